@@ -1,0 +1,76 @@
+import js from '@eslint/js'
+import { defineConfig, globalIgnores } from 'eslint/config'
+import vue from 'eslint-plugin-vue'
+import globals from 'globals'
+import ts from 'typescript-eslint'
+
+const UNTYPED = ['**/*.js', '**/*.test.ts', '**/*.fixture.ts', '**/vite.config.ts', 'e2e/**', '*.config.ts']
+const FEATURES = ['library', 'cards', 'repair', 'drafts', 'share', 'rollback']
+
+const NODE = { regex: '^node:', message: 'This code also runs in the browser.' }
+const DSH = { regex: '^@deepseek-ai/', message: 'Only plugin-host/dsh/ and app/dsh-client/ know DSH.' }
+const VUE = { regex: '^(vue|pinia)($|[/-])', message: 'Only the app knows Vue.' }
+const folders = (names, message) => ({ regex: `(^|/)(${names.join('|')})/`, message })
+const APP = folders(['app'], 'Nothing imports the app.')
+const ENGINE_CODE = {
+  ...folders(['engine'], 'Log logic runs in the worker: call it through services/.'),
+  allowTypeImports: true,
+}
+const HOST_CODE = { ...folders(['plugin-host'], 'Call the Host through its protocol.'), allowTypeImports: true }
+
+/** Forbids static and dynamic imports alike: `no-restricted-imports` does not see `import()`. */
+const layer = (files, ...patterns) => ({
+  files,
+  ignores: UNTYPED,
+  rules: {
+    '@typescript-eslint/no-restricted-imports': ['error', { patterns }],
+    'no-restricted-syntax': [
+      'error',
+      ...patterns.map(({ regex, message }) => ({
+        selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002f')}/]`,
+        message,
+      })),
+    ],
+  },
+})
+const appLayer = (files, ...patterns) => layer(files, NODE, DSH, ENGINE_CODE, HOST_CODE, ...patterns)
+
+export default defineConfig(
+  globalIgnores(['dist', 'test-results', 'playwright-report']),
+  js.configs.recommended,
+  ts.configs.strictTypeChecked,
+  vue.configs['flat/recommended'],
+  {
+    languageOptions: { parserOptions: { parser: ts.parser, projectService: true, extraFileExtensions: ['.vue'] } },
+    rules: {
+      // Prettier owns the layout.
+      ...vue.configs['no-layout-rules'].rules,
+      // TypeScript reports unknown names itself, and knows each folder's globals.
+      'no-undef': 'off',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  {
+    files: UNTYPED,
+    extends: [ts.configs.disableTypeChecked],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: { 'no-undef': 'error' },
+  },
+
+  appLayer(['app/**']),
+  appLayer(['app/services/**'], folders(['features', 'ui'], 'Services know nothing of the screens.')),
+  appLayer(['app/ui/**'], folders(['features', 'services'], 'Shared components hold no state.')),
+  FEATURES.map((feature) =>
+    appLayer([`app/features/${feature}/**`], {
+      regex: `(^|/)(\\.\\.|features)/(${FEATURES.filter((other) => other !== feature).join('|')})/`,
+      message: 'Features use services and ui, never each other.',
+    }),
+  ),
+  layer(['app/dsh-client/**'], NODE, VUE, ENGINE_CODE, HOST_CODE, folders(['features'], 'The tab frames the app.')),
+  layer(['workers/**'], NODE, DSH, VUE, APP, HOST_CODE),
+  layer(['workers/cli/**'], DSH, VUE, APP, HOST_CODE),
+  layer(['plugin-host/**'], DSH, VUE, APP),
+  layer(['plugin-host/dsh/**'], VUE, APP),
+)
