@@ -1,0 +1,141 @@
+import { globSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { bootDsh, callApi } from './boot-dsh.ts'
+import { scripted, type Step } from './model-script.ts'
+import type { ModelServer } from './model-server.ts'
+import { copyInstalledPlugin, removePlugin } from './plugin.ts'
+import { scratchFolder } from './scratch.ts'
+
+const WAIT_TIMEOUT_MS = 60_000
+
+/** One DSH home and workspace, and the `dsh web` that runs on them. It starts out stopped and without the plugin. */
+export class Dsh {
+  #scratch = scratchFolder('dsh')
+  #server?: Awaited<ReturnType<typeof bootDsh>>
+  #port = 0
+  readonly home = join(this.#scratch.path, 'home')
+  readonly sessionsFolder = join(this.home, 'sessions')
+  readonly workspace = join(this.#scratch.path, 'workspace')
+  readonly model: ModelServer
+  /** All that DSH has printed, over every start. */
+  output = ''
+
+  constructor(model: ModelServer) {
+    this.model = model
+    for (const folder of [this.home, this.workspace]) mkdirSync(folder)
+  }
+
+  get #running() {
+    if (!this.#server) throw new Error('DSH is not running. Call start() first.')
+    return this.#server
+  }
+  get url() {
+    return this.#running.url
+  }
+  get workspaceId() {
+    return this.#running.workspaceId
+  }
+
+  /** Later starts keep the port, because browser storage belongs to it. */
+  async start() {
+    this.#server ??= await bootDsh({
+      home: this.home,
+      workspace: this.workspace,
+      modelUrl: this.model.url,
+      port: this.#port,
+      log: (text) => (this.output += text),
+    })
+    this.#port = Number(new URL(this.url).port)
+  }
+
+  /** SIGKILL stands for a crash. */
+  async stop(signal?: NodeJS.Signals) {
+    await this.#server?.stop(signal)
+    this.#server = undefined
+  }
+
+  async restart(signal?: NodeJS.Signals) {
+    await this.stop(signal)
+    await this.start()
+  }
+
+  /** Call before the first start. */
+  installPlugin() {
+    return copyInstalledPlugin(this.home)
+  }
+
+  /** Uninstalls the plugin and starts DSH again without it. */
+  async removePlugin() {
+    await this.stop()
+    await removePlugin(this.home)
+    await this.start()
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.stop()
+    this.#scratch.remove()
+  }
+
+  call(method: string, payload = {}, channel?: string) {
+    return callApi(this.url, method, payload, channel)
+  }
+
+  async createSession(options = {}): Promise<string> {
+    return (await this.call('session.create', { workspaceId: this.workspaceId, ...options })).sessionId
+  }
+
+  async sessions() {
+    return (await this.call('session.list')).items
+  }
+
+  /** The session's events, or those of its latest `maxMessages` messages. Does not wake the session. */
+  async events(sessionId: string, maxMessages = 1_000_000) {
+    const { events } = await this.call('session.history', { sessionId, maxMessages })
+    return events.map(({ event }) => event)
+  }
+
+  /** Queues a prompt and returns at once. */
+  send(sessionId: string, text: string, ...steps: Step[]) {
+    const content = [{ type: 'text', text: steps.length ? scripted(text, ...steps) : text }]
+    return this.call('session.prompt', { sessionId, mode: 'queue', content })
+  }
+
+  /** Runs one turn, with the model playing `steps`, and returns the reason of its `turn/end`. */
+  async prompt(sessionId: string, text: string, ...steps: Step[]) {
+    const latestEnd = async () => (await this.events(sessionId, 1)).findLast(({ type }) => type === 'turn/end')
+    const before = (await latestEnd())?.seq ?? -1
+    await this.send(sessionId, text, ...steps)
+    await this.#waitFor(`a turn of ${sessionId} to end`, async () => (await latestEnd())?.seq > before)
+    await this.waitForIdle(sessionId)
+    return (await latestEnd()).data.reason
+  }
+
+  /** Runs a slash command, such as `/compact`, and returns its result. */
+  async command(sessionId: string, line: string) {
+    const { result } = await this.call('commands/execute', { args: { agentId: sessionId, line, images: [] } })
+    await this.waitForIdle(sessionId)
+    return result
+  }
+
+  waitForIdle(sessionId: string) {
+    return this.#waitFor(`${sessionId} to be idle`, async () =>
+      (await this.sessions()).some((session) => session.sessionId === sessionId && !session.running),
+    )
+  }
+
+  /** The session's log on disk. Writes lag by up to 200 ms while DSH runs. */
+  logPath(sessionId: string) {
+    const [path] = globSync(`*/${sessionId}/session*.jsonl.zstd`, { cwd: this.sessionsFolder })
+    if (!path) throw new Error(`${sessionId} has no log in ${this.sessionsFolder}`)
+    return join(this.sessionsFolder, path)
+  }
+
+  async #waitFor(what: string, isDone: () => Promise<boolean>) {
+    const deadline = Date.now() + WAIT_TIMEOUT_MS
+    while (!(await isDone())) {
+      if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}. DSH printed:\n${this.output}`)
+      await sleep(50)
+    }
+  }
+}

@@ -1,0 +1,8 @@
+import { join } from 'node:path'
+
+export const ROOT = join(import.meta.dirname, '../..')
+export const BUILT_APP = join(ROOT, 'dist/app')
+export const BUILT_CLI = join(ROOT, 'dist/cli/message-forge.js')
+/** The folder whose node_modules holds the pinned DSH. */
+export const DSH_INSTALL = join(ROOT, 'e2e/dsh')
+export const dshBin = (install = DSH_INSTALL) => join(install, 'node_modules/@deepseek-ai/dsh/lib/bin.js')
