@@ -13,7 +13,8 @@ const VUE = { regex: '^(vue|pinia)($|[/-])', message: 'Only the app knows Vue.' 
 const folders = (names, message) => ({ regex: `(^|/)(${names.join('|')})/`, message })
 const APP = folders(['app'], 'Nothing imports the app.')
 const ENGINE_CODE = {
-  ...folders(['engine'], 'Log logic runs in the worker: call it through services/.'),
+  regex: '(^|/)engine/(?!api/)',
+  message: 'Log logic runs in the worker: call it through services/.',
   allowTypeImports: true,
 }
 const HOST_CODE = { ...folders(['plugin-host'], 'Call the Host through its protocol.'), allowTypeImports: true }
