@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process'
 import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { promisify } from 'node:util'
-import { BUILT_CLI } from '../rig/paths.ts'
+import { BUILT_CLI, PRODUCT_NODE } from '../rig/paths.ts'
 import type { Case } from './cases.ts'
 import { score } from './score.ts'
 
@@ -20,7 +20,7 @@ export async function scoreCommand(damaged: Case, folder: string) {
     code = 0,
     signal,
     stderr,
-  } = await promisify(execFile)(process.execPath, args, { timeout: 30_000 }).catch((error) => error)
+  } = await promisify(execFile)(PRODUCT_NODE, args, { timeout: 30_000 }).catch((error) => error)
   if (code !== (damaged.expect === 'refuse' ? REFUSED : 0))
     return [`exit ${code ?? signal}: ${stderr.trim().slice(0, 300)}`]
   if (!readFileSync(input).equals(damaged.bytes)) return ['changed the input file']

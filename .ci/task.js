@@ -1,0 +1,48 @@
+// Usage: node .ci/task.js install | test | outside | bench [NAME...]    Each task does its own set-up first.
+import { installChromium, installDsh, installPackages, installTestNode, npm, run } from './setup.js'
+
+const VITEST = ['node_modules/vitest/vitest.mjs', 'run']
+const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test']
+
+/** Returns a function that runs a script on the tests' Node. */
+function setUpTests() {
+  // Tests start the built command on the Node that the user has, which may be older than their own.
+  process.env.FORGE_PRODUCT_NODE ??= process.execPath
+  installPackages()
+  const node = installTestNode()
+  installChromium()
+  installDsh(node)
+  return (...args) => run(node, args)
+}
+
+const build = () => run(process.execPath, ['.ci/build.js'])
+
+const TASKS = {
+  install: installPackages,
+
+  test() {
+    const node = setUpTests()
+    npm('run', 'lint')
+    npm('run', 'typecheck')
+    build()
+    node(...VITEST)
+    node(...PLAYWRIGHT)
+  },
+
+  /** The tests of the data in the folder that FORGE_SHARED names, against what is already built. */
+  outside() {
+    const node = setUpTests()
+    node(...VITEST, 'e2e/outside/', '--passWithNoTests')
+    node(...PLAYWRIGHT, 'e2e/outside/', '--pass-with-no-tests')
+  },
+
+  bench(...names) {
+    const node = setUpTests()
+    build()
+    node('e2e/bench/run.ts', ...names)
+  },
+}
+
+const [name, ...args] = process.argv.slice(2)
+if (!Object.hasOwn(TASKS, name)) throw new Error(`Unknown task "${name}". Known: ${Object.keys(TASKS).join(', ')}`)
+TASKS[name](...args)
