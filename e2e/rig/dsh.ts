@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { bootDsh, callApi } from './boot-dsh.ts'
 import { scripted, type Step } from './model-script.ts'
 import type { ModelServer } from './model-server.ts'
-import { copyInstalledPlugin, removePlugin } from './plugin.ts'
+import { copyInstalledPlugin, hasPlugin, removePlugin } from './plugin.ts'
 import { scratchFolder } from './scratch.ts'
 
 const WAIT_TIMEOUT_MS = 60_000
@@ -35,6 +35,10 @@ export class Dsh {
   }
   get workspaceId() {
     return this.#running.workspaceId
+  }
+
+  get hasPlugin() {
+    return hasPlugin(this.home)
   }
 
   /** Later starts keep the port, because browser storage belongs to it. */

@@ -6,6 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { listenOnLoopback } from './loopback.ts'
 import { type ChatMessage, nextStep, type Step, textOf } from './model-script.ts'
 
+/** The model's answer to every compaction request. */
+export const SUMMARY = 'Summary of the earlier conversation.'
+
 interface RequestBody {
   model: string
   messages: ChatMessage[]
@@ -75,7 +78,7 @@ export async function startModelServer() {
     const body = (await json(request)) as RequestBody
     const kind = kindOf(request, body)
     requests.push({ kind, body, receivedAt: performance.now() })
-    if (kind === 'compaction') return stream(response, body, { text: 'Summary of the earlier conversation.' })
+    if (kind === 'compaction') return stream(response, body, { text: SUMMARY })
     if (kind === 'title') {
       const title = /"text":\s*"([^"@]{1,32})/.exec(textOf(body.messages.at(-1)))?.[1].trim()
       return stream(response, body, { text: title || 'Scripted session' })

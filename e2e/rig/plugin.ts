@@ -1,6 +1,6 @@
 // Packs the built plugin, and adds or removes it the way a user does.
 import { execFile } from 'node:child_process'
-import { cpSync, existsSync, readdirSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { dshBin, ROOT } from './paths.ts'
@@ -36,6 +36,11 @@ export async function packPlugin(folder: string) {
 
 export const addPlugin = (home: string, source: string) => dshPlugin(home, 'add', source)
 export const removePlugin = (home: string) => dshPlugin(home, 'remove', PACKAGE_NAME)
+
+export function hasPlugin(home: string) {
+  const profile = join(home, 'profiles/web/package.json')
+  return existsSync(profile) && readFileSync(profile, 'utf8').includes(PACKAGE_NAME)
+}
 
 let installedHome: Promise<string> | undefined
 

@@ -1,0 +1,48 @@
+// The health check passes what DSH itself wrote, and fails on each kind of harm.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { allOf, insertAfter, remove } from '../corpus/edits.ts'
+import { bytesOf } from '../corpus/storage.ts'
+import { readEvents } from '../judge/judge.ts'
+import type { Dsh } from './dsh.ts'
+import { expect, test } from './fixtures.ts'
+import { expectHealthy } from './health.ts'
+
+const READ_A_NOTE = [
+  'user: Read the note',
+  'call: read',
+  expect.stringContaining('the kettle is on'),
+  'assistant: It is on.',
+]
+
+async function readANote(dsh: Dsh) {
+  writeFileSync(join(dsh.workspace, 'note.txt'), 'the kettle is on\n')
+  const id = await dsh.createSession()
+  await dsh.prompt(id, 'Read the note', { tools: [['read', { file_path: 'note.txt' }]] }, { text: 'It is on.' })
+  return id
+}
+
+function editLog(dsh: Dsh, id: string, edit) {
+  const log = { version: 0, ...structuredClone(readEvents(readFileSync(dsh.logPath(id)))) }
+  writeFileSync(dsh.logPath(id), bytesOf(edit(log)))
+}
+
+test("DSH's own sessions are healthy", async ({ dsh }) => {
+  const [withTools, failed] = [await readANote(dsh), await dsh.createSession()]
+  await dsh.prompt(failed, 'Fail', { status: 400 })
+  await expectHealthy(dsh, { [withTools]: READ_A_NOTE, [failed]: ['user: Fail'] })
+})
+
+test('a wrong conversation, an unanswered call and a log that would not upgrade are not', async ({ dsh }) => {
+  const [intact, unanswered, marked] = [await readANote(dsh), await readANote(dsh), await readANote(dsh)]
+  await dsh.stop()
+  editLog(dsh, unanswered, (log) => remove(log, ...allOf(log, 'tool/result')))
+  editLog(dsh, marked, (log) =>
+    insertAfter(log, log.events.at(-1), { type: 'notes/pinned', data: {}, ignorable: true }),
+  )
+  await dsh.start()
+
+  await expect(expectHealthy(dsh, { [intact]: READ_A_NOTE.slice(1) })).rejects.toThrow('what the model sees')
+  await expect(expectHealthy(dsh, { [unanswered]: READ_A_NOTE })).rejects.toThrow('has no result')
+  await expect(expectHealthy(dsh, { [marked]: READ_A_NOTE })).rejects.toThrow('the judge takes')
+})
