@@ -17,12 +17,14 @@ test.each(KINDS.filter(isControl))('the judge takes %s in every version', async 
   for (const { bytes, name } of makeCases({ only: [kind] })) expect(faultsOf(await judgeBytes(bytes, name))).toEqual([])
 })
 
-// DSH loads the first, and the judge cannot see the second.
-test.each(KINDS.filter((kind) => !isControl(kind) && kind !== 'crlfLineEnds' && kind !== 'retiredPreset'))(
-  'the judge finds fault with %s',
+// DSH takes these two as they are, and a repair may too.
+const HARMLESS = ['crlfLineEnds', 'lostTrailingFrames']
+
+test.each(KINDS.filter((kind) => !isControl(kind) && !HARMLESS.includes(kind)))(
+  '%s fails if left as it is',
   async (kind) => {
-    const [{ bytes, name }] = makeCases({ only: [kind] })
-    expect(faultsOf(await judgeBytes(bytes, name))).not.toEqual([])
+    const [damaged] = makeCases({ only: [kind] })
+    expect(await score(damaged, [damaged])).not.toEqual([])
   },
 )
 

@@ -48,6 +48,10 @@ function* storedFaults(damaged: Case, { name, bytes }: Output) {
   if (name !== fileName(damaged.version)) yield `wrote ${name} for a v${damaged.version} log`
   if (damaged.cwd && header.cwd !== damaged.cwd) yield `changed the working directory to ${header.cwd}`
   if (header.version >= 3 && header.agentPreset === 'code') yield 'kept the retired preset "code"'
+  const replayStates = events.flatMap(
+    ({ data }) => data?.chunk?.replayState ?? data?.message?.source?.replayState ?? [],
+  )
+  if (replayStates.some(({ response }) => !response)) yield 'kept a replayState in its old flat shape'
   for (const { data } of events.filter(({ type }) => type === 'subagent/descriptor')) {
     const isValid = data.mode === 'one-shot' || (data.mode === 'continuable' && data.label)
     if (!isValid) yield 'kept a subagent descriptor without a valid mode or label'
@@ -71,6 +75,7 @@ async function controlFaults({ bytes, name }: Case, verdicts) {
 export async function score(damaged: Case, outputs: Output[]): Promise<string[]> {
   if (damaged.expect === 'refuse') return outputs.length ? ['wrote a log where it should refuse'] : []
   if (!outputs.length) return ['no output']
+  if (outputs.some(({ name }) => !name.endsWith('.jsonl.zstd'))) return ['wrote a log that is not compressed']
   const verdicts = await Promise.all(outputs.map(({ bytes, name }) => judgeBytes(bytes, name, { texts: true })))
   const refusals = verdicts.flatMap(faultsOf)
   if (refusals.length) return refusals
