@@ -1,0 +1,96 @@
+import { readdirSync, type Stats } from 'node:fs'
+import { join } from 'node:path'
+import { childPath, isRepositoryName } from '../paths.ts'
+import type { Entry, Uncovered } from '../storage/entries.ts'
+import { uncovered } from '../storage/entries.ts'
+import { GitRepository } from './git-repository.ts'
+import { enter, NO_RULES, readIgnoreFile, repositoryRules, type Rules, withIgnoreFile } from './ignore-rules.ts'
+import { NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
+
+/** What earlier scans learned of one name in a folder. */
+export interface Child {
+  name: string
+  absolute: string
+  /** Set if the name alone rules the path out. */
+  barred: Uncovered | undefined
+  /** `entry` holds for as long as the path has this stamp. */
+  stamp: Stamp
+  entry: Entry | null
+  /** Set from the walk that finds it changed until it is read. */
+  unread: Stats | undefined
+  folder: Folder | undefined
+  /** The ignore rules' verdict, and whether it was for a folder. */
+  ignored: boolean | undefined
+  judgedAsFolder: boolean
+}
+
+/** One folder's listing, ignore verdicts and hashes, kept between scans so that an unchanged path costs one `lstat`. */
+export class Folder {
+  readonly absolute: string
+  readonly name: string
+  readonly path: string
+  readonly parent: Folder | undefined
+  children: Child[] = []
+  rules = NO_RULES
+  /** Its tree, unless it is dirty. */
+  hash = ''
+  dirty = true
+  readable = true
+  mode = 0
+  #stamp = NO_STAMP
+  #git: GitRepository | undefined
+  #hasIgnoreFile = false
+  #sources: { inherited?: Rules; git?: GitRepository; excludeRules?: string; ignoreFile?: string } = {}
+
+  constructor(absolute: string, name = '', parent?: Folder) {
+    this.absolute = absolute
+    this.name = name
+    this.parent = parent
+    this.path = childPath(parent?.path ?? '', name)
+  }
+
+  /** Reads the names again if the folder has changed. Throws if it cannot. */
+  list(stats: Stats, excluded: Set<string>) {
+    if (sameStamp(stats, this.#stamp)) return
+    const listedAt = Date.now()
+    // Names that are not valid UTF-8 can decode to the same string.
+    const names = [...new Set(readdirSync(this.absolute))].sort()
+    const known = new Map(this.children.map((child) => [child.name, child]))
+    if (names.length !== known.size || names.some((name) => !known.has(name))) this.dirty = true
+    const prefix = join(this.absolute, '_').slice(0, -1)
+    this.children = names.map((name) => known.get(name) ?? newChild(name, prefix + name, excluded))
+    this.#git = names.includes('.git') ? (this.#git ?? new GitRepository(this.absolute)) : undefined
+    this.#hasIgnoreFile = names.includes('.gitignore')
+    this.#stamp = trustedStamp(stats, listedAt)
+  }
+
+  /** `inherited` are the parent's rules or, at the root, those from outside the workspace. */
+  updateRules(inherited: Rules) {
+    const git = this.#git
+    git?.expire()
+    const excludeRules = git?.excludeRules() ?? ''
+    const ignoreFile = this.#hasIgnoreFile ? readIgnoreFile(this.absolute) : ''
+    const old = this.#sources
+    const sameOwn = old.git === git && old.excludeRules === excludeRules && old.ignoreFile === ignoreFile
+    if (sameOwn && old.inherited === inherited) return
+    this.#sources = { inherited, git, excludeRules, ignoreFile }
+    const outer = git ? repositoryRules(git, excludeRules) : this.parent ? enter(inherited, this.name) : inherited
+    this.rules = withIgnoreFile(outer, ignoreFile)
+    for (const child of this.children) child.ignored = undefined
+  }
+}
+
+function newChild(name: string, absolute: string, excluded: Set<string>): Child {
+  const reason = isRepositoryName(name) ? 'repository' : excluded.has(absolute) ? 'excluded' : undefined
+  return {
+    name,
+    absolute,
+    barred: reason && uncovered(reason),
+    stamp: NO_STAMP,
+    entry: null,
+    unread: undefined,
+    folder: undefined,
+    ignored: undefined,
+    judgedAsFolder: false,
+  }
+}

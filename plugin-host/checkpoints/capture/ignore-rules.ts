@@ -1,0 +1,85 @@
+import { join } from 'node:path'
+import ignore, { type Ignore } from 'ignore'
+import { ancestorsOf, childPath, relativePath } from '../paths.ts'
+import { GitRepository } from './git-repository.ts'
+import { readPlainFile } from './read-entry.ts'
+
+/** As git sets `core.ignoreCase` on each system's usual file system. */
+const OPTIONS = { ignorecase: ['darwin', 'win32'].includes(process.platform), allowRelativePaths: true }
+
+/** One ignore file, and the way from its folder to the folder being judged. */
+interface Layer {
+  matcher: Ignore
+  folder: string
+}
+
+/** The rules in force in one folder. They never change: new rules are a new object, which voids cached verdicts. */
+export interface Rules {
+  /** The deepest first, which is the order of precedence. */
+  layers: Layer[]
+  /** An ignored folder, entered only because git tracks something in it. */
+  allIgnored: boolean
+  repository?: { git: GitRepository; folder: string }
+}
+
+export const NO_RULES: Rules = { layers: [], allIgnored: false }
+
+export const readIgnoreFile = (folder: string) => readPlainFile(join(folder, '.gitignore')).toString()
+
+export const withIgnoreFile = (rules: Rules, text: string): Rules =>
+  text ? { ...rules, layers: [{ matcher: ignore(OPTIONS).add(text), folder: '' }, ...rules.layers] } : rules
+
+/** A repository starts afresh: the rules around it do not reach in. */
+export const repositoryRules = (git: GitRepository, excludeRules: string) =>
+  withIgnoreFile({ ...NO_RULES, repository: { git, folder: '' } }, excludeRules)
+
+export function matchesRule({ layers, allIgnored }: Rules, name: string, isFolder: boolean) {
+  if (allIgnored) return true
+  for (const { matcher, folder } of layers) {
+    const { ignored, unignored } = matcher.test(childPath(folder, isFolder ? `${name}/` : name))
+    if (ignored || unignored) return ignored
+  }
+  return false
+}
+
+export const isTracked = ({ repository }: Rules, name: string) =>
+  repository?.git.tracks(childPath(repository.folder, name)) ?? false
+
+/** The rules that a subfolder inherits. */
+export function enter(rules: Rules, name: string): Rules {
+  const allIgnored = matchesRule(rules, name, true)
+  const layers = (allIgnored ? [] : rules.layers).map(({ matcher, folder }) => {
+    const path = childPath(folder, name)
+    if (!matcher.ignores(`${path}/`)) return { matcher, folder: path }
+    // A deeper file let this folder back in. The matcher must know, or it would ignore all that the folder holds.
+    const exception = `!/${path.replace(/[\\*?[\]]/g, '\\$&')}/`
+    return { matcher: ignore(OPTIONS).add(matcher).add(exception), folder: path }
+  })
+  const repository = rules.repository && { ...rules.repository, folder: childPath(rules.repository.folder, name) }
+  return { layers, allIgnored, repository }
+}
+
+/** What a workspace inherits from a repository that it lies inside. */
+export class OuterRules {
+  #key = ''
+  #rules = NO_RULES
+
+  read(workspace: string) {
+    const git = GitRepository.around(workspace)
+    if (!git || git.root === workspace) return NO_RULES
+    const path = relativePath(git.root, workspace)
+    const excludeRules = git.excludeRules()
+    const texts = ['', ...ancestorsOf(path)].map((folder) => readIgnoreFile(join(git.root, folder)))
+    const key = JSON.stringify([git.gitFolder, excludeRules, texts])
+    if (key !== this.#key) {
+      let rules = repositoryRules(git, excludeRules)
+      for (const [depth, name] of path.split('/').entries())
+        rules = enter(withIgnoreFile(rules, texts[depth] ?? ''), name)
+      // A repository that ignores the whole workspace, as one of dotfiles does, has no say in it.
+      this.#rules = rules.allIgnored ? NO_RULES : rules
+      this.#key = key
+    }
+    this.#rules.repository?.git.expire()
+    return this.#rules
+  }
+}

@@ -1,0 +1,69 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
+import { hasCode } from '../refusal.ts'
+import { type Entry, folderEntry, uncovered } from '../storage/entries.ts'
+import { lstatIfThere, NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
+
+const ATTEMPTS = 3
+/** Should the path have just become a link or a FIFO, opening it neither follows nor waits. */
+const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
+
+export interface Reader {
+  maxFileBytes: number
+  /** Returns the bytes' hash, and may store them. */
+  keep: (bytes: Buffer) => string
+}
+
+export const modeOf = (stats: Stats) => stats.mode & 0o7777
+
+export const markOf = (stats: Stamp) => `${stats.size}@${stats.mtimeMs}`
+
+/** Undefined unless the file is, after the read, still the one that `stats` describes. */
+function readUnchanged(path: string, stats: Stats) {
+  const file = openSync(path, READ_FLAGS)
+  try {
+    const bytes = Buffer.allocUnsafe(stats.size)
+    for (let filled = 0; filled < bytes.length;) {
+      const count = readSync(file, bytes, filled, bytes.length - filled, filled)
+      if (count === 0) return undefined
+      filled += count
+    }
+    return sameStamp(fstatSync(file), stats) ? bytes : undefined
+  } finally {
+    closeSync(file)
+  }
+}
+
+const unstamped = (entry: Entry | null) => ({ entry, stamp: NO_STAMP })
+
+/** Reads one path as it is, following no link. `known` saves the first `lstat`. */
+export function readEntry(path: string, reader: Reader, known?: Stats): { entry: Entry | null; stamp: Stamp } {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const readAt = Date.now()
+    let stats, bytes
+    try {
+      stats = (attempt === 0 ? known : undefined) ?? lstatIfThere(path)
+      if (!stats) return unstamped(null)
+      if (stats.isDirectory()) return unstamped(folderEntry(modeOf(stats)))
+      if (stats.isSymbolicLink()) bytes = readlinkSync(path, 'buffer')
+      else if (!stats.isFile()) return unstamped(uncovered('special'))
+      else if (stats.size > reader.maxFileBytes) return unstamped(uncovered('too-large', markOf(stats)))
+      else bytes = readUnchanged(path, stats)
+    } catch (error) {
+      if (hasCode(error, 'ENOENT', 'ELOOP', 'EINVAL', 'EISDIR')) continue
+      return unstamped(uncovered('unreadable'))
+    }
+    if (!bytes) continue
+    const [type, mode] = stats.isFile() ? (['file', modeOf(stats)] as const) : (['link', 0o777] as const)
+    return { entry: { type, mode, size: bytes.length, hash: reader.keep(bytes) }, stamp: trustedStamp(stats, readAt) }
+  }
+  return unstamped(uncovered('unsettled'))
+}
+
+/** One of git's own files. It counts as empty unless it is a regular file that can be read. */
+export function readPlainFile(path: string) {
+  try {
+    return lstatIfThere(path)?.isFile() ? readFileSync(path) : Buffer.alloc(0)
+  } catch {
+    return Buffer.alloc(0)
+  }
+}

@@ -1,0 +1,47 @@
+import { diff3Merge, diffIndices } from 'node-diff3'
+import type { Conflict } from '../types.ts'
+
+export const isBinary = (bytes: Buffer) => bytes.includes(0)
+
+/** Latin-1 maps each byte to one character and back, so any encoding and any line ending passes through. */
+const linesOf = (bytes: Buffer) => bytes.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? []
+const bytesOf = (lines: string[]) => Buffer.from(lines.join(''), 'latin1')
+
+/** diff3 also reports changes that merely touch, such as a line added below an edited one. Those can both be made. */
+function mergeNeighbours(current: string[], base: string[], checkpoint: string[]) {
+  const edits = [...diffIndices(base, current), ...diffIndices(base, checkpoint)]
+    .map(({ buffer1: [start, length], buffer2Content }) => ({ start, end: start + length, lines: buffer2Content }))
+    .sort((a, b) => a.start - b.start || a.end - b.end)
+  const parts: string[][] = []
+  let done = 0
+  for (const [index, { start, end, lines }] of edits.entries()) {
+    const previous = edits[index - 1]
+    const insertsAtSamePlace = previous?.start === end
+    // Lines added beside a change may be that same change, made twice and aligned differently.
+    const repeatsNeighbour =
+      previous?.end === start && lines.some((line) => line.trim() && previous.lines.includes(line))
+    if (start < done || insertsAtSamePlace || repeatsNeighbour) return undefined
+    parts.push(base.slice(done, start), lines)
+    done = end
+  }
+  const merged = [...parts, base.slice(done)].flat()
+  return merged.slice(0, -1).every((line) => line.endsWith('\n')) ? merged : undefined
+}
+
+/** Makes in `current` the change from `base` to `checkpoint`. Where they clash, the bytes follow the checkpoint. */
+export function mergeText(current: Buffer, base: Buffer, checkpoint: Buffer) {
+  const parts: string[][] = []
+  const regions: Conflict['regions'] = []
+  for (const { ok, conflict } of diff3Merge<string>(linesOf(current), linesOf(base), linesOf(checkpoint))) {
+    if (!conflict) {
+      parts.push(ok)
+      continue
+    }
+    const { a, o, b, aIndex } = conflict
+    const merged = mergeNeighbours(a, o, b)
+    parts.push(merged ?? b)
+    const text = (lines: string[]) => bytesOf(lines).toString()
+    if (!merged) regions.push({ line: aIndex + 1, current: text(a), base: text(o), checkpoint: text(b) })
+  }
+  return { bytes: bytesOf(parts.flat()), regions }
+}

@@ -1,0 +1,48 @@
+import { isAbsolute } from 'node:path'
+
+const MB = 1024 * 1024
+
+export interface Limits {
+  /** Larger files are recorded as not covered. */
+  maxFileBytes: number
+  /** For all workspaces together. */
+  quotaBytes: number
+  /** A workspace with more paths, or more covered bytes, gets no checkpoint. */
+  maxFiles: number
+  maxWorkspaceBytes: number
+  /** How long a capture may take, waiting included. */
+  timeoutMs: number
+}
+
+export interface Settings extends Limits {
+  folder: string
+  /** Folders never to capture, such as DSH's home. The store's own is always one. */
+  exclude: string[]
+}
+
+export interface StoreOptions extends Partial<Settings> {
+  folder: string
+  /** By default, `checkpoint-worker` beside this module, with the same extension. */
+  workerUrl?: URL | string
+}
+
+export function settingsOf(options: StoreOptions): Settings {
+  const limit = (name: keyof Limits, fallback: number, most = Number.MAX_SAFE_INTEGER) => {
+    const value = options[name] ?? fallback
+    if (Number.isFinite(value) && value > 0 && value <= most) return value
+    throw new RangeError(`Checkpoints: ${name} must be a number above 0 and at most ${most}, not ${value}.`)
+  }
+  const { folder, exclude = [] } = options
+  const relative = [folder, ...exclude].find((path) => !isAbsolute(path))
+  if (relative !== undefined) throw new RangeError(`Checkpoints: "${relative}" must be an absolute path.`)
+  return {
+    folder,
+    exclude,
+    // A file is one SQLite value, and those end at 1 GB.
+    maxFileBytes: limit('maxFileBytes', 16 * MB, 512 * MB),
+    quotaBytes: limit('quotaBytes', 2048 * MB),
+    maxFiles: limit('maxFiles', 200_000),
+    maxWorkspaceBytes: limit('maxWorkspaceBytes', 1024 * MB),
+    timeoutMs: limit('timeoutMs', 30_000, 3_600_000),
+  }
+}

@@ -1,0 +1,97 @@
+import { overlap } from '../paths.ts'
+import type { Prompt, Refusal, Turns } from '../types.ts'
+import type { Entry } from './entries.ts'
+import type { Storage } from './storage.ts'
+
+export interface Turn extends Prompt {
+  id: number
+  /** Readings of the store's clock. `ended` is null while the turn runs. */
+  started: number
+  ended: number | null
+  owner: string
+  /** Snapshots. Without `before` there is a `refusal`, as JSON, that says why. */
+  before: string | null
+  after: string | null
+  refusal: string | null
+  /** Where git's HEAD stood at the start. */
+  head: string | null
+}
+
+/** A path that an edit tool wrote. `after` is missing if the turn's end was not captured. */
+export interface Edit {
+  path: string
+  before: Entry | null
+  after?: Entry | null
+}
+
+export type Start = Pick<Turn, 'before' | 'head' | 'refusal'>
+
+const NO_CHECKPOINT: Refusal = {
+  ok: false,
+  code: 'no-checkpoint',
+  message: 'This prompt has no checkpoint: it was sent while Message Forge was not running, or in another folder.',
+}
+
+export const whyNoCheckpoint = (turn: Turn | undefined) =>
+  turn?.refusal ? (JSON.parse(turn.refusal) as Refusal) : NO_CHECKPOINT
+
+/** A prompt that starts twice keeps its first record: a later snapshot would hold the turn's own work. */
+export function startTurn({ db, owners }: Storage, prompt: Prompt, { before, head, refusal }: Start) {
+  const [turn] = db.all<Turn>(
+    `INSERT INTO turns (workspace, messageId, sessionId, time, started, owner, before, head, refusal)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET ended = NULL, after = NULL, owner = excluded.owner RETURNING *`,
+    ...[prompt.workspace, prompt.messageId, prompt.sessionId, Date.now(), db.advance('clock'), owners.self],
+    ...[before, head, refusal],
+  )
+  return turn
+}
+
+export function finishTurn({ db }: Storage, turn: Turn, after: string | null) {
+  db.run('UPDATE turns SET ended = ?, after = ? WHERE id = ?', db.advance('clock'), turn.before && after, turn.id)
+}
+
+/** Turns under way in any live process. Those of a dead one are closed, with no end snapshot. */
+export function runningTurns(storage: Storage) {
+  const turns = storage.db.all<Turn>('SELECT * FROM turns WHERE ended IS NULL')
+  const abandoned = turns.filter(({ owner }) => !storage.owners.isAlive(owner))
+  for (const turn of abandoned) finishTurn(storage, turn, null)
+  return turns.filter((turn) => !abandoned.includes(turn))
+}
+
+export const runningSessions = (storage: Storage, workspace: string) =>
+  runningTurns(storage)
+    .filter((turn) => overlap(turn.workspace, workspace))
+    .map(({ sessionId }) => sessionId)
+
+/** The session's own record of each prompt or else, for a branch, that of the session that first ran it. */
+export const findTurns = ({ db }: Storage, { workspace, sessionId, messageIds }: Turns) =>
+  messageIds.map((messageId) =>
+    db
+      .all<Turn>(
+        'SELECT * FROM turns WHERE messageId = ? AND workspace = ? ORDER BY sessionId = ? DESC, id LIMIT 1',
+        ...[messageId, workspace, sessionId],
+      )
+      .at(0),
+  )
+
+/** Turns in or around the workspace that had not ended at that reading of the clock. */
+export const turnsSince = ({ db }: Storage, workspace: string, clock: number) =>
+  db
+    .all<Turn>('SELECT * FROM turns WHERE ended IS NULL OR ended > ?', clock)
+    .filter((turn) => overlap(turn.workspace, workspace))
+
+export function editsOf({ db }: Storage, turn: Turn): Edit[] {
+  const parse = (json: string) => JSON.parse(json) as Entry | null
+  return db
+    .all<{ path: string; before: string; after: string | null }>('SELECT * FROM edits WHERE turn = ?', turn.id)
+    .map(({ path, before, after }) => ({ path, before: parse(before), after: after ? parse(after) : undefined }))
+}
+
+/** Only a turn's first edit of a path sets `before`. */
+export function saveEdit({ db }: Storage, turn: Turn, { path, before, after }: Edit) {
+  db.run(
+    'INSERT INTO edits VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET after = excluded.after',
+    ...[turn.id, path, JSON.stringify(before), after === undefined ? null : JSON.stringify(after)],
+  )
+}
