@@ -92,7 +92,8 @@ export const olderCopyRestored = (log, rng) =>
   editFrames(log, (frames) => {
     const turnEnds = [...frames.keys()].filter((index) => frames[index].rows.some(({ type }) => type === 'turn/end'))
     const turn = rng.int(0, turnEnds.length - 4)
-    // The backup and the restore each came between turns, or a few writes into one.
-    const [from, to] = [turn, turn + 2].map((index) => turnEnds[index] + 1 + rng.pick([0, rng.int(1, 3)]))
+    // The backup and the restore each came between turns, or inside one.
+    const after = (index) => rng.pick([turnEnds[index] + 1, rng.int(turnEnds[index] + 1, turnEnds[index + 1])])
+    const [from, to] = [after(turn), after(turn + 2)]
     frames.splice(from, to - from)
   })
