@@ -9,6 +9,8 @@ import { dshBin } from './paths.ts'
 
 const BOOT_TIMEOUT_MS = 120_000
 
+export type StopSignal = 'SIGTERM' | 'SIGINT' | 'SIGKILL'
+
 export interface BootOptions {
   home: string
   workspace: string
@@ -62,7 +64,7 @@ export async function bootDsh({ install, home, workspace, modelUrl, port = 0, en
       log?.(text)
     })
   }
-  async function stop(signal: NodeJS.Signals = 'SIGTERM') {
+  async function stop(signal: StopSignal = 'SIGTERM') {
     child.kill(signal)
     await exited
   }

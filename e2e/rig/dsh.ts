@@ -1,7 +1,7 @@
 import { globSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { bootDsh, callApi } from './boot-dsh.ts'
+import { bootDsh, callApi, type StopSignal } from './boot-dsh.ts'
 import { scripted, type Step } from './model-script.ts'
 import type { ModelServer } from './model-server.ts'
 import { copyInstalledPlugin, hasPlugin, removePlugin } from './plugin.ts'
@@ -54,12 +54,12 @@ export class Dsh {
   }
 
   /** SIGKILL stands for a crash. */
-  async stop(signal?: NodeJS.Signals) {
+  async stop(signal?: StopSignal) {
     await this.#server?.stop(signal)
     this.#server = undefined
   }
 
-  async restart(signal?: NodeJS.Signals) {
+  async restart(signal?: StopSignal) {
     await this.stop(signal)
     await this.start()
   }
