@@ -1,3 +1,4 @@
+import { Lookahead } from './capture/lookahead.ts'
 import { Recorder } from './capture/recorder.ts'
 import { Scanner } from './capture/scanner.ts'
 import { workspacePath } from './paths.ts'
@@ -19,9 +20,9 @@ const located = <Place extends { workspace: string }>(place: Place) => ({
   workspace: workspacePath(place.workspace),
 })
 
-function openParts(settings: Settings) {
+function openParts(settings: Settings, lookahead: Lookahead) {
   const storage = new Storage(settings.folder)
-  const scanner = new Scanner(storage, settings)
+  const scanner = new Scanner(storage, settings, lookahead)
   return {
     storage,
     recorder: new Recorder(storage, scanner),
@@ -35,7 +36,7 @@ type Parts = ReturnType<typeof openParts>
 export type Engine = ReturnType<typeof createEngine>
 
 /** The store as the worker runs it. Calls run one at a time, in order, and none rejects. See index.ts for each. */
-export function createEngine(settings: Settings) {
+export function createEngine(settings: Settings, lookahead = new Lookahead()) {
   let parts: Parts | undefined
   let queue: Promise<unknown> = Promise.resolve()
   let bytesAfterCollection = 0
@@ -54,7 +55,7 @@ export function createEngine(settings: Settings) {
   }
 
   function run<Value extends object>(job: (parts: Parts) => Value | Promise<Value>) {
-    const outcome = queue.then(() => outcomeOf(() => job((parts ??= openParts(settings)))))
+    const outcome = queue.then(() => outcomeOf(() => job((parts ??= openParts(settings, lookahead)))))
     queue = outcome
     return outcome
   }

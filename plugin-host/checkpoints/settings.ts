@@ -40,7 +40,7 @@ export function settingsOf(options: StoreOptions): Settings {
     exclude,
     // A file is one SQLite value, and those end at 1 GB.
     maxFileBytes: limit('maxFileBytes', 16 * MB, 512 * MB),
-    quotaBytes: limit('quotaBytes', 2048 * MB),
+    quotaBytes: limit('quotaBytes', 1024 * MB),
     maxFiles: limit('maxFiles', 200_000),
     maxWorkspaceBytes: limit('maxWorkspaceBytes', 1024 * MB),
     timeoutMs: limit('timeoutMs', 30_000, 3_600_000),

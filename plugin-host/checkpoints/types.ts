@@ -188,7 +188,7 @@ export interface HistoryEntry {
   /** `interrupted`: it was to be reverted, but some files could not be put back. Undoing it offers them. */
   state: 'pending' | 'done' | 'reverted' | 'interrupted'
   files: { path: string; kind: Difference['kind']; type: EntryType }[]
-  /** The rescue copy was removed to stay within the quota. */
+  /** The rescue copy, and the list of files, were removed to stay within the quota. */
   pruned: boolean
   undoes: string | null
   undoneBy: string | null

@@ -22,6 +22,8 @@ export interface Child {
   /** The ignore rules' verdict, and whether it was for a folder. */
   ignored: boolean | undefined
   judgedAsFolder: boolean
+  /** Its place in the lookahead's list, or -1. */
+  slot: number
 }
 
 /** One folder's listing, ignore verdicts and hashes, kept between scans so that an unchanged path costs one `lstat`. */
@@ -92,5 +94,6 @@ function newChild(name: string, absolute: string, excluded: Set<string>): Child 
     folder: undefined,
     ignored: undefined,
     judgedAsFolder: false,
+    slot: -1,
   }
 }

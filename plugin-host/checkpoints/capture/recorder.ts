@@ -54,12 +54,12 @@ export class Recorder {
       const running = this.#runningTurn(prompt.sessionId)
       if (running?.workspace === prompt.workspace) this.#finish(running, snapshot, deadline)
       else if (running) finishTurn(this.#storage, running, null)
-      const turn = startTurn(this.#storage, prompt, {
+      startTurn(this.#storage, prompt, {
         before: snapshot.ok ? snapshot.root : null,
         refusal: snapshot.ok ? null : JSON.stringify(snapshot),
         head: GitRepository.around(prompt.workspace)?.head() ?? null,
       })
-      return turn?.before ? { ok: true } : whyNoCheckpoint(turn)
+      return snapshot.ok ? { ok: true } : snapshot
     })
   }
 

@@ -7,8 +7,9 @@ import type { Storage } from '../storage/storage.ts'
 import { DiskView } from './disk-view.ts'
 import { type Child, Folder } from './folder.ts'
 import { OuterRules } from './ignore-rules.ts'
+import { Lookahead } from './lookahead.ts'
 import { readEntry, type Reader } from './read-entry.ts'
-import { lstatIfThere, NO_STAMP, packStamps, unpackStamps } from './stamps.ts'
+import { lstatIfThere, NO_STAMP, stampAt, writeStamp } from './stamps.ts'
 import { uncoveredIn, walk } from './walk.ts'
 
 const REMEMBERED_WORKSPACES = 4
@@ -20,10 +21,12 @@ export class Scanner {
   readonly #storage: Storage
   readonly #settings: Settings
   readonly #reader: Reader
+  readonly #lookahead: Lookahead
   /** The least recently used first. */
-  readonly #workspaces = new Map<string, { root: Folder; outerRules: OuterRules; epoch: number }>()
+  readonly #workspaces = new Map<string, { root: Folder; outerRules: OuterRules; files: Child[]; epoch: number }>()
 
-  constructor(storage: Storage, settings: Settings) {
+  constructor(storage: Storage, settings: Settings, lookahead: Lookahead) {
+    this.#lookahead = lookahead
     this.#storage = storage
     this.#settings = settings
     this.#reader = { maxFileBytes: settings.maxFileBytes, keep: (bytes) => storage.objects.put(bytes) }
@@ -46,10 +49,19 @@ export class Scanner {
     if (excluded.has(workspace) || isWithin(realPath(this.#settings.folder), workspace)) {
       throw new Refused('bad-workspace', `${workspace} holds DSH's own data, which checkpoints leave alone.`)
     }
-    const { root, outerRules } = this.#remembered(workspace)
-    const context = { limits: this.#settings, excluded, deadline, recall: (folder: Folder) => this.#recall(folder) }
-    const folders = walk(root, stats, outerRules.read(workspace), context)
+    const known = this.#remembered(workspace)
+    const { root, outerRules, files } = known
+    const lookahead = this.#lookahead
+    const context = {
+      limits: this.#settings,
+      excluded,
+      deadline,
+      lookahead,
+      recall: (folder: Folder) => this.#recall(folder),
+    }
+    const folders = lookahead.during(files, () => walk(root, stats, outerRules.read(workspace), context))
     for (const folder of folders.toReversed()) if (folder.dirty) this.#store(folder, deadline)
+    known.files = Lookahead.enrol(folders, files)
     // Past the deadline the turn is let go, and may have written already.
     checkDeadline(deadline)
     return { root: root.hash, uncovered: () => [...uncoveredIn(folders)] }
@@ -58,7 +70,7 @@ export class Scanner {
   #remembered(workspace: string) {
     const epoch = this.#storage.epoch()
     let known = this.#workspaces.get(workspace)
-    if (known?.epoch !== epoch) known = { root: new Folder(workspace), outerRules: new OuterRules(), epoch }
+    if (known?.epoch !== epoch) known = { root: new Folder(workspace), outerRules: new OuterRules(), files: [], epoch }
     this.#workspaces.delete(workspace)
     this.#workspaces.set(workspace, known)
     for (const old of [...this.#workspaces.keys()].slice(0, -REMEMBERED_WORKSPACES)) this.#workspaces.delete(old)
@@ -71,13 +83,13 @@ export class Scanner {
     const [saved] = db.all<{ tree: string; data: Uint8Array }>('SELECT * FROM stamps WHERE folder = ?', folder.absolute)
     const tree = saved && unlessDamaged(() => trees.get(saved.tree))
     if (!tree) return
-    const stamps = unpackStamps(saved.data)
+    const stamps = new Float64Array(saved.data.slice().buffer)
     const children = new Map(folder.children.map((child) => [child.name, child]))
     let index = 0
     for (const [name, entry] of tree) {
       const child = children.get(name)
-      const stamp = stamps[index++]
-      if (!child || !stamp) continue
+      const stamp = stampAt(stamps, index++)
+      if (!child) continue
       child.entry = entry
       child.stamp = stamp
     }
@@ -101,8 +113,9 @@ export class Scanner {
     }
     const hash = trees.put(present.map(({ name, entry }) => [name, entry]))
     if (present.some(({ stamp }) => stamp !== NO_STAMP)) {
-      const stamps = packStamps(present.map(({ stamp }) => stamp))
-      db.run('INSERT OR REPLACE INTO stamps VALUES (?, ?, ?)', folder.absolute, hash, stamps)
+      const stamps = new Float64Array(4 * present.length)
+      present.forEach(({ stamp }, slot) => writeStamp(stamps, slot, stamp))
+      db.run('INSERT OR REPLACE INTO stamps VALUES (?, ?, ?)', folder.absolute, hash, new Uint8Array(stamps.buffer))
     }
     if (folder.parent && hash !== folder.hash) folder.parent.dirty = true
     folder.hash = hash

@@ -4,7 +4,7 @@ import { lstatSync, type Stats } from 'node:fs'
 export type Stamp = Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'>
 
 /** Matches no file. */
-export const NO_STAMP: Stamp = { size: -1, mtimeMs: 0.5, ctimeMs: 0.5, ino: 0.5 }
+export const NO_STAMP: Stamp = { size: -1, mtimeMs: 0, ctimeMs: 0, ino: 0 }
 
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const
 
@@ -21,16 +21,17 @@ export function trustedStamp({ size, mtimeMs, ctimeMs, ino }: Stamp, readAt: num
   return isRecent(ctimeMs, readAt) || isRecent(mtimeMs, readAt) ? NO_STAMP : { size, mtimeMs, ctimeMs, ino }
 }
 
-export const packStamps = (stamps: Stamp[]) =>
-  new Uint8Array(new Float64Array(stamps.flatMap((at) => [at.size, at.mtimeMs, at.ctimeMs, at.ino])).buffer)
-
-export function unpackStamps(bytes: Uint8Array): Stamp[] {
-  const numbers = new Float64Array(bytes.slice().buffer)
-  const at = (index: number) => numbers[index] ?? -1
-  return Array.from({ length: numbers.length / 4 }, (_, n) => ({
-    size: at(4 * n),
-    mtimeMs: at(4 * n + 1),
-    ctimeMs: at(4 * n + 2),
-    ino: at(4 * n + 3),
-  }))
+/** In an array of numbers, each stamp takes four. */
+export function writeStamp(numbers: Float64Array, slot: number, { size, mtimeMs, ctimeMs, ino }: Stamp) {
+  numbers[4 * slot] = size
+  numbers[4 * slot + 1] = mtimeMs
+  numbers[4 * slot + 2] = ctimeMs
+  numbers[4 * slot + 3] = ino
 }
+
+export const stampAt = (numbers: Float64Array, slot: number): Stamp => ({
+  size: numbers[4 * slot] ?? -1,
+  mtimeMs: numbers[4 * slot + 1] ?? 0,
+  ctimeMs: numbers[4 * slot + 2] ?? 0,
+  ino: numbers[4 * slot + 3] ?? 0,
+})

@@ -5,6 +5,7 @@ import type { Limits } from '../settings.ts'
 import { sameEntry, type Uncovered, uncovered } from '../storage/entries.ts'
 import { type Child, Folder } from './folder.ts'
 import { isTracked, matchesRule, type Rules } from './ignore-rules.ts'
+import type { Lookahead } from './lookahead.ts'
 import { markOf, modeOf } from './read-entry.ts'
 import { lstatIfThere, NO_STAMP, sameStamp } from './stamps.ts'
 
@@ -14,6 +15,7 @@ export interface WalkContext {
   limits: Limits
   excluded: Set<string>
   deadline: number
+  lookahead: Lookahead
   /** Called with a folder seen for the first time, once it is listed. */
   recall: (folder: Folder) => void
 }
@@ -52,10 +54,14 @@ function examine({ rules }: Folder, child: Child, maxFileBytes: number): Stats |
   return stats.size > maxFileBytes && stats.isFile() ? uncovered('too-large', markOf(stats)) : stats
 }
 
-function visitChildren(visit: Visit, queue: Visit[], maxFileBytes: number) {
+function visitChildren(visit: Visit, queue: Visit[], { lookahead, limits }: WalkContext) {
   const { folder } = visit
   for (const child of folder.children) {
-    const found = examine(folder, child, maxFileBytes)
+    if (child.ignored === false && lookahead.sawUnchanged(child)) {
+      visit.bytes += child.stamp.size
+      continue
+    }
+    const found = examine(folder, child, limits.maxFileBytes)
     if (!found || 'reason' in found) {
       leaveOut(folder, child, found)
     } else if (child.judgedAsFolder) {
@@ -95,7 +101,7 @@ function tooLarge(visits: Visit[], excess: string, weigh: (visit: Visit) => numb
  * Returns the folders, parents first.
  */
 export function walk(root: Folder, stats: Stats, outerRules: Rules, context: WalkContext) {
-  const { maxFiles, maxWorkspaceBytes, maxFileBytes } = context.limits
+  const { maxFiles, maxWorkspaceBytes } = context.limits
   const visits: Visit[] = [{ folder: root, stats, bytes: 0 }]
   let [files, bytes] = [0, 0]
   for (const visit of visits) {
@@ -116,7 +122,7 @@ export function walk(root: Folder, stats: Stats, outerRules: Rules, context: Wal
     if (files > maxFiles) throw tooLarge(visits, `${maxFiles} files`, (seen) => seen.folder.children.length)
     if (isNew && folder.dirty) context.recall(folder)
     folder.updateRules(folder.parent?.rules ?? outerRules)
-    visitChildren(visit, visits, maxFileBytes)
+    visitChildren(visit, visits, context)
     bytes += visit.bytes
     if (bytes > maxWorkspaceBytes) throw tooLarge(visits, `${maxWorkspaceBytes} bytes`, (seen) => seen.bytes)
   }

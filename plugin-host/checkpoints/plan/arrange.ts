@@ -47,5 +47,12 @@ export function arrange(chosen: Change[], implied: Change[], disk: DiskView) {
     if (to) block(path)
     else changes.delete(path)
   }
+
+  // A read-only folder is opened for the restore. As a change to itself, it is closed again even after a kill.
+  for (const path of new Set([...changes.keys()].flatMap(ancestorsOf))) {
+    const folder = disk.entry(path)
+    if (changes.has(path) || folder?.type !== 'folder' || folder.mode & 0o200) continue
+    changes.set(path, { path, from: folder, to: folder })
+  }
   return { changes: [...changes.values()].sort(byPath), blocked }
 }

@@ -41,8 +41,8 @@ function warningsFor(workspace: string, spans: Span[]) {
   return warnings
 }
 
-function listNotCovered(changed: NotCovered[], snapshot: Snapshot) {
-  const listed = new Set(changed.map(({ path }) => path))
+function listNotCovered(changed: NotCovered[], files: Proposed[], snapshot: Snapshot) {
+  const listed = new Set([...changed, ...files].map(({ path }) => path))
   const rest = snapshot.uncovered().filter(({ path }) => !listed.has(path))
   return capped([...changed.sort(byPath), ...rest.map((gap) => ({ ...gap, changed: false }))])
 }
@@ -149,7 +149,7 @@ export class Planner {
       workspace,
       files: files.map(plannedFile).sort(deletionsFirst),
       kept: capped(kept),
-      notCovered: listNotCovered(notCovered, snapshot),
+      notCovered: listNotCovered(notCovered, files, snapshot),
       warnings: warningsFor(workspace, spans),
       runningSessionIds: runningSessions(this.#storage, workspace),
     }

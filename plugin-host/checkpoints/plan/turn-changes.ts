@@ -25,21 +25,20 @@ export interface TurnChange extends Change<Entry | null> {
 export function requireTurns(storage: Storage, request: Turns) {
   if (request.messageIds.length === 0) throw new Refused('bad-request', 'No prompt was named.')
   const turns = findTurns(storage, request)
-  const [first] = turns
-  if (first?.before) return { turns, first: { ...first, before: first.before } }
+  const first = turns[0]?.turn
+  if (first?.before) return { turns, start: first.before }
   const { code, message, paths } = whyNoCheckpoint(first)
   throw new Refused(code, message, paths && { paths })
 }
 
 /** `current` is the workspace's snapshot now. */
 export function spansOf(storage: Storage, request: Turns, current: string) {
-  const { turns, first } = requireTurns(storage, request)
+  const { turns, start } = requireTurns(storage, request)
   const spans: Span[] = []
-  for (const [index, messageId] of request.messageIds.entries()) {
-    const turn = turns[index]
+  for (const [index, { messageId, turn }] of turns.entries()) {
     const previous = spans.at(-1)
-    const before = turn?.before ?? previous?.after ?? first.before
-    const after = turn?.after ?? turns.find((later, at) => at > index && later?.before)?.before ?? current
+    const before = turn?.before ?? previous?.after ?? start
+    const after = turn?.after ?? turns.find((later, at) => at > index && later.turn?.before)?.turn?.before ?? current
     spans.push({ messageId, turn, before, after, complete: Boolean(turn?.after) })
   }
   return spans
@@ -121,13 +120,16 @@ export function changesAround({ trees }: Storage, spans: Span[], current: string
 
 /** Reads the store alone, never the workspace. */
 export function summarize(storage: Storage, request: Turns): TurnSummary[] {
-  const turns = findTurns(storage, request)
-  return request.messageIds.map((messageId, index) => {
-    const turn = turns[index]
-    if (!turn?.before) return { messageId, checkpoint: whyNoCheckpoint(turn), changedPaths: null }
-    const { before, after } = turn
-    const changes = after ? changesIn(storage, { messageId, turn, before, after, complete: true }) : undefined
-    const covered = changes?.filter(({ from, to }) => !isUncovered(from) && !isUncovered(to))
-    return { messageId, checkpoint: { ok: true }, changedPaths: covered?.length ?? null }
+  const byPrompt = Map.groupBy(findTurns(storage, request), ({ messageId }) => messageId)
+  return [...byPrompt].map(([messageId, records]) => {
+    const first = records[0]?.turn
+    if (!first?.before) return { messageId, checkpoint: whyNoCheckpoint(first), changedPaths: null }
+    const paths = new Set<string>()
+    for (const { turn } of records) {
+      if (!turn?.before || !turn.after) return { messageId, checkpoint: { ok: true }, changedPaths: null }
+      const changes = changesIn(storage, { messageId, turn, before: turn.before, after: turn.after, complete: true })
+      for (const { path, from, to } of changes) if (!isUncovered(from) && !isUncovered(to)) paths.add(path)
+    }
+    return { messageId, checkpoint: { ok: true }, changedPaths: paths.size }
   })
 }

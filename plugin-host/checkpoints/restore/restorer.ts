@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { unlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DiskView } from '../capture/disk-view.ts'
 import type { Scanner } from '../capture/scanner.ts'
@@ -24,7 +24,7 @@ function removeTemporaries({ id, changes }: Journal, disk: DiskView) {
   for (const folder of new Set(changes.map(({ path }) => ancestorsOf(path).at(-1) ?? ''))) {
     if (folder && !isFolder(disk.entry(folder))) continue
     for (const name of disk.names(folder) ?? []) {
-      if (name.startsWith(temporaryPrefix(id))) rmSync(join(disk.workspace, folder, name))
+      if (name.startsWith(temporaryPrefix(id))) unlinkSync(join(disk.workspace, folder, name))
     }
   }
 }
@@ -145,7 +145,7 @@ export class Restorer {
         paths,
       })
     }
-    for (const hash of contentHashes(changes.flatMap(({ from, to }) => [from, to]))) this.#storage.objects.get(hash)
+    this.#storage.objects.verify(contentHashes(changes.flatMap(({ from, to }) => [from, to])))
     const entry = { action, workspace, undoes, sessionId: request.sessionId, details: request.details }
     return addJournal(this.#storage, entry, 'pending', changes)
   }

@@ -1,16 +1,14 @@
 import fs from 'node:fs'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { promisify } from 'node:util'
 import { readEntry } from '../capture/read-entry.ts'
 import { lstatIfThere } from '../capture/stamps.ts'
 import { byPath } from '../paths.ts'
 import { hasCode, Refused } from '../refusal.ts'
 import { type Change, type Covered, isFolder, sameEntry, type State } from '../storage/entries.ts'
 import { hashOf, type Objects } from '../storage/objects.ts'
+import { batchesOf, flushEach } from './flush.ts'
 
-/** Files flushed together share one wait for the disk. */
-const BATCH = 64
 const RETRY_DELAYS_MS = [10, 30, 100, 300, 600]
 const HASH_ONLY = { maxFileBytes: 2 ** 30, keep: hashOf }
 
@@ -29,22 +27,17 @@ async function patiently(step: () => void) {
   step()
 }
 
-/** Flushes what `open` opens for each item, and closes it all whatever fails. */
-async function flushEach<Item>(items: Item[], open: (item: Item, opened: number[]) => void) {
-  const opened: number[] = []
+/** As root, in a container for instance, what is written would no longer belong to the user. */
+function keepOwner(made: string, replaces: string) {
+  if (process.getuid?.() !== 0) return
+  const owner = lstatIfThere(replaces) ?? fs.lstatSync(dirname(replaces))
   try {
-    for (const item of items) open(item, opened)
-    const results = await Promise.allSettled(opened.map((file) => promisify(fs.fsync)(file)))
-    // EINVAL: this file system has no way to flush.
-    for (const result of results)
-      if (result.status === 'rejected' && !hasCode(result.reason, 'EINVAL')) throw result.reason
-  } finally {
-    for (const file of opened) fs.closeSync(file)
+    if (owner.uid !== 0 || owner.gid !== 0) fs.lchownSync(made, owner.uid, owner.gid)
+  } catch (error) {
+    // Mounts that map owners themselves refuse.
+    if (!hasCode(error, 'EPERM', 'EINVAL', 'ENOTSUP')) throw error
   }
 }
-
-const batchesOf = <Item>(items: Item[]) =>
-  Array.from({ length: Math.ceil(items.length / BATCH) }, (_, n) => items.slice(n * BATCH, (n + 1) * BATCH))
 
 /** Makes arranged changes. It never writes into an existing file, follows a link or deletes recursively. */
 export class ChangeWriter {
@@ -74,7 +67,10 @@ export class ChangeWriter {
       await patiently(() => (isFolder(from) ? fs.rmdirSync : fs.unlinkSync)(this.#checked(path, from)))
     }
     for (const change of changes) {
-      if (isFolder(change.to) && !standing(change)) fs.mkdirSync(this.#checked(change.path, null), 0o700)
+      if (change.to?.type !== 'folder' || standing(change)) continue
+      const absolute = this.#checked(change.path, null)
+      fs.mkdirSync(absolute, change.to.mode | 0o700)
+      keepOwner(absolute, dirname(absolute))
     }
     const files = changes.flatMap((change) =>
       change.to && !isFolder(change.to) ? [{ path: change.path, from: standing(change), to: change.to }] : [],
@@ -107,19 +103,25 @@ export class ChangeWriter {
       const temporary = join(dirname(absolute), `${temporaryPrefix(this.#journalId)}${this.#staged++}`)
       return { ...file, absolute, temporary }
     })
-    await flushEach(staged, ({ absolute, temporary, to }, opened) => {
-      const bytes = this.#objects.get(to.hash)
-      if (to.type === 'link') return fs.symlinkSync(bytes, temporary, linkTypeOf(absolute, bytes))
-      const file = fs.openSync(temporary, 'wx', 0o600)
-      opened.push(file)
-      fs.writeFileSync(file, bytes)
-      // As root, in a container for instance, a new file would no longer belong to the user.
-      const owner = process.getuid?.() === 0 && (lstatIfThere(absolute) ?? lstatIfThere(dirname(absolute)))
-      if (owner && owner.uid !== fs.fstatSync(file).uid) fs.fchownSync(file, owner.uid, owner.gid)
-      fs.fchmodSync(file, to.mode)
-    })
-    for (const { path, from, temporary } of staged) {
-      await patiently(() => fs.renameSync(temporary, this.#checked(path, from)))
+    try {
+      await flushEach(staged, ({ absolute, temporary, to }, opened) => {
+        const bytes = this.#objects.get(to.hash)
+        if (to.type === 'link') {
+          fs.symlinkSync(bytes, temporary, linkTypeOf(absolute, bytes))
+          return keepOwner(temporary, absolute)
+        }
+        const file = fs.openSync(temporary, 'wx', 0o600)
+        opened.push(file)
+        fs.writeFileSync(file, bytes)
+        keepOwner(temporary, absolute)
+        fs.fchmodSync(file, to.mode)
+      })
+      for (const { path, from, temporary } of staged) {
+        await patiently(() => fs.renameSync(temporary, this.#checked(path, from)))
+      }
+    } catch (error) {
+      for (const { temporary } of staged) if (lstatIfThere(temporary)) fs.unlinkSync(temporary)
+      throw error
     }
   }
 

@@ -84,10 +84,10 @@ export function collect(storage: Storage, quotaBytes: number) {
   const running = runningTurns(storage)
   const turns = db.all<Turn>('SELECT * FROM turns WHERE before IS NOT NULL AND ended IS NOT NULL ORDER BY ended DESC')
   for (const turn of [...running, ...turns.splice(0, 1)]) keepTurn(turn, true)
-  const rescues = listJournals(storage).filter(({ changes, pruned }) => changes.length > 0 && !pruned)
+  const rescues = listJournals(storage).filter(({ changes }) => changes.length > 0)
   for (const [index, rescue] of rescues.entries()) {
     if (keepRescue(rescue, index === 0 || rescue.state === 'pending')) continue
-    db.run('UPDATE history SET pruned = 1 WHERE id = ?', rescue.id)
+    db.run("UPDATE history SET pruned = 1, changes = '[]' WHERE id = ?", rescue.id)
   }
   const firstDropped = turns.findIndex((turn) => !keepTurn(turn, false))
   for (const { id } of firstDropped < 0 ? [] : turns.slice(firstDropped)) {
@@ -107,9 +107,7 @@ export function usageOf({ db }: Storage, quotaBytes: number): Usage {
     bytes: db.bytes(),
     quotaBytes,
     checkpoints: workspaces.reduce((sum, { checkpoints }) => sum + checkpoints, 0),
-    rescueCopies: db.number(
-      "SELECT count(*) FROM history WHERE changes != '[]' AND state != 'reverted' AND NOT pruned",
-    ),
+    rescueCopies: db.number("SELECT count(*) FROM history WHERE changes != '[]' AND state != 'reverted'"),
     workspaces,
   }
 }

@@ -5,6 +5,11 @@ import { hasCode, Refused } from '../refusal.ts'
 
 const FORMAT_VERSION = 1
 
+const SQLITE_BUSY = 5
+const SQLITE_DAMAGED = [11, 26]
+const sqliteCode = (error: unknown) => ((error as { errcode?: number }).errcode ?? 0) & 0xff
+export const isLocked = (error: unknown) => sqliteCode(error) === SQLITE_BUSY
+
 const SCHEMA = `
   CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
   INSERT INTO counters VALUES ('clock', 0), ('sweeps', 0);
@@ -16,8 +21,9 @@ const SCHEMA = `
   CREATE TABLE turns (
     id INTEGER PRIMARY KEY, workspace TEXT NOT NULL, messageId TEXT NOT NULL, sessionId TEXT NOT NULL,
     time INTEGER NOT NULL, started INTEGER NOT NULL, ended INTEGER, owner TEXT NOT NULL,
-    before TEXT, after TEXT, head TEXT, refusal TEXT, UNIQUE (messageId, sessionId, workspace)
+    before TEXT, after TEXT, head TEXT, refusal TEXT
   );
+  CREATE INDEX turns_by_message ON turns (messageId);
   CREATE INDEX running_turns ON turns (sessionId) WHERE ended IS NULL;
   CREATE INDEX turns_by_end ON turns (ended);
   CREATE TABLE edits (
@@ -62,13 +68,26 @@ export class Database {
         throw new Refused('newer-format', `A newer Message Forge wrote ${folder} (format ${version}). Update it.`)
       }
       if (version === 0) this.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL')
-      this.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 1048576; PRAGMA fullfsync = ON')
+      this.#useWriteAheadLog()
+      this.exec('PRAGMA journal_size_limit = 1048576; PRAGMA fullfsync = ON')
       this.begin(false)
       if (this.number('PRAGMA user_version') === 0) this.exec(SCHEMA)
       this.exec('COMMIT')
     } catch (error) {
       this.close()
-      throw error
+      if (!SQLITE_DAMAGED.includes(sqliteCode(error))) throw error
+      throw new Refused('damaged', `The checkpoint store in ${folder} is damaged. Move it away to start a new one.`)
+    }
+  }
+
+  /** When two processes make the store at once, SQLite turns one away here rather than let it wait. */
+  #useWriteAheadLog(triesLeft = 20) {
+    try {
+      this.exec('PRAGMA journal_mode = WAL')
+    } catch (error) {
+      if (!isLocked(error) || triesLeft === 0) throw error
+      this.exec('BEGIN IMMEDIATE; COMMIT')
+      this.#useWriteAheadLog(triesLeft - 1)
     }
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Refused } from '../refusal.ts'
 import type { HistoryEntry, Json, NewHistoryEntry } from '../types.ts'
-import { type Change, kindOf } from './entries.ts'
+import { type Change, kindOf, sameEntry } from './entries.ts'
 import type { Storage } from './storage.ts'
 
 /** A restore's journal and, through the `from` side of each change, its rescue copy. */
@@ -58,9 +58,11 @@ export function saveJournal({ db }: Storage, journal: Journal) {
 
 export const entryOf = ({ owner, changes, ...entry }: Journal): HistoryEntry => ({
   ...entry,
-  files: changes.map((change) => ({
-    path: change.path,
-    kind: kindOf(change),
-    type: (change.to ?? change.from)?.type ?? 'file',
-  })),
+  files: changes
+    .filter(({ from, to }) => !sameEntry(from, to))
+    .map((change) => ({
+      path: change.path,
+      kind: kindOf(change),
+      type: (change.to ?? change.from)?.type ?? 'file',
+    })),
 })

@@ -4,9 +4,9 @@ import { Refused } from '../refusal.ts'
 import type { Database } from './database.ts'
 
 /** Small objects are compressed together, which is quicker and smaller than one by one. */
-const BLOCK_BYTES = 128 * 1024
-const CACHED_BLOCKS = 32
-const ZSTD = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 64 * 1024 }
+const BLOCK_BYTES = 64 * 1024
+const CACHED_BLOCKS = 64
+const ZSTD = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 32 * 1024 }
 
 /** Trees get blocks of their own, so that walking them unpacks no file. */
 export type Lane = 'content' | 'trees'
@@ -43,6 +43,7 @@ export class Objects {
   put(bytes: Buffer, lane: Lane = 'content') {
     const hash = hashOf(bytes)
     if (this.#db.all('SELECT 1 FROM objects WHERE hash = unhex(?)', hash).length > 0) return hash
+    if (bytes.length >= BLOCK_BYTES) this.#seal(lane)
     let block = this.#open.get(lane)
     if (!block) {
       const { lastInsertRowid } = this.#db.run("INSERT INTO blocks (size, data) VALUES (0, x'')")
@@ -52,7 +53,7 @@ export class Objects {
     block.parts.push(bytes)
     block.size += bytes.length
     this.added += bytes.length + hash.length
-    if (block.size >= BLOCK_BYTES) this.#seal(lane, block)
+    if (block.size >= BLOCK_BYTES) this.#seal(lane)
     return hash
   }
 
@@ -68,8 +69,14 @@ export class Objects {
   }
 
   flush() {
-    for (const [lane, block] of this.#open) this.#seal(lane, block)
+    for (const lane of this.#open.keys()) this.#seal(lane)
+  }
+
+  /** Throws unless each can be read back from what is stored, rather than from what is cached. */
+  verify(hashes: string[]) {
+    this.flush()
     this.#unpacked.clear()
+    for (const hash of hashes) this.get(hash)
   }
 
   /** After a rollback. */
@@ -78,7 +85,10 @@ export class Objects {
     this.#unpacked.clear()
   }
 
-  #seal(lane: Lane, { id, parts, size }: OpenBlock) {
+  #seal(lane: Lane) {
+    const block = this.#open.get(lane)
+    if (!block) return
+    const { id, parts, size } = block
     const data = zstdCompressSync(Buffer.concat(parts), ZSTD)
     this.#db.run('UPDATE blocks SET size = ?, data = ? WHERE id = ?', size, data, id)
     this.#open.delete(lane)
@@ -92,8 +102,8 @@ export class Objects {
     if (!row) return undefined
     try {
       const bytes = zstdDecompressSync(row.data, { chunkSize: row.size + 64 })
-      if (this.#unpacked.size >= CACHED_BLOCKS || bytes.length > 16 * BLOCK_BYTES) this.#unpacked.clear()
-      this.#unpacked.set(id, bytes)
+      if (this.#unpacked.size >= CACHED_BLOCKS) this.#unpacked.clear()
+      if (bytes.length < 2 * BLOCK_BYTES) this.#unpacked.set(id, bytes)
       return bytes
     } catch {
       return undefined

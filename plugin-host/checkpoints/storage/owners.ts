@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { makePrivateFolder, openPrivateDatabase } from './database.ts'
+import { isLocked, makePrivateFolder, openPrivateDatabase } from './database.ts'
 
-const SQLITE_BUSY = 5
 const LOCK = 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE'
 
 /**
@@ -36,7 +35,7 @@ export class Owners {
       probe.exec(LOCK)
       return false
     } catch (error) {
-      return (error as { errcode?: number }).errcode === SQLITE_BUSY
+      return isLocked(error)
     } finally {
       probe?.close()
     }

@@ -35,16 +35,13 @@ const NO_CHECKPOINT: Refusal = {
 export const whyNoCheckpoint = (turn: Turn | undefined) =>
   turn?.refusal ? (JSON.parse(turn.refusal) as Refusal) : NO_CHECKPOINT
 
-/** A prompt that starts twice keeps its first record: a later snapshot would hold the turn's own work. */
 export function startTurn({ db, owners }: Storage, prompt: Prompt, { before, head, refusal }: Start) {
-  const [turn] = db.all<Turn>(
+  db.run(
     `INSERT INTO turns (workspace, messageId, sessionId, time, started, owner, before, head, refusal)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-     ON CONFLICT DO UPDATE SET ended = NULL, after = NULL, owner = excluded.owner RETURNING *`,
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[prompt.workspace, prompt.messageId, prompt.sessionId, Date.now(), db.advance('clock'), owners.self],
     ...[before, head, refusal],
   )
-  return turn
 }
 
 export function finishTurn({ db }: Storage, turn: Turn, after: string | null) {
@@ -64,16 +61,21 @@ export const runningSessions = (storage: Storage, workspace: string) =>
     .filter((turn) => overlap(turn.workspace, workspace))
     .map(({ sessionId }) => sessionId)
 
-/** The session's own record of each prompt or else, for a branch, that of the session that first ran it. */
+/**
+ * The session's own records of each prompt or else, for a branch, those of the session that first ran it.
+ * A prompt that started more than once has several, and one that was never recorded has an item with none.
+ */
 export const findTurns = ({ db }: Storage, { workspace, sessionId, messageIds }: Turns) =>
-  messageIds.map((messageId) =>
-    db
-      .all<Turn>(
-        'SELECT * FROM turns WHERE messageId = ? AND workspace = ? ORDER BY sessionId = ? DESC, id LIMIT 1',
-        ...[messageId, workspace, sessionId],
-      )
-      .at(0),
-  )
+  [...new Set(messageIds)].flatMap((messageId): { messageId: string; turn?: Turn }[] => {
+    const turns = db.all<Turn>(
+      'SELECT * FROM turns WHERE messageId = ? AND workspace = ? ORDER BY id',
+      messageId,
+      workspace,
+    )
+    const session = (turns.find((turn) => turn.sessionId === sessionId) ?? turns[0])?.sessionId
+    if (session === undefined) return [{ messageId }]
+    return turns.filter((turn) => turn.sessionId === session).map((turn) => ({ messageId, turn }))
+  })
 
 /** Turns in or around the workspace that had not ended at that reading of the clock. */
 export const turnsSince = ({ db }: Storage, workspace: string, clock: number) =>

@@ -1,0 +1,161 @@
+import { expect, test } from 'vitest'
+import { listed, must, numbered, setUp } from '../workspace.fixture.ts'
+
+test('the preview is plain JSON, with deletions first and a diff for each file', async () => {
+  const rig = setUp({ a: 'one\ntwo\n', b: 'gone', image: Buffer.from([0, 1]) })
+  const plan = await rig.plan(await rig.turn('printf "one\\n2\\n" > a; rm b; mkdir z; echo new > z/new; echo > image'))
+  expect(JSON.parse(JSON.stringify(plan))).toStrictEqual(plan)
+  expect(listed(plan)).toEqual(['delete z/new', 'modify a', 'modify image', 'create b'])
+  expect(plan.files.map(({ diff }) => diff)).toMatchObject([
+    { hunks: [{ lines: ['-new'] }], added: 0, removed: 1 },
+    { hunks: [{ lines: [' one', '-2', '+two'] }], added: 1, removed: 1 },
+    { omitted: 'binary' },
+    { hunks: [{ lines: ['+gone', '\\ No newline at end of file'] }], added: 1, removed: 0 },
+  ])
+})
+
+test('a large preview defers diffs, and gives them on request', async () => {
+  const rig = setUp()
+  const large = Array.from({ length: 7 }, (_, n) => [`f${n}`, `${String(n).repeat(1_900_000)}\n`])
+  const plan = await rig.plan(await rig.turn(Object.fromEntries(large)))
+  const deferred = plan.files.find(({ diff }) => diff.omitted === 'deferred')
+  expect(must(await rig.store.diff(plan.id, deferred.path)).diff).toMatchObject({ removed: 1 })
+})
+
+test('a changed .gitignore exposes nothing to deletion, and hides nothing that is then overwritten', async () => {
+  const rig = setUp({ '.gitignore': 'data/\n.env\n', 'data/db': 'rows', '.env': 'key', notes: '1' })
+  const plan = await rig.plan(await rig.turn({ '.gitignore': 'notes\nout/\n', notes: '2', 'out/o': 'built' }))
+  expect(listed(plan)).toEqual(['modify .gitignore'])
+  expect(plan.notCovered.items.map(({ path }) => path)).toEqual(['.env', 'data', 'notes', 'out'])
+  await rig.apply(plan)
+  expect(['data/db', '.env', 'notes', 'out/o'].map(rig.read)).toEqual(['rows', 'key', '2', 'built'])
+})
+
+test("the user's edits between and after turns stay, merged where they share a file", async () => {
+  const rig = setUp({ shared: numbered(20), mine: '0' })
+  const first = await rig.turn({ shared: numbered(20, { 2: 'agent' }), 'dir/made': '1' })
+  rig.write({ shared: numbered(20, { 2: 'agent', 8: 'user' }), mine: '1' })
+  const second = await rig.turn({ shared: numbered(20, { 2: 'agent again', 8: 'user', 20: 'agent' }) })
+  rig.shell('echo appended >> shared; chmod 700 shared; echo 1 > dir/added')
+  const plan = await rig.plan(first, second)
+  expect(plan.files).toMatchObject([{ path: 'dir/made' }, { path: 'shared', merged: true, selected: true }])
+  expect(plan.kept.items).toEqual(['dir/added', 'mine', 'shared'].map((path) => ({ path, sessionIds: [] })))
+  await rig.apply(plan)
+  expect(rig.tree().shared).toBe(`file 700 ${numbered(20, { 8: 'user' })}appended\n`)
+  expect(Object.keys(rig.tree())).toEqual(['dir', 'dir/added', 'mine', 'shared'])
+})
+
+test.each([
+  ['keep', numbered(20, { 2: 'user', 10: 'agent', 18: 'user' })],
+  ['merge', numbered(20, { 18: 'user' })],
+  ['restore', numbered(20)],
+])('a real conflict waits for a choice: %s', async (choice, expected) => {
+  const rig = setUp({ a: numbered(20) })
+  const turn = await rig.turn({ a: numbered(20, { 2: 'agent', 10: 'agent' }) })
+  rig.write({ a: numbered(20, { 2: 'user', 10: 'agent', 18: 'user' }) })
+  const plan = await rig.plan(turn)
+  const regions = [{ line: 2, current: 'user\n', base: 'agent\n', checkpoint: 'line 2\n' }]
+  expect(plan.files).toMatchObject([{ selected: false, conflict: { regions, merge: { diff: { added: 2 } } } }])
+  expect(await rig.tryApply(plan, { paths: ['a'] })).toMatchObject({ code: 'bad-request', paths: ['a'] })
+  await rig.apply(plan, { choices: { a: choice } })
+  expect(rig.read('a')).toBe(expected)
+})
+
+test('by default a file that the user edited, removed or made again after the turn is left', async () => {
+  const rig = setUp({ edited: '1', deleted: '1', binary: Buffer.from([0, 1]) })
+  const turn = await rig.turn('echo 2 > made; echo 2 > edited; rm deleted; printf "\\0002" > binary')
+  rig.shell('echo mine >> made; rm edited; echo mine > deleted; printf "\\0003" > binary')
+  const mine = rig.tree()
+  const plan = await rig.plan(turn)
+  expect(plan.files.map(({ conflict }) => conflict)).toEqual(Array(4).fill({ regions: [] }))
+  await rig.apply(plan)
+  expect(rig.tree()).toEqual(mine)
+})
+
+test('a file saved while the turn ran is not put down to the agent, and can be unticked', async () => {
+  const rig = setUp()
+  const turn = await rig.turn(async () => {
+    await rig.store.beforeEdit('main', 'd/agent', Infinity)
+    rig.write({ 'd/agent': '1', 'd/saved': '1' })
+  })
+  const plan = await rig.plan(turn)
+  expect(plan.files.map(({ byEditTool }) => byEditTool)).toEqual([true, false])
+  await rig.apply(plan, { paths: ['d/agent'] })
+  expect(Object.keys(rig.tree())).toEqual(['d', 'd/saved'])
+})
+
+test("another session's change to the same file stays", async () => {
+  const rig = setUp({ a: numbered(9) })
+  const turn = await rig.turn({ a: numbered(9, { 1: 'main' }) })
+  await rig.turn({ a: numbered(9, { 1: 'main', 9: 'other' }) }, 'other')
+  const plan = await rig.plan(turn)
+  expect(plan.kept.items).toEqual([{ path: 'a', sessionIds: ['other'] }])
+  await rig.apply(plan)
+  expect(rig.read('a')).toBe(numbered(9, { 9: 'other' }))
+})
+
+test('what changed while two turns overlapped is asked about', async () => {
+  const rig = setUp()
+  const turn = await rig.turn(async () => {
+    rig.write({ early: '1' })
+    await rig.turn({ during: '1' }, 'other')
+  })
+  expect((await rig.plan(turn)).files).toMatchObject([
+    { path: 'during', selected: false, doubt: { reason: 'overlap', sessionIds: ['other'] } },
+    { path: 'early', selected: true },
+  ])
+})
+
+test('a turn whose end was never captured is asked about', async () => {
+  const rig = setUp({ a: '0' })
+  const first = await rig.turn({ a: '1' })
+  const killed = await rig.begin()
+  await rig.store.close()
+  rig.write({ maybeMine: '1' })
+  const plan = await rig.plan(first, killed, 'never-recorded')
+  expect(plan.files).toMatchObject([{ selected: false, doubt: { reason: 'incomplete-turn' } }, { selected: true }])
+  expect(plan.warnings.map(({ messageId }) => messageId)).toEqual([killed, 'never-recorded'])
+  expect(plan.runningSessionIds).toEqual([])
+})
+
+test('a moved HEAD and a merge under way are warned of, and git is not touched', async () => {
+  const rig = setUp({ a: '1' })
+  rig.shell('git init -q -b main; git add a; git commit -qm one; git pack-refs --all')
+  expect((await rig.plan(await rig.turn({}))).warnings).toEqual([])
+  const turn = await rig.turn(
+    'git checkout -qb next; echo 2 > a; git commit -qam two; git rev-parse main > .git/MERGE_HEAD',
+  )
+  const after = rig.tree()
+  const plan = await rig.plan(turn)
+  const [from, to] = ['main', 'next'].map((name) => `${name} ${rig.shell(`git rev-parse ${name}`).slice(0, 12)}`)
+  expect(plan.warnings).toEqual([{ code: 'head-moved', from, to }, { code: 'merge-under-way' }])
+  await rig.apply(plan)
+  expect(rig.tree()).toEqual({ ...after, a: after.a.replace('2\n', '1') })
+})
+
+test('a branch inherits checkpoints; an older prompt, or another folder, has none and is told why', async () => {
+  const rig = setUp()
+  const inherited = await rig.turn({ a: '1' }, 'parent')
+  expect(listed(await rig.plan(inherited, await rig.turn({ b: '1' })))).toEqual(['delete a', 'delete b'])
+  const none = { code: 'no-checkpoint', message: expect.stringContaining('not running') }
+  expect(await rig.store.planUndo(rig.turns(['older', inherited]))).toMatchObject(none)
+  expect(await rig.store.planUndo({ ...rig.turns([inherited]), workspace: rig.home })).toMatchObject(none)
+})
+
+test.each([true, false])('attempts can be compared and switched (files reset between them: %s)', async (reset) => {
+  const rig = setUp({ shared: numbered(20) })
+  const a = rig.turns([await rig.turn('sed -i.bak "s/^line 2$/A/" shared; mv shared.bak onlyA', 'a')], 'a')
+  const afterA = rig.tree()
+  if (reset) await rig.undo(...a.messageIds)
+  const b = rig.turns([await rig.turn('sed -i.bak "s/^line 9$/B/" shared; mv shared.bak onlyB', 'b')], 'b')
+  const { comparison } = must(await rig.store.compare(a, b))
+  expect(listed(comparison)).toEqual([...(reset ? ['delete onlyA'] : []), 'modify shared', 'create onlyB'])
+  expect(await rig.tryApply(comparison)).toMatchObject({ code: 'bad-request' })
+
+  rig.shell('echo mine >> shared')
+  const afterB = rig.tree()
+  await rig.apply(must(await rig.store.planSwitch(b, a)).plan)
+  expect(rig.tree()).toEqual({ ...afterA, shared: `${afterA.shared}mine\n` })
+  await rig.apply(must(await rig.store.planSwitch(a, b)).plan)
+  expect(rig.tree()).toEqual(afterB)
+})
