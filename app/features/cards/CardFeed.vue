@@ -1,0 +1,114 @@
+<script setup lang="ts">
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/vue-virtual'
+import { watchThrottled } from '@vueuse/core'
+import { computed, onMounted, useTemplateRef, watch } from 'vue'
+import { t } from '../../locales/cards.ts'
+import { useCardList } from './card-list.ts'
+import CardRow from './CardRow.vue'
+
+const emit = defineEmits<{ enter: [] }>()
+
+const ROW_PX = 58
+const EDGE_PX = 8
+
+const list = useCardList()
+const feed = useTemplateRef('feed')
+const virtualizer = useVirtualizer(
+  computed(() => {
+    const { position } = list
+    return {
+      count: list.order.length,
+      getScrollElement: () => feed.value,
+      estimateSize: () => ROW_PX,
+      overscan: 6,
+      paddingStart: EDGE_PX,
+      paddingEnd: EDGE_PX,
+      // The selected card stays in the page, or scrolling would take the focus away.
+      rangeExtractor(range: Parameters<typeof defaultRangeExtractor>[0]) {
+        const places = defaultRangeExtractor(range)
+        return position < 0 || places.includes(position) ? places : [...places, position].sort((a, b) => a - b)
+      },
+    }
+  }),
+)
+const rows = computed(() =>
+  virtualizer.value.getVirtualItems().flatMap(({ index: place, start }) => {
+    const index = list.order[place]
+    const card = index === list.selectedCard?.index ? list.selectedCard : list.known.get(index ?? -1)
+    return card ? { card, place, start } : []
+  }),
+)
+
+watchThrottled(
+  () => [virtualizer.value.range?.startIndex ?? 0, virtualizer.value.range?.endIndex ?? 0, list.order] as const,
+  ([first, last]) => list.fetchAround(first, last),
+  { throttle: 30 },
+)
+
+function scrollToStart() {
+  if (list.position >= 0) virtualizer.value.scrollToIndex(list.position, { align: 'center' })
+  else if (list.listed && feed.value) {
+    feed.value.scrollTop = list.startsAtEnd(list.listed.query) ? feed.value.scrollHeight : 0
+  }
+}
+onMounted(scrollToStart)
+watch(() => list.listed, scrollToStart, { flush: 'post' })
+
+function focus() {
+  const target = feed.value?.querySelector<HTMLElement>('[aria-current=true]') ?? feed.value
+  target?.focus({ preventScroll: true })
+}
+
+watch(
+  () => list.selectedCard,
+  () => {
+    const { range } = virtualizer.value
+    if (list.position < 0 || !range) return
+    const isNear = list.position >= range.startIndex - 1 && list.position <= range.endIndex + 1
+    virtualizer.value.scrollToIndex(list.position, { align: isNear ? 'auto' : 'start' })
+    if (!document.activeElement?.closest('nav')) focus()
+  },
+  { flush: 'post' },
+)
+
+function enter(index: number) {
+  list.inspect(index)
+  emit('enter')
+}
+
+defineExpose({ focus })
+</script>
+
+<template>
+  <div ref="feed" class="feed" role="feed" tabindex="0" :aria-label="t(list.view)" :aria-busy="!rows.length">
+    <div :style="{ height: `${virtualizer.getTotalSize()}px` }">
+      <CardRow
+        v-for="{ card, place, start } in rows"
+        :key="card.index"
+        class="placed"
+        :card="card"
+        :style="{ top: `${start}px` }"
+        tabindex="-1"
+        :aria-posinset="place + 1"
+        :aria-setsize="list.order.length"
+        :aria-current="card.index === list.selected"
+        @click="list.inspect(card.index)"
+        @keydown.enter="enter(card.index)"
+      />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.feed {
+  position: relative;
+  flex: 1;
+  overflow-y: auto;
+  outline-offset: -2px;
+  contain: strict;
+}
+.placed {
+  position: absolute;
+  inset-inline: 8px;
+}
+</style>

@@ -1,0 +1,104 @@
+<script setup lang="ts">
+import { ArrowDownWideNarrow, Keyboard, ListFilter, PanelLeft, Search } from '@lucide/vue'
+import { defineAsyncComponent, useTemplateRef } from 'vue'
+import { t } from '../../locales/cards.ts'
+import { useCardList } from './card-list.ts'
+
+defineEmits<{ help: []; leave: [] }>()
+const showsOutline = defineModel<boolean>('outline')
+
+const FilterMenu = defineAsyncComponent(() => import('./FilterMenu.vue'))
+
+const list = useCardList()
+const field = useTemplateRef('field')
+
+function addFilter(filter: string) {
+  list.search = `${list.search.trim()} ${filter}`.trim()
+  field.value?.focus()
+}
+
+defineExpose({ focusSearch: () => field.value?.select() })
+</script>
+
+<template>
+  <div class="toolbar row">
+    <button
+      class="icon-button outline"
+      :title="t('turns')"
+      :aria-pressed="showsOutline"
+      @click="showsOutline = !showsOutline"
+    >
+      <PanelLeft />
+    </button>
+    <div class="segments" role="group" :aria-label="t('view')">
+      <button
+        v-for="view in ['context', 'log'] as const"
+        :key="view"
+        :aria-pressed="list.view === view"
+        @click="list.view = view"
+      >
+        {{ t(view) }}
+      </button>
+    </div>
+    <div class="finder row" role="search">
+      <Search class="lens" />
+      <input
+        ref="field"
+        v-model="list.search"
+        class="field"
+        type="search"
+        spellcheck="false"
+        :placeholder="t('search')"
+        :aria-label="t('search')"
+        @keydown.enter="$event.isComposing || $emit('leave')"
+        @keydown.esc="$event.isComposing || list.search || $emit('leave')"
+      />
+      <span class="filters">
+        <FilterMenu @pick="addFilter"><ListFilter /></FilterMenu>
+      </span>
+      <button class="icon-button" :title="t('bySize')" :aria-pressed="list.bySize" @click="list.bySize = !list.bySize">
+        <ArrowDownWideNarrow />
+      </button>
+      <button class="icon-button help" :title="t('keys')" @click="$emit('help')"><Keyboard /></button>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.toolbar {
+  flex-wrap: wrap;
+}
+.finder {
+  position: relative;
+  flex: 1 1 260px;
+  gap: 2px;
+}
+.lens {
+  position: absolute;
+  left: 10px;
+  color: var(--text-quiet);
+}
+.field {
+  height: 32px;
+  margin-right: 4px;
+  padding-left: 32px;
+  border-color: var(--line);
+}
+.filters {
+  display: flex;
+  flex: 0 0 32px;
+}
+@media (width >= 1100px) {
+  .outline {
+    display: none;
+  }
+}
+@media (width < 560px) {
+  .segments {
+    flex: 1 0 auto;
+  }
+  .help {
+    display: none;
+  }
+}
+</style>

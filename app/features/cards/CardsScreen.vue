@@ -1,0 +1,182 @@
+<script setup lang="ts">
+import { useMediaQuery } from '@vueuse/core'
+import { computed, defineAsyncComponent, nextTick, shallowRef, useTemplateRef, watch } from 'vue'
+import { t } from '../../locales/cards.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+import { route } from '../../services/route.ts'
+import WorkProgress from '../../ui/WorkProgress.vue'
+import { useCardKeys } from './card-keys.ts'
+import { useCardList } from './card-list.ts'
+import CardFeed from './CardFeed.vue'
+import CardRow from './CardRow.vue'
+import CardToolbar from './CardToolbar.vue'
+import HealthBanner from './HealthBanner.vue'
+import KeyHelp from './KeyHelp.vue'
+import SessionFacts from './SessionFacts.vue'
+import TokenBar from './TokenBar.vue'
+import TurnOutline from './TurnOutline.vue'
+
+const CardInspector = defineAsyncComponent(() => import('./CardInspector.vue'))
+
+const PEEKED_CARDS = 20
+
+const log = useOpenLog()
+const list = useCardList()
+const toolbar = useTemplateRef('toolbar')
+const feed = useTemplateRef('feed')
+const side = useTemplateRef('side')
+const hasOutlineRoom = useMediaQuery('(min-width: 1100px)')
+const hasInspectorRoom = useMediaQuery('(min-width: 800px)')
+const showsOutline = shallowRef(false)
+const showsKeys = shallowRef(false)
+
+const isSheetOpen = computed(() => !hasInspectorRoom.value && list.isInspecting)
+const peeked = computed(() => log.peeked.filter(({ state }) => state !== 'record').slice(-PEEKED_CARDS))
+
+async function focusInspector() {
+  await nextTick()
+  const panel = side.value?.querySelector<HTMLElement>('[role=tabpanel]:not([hidden])')
+  ;(panel ?? side.value)?.focus()
+}
+
+async function backToList() {
+  list.isInspecting = showsOutline.value = false
+  await nextTick()
+  feed.value?.focus()
+}
+
+async function closeInspector() {
+  if (hasInspectorRoom.value) list.selected = undefined
+  await backToList()
+}
+
+useCardKeys({ '/': () => toolbar.value?.focusSearch(), '?': () => (showsKeys.value = true), Escape: backToList })
+watch(isSheetOpen, (isOpen) => isOpen && focusInspector())
+
+watch(
+  () => log.summary && route.value.card,
+  (card) => {
+    if (!card || !/^\d+$/.test(card) || Number(card) >= (log.summary?.cards ?? 0)) return
+    list.reveal(Number(card))
+  },
+  { immediate: true },
+)
+</script>
+
+<template>
+  <div class="screen">
+    <HealthBanner />
+    <div class="panes">
+      <div v-if="hasOutlineRoom || showsOutline" class="outline">
+        <TurnOutline v-if="log.summary" :turns="log.summary.turns" @chosen="showsOutline && backToList()" />
+      </div>
+      <div class="middle" :inert="isSheetOpen">
+        <div class="top" :inert="!log.summary">
+          <CardToolbar ref="toolbar" v-model:outline="showsOutline" @help="showsKeys = true" @leave="backToList" />
+          <TokenBar :summary="log.summary" />
+        </div>
+        <WorkProgress v-if="list.searching" class="strip" :progress="list.searching" @cancel="list.search = ''" />
+        <p role="status" class="small-print" :class="{ strip: list.listed?.query.search && !list.searching }">
+          {{ list.listed?.query.search && !list.searching ? t('matches', { count: list.order.length }) : '' }}
+        </p>
+        <div v-if="!list.listed" class="peeked" role="feed" aria-busy="true" tabindex="0" :aria-label="t('cards')">
+          <div><CardRow v-for="(card, at) in peeked" :key="at" :card="card" /></div>
+        </div>
+        <CardFeed v-else-if="list.order.length" ref="feed" @enter="focusInspector" />
+        <p v-else class="none quiet">{{ t(list.listed.query.search ? 'noMatches' : 'noCards') }}</p>
+      </div>
+      <aside v-if="hasInspectorRoom || isSheetOpen" ref="side" tabindex="-1" :aria-label="t('inspector')">
+        <CardInspector v-if="list.selectedCard" :card="list.selectedCard" @close="closeInspector" />
+        <SessionFacts v-else-if="log.summary && hasInspectorRoom" :summary="log.summary" />
+      </aside>
+      <div v-if="isSheetOpen || (showsOutline && !hasOutlineRoom)" class="scrim" @click="backToList" />
+    </div>
+    <KeyHelp v-if="showsKeys" @close="showsKeys = false" />
+  </div>
+</template>
+
+<style scoped>
+.screen,
+.middle,
+aside {
+  display: flex;
+  flex-direction: column;
+  min-width: 0;
+}
+.screen {
+  height: 100%;
+  min-height: 380px;
+}
+.panes {
+  position: relative;
+  display: flex;
+  flex: 1;
+  min-height: 0;
+}
+.outline {
+  flex: none;
+  width: 244px;
+  border-right: 1px solid var(--line);
+  background: var(--surface-quiet);
+}
+.middle {
+  flex: 1;
+}
+.top {
+  display: grid;
+  gap: 10px;
+  padding: 10px 16px;
+  border-bottom: 1px solid var(--line);
+}
+.strip {
+  padding: 6px 20px;
+  border-bottom: 1px solid var(--line);
+  background: var(--surface-quiet);
+}
+.peeked {
+  display: flex;
+  flex: 1;
+  flex-direction: column-reverse;
+  overflow-y: auto;
+}
+.peeked > div {
+  display: grid;
+  gap: 2px;
+  padding: 8px 8px 10px;
+}
+.none {
+  padding: 64px 16px;
+  text-align: center;
+}
+aside {
+  flex: none;
+  width: clamp(340px, 34vw, 680px);
+  border-left: 1px solid var(--line);
+  outline: none;
+  background: var(--surface);
+}
+.scrim {
+  position: fixed;
+  z-index: 1;
+  background: #0006;
+  inset: 0;
+}
+@media (width < 1100px) {
+  .outline {
+    position: fixed;
+    z-index: 2;
+    width: 280px;
+    inset: 0 auto 0 0;
+  }
+}
+@media (width < 800px) {
+  aside {
+    position: fixed;
+    z-index: 2;
+    width: auto;
+    border: 0;
+    border-radius: 20px 20px 0 0;
+    inset: 12dvh 0 0;
+  }
+}
+</style>

@@ -1,0 +1,107 @@
+<script setup lang="ts">
+import { GitBranch, TriangleAlert } from '@lucide/vue'
+import { useVirtualizer } from '@tanstack/vue-virtual'
+import { computed, onMounted, useTemplateRef, watch } from 'vue'
+import type { Turn } from '../../../workers/engine/api/types.ts'
+import { t } from '../../locales/cards.ts'
+import { formatEstimate } from '../../locales/formats.ts'
+import { useCardList } from './card-list.ts'
+
+const props = defineProps<{ turns: Turn[] }>()
+const emit = defineEmits<{ chosen: [] }>()
+
+const list = useCardList()
+const scroller = useTemplateRef('scroller')
+const virtualizer = useVirtualizer(
+  computed(() => ({
+    count: props.turns.length,
+    getScrollElement: () => scroller.value,
+    estimateSize: () => 56,
+    overscan: 4,
+    paddingStart: 8,
+    paddingEnd: 8,
+  })),
+)
+const rows = computed(() =>
+  virtualizer.value.getVirtualItems().flatMap(({ index: at, start }) => {
+    const turn = props.turns[at]
+    return turn ? { ...turn, at, start } : []
+  }),
+)
+
+const follow = () => virtualizer.value.scrollToIndex(list.selectedTurn < 0 ? props.turns.length - 1 : list.selectedTurn)
+onMounted(follow)
+watch(
+  () => list.selectedTurn,
+  (at) => at >= 0 && follow(),
+)
+
+function choose(at: number, firstCard: number) {
+  list.reveal(list.firstOfTurn(at) ?? firstCard)
+  emit('chosen')
+}
+</script>
+
+<template>
+  <nav ref="scroller" :aria-label="t('turns')">
+    <div :style="{ height: `${virtualizer.getTotalSize()}px` }">
+      <button
+        v-for="turn in rows"
+        :key="turn.at"
+        :style="{ top: `${turn.start}px` }"
+        :aria-current="turn.at === list.selectedTurn"
+        @click="choose(turn.at, turn.firstCard)"
+      >
+        <span class="row small-print">
+          <span class="number">{{ t('turn', { turn: turn.turn }) }}</span>
+          <span v-if="turn.inherited" role="img" :title="t('inherited')"><GitBranch /></span>
+          <span v-if="turn.damaged" class="damaged" role="img" :title="t('damagedTurn')"><TriangleAlert /></span>
+          <span class="grow one-line">{{ turn.reason === 'completed' ? '' : turn.reason }}</span>
+          <span v-if="turn.tokens">{{ formatEstimate(turn.tokens) }}</span>
+        </span>
+        <span class="preview one-line" :class="{ quiet: !turn.tokens }">{{ turn.preview }}</span>
+      </button>
+    </div>
+  </nav>
+</template>
+
+<style scoped>
+nav {
+  position: relative;
+  height: 100%;
+  overflow-y: auto;
+  contain: strict;
+}
+button {
+  position: absolute;
+  width: calc(100% - 16px);
+  height: 54px;
+  margin: 0 8px;
+  padding: 0 10px;
+  border-radius: 10px;
+  text-align: start;
+}
+button:hover,
+button[aria-current='true'] {
+  background: var(--fill);
+}
+.row {
+  gap: 6px;
+}
+.number {
+  font-weight: 600;
+}
+.lucide {
+  display: block;
+  width: 13px;
+  height: 13px;
+}
+.damaged {
+  color: var(--bad);
+}
+.preview {
+  display: block;
+  height: 20px;
+  font-size: 13px;
+}
+</style>

@@ -1,0 +1,137 @@
+// Which cards are listed and which is selected. The page holds only their order, and the cards that were in view.
+import { proxy } from 'comlink'
+import { defineStore } from 'pinia'
+import { computed, shallowReactive, shallowRef, watch } from 'vue'
+import type { Card, CardQuery, Progress } from '../../../workers/engine/api/types.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+
+const PAGE_CARDS = 60
+const KEPT_CARDS = 3000
+
+export const useCardList = defineStore('card-list', () => {
+  const log = useOpenLog()
+  const view = shallowRef<CardQuery['view']>('context')
+  const search = shallowRef('')
+  const bySize = shallowRef(false)
+  /** Card indexes as they are listed, and the query that they answer. */
+  const listed = shallowRef<{ order: Uint32Array; query: CardQuery }>()
+  const searching = shallowRef<Progress>()
+  const known = shallowReactive(new Map<number, Card>())
+  const selected = shallowRef<number>()
+  /** On a narrow screen the inspector covers the list, so selecting does not always open it. */
+  const isInspecting = shallowRef(false)
+
+  const order = computed(() => listed.value?.order ?? new Uint32Array())
+  const position = computed(() => (selected.value === undefined ? -1 : order.value.indexOf(selected.value)))
+  const selectedCard = shallowRef<Card>()
+  /** A conversation opens on its newest cards; results open on their first. */
+  const startsAtEnd = ({ search, sort }: CardQuery) => !search && sort === 'order'
+
+  async function fetchCards(indexes: Uint32Array) {
+    if (indexes.every((index) => known.has(index))) return
+    const cards = await log.call((api) => api.cards(indexes))
+    for (const card of cards) {
+      known.delete(card.index)
+      known.set(card.index, card)
+    }
+    for (const index of known.keys()) {
+      if (known.size <= KEPT_CARDS) break
+      known.delete(index)
+    }
+  }
+
+  /** Loads the cards at and around these places in the list. */
+  const fetchAround = (first: number, last: number) =>
+    fetchCards(order.value.slice(Math.max(first - PAGE_CARDS / 2, 0), last + PAGE_CARDS / 2))
+
+  watch(
+    () => log.summary,
+    () => {
+      listed.value = selected.value = searching.value = undefined
+      view.value = 'context'
+      search.value = ''
+      bySize.value = isInspecting.value = false
+      known.clear()
+    },
+    { flush: 'sync' },
+  )
+
+  // A search starts on the full log. The user can then narrow it.
+  watch(search, (now, before) => now && !before && (view.value = 'log'), { flush: 'sync' })
+
+  watch(
+    () =>
+      log.summary &&
+      ({ view: view.value, search: search.value.trim(), sort: bySize.value ? 'size' : 'order' } as const),
+    async (query, _, onCleanup) => {
+      if (!query) return
+      const run = new AbortController()
+      onCleanup(() => run.abort())
+      const onProgress = proxy((progress: Progress) => {
+        if (!run.signal.aborted) searching.value = progress
+      })
+      try {
+        const found = await log.call((api) => api.query(query, onProgress))
+        if (!found) return
+        await fetchCards(startsAtEnd(query) ? found.slice(-PAGE_CARDS) : found.slice(0, PAGE_CARDS))
+        if (!run.signal.aborted) listed.value = { order: found, query }
+      } finally {
+        if (!run.signal.aborted) searching.value = undefined
+        // Progress travels on a channel of its own, and may come after the result.
+        run.abort()
+      }
+    },
+    { immediate: true },
+  )
+
+  watch(selected, async (index) => {
+    if (index !== undefined) await fetchCards(Uint32Array.of(index))
+    if (index === selected.value) selectedCard.value = index === undefined ? undefined : known.get(index)
+  })
+
+  function selectAt(place: number) {
+    selected.value = order.value[Math.max(0, Math.min(place, order.value.length - 1))]
+  }
+
+  function inspect(index: number) {
+    selected.value = index
+    isInspecting.value = true
+  }
+
+  /** Selects any card, widening the list if it is not there. */
+  function reveal(index: number) {
+    if (!order.value.includes(index)) {
+      search.value = ''
+      view.value = 'log'
+    }
+    selected.value = index
+  }
+
+  /** The earliest listed card of a turn, given by its place in the summary. */
+  function firstOfTurn(at: number) {
+    const turns = log.summary?.turns ?? []
+    const [from = Infinity, to = Infinity] = [turns[at]?.firstCard, turns[at + 1]?.firstCard]
+    const first = order.value.reduce((least, index) => (index >= from && index < least ? index : least), to)
+    return first < to ? first : undefined
+  }
+
+  const selectedTurn = computed(
+    () => log.summary?.turns.findLastIndex(({ firstCard }) => firstCard <= (selected.value ?? -1)) ?? -1,
+  )
+
+  /** Passes over turns that have no card in the list. */
+  function stepTurn(step: 1 | -1) {
+    const count = log.summary?.turns.length ?? 0
+    const start = selected.value === undefined && step < 0 ? count : selectedTurn.value
+    for (let at = start + step; at >= 0 && at < count; at += step) {
+      const index = firstOfTurn(at)
+      if (index !== undefined) return void (selected.value = index)
+    }
+  }
+
+  return {
+    ...{ view, search, bySize, listed, order, searching, known, startsAtEnd, fetchAround },
+    ...{ selected, selectedCard, selectedTurn, position, isInspecting },
+    ...{ selectAt, inspect, reveal, firstOfTurn, stepTurn },
+  }
+})

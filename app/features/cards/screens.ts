@@ -1,0 +1,6 @@
+import { t } from '../../locales/cards.ts'
+import type { Screen } from '../../services/route.ts'
+
+export const screens: Screen[] = [
+  { id: 'cards', scope: 'log', order: 10, label: () => t('cards'), load: () => import('./CardsScreen.vue') },
+]

@@ -1,0 +1,95 @@
+<script setup lang="ts">
+import { FileUp } from '@lucide/vue'
+import { useTemplateRef } from 'vue'
+import { t } from '../../locales/library.ts'
+import { useIntake } from '../../services/intake.ts'
+
+defineProps<{ roomy: boolean }>()
+
+const SAMPLE = 'sample.jsonl.zstd'
+
+const intake = useIntake()
+const picker = useTemplateRef('picker')
+
+async function addPicked() {
+  if (!picker.value) return
+  const files = [...(picker.value.files ?? [])]
+  // Otherwise choosing the same file again would not be a change.
+  picker.value.value = ''
+  await intake.addFiles(files)
+}
+
+async function addSample() {
+  const response = await fetch(SAMPLE)
+  if (!response.ok) throw new Error(`${SAMPLE}: HTTP ${response.status}`)
+  await intake.addFiles([new File([await response.blob()], SAMPLE)])
+}
+</script>
+
+<template>
+  <div class="zone" :class="{ roomy }">
+    <span class="picture"><FileUp /></span>
+    <div class="words">
+      <strong>{{ t('dropHere') }}</strong>
+      <p class="quiet">{{ t('formats') }}</p>
+    </div>
+    <div class="actions row">
+      <!-- No `accept`: logs are told by their content, and backups have any name. -->
+      <input ref="picker" type="file" multiple hidden @change="addPicked" />
+      <button class="button primary" @click="picker?.click()">{{ t('choose') }}</button>
+      <button class="button" @click="addSample">{{ t('sample') }}</button>
+    </div>
+    <p v-if="roomy" class="small-print">
+      {{ t('where') }} <code>{{ t('wherePath') }}</code>
+    </p>
+  </div>
+</template>
+
+<style scoped>
+.zone {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 16px;
+  align-items: center;
+  padding: 20px;
+  border: 1.5px dashed var(--line-strong);
+  border-radius: 20px;
+  background: var(--surface-quiet);
+}
+.roomy {
+  flex-direction: column;
+  padding: 44px 20px 32px;
+  text-align: center;
+}
+.zone:not(.roomy) .words {
+  flex: 1 1 200px;
+}
+.picture {
+  display: grid;
+  place-items: center;
+  width: 48px;
+  height: 48px;
+  border-radius: 14px;
+  background: var(--accent-fill);
+  color: var(--accent);
+}
+.picture .lucide {
+  width: 22px;
+  height: 22px;
+}
+strong {
+  font-size: 15px;
+  font-weight: 600;
+}
+.actions {
+  flex-wrap: wrap;
+  justify-content: center;
+}
+.small-print {
+  margin-top: 8px;
+}
+code {
+  display: inline-block;
+  font-size: 12px;
+}
+</style>

@@ -1,0 +1,100 @@
+<script setup lang="ts">
+import { FileCheck, Laptop, Scale } from '@lucide/vue'
+import { computed } from 'vue'
+import { t } from '../../locales/library.ts'
+import { useLibrary } from '../../services/library.ts'
+import DropZone from './DropZone.vue'
+import LogRow from './LogRow.vue'
+import StorageUse from './StorageUse.vue'
+
+const PROMISES = [
+  { name: 'private', icon: Laptop },
+  { name: 'original', icon: FileCheck },
+  { name: 'honest', icon: Scale },
+] as const
+
+const library = useLibrary()
+const isEmpty = computed(() => library.isLoaded && !library.entries.length)
+/** Each log is followed by its subagents. */
+const rows = computed(() => {
+  const byParent = Map.groupBy(library.entries, ({ parentId }) => parentId && library.find(parentId)?.id)
+  return (byParent.get(undefined) ?? []).flatMap((main) => [main, ...(byParent.get(main.id) ?? [])])
+})
+</script>
+
+<template>
+  <div class="library" :class="{ waiting: !library.isLoaded }">
+    <div v-if="isEmpty" class="welcome">
+      <h2>{{ t('headline') }}</h2>
+      <p class="quiet">{{ t('pitch') }}</p>
+    </div>
+    <DropZone :roomy="isEmpty" />
+    <ul v-if="isEmpty" class="promises">
+      <li v-for="{ name, icon } in PROMISES" :key="name">
+        <h3 class="row"><component :is="icon" />{{ t(name) }}</h3>
+        <p class="quiet">{{ t(`${name}Detail`) }}</p>
+      </li>
+    </ul>
+    <section v-else-if="rows.length">
+      <h2>{{ t('library') }}</h2>
+      <ul class="logs" :aria-label="t('library')">
+        <LogRow v-for="entry in rows" :key="entry.id" :entry="entry" />
+      </ul>
+      <StorageUse />
+    </section>
+  </div>
+</template>
+
+<style scoped>
+.library {
+  display: grid;
+  grid-template-columns: minmax(0, 820px);
+  gap: 32px;
+  justify-content: center;
+  padding: 32px 16px 72px;
+}
+.waiting {
+  visibility: hidden;
+}
+.welcome {
+  padding-top: 6vh;
+  text-align: center;
+  text-wrap: balance;
+}
+.welcome h2 {
+  margin-bottom: 8px;
+  font-size: clamp(24px, 5vw, 34px);
+  letter-spacing: -0.02em;
+}
+.welcome p {
+  max-width: 560px;
+  margin: auto;
+  font-size: 16px;
+}
+ul {
+  padding: 0;
+  list-style: none;
+}
+.promises {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(220px, 1fr));
+  gap: 20px 28px;
+  padding: 0 8px;
+}
+.promises .lucide {
+  color: var(--accent);
+}
+.promises p {
+  padding: 2px 0 0 24px;
+  font-size: 13px;
+}
+section h2 {
+  font-size: 16px;
+}
+.logs {
+  margin: 10px 0 12px;
+  overflow: hidden;
+  border: 1px solid var(--line);
+  border-radius: var(--radius);
+}
+</style>

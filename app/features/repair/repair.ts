@@ -1,0 +1,80 @@
+import { proxy } from 'comlink'
+import { defineStore } from 'pinia'
+import { ref, shallowRef, watch } from 'vue'
+import type { Progress, WrittenLog } from '../../../workers/engine/api/types.ts'
+import { refusalText } from '../../locales/refusals.ts'
+import { download } from '../../services/download.ts'
+import { Cancelled, withWorker } from '../../services/engine.ts'
+import { hintsOf, useLibrary } from '../../services/library.ts'
+import type { LogEntry } from '../../services/log-storage.ts'
+import { explainFailure } from '../../services/notices.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+
+const noChoices = () => ({
+  keepId: false,
+  cwd: '',
+  agentPreset: '',
+  dropToolChanges: false,
+  dropAttachments: [] as string[],
+})
+
+export const useRepair = defineStore('repair', () => {
+  const library = useLibrary()
+  const log = useOpenLog()
+  const choices = ref(noChoices())
+  const progress = shallowRef<Progress>()
+  const written = shallowRef<WrittenLog>()
+  const failure = shallowRef<() => string>()
+  let running = new AbortController()
+
+  function reset() {
+    running.abort()
+    progress.value = written.value = failure.value = undefined
+  }
+
+  async function write(entry: LogEntry, signal: AbortSignal) {
+    const file = await library.fileOf(entry.id)
+    if (!file) throw new DOMException(entry.path, 'NotFoundError')
+    const { cwd, agentPreset, dropAttachments, ...switches } = choices.value
+    const options = {
+      ...switches,
+      cwd: cwd.trim() || undefined,
+      agentPreset: agentPreset.trim() || undefined,
+      dropAttachments: [...dropAttachments],
+      hints: hintsOf(entry),
+    }
+    return withWorker(signal, (worker) => {
+      const onProgress = proxy((latest: Progress) => {
+        if (!worker.ended) progress.value = latest
+      })
+      return worker.call((api) => api.repair(file, options, onProgress))
+    })
+  }
+
+  /** A second download is the same file, so that the instructions on screen fit both. */
+  async function repairAndDownload() {
+    if (!written.value && log.entry) {
+      reset()
+      running = new AbortController()
+      progress.value = { phase: 'reading', fraction: 0 }
+      try {
+        const outcome = await write(log.entry, running.signal)
+        if (outcome.ok) written.value = outcome.value
+        else failure.value = () => refusalText(outcome.refusal)
+      } catch (error) {
+        if (error instanceof Cancelled) return
+        failure.value = () => explainFailure(error)
+      }
+      progress.value = undefined
+    }
+    if (written.value) download(written.value.file, written.value.path[2])
+  }
+
+  watch(
+    () => log.entry?.id,
+    () => (choices.value = noChoices()),
+  )
+  watch(choices, reset, { deep: true, flush: 'sync' })
+
+  return { choices, progress, written, failure, repairAndDownload, cancel: reset }
+})

@@ -1,0 +1,34 @@
+import type { Impact, RefusalCode } from '../../workers/engine/api/codes.ts'
+import { fill, IMPACT_TEXTS, REFUSAL_TEXTS } from '../../workers/engine/api/texts.ts'
+import type { Refusal } from '../../workers/engine/api/types.ts'
+import { inLanguage } from './i18n.ts'
+
+const REFUSALS_ZH: Record<RefusalCode, string> = {
+  empty: '文件是空的，里面没有会话。',
+  'all-zeros': '文件里全是零字节，会话内容已不存在。',
+  'other-format': '这是 {format} 文件，不是 DSH 会话日志。',
+  'other-json': '文件内容是 JSON，但不是 DSH 会话日志：既没有会话头，也没有 DSH 事件。',
+  'not-a-log': '这不是 DSH 会话日志，或者日志已完全损毁：读不出会话头，也读不出任何事件。',
+  'bad-archive': '这个压缩包不是可读取的 DSH 导出文件：{reason}。',
+  'too-large': '文件解压后超过 2 GiB 的上限。',
+  'frame-too-large': '单个压缩帧解压后超过 1 GiB 的上限。请先用 zstd -d 解压。',
+  'row-too-large': '第 {line} 行超过 256 MiB 的上限。',
+  'too-deep': '文件嵌套超过 {limit} 层，DSH 日志不会如此。',
+  'unknown-version': '日志的格式版本是 {version}。目前只认识版本 0 到 4，因此不会改写它。',
+  'relative-cwd': '工作目录“{cwd}”不是绝对路径。',
+  'unverified-output': '结果未通过自检（第 {line} 行，{code}），因此不予提供。',
+}
+
+const IMPACTS_ZH: Record<Impact, string> = {
+  startup: '可能导致 DSH 无法启动',
+  load: '会话无法加载',
+  loss: 'DSH 会丢弃部分内容',
+  continue: '会话能加载，但无法安全地继续',
+  upgrade: '新版 DSH 会拒绝此会话',
+  none: '不属于损坏',
+}
+
+export const refusalText = ({ code, params }: Refusal) =>
+  fill(inLanguage({ en: REFUSAL_TEXTS, zh: REFUSALS_ZH })[code], params)
+
+export const impactText = (impact: Impact) => inLanguage({ en: IMPACT_TEXTS, zh: IMPACTS_ZH })[impact]

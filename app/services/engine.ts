@@ -1,0 +1,69 @@
+// The page's side of workers/log.worker.ts.
+import { type Remote, wrap } from 'comlink'
+import type { LogWorkerApi } from '../../workers/log.worker.ts'
+
+/** What a call rejects with when its worker is ended on purpose. It is never shown as a failure. */
+export class Cancelled extends Error {}
+
+export class EngineWorker {
+  #worker = new Worker(new URL('../../workers/log.worker.ts', import.meta.url), { type: 'module' })
+  #api = wrap<LogWorkerApi>(this.#worker)
+  #waiting = new Set<(reason: Error) => void>()
+  #endedBy?: Error
+
+  constructor() {
+    this.#worker.onerror = ({ message }) => this.end(new Error(message || 'The log worker could not start.'))
+  }
+
+  get ended() {
+    return this.#endedBy !== undefined
+  }
+
+  /** Comlink alone would wait for ever on a worker that has ended. */
+  call<Result>(job: (api: Remote<LogWorkerApi>) => Promise<Result>) {
+    return new Promise<Result>((resolve, reject) => {
+      if (this.#endedBy) return reject(this.#endedBy)
+      this.#waiting.add(reject)
+      void job(this.#api)
+        .then(resolve, reject)
+        .finally(() => this.#waiting.delete(reject))
+    })
+  }
+
+  /** Also the only way to free the memory of zstd, whose heap never shrinks. */
+  end(reason: Error = new Cancelled()) {
+    this.#worker.terminate()
+    this.#endedBy ??= reason
+    for (const reject of this.#waiting) reject(reason)
+  }
+}
+
+let spare: EngineWorker | undefined
+
+/** Has a worker ready for the next job. Call it when the cores are free. */
+export function warmWorker(unused?: EngineWorker) {
+  if (spare) unused?.end()
+  else spare = unused ?? new EngineWorker()
+}
+
+/** The caller must end it. */
+export function takeWorker() {
+  const worker = spare && !spare.ended ? spare : new EngineWorker()
+  spare = undefined
+  return worker
+}
+
+/** Runs one job on a worker of its own, which `signal` ends. */
+export async function withWorker<Result>(signal: AbortSignal, job: (worker: EngineWorker) => Promise<Result>) {
+  if (signal.aborted) throw new Cancelled()
+  const worker = takeWorker()
+  const end = () => worker.end()
+  signal.addEventListener('abort', end)
+  try {
+    return await job(worker)
+  } finally {
+    signal.removeEventListener('abort', end)
+    end()
+    warmWorker()
+  }
+}

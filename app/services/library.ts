@@ -1,0 +1,117 @@
+import { useEventListener } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed, shallowReactive, shallowRef } from 'vue'
+import type { Bundle, Hints } from '../../workers/engine/api/types.ts'
+import { t } from '../locales/shell.ts'
+import * as storage from './log-storage.ts'
+import type { LogEntry, NewLog } from './log-storage.ts'
+import { explainFailure, notify } from './notices.ts'
+
+export const fileNameOf = ({ path }: LogEntry) => path.slice(path.lastIndexOf('/') + 1)
+export const titleOf = (entry: LogEntry) => entry.name || entry.facts?.title || entry.path
+export const hintsOf = (entry: LogEntry): Hints => ({
+  fileName: fileNameOf(entry),
+  sessionFolder: entry.path.split('/').at(-2),
+})
+
+// crypto.randomUUID is missing on a plain-HTTP host.
+const newId = () => crypto.getRandomValues(new BigUint64Array(1)).join('')
+
+export const useLibrary = defineStore('library', () => {
+  const stored = shallowRef<LogEntry[]>([])
+  /** Logs that are being written, or that did not fit. They work like the others until the tab closes. */
+  const inMemory = shallowReactive(new Map<string, NewLog & { failed?: boolean }>())
+  const writes = new Map<string, Promise<void>>()
+  const isLoaded = shallowRef(false)
+  const otherTabs = new BroadcastChannel('message-forge:library')
+
+  const entries = computed(() =>
+    [...stored.value.filter(({ id }) => !inMemory.has(id)), ...[...inMemory.values()].map(({ entry }) => entry)].sort(
+      (a, b) => b.addedAt - a.addedAt || a.path.localeCompare(b.path),
+    ),
+  )
+  const find = (id?: string) => entries.value.find((entry) => entry.id === id)
+
+  async function refresh() {
+    try {
+      const all = await storage.readEntries()
+      stored.value = all.filter(({ version }) => version <= storage.ENTRY_VERSION)
+      if (stored.value.length < all.length) notify({ tone: 'info', title: () => t('newerEntries') })
+    } catch (error) {
+      notify({ tone: 'error', title: () => t('noStorage'), detail: () => explainFailure(error) })
+    }
+    isLoaded.value = true
+  }
+
+  async function announce() {
+    otherTabs.postMessage('changed')
+    await refresh()
+  }
+
+  async function store(logs: NewLog[]) {
+    try {
+      await storage.storeLogs(logs)
+    } catch (error) {
+      for (const { entry } of logs) {
+        const log = inMemory.get(entry.id)
+        if (log) inMemory.set(entry.id, { ...log, failed: true })
+      }
+      notify({ tone: 'error', title: () => t('notSaved'), detail: () => `${explainFailure(error)} ${t('stillOpen')}` })
+      return
+    }
+    await announce()
+    for (const { entry } of logs) inMemory.delete(entry.id)
+    if (isSecureContext) void navigator.storage.persist()
+  }
+
+  /** The logs can be opened at once, while they are written in the background. Gives their ids, the main one first. */
+  function add({ logs, media }: Bundle) {
+    const mainId = newId()
+    const added = logs.map(({ name, file }, at): NewLog => {
+      const place = at ? { id: newId(), parentId: mainId } : { id: mainId }
+      const entry = { version: storage.ENTRY_VERSION, ...place, path: name, bytes: file.size, addedAt: Date.now() }
+      return { entry, file, media: at ? [] : media }
+    })
+    for (const log of added) inMemory.set(log.entry.id, log)
+    const written = store(added)
+    for (const { entry } of added) writes.set(entry.id, written)
+    return added.map(({ entry }) => entry.id)
+  }
+
+  async function change(id: string, fields: Partial<LogEntry>) {
+    await writes.get(id)
+    const log = inMemory.get(id)
+    if (log) return void inMemory.set(id, { ...log, entry: { ...log.entry, ...fields } })
+    await storage.changeEntry(id, fields)
+    await announce()
+  }
+
+  /** Removes the log's subagents too, unless `alone`. */
+  async function remove(id: string, { alone = false } = {}) {
+    const subagents = alone ? [] : entries.value.filter(({ parentId }) => parentId === id)
+    const ids = [id, ...subagents.map((entry) => entry.id)]
+    await writes.get(id)
+    if (inMemory.has(id)) return ids.forEach((each) => inMemory.delete(each))
+    await storage.deleteLogs(ids)
+    await announce()
+  }
+
+  /** The picked file until it is stored. A picked file turns unreadable as soon as DSH appends to it. */
+  const fileOf = async (id: string) => inMemory.get(id)?.file ?? (await storage.readFile(id))
+
+  async function storedFileOf(id: string) {
+    await writes.get(id)
+    return inMemory.has(id) ? undefined : storage.readFile(id)
+  }
+
+  async function mediaOf({ id, parentId = id }: LogEntry) {
+    return inMemory.get(parentId)?.media ?? (await storage.readMedia(parentId)) ?? []
+  }
+
+  const isUnsaved = (id: string) => inMemory.get(id)?.failed === true
+
+  useEventListener(otherTabs, 'message', () => void refresh())
+  void refresh()
+
+  return { entries, isLoaded, find, add, change, remove, fileOf, storedFileOf, mediaOf, isUnsaved }
+})

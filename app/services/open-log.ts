@@ -1,0 +1,61 @@
+// The log that the route names, and the worker that holds it open.
+import { defineStore } from 'pinia'
+import { computed, shallowRef, watch } from 'vue'
+import type { Card, LogSummary, Progress } from '../../workers/engine/api/types.ts'
+import { refusalText } from '../locales/refusals.ts'
+import { diagnose, keepDiagnosis } from './diagnosis.ts'
+import { Cancelled, type EngineWorker, takeWorker, warmWorker } from './engine.ts'
+import { useLibrary } from './library.ts'
+import type { LogEntry } from './log-storage.ts'
+import { explainFailure, notifyFailure } from './notices.ts'
+import { navigate, route } from './route.ts'
+
+export const useOpenLog = defineStore('open-log', () => {
+  const library = useLibrary()
+  const entry = computed(() => library.find(route.value.log))
+  /** The newest cards, unverified, to show until the diagnosis is done. */
+  const peeked = shallowRef<Card[]>([])
+  const progress = shallowRef<Progress>()
+  const summary = shallowRef<LogSummary>()
+  const failure = shallowRef<() => string>()
+  let worker: EngineWorker | undefined
+
+  async function read(reader: EngineWorker, log: LogEntry) {
+    const file = await library.fileOf(log.id)
+    if (!file) throw new DOMException(log.path, 'NotFoundError')
+    if (log.facts) {
+      summary.value = await reader.call((api) => api.reopen(log.id, file))
+      if (summary.value) return
+    }
+    peeked.value = await reader.call((api) => api.peek(file))
+    const outcome = await diagnose(reader, log, file, (latest) => (progress.value = latest))
+    if (reader.ended) return
+    if (!outcome.ok) return void (failure.value = () => refusalText(outcome.refusal))
+    summary.value = outcome.value
+    keepDiagnosis(reader, log.id, outcome.value).catch(notifyFailure)
+  }
+
+  async function open() {
+    worker?.end()
+    worker = summary.value = progress.value = failure.value = undefined
+    peeked.value = []
+    try {
+      if (entry.value) await read((worker = takeWorker()), entry.value)
+    } catch (error) {
+      if (error instanceof Cancelled) return
+      failure.value = () => explainFailure(error)
+    }
+    warmWorker()
+  }
+
+  const call: EngineWorker['call'] = (job) => worker?.call(job) ?? Promise.reject(new Cancelled())
+
+  watch(() => entry.value?.id, open, { immediate: true })
+  // The log was refused, deleted in another tab, or never in this browser.
+  watch(
+    () => library.isLoaded && route.value.log !== undefined && !entry.value,
+    (isGone) => isGone && navigate({}, { replace: true }),
+  )
+
+  return { entry, peeked, progress, summary, failure, call, open }
+})

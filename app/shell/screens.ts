@@ -1,0 +1,15 @@
+import { type Component, shallowReactive } from 'vue'
+import type { Screen } from '../services/route.ts'
+
+const byFeature = import.meta.glob<Screen[]>('../features/*/screens.ts', { eager: true, import: 'screens' })
+
+export const SCREENS = Object.values(byFeature)
+  .flat()
+  .sort((a, b) => a.order - b.order)
+
+/** Screens whose code has arrived. They are drawn in the same frame that asks for them. */
+export const loadedScreens = shallowReactive(new Map<string, Component>())
+
+export async function loadScreen({ id, load }: Screen) {
+  loadedScreens.set(id, (await load()).default)
+}

@@ -1,0 +1,70 @@
+<script setup lang="ts">
+import DOMPurify from 'dompurify'
+import MarkdownIt from 'markdown-it'
+import { useTemplateRef, watchPostEffect } from 'vue'
+
+const props = defineProps<{ text: string }>()
+
+// Markup, links and images stay the text they were written as, so nothing in a log can run or fetch.
+const markdown = new MarkdownIt({ html: false, breaks: true }).disable(['image', 'link', 'autolink', 'reference'])
+markdown.renderer.rules.th_open = () => '<th>'
+markdown.renderer.rules.td_open = () => '<td>'
+const ALLOWED_TAGS =
+  'p br hr h1 h2 h3 h4 h5 h6 blockquote pre code em strong s ul ol li table thead tbody tr th td'.split(' ')
+
+const host = useTemplateRef('host')
+watchPostEffect(() =>
+  host.value?.replaceChildren(
+    DOMPurify.sanitize(markdown.render(props.text), {
+      ALLOWED_TAGS,
+      ALLOWED_ATTR: ['start'],
+      RETURN_DOM_FRAGMENT: true,
+    }),
+  ),
+)
+</script>
+
+<template>
+  <div ref="host" class="markdown" />
+</template>
+
+<style>
+.markdown {
+  line-height: 1.65;
+  overflow-wrap: anywhere;
+  > * + * {
+    margin-top: 10px;
+  }
+  :is(h1, h2, h3) {
+    font-size: 15px;
+  }
+  :is(ul, ol) {
+    padding-left: 22px;
+  }
+  :is(pre, :not(pre) > code) {
+    padding: 1px 5px;
+    border-radius: 5px;
+    background: var(--fill);
+  }
+  pre {
+    padding: 10px 12px;
+    border-radius: 8px;
+    white-space: pre-wrap;
+  }
+  blockquote {
+    padding-left: 12px;
+    border-left: 3px solid var(--line);
+    color: var(--text-quiet);
+  }
+  table {
+    width: 100%;
+    border-collapse: collapse;
+    font-size: 13px;
+  }
+  :is(th, td) {
+    padding: 6px 12px 6px 0;
+    border-bottom: 1px solid var(--line);
+    text-align: left;
+  }
+}
+</style>

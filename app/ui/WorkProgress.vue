@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Progress } from '../../workers/engine/api/types.ts'
+import { t } from '../locales/shell.ts'
+
+const props = defineProps<{ progress?: Progress; label?: string }>()
+defineEmits<{ cancel: [] }>()
+
+const name = computed(() => props.label ?? t(props.progress?.phase ?? 'reading'))
+</script>
+
+<template>
+  <div class="work row">
+    <span class="one-line quiet">{{ name }}</span>
+    <progress :value="progress?.fraction ?? 0" :aria-label="name" />
+    <button type="button" class="button small" @click="$emit('cancel')">{{ t('cancel') }}</button>
+  </div>
+</template>
+
+<style scoped>
+.work {
+  gap: 12px;
+  font-size: 13px;
+}
+progress {
+  flex: 1 0 48px;
+  width: 0;
+  height: 4px;
+  overflow: hidden;
+  border: 0;
+  border-radius: 2px;
+  appearance: none;
+  background: var(--line);
+}
+progress::-webkit-progress-bar {
+  background: none;
+}
+progress::-webkit-progress-value {
+  background: var(--accent);
+}
+progress::-moz-progress-bar {
+  background: var(--accent);
+}
+</style>

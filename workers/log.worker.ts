@@ -1,0 +1,126 @@
+// The engine in the browser. A worker holds at most one open log, and the page cancels work by ending the worker.
+import { expose } from 'comlink'
+import { get, promisifyRequest } from 'idb-keyval'
+import zstdWasm from '../node_modules/@bokuweb/zstd-wasm/dist/web/zstd.wasm?url'
+import { database, logKey, write } from './database.ts'
+import type * as Api from './engine/api/types.ts'
+import {
+  INDEX_VERSION,
+  indexLog,
+  type LogIndex,
+  LogView,
+  peekLog,
+  repairLog,
+  startEngine,
+  unpack,
+} from './engine/index.ts'
+
+const PROGRESS_EVERY_MS = 100
+/** More text than this in one message would stall the page. */
+const SHOWN_CHARACTERS = 200_000
+
+export type OnProgress = (progress: Api.Progress) => void
+/** `whole` is there when `text` is only the start. */
+export interface ShownText {
+  text: string
+  whole?: Blob
+}
+export type TextPart = Extract<Api.CardPart, { text: string }> & ShownText
+export interface ShownBody {
+  parts: (TextPart | Extract<Api.CardPart, { attachment: Api.Attachment }>)[]
+  raw: ShownText
+}
+
+const started = startEngine(zstdWasm)
+let view: LogView | undefined
+let opened: { logId: string; index: LogIndex } | undefined
+let runningQuery = new AbortController()
+
+function openView() {
+  if (!view) throw new Error('No log is open in this worker.')
+  return view
+}
+
+function throttled(onProgress: OnProgress): OnProgress {
+  let sentAt = performance.now()
+  return (progress) => {
+    if (performance.now() - sentAt < PROGRESS_EVERY_MS) return
+    sentAt = performance.now()
+    onProgress(progress)
+  }
+}
+
+const shown = (text: string): ShownText =>
+  text.length > SHOWN_CHARACTERS ? { text: text.slice(0, SHOWN_CHARACTERS), whole: new Blob([text]) } : { text }
+
+/** The cache only saves time, so a full disk is no error here. A log that was deleted or never stored gets none. */
+const cacheIndex = (logId: string, index: LogIndex) =>
+  write(async (store) => {
+    if (await promisifyRequest(store.count(logKey(logId, 'file')))) store.put(index, logKey(logId, 'index'))
+  }).catch(() => undefined)
+
+const api = {
+  async unpack(picked: Api.NamedFile) {
+    await started
+    return unpack(picked)
+  },
+
+  async peek(file: Blob) {
+    await started
+    return peekLog(file)
+  },
+
+  /** Opens the log from its cached index, if that is current. */
+  async reopen(logId: string, file: Blob) {
+    const index = await get<LogIndex>(logKey(logId, 'index'), database).catch(() => undefined)
+    if (index?.version !== INDEX_VERSION) return undefined
+    await started
+    view = new LogView(file, index)
+    opened = { logId, index }
+    return index.summary
+  },
+
+  /** Diagnoses the log and opens it. */
+  async diagnose(logId: string, file: Blob, hints: Api.Hints, onProgress: OnProgress) {
+    await started
+    const outcome = await indexLog(file, { hints, onProgress: throttled(onProgress) })
+    if (!outcome.ok) return outcome
+    view = new LogView(file, outcome.value)
+    opened = { logId, index: outcome.value }
+    return { ok: true as const, value: outcome.value.summary }
+  },
+
+  /** Caches the index, and reads bodies from the stored copy from now on. */
+  async keep(storedFile: Blob) {
+    if (!opened) return
+    view = new LogView(storedFile, opened.index)
+    await cacheIndex(opened.logId, opened.index)
+  },
+
+  /** Gives nothing if a later query overtakes this one. */
+  async query(query: Api.CardQuery, onProgress: OnProgress) {
+    runningQuery.abort()
+    const { signal } = (runningQuery = new AbortController())
+    try {
+      return await openView().query(query, { signal, onProgress: throttled(onProgress) })
+    } catch (error) {
+      if (signal.aborted) return undefined
+      throw error
+    }
+  },
+
+  cards: (indexes: Uint32Array) => openView().cards(indexes),
+
+  async body(index: number): Promise<ShownBody> {
+    const { parts, raw } = await openView().body(index)
+    return { parts: parts.map((part) => ('text' in part ? { ...part, ...shown(part.text) } : part)), raw: shown(raw) }
+  },
+
+  async repair(file: Blob, options: Api.RepairOptions & { hints: Api.Hints }, onProgress: OnProgress) {
+    await started
+    return repairLog(file, { ...options, onProgress: throttled(onProgress) })
+  },
+}
+
+export type LogWorkerApi = typeof api
+expose(api)
