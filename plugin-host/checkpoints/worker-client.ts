@@ -1,6 +1,6 @@
 import { extname, join } from 'node:path'
-import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads'
-import { type Endpoint, type Remote, wrap } from 'comlink'
+import { MessageChannel, Worker } from 'node:worker_threads'
+import { type Remote, wrap } from 'comlink'
 import type { Engine } from './engine.ts'
 import { refusalOf } from './refusal.ts'
 import type { Settings } from './settings.ts'
@@ -32,7 +32,7 @@ export class WorkerClient {
       this.#running = undefined
       for (const fail of this.#waiting) fail(refusalOf(`The checkpoint worker stopped${cause}`))
     })
-    const engine = wrap<Engine>(port1 as MessagePort & Endpoint)
+    const engine = wrap<Engine>(port1)
     port1.unref()
     return { worker, engine }
   }

@@ -1,8 +1,8 @@
 import { readdirSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { childPath, isRepositoryName } from '../paths.ts'
-import type { Entry, Uncovered } from '../storage/entries.ts'
-import { uncovered } from '../storage/entries.ts'
+import { type Entry, type Uncovered, uncovered } from '../storage/entries.ts'
+import type { NotCovered } from '../types.ts'
 import { GitRepository } from './git-repository.ts'
 import { enter, NO_RULES, readIgnoreFile, repositoryRules, type Rules, withIgnoreFile } from './ignore-rules.ts'
 import { NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
@@ -34,8 +34,9 @@ export class Folder {
   readonly parent: Folder | undefined
   children: Child[] = []
   rules = NO_RULES
-  /** Its tree, unless it is dirty. */
+  /** Its tree and the paths that this leaves out, unless it is dirty. */
   hash = ''
+  uncovered: Omit<NotCovered, 'changed'>[] = []
   dirty = true
   readable = true
   mode = 0

@@ -1,7 +1,7 @@
-import { isWithin, realPath } from '../paths.ts'
+import { childPath, isWithin, realPath } from '../paths.ts'
 import { checkDeadline, Refused } from '../refusal.ts'
 import type { Settings } from '../settings.ts'
-import { type Entry, folderEntry, isFolder, uncovered } from '../storage/entries.ts'
+import { type Entry, folderEntry, isFolder, isUncovered, uncovered } from '../storage/entries.ts'
 import { unlessDamaged } from '../storage/objects.ts'
 import type { Storage } from '../storage/storage.ts'
 import { DiskView } from './disk-view.ts'
@@ -10,7 +10,7 @@ import { OuterRules } from './ignore-rules.ts'
 import { Lookahead } from './lookahead.ts'
 import { readEntry, type Reader } from './read-entry.ts'
 import { lstatIfThere, NO_STAMP, stampAt, writeStamp } from './stamps.ts'
-import { uncoveredIn, walk } from './walk.ts'
+import { walk } from './walk.ts'
 
 const REMEMBERED_WORKSPACES = 4
 
@@ -60,11 +60,12 @@ export class Scanner {
       recall: (folder: Folder) => this.#recall(folder),
     }
     const folders = lookahead.during(files, () => walk(root, stats, outerRules.read(workspace), context))
+    const previous = root.hash
     for (const folder of folders.toReversed()) if (folder.dirty) this.#store(folder, deadline)
-    known.files = Lookahead.enrol(folders, files)
+    if (root.hash !== previous) known.files = Lookahead.enrol(folders, files)
     // Past the deadline the turn is let go, and may have written already.
     checkDeadline(deadline)
-    return { root: root.hash, uncovered: () => [...uncoveredIn(folders)] }
+    return { root: root.hash, uncovered: () => folders.flatMap((folder) => folder.uncovered) }
   }
 
   #remembered(workspace: string) {
@@ -119,6 +120,9 @@ export class Scanner {
     }
     if (folder.parent && hash !== folder.hash) folder.parent.dirty = true
     folder.hash = hash
+    folder.uncovered = present.flatMap(({ name, entry }) =>
+      isUncovered(entry) ? [{ path: childPath(folder.path, name), reason: entry.reason }] : [],
+    )
     folder.dirty = false
   }
 }

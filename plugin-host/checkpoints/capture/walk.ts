@@ -1,5 +1,4 @@
 import type { Stats } from 'node:fs'
-import { childPath } from '../paths.ts'
 import { checkDeadline, Refused } from '../refusal.ts'
 import type { Limits } from '../settings.ts'
 import { sameEntry, type Uncovered, uncovered } from '../storage/entries.ts'
@@ -127,12 +126,4 @@ export function walk(root: Folder, stats: Stats, outerRules: Rules, context: Wal
     if (bytes > maxWorkspaceBytes) throw tooLarge(visits, `${maxWorkspaceBytes} bytes`, (seen) => seen.bytes)
   }
   return visits.map(({ folder }) => folder).filter(({ readable }) => readable)
-}
-
-export function* uncoveredIn(folders: Folder[]) {
-  for (const folder of folders) {
-    for (const { name, entry } of folder.children) {
-      if (entry?.type === 'uncovered') yield { path: childPath(folder.path, name), reason: entry.reason }
-    }
-  }
 }

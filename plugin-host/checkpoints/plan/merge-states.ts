@@ -1,10 +1,11 @@
 import { type Covered, isFolder, sameContent, sameEntry, type State } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { Conflict } from '../types.ts'
-import { isBinary, mergeText } from './merge-text.ts'
+import { isBinary, mergeTextWithin } from './merge-text.ts'
 
-/** Above this, changes on both sides are a conflict over the whole file. */
+/** Above these, changes on both sides are a conflict over the whole file. */
 const MAX_MERGE_BYTES = 2 * 1024 * 1024
+const MAX_MERGE_MS = 3000
 
 export interface Step {
   from: State
@@ -35,8 +36,9 @@ function mergeStep(objects: Objects, current: State, step: Step): Merge {
   const mergeable = (state: State): state is Covered => state?.type === 'file' && state.size <= MAX_MERGE_BYTES
   if (mergeable(current) && mergeable(from) && mergeable(to)) {
     const sides = [objects.get(current.hash), objects.get(from.hash), objects.get(to.hash)] as const
-    if (!sides.some(isBinary)) {
-      const { bytes, regions } = mergeText(...sides)
+    const merged = !sides.some(isBinary) && mergeTextWithin(MAX_MERGE_MS, ...sides)
+    if (merged) {
+      const { bytes, regions } = merged
       const { state } = clean({ ...current, size: bytes.length, hash: objects.put(bytes) })
       return { state, clash: regions.length > 0 ? 'lines' : 'none', regions }
     }

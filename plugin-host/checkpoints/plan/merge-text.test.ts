@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { mergeText } from './merge-text.ts'
+import { mergeText, mergeTextWithin } from './merge-text.ts'
 
 function merge(...sides: [string, string, string]) {
   const { bytes, regions } = mergeText(...sides.map((side) => Buffer.from(side, 'latin1')))
@@ -28,4 +28,10 @@ test("edits to different lines always merge to the user's alone", async () => {
     }),
     { seed: 5, numRuns: 500 },
   )
+})
+
+test('a merge that takes too long is given up', () => {
+  const digits = (step: number) =>
+    Buffer.from(Array.from({ length: 200_000 }, (_, n) => ((n * step) % 11) % 3).join('\n'))
+  expect(mergeTextWithin(5, digits(1), digits(2), digits(3))).toBeUndefined()
 })

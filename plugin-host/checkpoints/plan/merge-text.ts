@@ -1,4 +1,6 @@
+import { runInNewContext } from 'node:vm'
 import { diff3Merge, diffIndices } from 'node-diff3'
+import { hasCode } from '../refusal.ts'
 import type { Conflict } from '../types.ts'
 
 export const isBinary = (bytes: Buffer) => bytes.includes(0)
@@ -32,7 +34,7 @@ function mergeNeighbours(current: string[], base: string[], checkpoint: string[]
 export function mergeText(current: Buffer, base: Buffer, checkpoint: Buffer) {
   const parts: string[][] = []
   const regions: Conflict['regions'] = []
-  for (const { ok, conflict } of diff3Merge<string>(linesOf(current), linesOf(base), linesOf(checkpoint))) {
+  for (const { ok, conflict } of diff3Merge(linesOf(current), linesOf(base), linesOf(checkpoint))) {
     if (!conflict) {
       parts.push(ok)
       continue
@@ -44,4 +46,14 @@ export function mergeText(current: Buffer, base: Buffer, checkpoint: Buffer) {
     if (!merged) regions.push({ line: aIndex + 1, current: text(a), base: text(o), checkpoint: text(b) })
   }
   return { bytes: bytesOf(parts.flat()), regions }
+}
+
+/** Undefined if it takes too long. diff3 is quadratic on repetitive text, and only `vm` can interrupt it. */
+export function mergeTextWithin(timeout: number, ...sides: Parameters<typeof mergeText>) {
+  try {
+    return runInNewContext('merge()', { merge: () => mergeText(...sides) }, { timeout }) as ReturnType<typeof mergeText>
+  } catch (error) {
+    if (hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) return undefined
+    throw error
+  }
 }

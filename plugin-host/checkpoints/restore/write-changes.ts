@@ -18,7 +18,8 @@ export const temporaryPrefix = (journalId: string) => `.message-forge-${journalI
 async function patiently(step: () => void) {
   for (const delay of RETRY_DELAYS_MS) {
     try {
-      return step()
+      step()
+      return
     } catch (error) {
       if (!hasCode(error, 'EBUSY', 'EPERM', 'EACCES')) throw error
       await sleep(delay)
@@ -108,7 +109,8 @@ export class ChangeWriter {
         const bytes = this.#objects.get(to.hash)
         if (to.type === 'link') {
           fs.symlinkSync(bytes, temporary, linkTypeOf(absolute, bytes))
-          return keepOwner(temporary, absolute)
+          keepOwner(temporary, absolute)
+          return
         }
         const file = fs.openSync(temporary, 'wx', 0o600)
         opened.push(file)

@@ -4,9 +4,9 @@ import { Refused } from '../refusal.ts'
 import type { Database } from './database.ts'
 
 /** Small objects are compressed together, which is quicker and smaller than one by one. */
-const BLOCK_BYTES = 64 * 1024
-const CACHED_BLOCKS = 64
-const ZSTD = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 32 * 1024 }
+const BLOCK_BYTES = 32 * 1024
+const CACHED_BLOCKS = 128
+const ZSTD = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 16 * 1024 }
 
 /** Trees get blocks of their own, so that walking them unpacks no file. */
 export type Lane = 'content' | 'trees'
