@@ -1,0 +1,33 @@
+import { messageOf, Refusal, type RefusalCode } from '../../edit-tool/refusal.ts'
+import { isRecord } from '../../edit-tool/request.ts'
+
+const REFUSAL_CODES: Record<string, RefusalCode | undefined> = {
+  FS_NOT_OBSERVED: 'not_read',
+  FS_STALE_VERSION: 'stale',
+  FS_NOT_FOUND: 'not_found',
+  FS_NOT_TEXT: 'not_text',
+  FS_NOT_REGULAR_FILE: 'not_text',
+  FS_SANDBOX_DENIED: 'denied',
+  FS_PERMISSION_DENIED: 'denied',
+  EACCES: 'denied',
+  EPERM: 'denied',
+}
+
+export const codeOf = (error: unknown): string => (isRecord(error) && typeof error.code === 'string' ? error.code : '')
+
+export function toRefusal(error: unknown, otherwise: RefusalCode = 'io'): Refusal {
+  if (error instanceof Refusal) return error
+  return new Refusal(REFUSAL_CODES[codeOf(error)] ?? otherwise, messageOf(error), { cause: error })
+}
+
+export function refuse(error: unknown): never {
+  throw toRefusal(error)
+}
+
+/** The error for DSH. Its own error is passed on where there is one, because hooks and the UI go by that one's code. */
+export function toToolError(error: unknown): Error {
+  const { report, cause } = toRefusal(error)
+  return cause instanceof Error && codeOf(cause).startsWith('FS_')
+    ? Object.assign(cause, { message: report })
+    : new Error(report)
+}

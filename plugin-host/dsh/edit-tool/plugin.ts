@@ -1,0 +1,72 @@
+// The plugin's entry. It injects nothing and never throws, because either could keep DSH from starting.
+import { parseConfig } from '../../edit-tool/config.ts'
+import { Editor } from '../../edit-tool/editor.ts'
+import { GUIDANCE } from '../../edit-tool/instructions.ts'
+import { messageOf } from '../../edit-tool/refusal.ts'
+import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
+import { tagReads } from './read-tags.ts'
+import { Sessions } from './sessions.ts'
+import { defineEditTool } from './tool.ts'
+import { guardWrites } from './writer.ts'
+
+export const name = 'message-forge-edit-tool'
+
+const FILE_METHODS = ['resolve', 'processPath', 'stat', 'lstat', 'readBytes', 'writeText', 'editText'] as const
+const GUIDANCE_ORDER = 102
+
+export function apply(ctx: Context, config?: unknown): void {
+  try {
+    replaceEdit(ctx, new Editor(parseConfig(config)))
+  } catch (error) {
+    keepStock(error)
+  }
+}
+
+// `dsh web` does not print what plugins log, and a mistyped setting must not go unseen.
+const keepStock = (error: unknown) => console.warn(`${name}: DSH's own edit tool stays in place: ${messageOf(error)}`)
+
+function replaceEdit(ctx: Context, editor: Editor) {
+  const sessions = new Sessions(ctx)
+  const mounted = new Map<Agent, Dispose[]>()
+
+  function unmount(agent: Agent) {
+    for (const dispose of mounted.get(agent) ?? []) dispose()
+    mounted.delete(agent)
+  }
+
+  /** A tool on the agent's own context wins over its preset's. With ours taken off, the lookup finds the preset's. */
+  function mount(agent: Agent) {
+    try {
+      unmount(agent)
+      const [stock, write] = ['edit', 'write'].map((tool) => ctx.get('tools')?.get(tool, agent))
+      if (!stock?.parameters?.properties?.old_string || !write?.parameters?.properties?.content) return
+      const fs = serviceFor(ctx, agent, 'fs')
+      const missing = FILE_METHODS.find((method) => typeof fs?.[method] !== 'function')
+      if (missing) throw new Error(`the file service has no ${missing}()`)
+
+      const { tools, systemPrompt } = agent.ctx
+      const disposers = [tools.register(defineEditTool(editor, sessions, agent, stock))]
+      mounted.set(agent, disposers)
+      const order = systemPrompt.getSectionOrder?.('TOOL_EDIT') ?? GUIDANCE_ORDER
+      disposers.push(systemPrompt.section({ name: 'tool:edit', order, text: GUIDANCE }))
+    } catch (error) {
+      unmount(agent)
+      keepStock(error)
+    }
+  }
+
+  guardWrites(ctx)
+  tagReads(ctx, editor, sessions, (agent) => mounted.has(agent))
+  ctx.effect(() => () => {
+    for (const agent of [...mounted.keys()]) unmount(agent)
+    return editor.dispose()
+  })
+  ctx.on('agent/created', ({ agent }) => mount(agent))
+  ctx.on('agent/disposed', ({ agent }) => void mounted.delete(agent))
+  ctx.on('agent-preset/selected', (sessionId) => {
+    const agent = ctx.get('agents')?.get(sessionId)
+    if (agent) mount(agent)
+  })
+  // Sessions are open already if the plugin is switched on or reconfigured while DSH runs.
+  for (const agent of ctx.get('agents')?.list() ?? []) mount(agent)
+}

@@ -1,0 +1,62 @@
+import type { Editor, EditResult } from '../../edit-tool/editor.ts'
+import { describeTool, parametersOf } from '../../edit-tool/instructions.ts'
+import { isRecord } from '../../edit-tool/request.ts'
+import type { Agent, Execution, Tool, ToolResult } from './api.ts'
+import { toToolError } from './errors.ts'
+import { presentCall, presentResult } from './presentation.ts'
+import type { Sessions } from './sessions.ts'
+import { openWorkspace } from './workspace.ts'
+
+const ESCALATION_FIELDS = ['sandbox_permissions', 'justification']
+
+const STRING = { type: 'string' }
+const object = (properties: object) => ({ type: 'object', properties, required: Object.keys(properties) })
+const OUTPUT_SCHEMA = object({
+  report: STRING,
+  diffs: {
+    type: 'array',
+    items: object({ path: STRING, oldText: { oneOf: [STRING, { type: 'null' }] }, newText: STRING }),
+  },
+})
+
+const escalationFieldsOf = <Value>(fields: Record<string, Value> = {}) =>
+  Object.entries(fields).filter(([name, value]) => ESCALATION_FIELDS.includes(name) && value != null)
+
+/** The definition that stands in for one agent's stock `edit`. */
+export function defineEditTool(editor: Editor, sessions: Sessions, agent: Agent, stock: Tool): object {
+  const { mode } = editor.config
+  const own = parametersOf(mode)
+  const properties = { ...own.properties, ...Object.fromEntries(escalationFieldsOf(stock.parameters?.properties)) }
+  const reportsOfCancelled = new WeakMap<Execution, string>()
+  return {
+    name: 'edit',
+    description: describeTool(mode),
+    parameters: { type: 'object', ...own, properties },
+    output: {
+      schema: OUTPUT_SCHEMA,
+      render: (_: unknown, { report }: EditResult) => [{ type: 'text', text: report }],
+      presentationMeta: (_: unknown, { diffs }: EditResult) => ({ diffs }),
+    },
+    async execute(args: unknown, exec: Execution): Promise<EditResult> {
+      try {
+        const escalation = escalationFieldsOf(isRecord(args) ? args : {})
+        const call = sessions.callOf(exec.agent ?? agent, exec)
+        if (escalation.length) call.escalation = Object.fromEntries(escalation)
+        const result = await editor.edit(args, await openWorkspace(call), call.memory)
+        if (exec.signal.aborted) reportsOfCancelled.set(exec, result.report)
+        return result
+      } catch (error) {
+        throw toToolError(error)
+      }
+    },
+    // DSH reports any call that ends after Stop as aborted. The model still has to learn that its files did change.
+    finalizeContent(exec: Execution, { isError }: ToolResult) {
+      const report = isError ? reportsOfCancelled.get(exec) : undefined
+      return report
+        ? [{ type: 'text', text: `The turn was stopped after this edit was applied.\n${report}` }]
+        : undefined
+    },
+    presentCall,
+    presentResult,
+  }
+}

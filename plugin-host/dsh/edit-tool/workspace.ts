@@ -1,0 +1,75 @@
+import { Refusal } from '../../edit-tool/refusal.ts'
+import type { Place, Workspace } from '../../edit-tool/workspace.ts'
+import { type FileService, serviceFor, type Target } from './api.ts'
+import type { Call } from './call.ts'
+import { codeOf, refuse } from './errors.ts'
+import { Writer } from './writer.ts'
+
+const MAX_FILE_MIB = 64
+
+/** Whether the backend's paths are this machine's. Later releases say so; in earlier ones the class shows it. */
+function isLocal(fs: FileService, path: string): boolean {
+  if (fs.processPathFromHostPath) return fs.processPathFromHostPath(path) === path
+  for (let type: unknown = fs; type; type = Object.getPrototypeOf(type)) {
+    if ((type as object).constructor.name === 'LocalFileSystem') return true
+  }
+  return false
+}
+
+/** The session's files, as the editor sees them for one call. */
+export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<Workspace> {
+  const { ctx, agent, exec, fs } = call
+  const { signal } = exec
+  const project = agent.session.header.cwd
+  // In later releases a session can change its directory.
+  const cwd = (await serviceFor(ctx, agent, 'workingDirectory')?.ensure(agent, signal)) ?? project
+  const base = await fs.resolve('.', { cwd, signal })
+  const realCwd = fs.processPath(base)
+  const root = cwd === project ? realCwd : fs.processPath(await fs.resolve('.', { cwd: project, signal }))
+  const local = isLocal(fs, root)
+
+  const targets = new WeakMap<Place, Target>()
+  const targetOf = (place: Place) => targets.get(place) ?? refuse(new Error(`${place.path} was not located`))
+  const writer = new Writer(call, targetOf)
+  const shorten = (path: string) => {
+    const folder = [realCwd, base.displayPath].find(
+      (each) => path.startsWith(each) && /[\\/]/.test(path.charAt(each.length)),
+    )
+    return folder ? path.slice(folder.length + 1) : path
+  }
+
+  return {
+    signal,
+    localRoot: local ? root : undefined,
+    async locate(path) {
+      const target = await fs.resolve(path, { cwd: realCwd, signal }).catch(refuse)
+      const place = {
+        key: target.targetKey,
+        path: shorten(target.displayPath),
+        localPath: local ? fs.processPath(target) : undefined,
+      }
+      targets.set(place, target)
+      return place
+    },
+    async load(place) {
+      const target = targetOf(place)
+      const info = await fs.stat(target, signal).catch(refuse)
+      if (!info) return undefined
+      if (info.type !== 'file') throw new Refusal('not_text', 'It is not a regular file.')
+      const limit = maxMib * 2 ** 20
+      if ((info.size ?? 0) > limit) throw new Refusal('not_text', `The file is larger than the limit of ${maxMib} MiB.`)
+      return { version: info.version, bytes: await fs.readBytes(target, signal, limit).catch(refuse) }
+    },
+    async readRule(place) {
+      try {
+        const version = (await ctx.waterfall('fs/edit-intent', targetOf(place), exec, () => undefined))?.version
+        return version === undefined ? 'none' : { version }
+      } catch (error) {
+        // "Not found" means that the file was missing when the session last looked.
+        return ['FS_NOT_OBSERVED', 'FS_NOT_FOUND'].includes(codeOf(error)) ? 'unread' : refuse(error)
+      }
+    },
+    authorize: (steps) => writer.authorize(steps),
+    perform: (step) => writer.perform(step),
+  }
+}

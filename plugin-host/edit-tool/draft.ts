@@ -1,0 +1,149 @@
+import type { Memory } from './memory.ts'
+import { during, Refusal } from './refusal.ts'
+import type { Rewrite } from './text/line-edit.ts'
+import { Revision } from './text/revision.ts'
+import { Text } from './text/text.ts'
+import type { Place, ReadRule, Stored, Workspace } from './workspace.ts'
+
+/** What is to be at one path when the call is done. */
+export interface Content {
+  revision: Revision
+  /** The file that held the revision's base. Absent for a new file. */
+  source?: DraftFile
+  notes: string[]
+}
+
+/** One path: what is on disk, and what the call has made of it so far. */
+export class DraftFile {
+  readonly place: Place
+  readonly stored: Stored | undefined
+  readonly rule: ReadRule
+  /** `null` once removed, and `undefined` while untouched. */
+  planned: Content | null | undefined
+  #original?: Text
+
+  constructor(place: Place, stored: Stored | undefined, rule: ReadRule) {
+    this.place = place
+    this.stored = stored
+    this.rule = rule
+  }
+
+  get exists(): boolean {
+    return this.planned === undefined ? this.stored !== undefined : this.planned !== null
+  }
+
+  get original(): Text {
+    return (this.#original ??= Text.decode(this.stored?.bytes ?? new Uint8Array()))
+  }
+}
+
+const NOT_READ = 'Read the file first, then retry.'
+
+/** A whole call, planned in memory. Each step sees the earlier ones, and nothing is written. */
+export class Draft {
+  readonly #byPath: ReadonlyMap<string, DraftFile>
+  readonly #memory: Memory
+  readonly #showsTags: boolean
+
+  constructor(byPath: ReadonlyMap<string, DraftFile>, memory: Memory, showsTags: boolean) {
+    this.#byPath = byPath
+    this.#memory = memory
+    this.#showsTags = showsTags
+  }
+
+  /** Paths that lead to the same file share one `DraftFile`. */
+  static async load(workspace: Workspace, places: ReadonlyMap<string, Place>): Promise<Map<string, DraftFile>> {
+    const byKey = new Map<string, DraftFile>()
+    const byPath = new Map<string, DraftFile>()
+    for (const [path, place] of places) {
+      let file = byKey.get(place.key)
+      if (!file) {
+        const stored = await during(place.path, workspace.load(place))
+        file = new DraftFile(place, stored, stored ? await during(place.path, workspace.readRule(place)) : 'none')
+        byKey.set(place.key, file)
+      }
+      byPath.set(path, file)
+    }
+    return byPath
+  }
+
+  get files(): DraftFile[] {
+    return [...new Set(this.#byPath.values())]
+  }
+
+  file(path: string): DraftFile {
+    const file = this.#byPath.get(path)
+    if (!file) throw new Error(`${path} was not loaded`)
+    return file
+  }
+
+  /** The text for an edit that quotes what it changes. */
+  read(file: DraftFile): Text {
+    const text = this.readByTag(file)
+    if (!file.planned && typeof file.rule === 'object' && !this.#isAt(file, file.rule.version)) throw this.stale(file)
+    return text
+  }
+
+  /** The text for an edit whose tag shows what the model saw, so that a later change need not refuse it. */
+  readByTag(file: DraftFile): Text {
+    const { text } = this.#content(file).revision
+    if (!file.planned && file.rule === 'unread') throw new Refusal('not_read', NOT_READ)
+    return text
+  }
+
+  update(file: DraftFile, rewrite: Rewrite, moveTo?: string): void {
+    const content = this.#content(file)
+    const revision = content.revision.rewrite(rewrite)
+    const revised = { ...content, revision, notes: content.notes.concat(rewrite.notes) }
+    if (moveTo === undefined) {
+      if (revision.text.raw === content.revision.text.raw) {
+        throw new Refusal('no_change', 'The file would stay as it is. Is the change there already?')
+      }
+      file.planned = revised
+      return
+    }
+    const destination = this.file(moveTo)
+    if (destination.exists)
+      throw new Refusal('exists', `${destination.place.path} exists, and a move never overwrites.`)
+    this.remove(file)
+    destination.planned = revised
+  }
+
+  remove(file: DraftFile): void {
+    this.read(file)
+    // Even where the host has no read-first rule, nothing the session is known to have missed is thrown away.
+    const seen = this.#memory.versions.get(file.place.key)
+    if (seen !== undefined && (!file.planned || file.planned.source === file) && !this.#isAt(file, seen)) {
+      throw this.stale(file)
+    }
+    file.planned = null
+  }
+
+  create(file: DraftFile, raw: string, mayOverwrite: boolean): void {
+    if (file.exists) {
+      if (!mayOverwrite) throw new Refusal('exists', 'The file exists. Update it, or delete it earlier in the patch.')
+      if (!file.planned && !this.#memory.versions.has(file.place.key)) {
+        throw new Refusal('not_read', `The file exists. ${NOT_READ}`)
+      }
+      this.remove(file)
+    }
+    // What was here may live on elsewhere, after a move. Then this is a new file and not a revision of it.
+    const source = file.stored && !this.files.some((other) => other.planned?.source === file) ? file : undefined
+    file.planned = { revision: Revision.between(source?.original ?? new Text(''), new Text(raw)), source, notes: [] }
+  }
+
+  stale(file: DraftFile): Refusal {
+    const now = this.#showsTags ? ` It is now ${this.#memory.show(file.place, file.original, [])}.` : ''
+    return new Refusal('stale', `The file has changed since it was read.${now} Read it again, then retry.`)
+  }
+
+  #content(file: DraftFile): Content {
+    if (!file.exists) throw new Refusal('not_found', 'There is no such file.')
+    return file.planned ?? { revision: new Revision(file.original), source: file, notes: [] }
+  }
+
+  /** A file that was only touched, or saved unchanged, is still what the session saw. */
+  #isAt(file: DraftFile, version: string): boolean {
+    return file.stored?.version === version || this.#memory.snapshotOf(file.place, file.original)?.version === version
+  }
+}

@@ -1,0 +1,86 @@
+import type { Outcome } from '../plan.ts'
+import { Revision } from '../text/revision.ts'
+import { Text } from '../text/text.ts'
+import { uriOf } from './connection.ts'
+import { canBeAsked, problemsOf } from './diagnostics.ts'
+import { readBody, samePath, type Texts } from './documents.ts'
+import { importersOf } from './importers.ts'
+import { compare, type Findings } from './introduced.ts'
+import type { Server } from './server.ts'
+
+const MAX_IMPORTERS = 20
+
+/** A file as one server knows it before and after the call. */
+export interface Subject {
+  before?: string
+  after?: string
+  revision: Revision
+  outcome?: Outcome
+}
+
+/**
+ * Finds what a call broke, after it has been written. The write never waits for a server: the earlier state is
+ * shown to it afterwards, and only if there are problems to explain. Findings gather here as they become certain.
+ */
+export class Check {
+  /** By the path after the call. Deleted files have none. */
+  readonly findings = new Map<string, Findings>()
+  readonly subjects: readonly Subject[]
+  importers: string[] = []
+  importersSkipped = 0
+  readonly #signal: AbortSignal
+  readonly #before: Texts
+  readonly #after: Texts
+
+  constructor(subjects: readonly Subject[], signal: AbortSignal) {
+    this.subjects = subjects
+    this.#signal = signal
+    this.#before = new Map(subjects.flatMap(({ before, revision }) => (before ? [[before, revision.base.body]] : [])))
+    const after = new Map<string, string | undefined>([...this.#before.keys()].map((path) => [path, undefined]))
+    for (const subject of subjects) if (subject.after) after.set(subject.after, subject.revision.text.body)
+    this.#after = after
+  }
+
+  run(server: Server, serves: (path: string) => boolean): Promise<void> {
+    const paths = [...this.#after.keys()]
+    for (const path of paths) server.watcher.note(path)
+    return server.use(paths, this.#signal, async () => {
+      await this.#examine(server, this.subjects)
+      if (!canBeAsked(server)) return
+      // Only while a file is there can the server say who imports it.
+      if ([...this.#after.values()].includes(undefined)) server.documents.show(this.#before)
+      const found = await importersOf(server, [...this.#before.keys()], this.#signal)
+      const others = found.filter((path) => serves(path) && !paths.some((edited) => samePath(edited, path)))
+      this.importers = others.slice(0, MAX_IMPORTERS)
+      this.importersSkipped = others.length - this.importers.length
+      await this.#examineImporters(server)
+    })
+  }
+
+  async #examineImporters(server: Server) {
+    const texts = new Map(await Promise.all(this.importers.map(async (path) => [path, await readBody(path)] as const)))
+    server.documents.show(texts)
+    const unchanged = [...texts].flatMap(([path, text]) =>
+      text === undefined ? [] : [{ before: path, after: path, revision: new Revision(new Text(text)) }],
+    )
+    await this.#examine(server, unchanged)
+  }
+
+  async #examine(server: Server, subjects: readonly Subject[]) {
+    const { documents, connection } = server
+    const problems = async (path?: string) => (path ? problemsOf(server, path, this.#signal) : [])
+    documents.show(this.#after)
+    const { textDocumentSync: sync } = connection.capabilities
+    if (typeof sync === 'object' && sync.save && !canBeAsked(server)) {
+      for (const { after } of subjects)
+        if (after) connection.notify('textDocument/didSave', { textDocument: { uri: uriOf(after) } })
+    }
+    const now = await Promise.all(subjects.map(({ after }) => problems(after)))
+    if (subjects.some(({ before }, index) => before && now[index]?.length)) documents.show(this.#before)
+    const compared = subjects.map(async ({ before, after, revision }, index) => {
+      const present = now[index] ?? []
+      if (after) this.findings.set(after, compare(revision, present.length ? await problems(before) : [], present))
+    })
+    await Promise.all(compared)
+  }
+}

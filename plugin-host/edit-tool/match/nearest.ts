@@ -1,0 +1,82 @@
+import { quote, Refusal } from '../refusal.ts'
+import { excerpt } from '../report/excerpt.ts'
+import { isBlank } from '../text/indentation.ts'
+import { countBelow, type Text } from '../text/text.ts'
+import { looseKey } from './ladder.ts'
+
+// The hint is a courtesy, so its search has a fixed budget.
+const MAX_LINES = 200_000
+const MAX_CHARACTERS = 8_000_000
+const MAX_VOTING_LINES = 40
+const MAX_PROBE_LENGTH = 128
+const MIN_PROBE_LENGTH = 4
+const SHOWN_BEFORE_DIFFERENCE = 30
+
+/** The refusal for text that is not in the file. Similarity picks the lines it shows, and nothing else. */
+export function noMatch(text: Text, quoted: readonly string[], what: string): Refusal {
+  const start = bySharedLines(text, quoted) ?? bySharedCharacters(text, quoted)
+  const hint = start === undefined ? 'Nothing like it is there; read the file again.' : describe(text, quoted, start)
+  return new Refusal('no_match', `${what} ${hint}`)
+}
+
+function bySharedLines(text: Text, quoted: readonly string[]): number | undefined {
+  const offsets = new Map<string, number>()
+  for (const [offset, line] of quoted.entries()) {
+    const key = looseKey(line)
+    if (key && !offsets.has(key) && offsets.size < MAX_VOTING_LINES) offsets.set(key, offset)
+  }
+  const votes = new Map<number, number>()
+  let [best, most] = [0, 0]
+  for (const [index, line] of text.lines.slice(0, MAX_LINES).entries()) {
+    const key = looseKey(line)
+    const offset = offsets.get(key)
+    if (offset === undefined) continue
+    const start = index - offset
+    const score = (votes.get(start) ?? 0) + key.length
+    votes.set(start, score)
+    if (score > most) [best, most] = [start, score]
+  }
+  return most >= MIN_PROBE_LENGTH - 1 ? best : undefined
+}
+
+/** Looks for the longest beginning or end of the first quoted line. */
+function bySharedCharacters(text: Text, quoted: readonly string[]): number | undefined {
+  const offset = quoted.findIndex((line) => !isBlank(line))
+  const probe = quoted[offset]?.trim() ?? ''
+  const body = text.body.slice(0, MAX_CHARACTERS)
+  let [found, longest] = [-1, MIN_PROBE_LENGTH - 1]
+  for (const cut of [(length: number) => probe.slice(0, length), (length: number) => probe.slice(-length)]) {
+    for (let limit = Math.min(probe.length, MAX_PROBE_LENGTH); longest < limit;) {
+      const length = Math.ceil((longest + limit) / 2)
+      const at = body.indexOf(cut(length))
+      if (at < 0) limit = length - 1
+      else [found, longest] = [at, length]
+    }
+  }
+  return found < 0 ? undefined : countBelow(text.starts, found + 1) - 1 - offset
+}
+
+function describe(text: Text, quoted: readonly string[], start: number): string {
+  const actual = (offset: number) => text.lines[start + offset]
+  const differs = (key: (line: string) => string) =>
+    quoted.findIndex((line, offset) => actual(offset) === undefined || key(line) !== key(actual(offset) ?? ''))
+  const inMeaning = differs(looseKey)
+  const offset = inMeaning >= 0 ? inMeaning : differs((line) => line)
+  const index = start + Math.max(0, offset)
+  const { lines } = excerpt(text, [{ start: Math.max(start - 1, index - 4), end: start + quoted.length + 1 }], 'hint')
+  const [wanted, found] = [quoted[offset], actual(offset)]
+  if (wanted === undefined) return ['It is elsewhere in the file:', ...lines].join('\n')
+  if (found === undefined) return [`The file ends before ${quote(wanted)}. Nearest lines:`, ...lines].join('\n')
+
+  // The quotation may begin in the middle of a long line.
+  const shift = inMeaning < 0 ? 0 : Math.max(0, found.indexOf(wanted.slice(0, SHOWN_BEFORE_DIFFERENCE / 2)))
+  let column = 0
+  while (column < wanted.length && wanted[column] === found[shift + column]) column++
+  const from = Math.max(0, column - SHOWN_BEFORE_DIFFERENCE)
+  return [
+    `The nearest text first differs at line ${index + 1}, column ${shift + column + 1}:`,
+    `  file:   ${quote(found.slice(from ? shift + from : Math.max(0, shift - SHOWN_BEFORE_DIFFERENCE)))}`,
+    `  quoted: ${quote(wanted.slice(from))}`,
+    ...lines,
+  ].join('\n')
+}

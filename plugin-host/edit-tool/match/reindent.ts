@@ -1,0 +1,101 @@
+import { quote, Refusal } from '../refusal.ts'
+import { indentOf, indentUnit, isBlank, TAB_WIDTH, widthOf } from '../text/indentation.ts'
+import type { Text } from '../text/text.ts'
+
+interface Level {
+  quoted: string
+  actual: string
+}
+
+/** Pairs each quoted indent with the file's, shallowest first, if they map one-to-one and in the same order. */
+export function mapIndents(quoted: readonly string[], actual: readonly string[]): Level[] | undefined {
+  const indents = new Map<string, string>()
+  for (const [index, line] of quoted.entries()) {
+    if (isBlank(line)) continue
+    const [from, to] = [indentOf(line), indentOf(actual[index] ?? '')]
+    if ((indents.get(from) ?? to) !== to) return undefined
+    indents.set(from, to)
+  }
+  const levels = [...indents]
+    .map(([from, to]) => ({ quoted: from, actual: to }))
+    .sort((a, b) => widthOf(a.quoted) - widthOf(b.quoted))
+  return stepsOf(levels).every((step) => step.quoted > 0 && step.actual > 0) ? levels : undefined
+}
+
+/** How much deeper each level is than the one before, on both sides. */
+const stepsOf = (levels: Level[]) =>
+  levels.slice(1).map((level, index) => ({
+    quoted: widthOf(level.quoted) - widthOf(levels[index]?.quoted ?? ''),
+    actual: widthOf(level.actual) - widthOf(levels[index]?.actual ?? ''),
+  }))
+
+/** Rewrites the new lines of a loose match in the layout of the lines that it matched. */
+export class Reindenter {
+  readonly #levels: Level[]
+  readonly #actualLines: Map<string, string | undefined>
+  readonly #unit: string
+  /** The width in the quoted text that stands for one `#unit` in the file. */
+  readonly #quotedUnit: number
+
+  constructor(text: Text, start: number, quoted: readonly string[], added: readonly string[]) {
+    const span = { start, end: start + quoted.length }
+    const actual = text.slice(span.start, span.end)
+    const levels = (this.#levels = mapIndents(quoted, actual) ?? [])
+    this.#actualLines = new Map(quoted.map((line, index) => [line, actual[index]]))
+
+    const indents = [...new Set(quoted.concat(added).flatMap((line) => (isBlank(line) ? [] : [indentOf(line)])))]
+    const guess = guessUnit(indents)
+    const deepest = levels.at(-1)?.actual ?? ''
+    const nearby = indentUnit(text, span)
+    const spaces = nearby === '\t' && deepest ? '    ' : nearby
+    this.#unit = deepest.includes('\t') ? '\t' : (spaces ?? guess ?? '    ')
+
+    const unitWidth = widthOf(this.#unit)
+    const step = stepsOf(levels).find((each) => each.quoted > 1 && each.actual > 1)
+    const quotedAsIs = deepest !== '' && levels.every((level) => level.quoted === level.actual)
+    if (step) this.#quotedUnit = (step.quoted * unitWidth) / step.actual
+    else if (quotedAsIs) this.#quotedUnit = unitWidth
+    else this.#quotedUnit = guess ? widthOf(guess) : Math.min(unitWidth, 4)
+  }
+
+  /** For the result's note, if new lines are written differently from how they were given. */
+  get style(): string | undefined {
+    if (this.#levels.every((level) => level.quoted === level.actual)) return undefined
+    return this.#unit === '\t' ? 'tabs' : "the file's indentation"
+  }
+
+  adapt(line: string): string {
+    if (isBlank(line)) return line
+    const indent = indentOf(line)
+    return this.#actualLines.get(line) ?? this.#translate(indent, line) + line.slice(indent.length)
+  }
+
+  #translate(indent: string, line: string): string {
+    const levels = this.#levels
+    const width = widthOf(indent)
+    const nearest = levels.findLast((level) => widthOf(level.quoted) <= width) ?? levels[0]
+    if (nearest?.quoted === indent) return nearest.actual
+    const alreadyTabs = this.#unit === '\t' && indent.includes('\t') && !levels.some((l) => l.quoted.includes('\t'))
+    if (!nearest || alreadyTabs) return indent
+
+    const extra = width - widthOf(nearest.quoted)
+    const units = Math.floor(extra / this.#quotedUnit)
+    const alignment = ' '.repeat(Math.round(extra - units * this.#quotedUnit))
+    if (units >= 0) return nearest.actual + this.#unit.repeat(units) + alignment
+    const kept = nearest.actual.length + units * this.#unit.length
+    if (kept >= 0) return nearest.actual.slice(0, kept) + alignment
+    throw new Refusal(
+      'no_match',
+      `The text fits only with less indentation, which leaves no room for ${quote(line)}. Indent it as the file does.`,
+    )
+  }
+}
+
+/** The smallest step between these indents that is a usual size for a level. */
+function guessUnit(indents: string[]): string | undefined {
+  if (indents.some((indent) => indent.includes('\t'))) return '\t'
+  const widths = indents.map(widthOf).sort((a, b) => a - b)
+  const steps = new Set(widths.map((width, index) => width - (widths[index - 1] ?? 0)))
+  const size = [2, 4, 3, TAB_WIDTH].find((usual) => steps.has(usual))
+  return size ? ' '.repeat(size) : undefined
+}

@@ -1,0 +1,41 @@
+import { Ladder } from '../match/ladder.ts'
+import { Reindenter } from '../match/reindent.ts'
+import { within } from '../refusal.ts'
+import { type LineEdit, narrow, type Rewrite } from '../text/line-edit.ts'
+import type { Text } from '../text/text.ts'
+import type { Hunk } from './hunks.ts'
+import { type Placement, placeHunks } from './placement.ts'
+
+export function applyHunks(text: Text, hunks: readonly Hunk[], fuzzy: boolean): Rewrite {
+  const notes: string[] = []
+  const edits = placeHunks(new Ladder(text, fuzzy), hunks).flatMap((placement) =>
+    within(placement.name, () => editsOf(text, placement, notes)),
+  )
+  const newline = hunks.find(({ noNewline }) => noNewline.before !== noNewline.after)?.noNewline
+  return { edits, notes, finalNewline: newline?.before }
+}
+
+function editsOf(text: Text, { hunk, name, quoted, start, rung }: Placement, notes: string[]): LineEdit[] {
+  const added = hunk.rows.flatMap((row) => (row.kind === '+' ? [row.text] : []))
+  const layout = rung.ignores ? new Reindenter(text, start, quoted, added) : undefined
+  if (rung.ignores) {
+    notes.push(`${name} matched ignoring ${rung.ignores}${layout?.style ? `; new lines use ${layout.style}` : ''}`)
+  }
+  if (quoted.length && hunk.line !== undefined && hunk.line !== start + 1) {
+    notes.push(`${name} was found at line ${start + 1}, not ${hunk.line}`)
+  }
+
+  const runs: (LineEdit & { lines: string[] })[] = []
+  let at = start
+  for (const row of hunk.rows) {
+    if (row.kind === ' ') {
+      at++
+      continue
+    }
+    let run = runs.at(-1)
+    if (run?.end !== at) runs.push((run = { start: at, end: at, lines: [] }))
+    if (row.kind === '-') run.end = ++at
+    else run.lines.push(layout?.adapt(row.text) ?? row.text)
+  }
+  return runs.flatMap((run) => narrow(text.slice(run.start, run.end), run.lines, run.start))
+}

@@ -1,0 +1,91 @@
+import { Refusal } from '../refusal.ts'
+
+export const BOM = '\uFEFF'
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+
+export const toLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text)
+
+/** The offset after each LF, with 0 in front. */
+export function lineStarts(text: string): number[] {
+  const starts = [0]
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  return starts
+}
+
+/** How many of the ascending `values` are below `limit`. */
+export function countBelow(values: readonly number[], limit: number): number {
+  let [low, high] = [0, values.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((values[middle] ?? limit) < limit) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/** A file's exact text, seen as lines that end at LF or CRLF. Line indexes start at 0. */
+export class Text {
+  readonly raw: string
+  /** The text after the BOM. Offsets count from here. */
+  readonly body: string
+  #starts?: number[]
+  #lines?: string[]
+
+  constructor(raw: string) {
+    this.raw = raw
+    this.body = raw.startsWith(BOM) ? raw.slice(1) : raw
+  }
+
+  static decode(bytes: Uint8Array): Text {
+    let raw: string
+    try {
+      raw = utf8.decode(bytes)
+    } catch {
+      throw new Refusal('not_text', 'The file is not valid UTF-8, and editing it would damage its encoding.')
+    }
+    if (raw.includes('\0')) throw new Refusal('not_text', 'The file holds NUL bytes, so it is not text.')
+    return new Text(raw)
+  }
+
+  get bom(): string {
+    return this.raw.length > this.body.length ? BOM : ''
+  }
+
+  get starts(): readonly number[] {
+    return (this.#starts ??= lineStarts(this.body))
+  }
+
+  /** An empty file counts as having one, so lines added to it are complete. */
+  get hasFinalNewline(): boolean {
+    return this.body === '' || this.body.endsWith('\n')
+  }
+
+  get count(): number {
+    return this.starts.length - (this.hasFinalNewline ? 1 : 0)
+  }
+
+  get lines(): readonly string[] {
+    return (this.#lines ??= this.slice(0, this.count))
+  }
+
+  offset(index: number): number {
+    return this.starts[index] ?? this.body.length
+  }
+
+  /** Empty for a last line without one, and outside the text. */
+  ending(index: number): string {
+    const next = index < 0 ? undefined : this.starts[index + 1]
+    if (next === undefined) return ''
+    return this.body[next - 2] === '\r' ? '\r\n' : '\n'
+  }
+
+  line(index: number): string {
+    return this.body.slice(this.offset(index), this.offset(index + 1) - this.ending(index).length)
+  }
+
+  slice(start: number, end: number): string[] {
+    const lines: string[] = []
+    for (let index = start; index < end; index++) lines.push(this.line(index))
+    return lines
+  }
+}

@@ -1,0 +1,24 @@
+/** Waits for `promise`, but no longer than until the signal fires. */
+export function until<T>(signal: AbortSignal, promise: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason as Error)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort, { once: true })
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+/** Runs jobs that share a key one after another. A job takes all its keys at once, so none can deadlock. */
+export class Turns {
+  readonly #last = new Map<string, Promise<unknown>>()
+
+  take<T>(keys: readonly string[], signal: AbortSignal, job: () => Promise<T>): Promise<T> {
+    const earlier = keys.flatMap((key) => this.#last.get(key) ?? [])
+    const result = until(signal, Promise.all(earlier)).then(job)
+    const over = Promise.allSettled([...earlier, result]).then(() => {
+      for (const key of keys) if (this.#last.get(key) === over) this.#last.delete(key)
+    })
+    for (const key of keys) this.#last.set(key, over)
+    return result
+  }
+}
