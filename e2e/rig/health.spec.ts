@@ -27,10 +27,15 @@ function editLog(dsh: Dsh, id: string, edit) {
   writeFileSync(dsh.logPath(id), bytesOf(edit(log)))
 }
 
-test("DSH's own sessions are healthy", async ({ dsh }) => {
-  const [withTools, failed] = [await readANote(dsh), await dsh.createSession()]
-  await dsh.prompt(failed, 'Fail', { status: 400 })
-  await expectHealthy(dsh, { [withTools]: READ_A_NOTE, [failed]: ['user: Fail'] })
+test.describe('with the plugin', () => {
+  test.use({ withPlugin: true })
+
+  test("DSH's own sessions are healthy", async ({ dsh }) => {
+    const [withTools, failed] = [await readANote(dsh), await dsh.createSession()]
+    await dsh.prompt(failed, 'Fail', { status: 400 })
+    await expectHealthy(dsh, { [withTools]: READ_A_NOTE, [failed]: ['user: Fail'] })
+    expect(dsh.hasPlugin).toBe(false)
+  })
 })
 
 test('a wrong conversation, an unanswered call and a log that would not upgrade are not', async ({ dsh }) => {
