@@ -1,0 +1,73 @@
+import { appendFileSync, cpSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { BUILT_APP } from '../rig/paths.ts'
+import { scratchFolder } from '../rig/scratch.ts'
+import { serveApp } from '../rig/static-server.ts'
+import { SAMPLE_TITLE } from './sample-log.ts'
+import { expect, healthyLog, test, Workbench } from './workbench.ts'
+
+async function serveCopy(subPath: string) {
+  const folder = scratchFolder('app')
+  cpSync(BUILT_APP, folder.path, { recursive: true })
+  const { url, close } = await serveApp({ folder: folder.path, subPath })
+  return { url, folder: folder.path, [Symbol.asyncDispose]: () => Promise.resolve(close()).then(folder.remove) }
+}
+
+test('the manifest is valid below a sub-path, and the system can hand the app a file', async ({
+  workbench,
+  page,
+  request,
+  appUrl,
+}) => {
+  const devtools = await page.context().newCDPSession(page)
+  const { errors, data, manifest } = await devtools.send('Page.getAppManifest')
+  expect(errors).toEqual([])
+  expect(manifest).toMatchObject({ startUrl: appUrl, scope: appUrl })
+  const { icons, file_handlers } = JSON.parse(data)
+  expect(Object.values(file_handlers[0].accept).flat()).toEqual(['.zstd', '.jsonl', '.zip'])
+  for (const { src, type } of icons) expect((await request.get(appUrl + src)).headers()['content-type']).toBe(type)
+
+  // No test can make the system launch the app, so this stands in for the browser's queue.
+  await page.addInitScript(
+    (bytes) => {
+      const handle = { getFile: async () => new File([Uint8Array.from(bytes)], 'session.jsonl.zstd') }
+      Object.defineProperty(window, 'launchQueue', {
+        value: { setConsumer: (consume) => consume({ files: [handle] }) },
+      })
+    },
+    [...healthyLog().buffer],
+  )
+  await page.reload()
+  await workbench.waitForCards()
+})
+
+test('an update waits for the user and keeps the library', async ({ page }) => {
+  await using host = await serveCopy('/')
+  const workbench = new Workbench(page)
+  await page.goto(host.url)
+  await workbench.waitUntilCached()
+  await workbench.open(healthyLog())
+  await expect.poll(() => workbench.storedKeys()).toHaveLength(3)
+
+  appendFileSync(join(host.folder, 'sw.js'), '\n// The next release.')
+  await page.evaluate(async () => void (await navigator.serviceWorker.ready).update())
+  await expect(page.getByText('A new version is ready')).toBeVisible()
+  await Promise.all([page.waitForEvent('load'), workbench.button('Update').click()])
+  await expect(page.getByRole('heading', { name: SAMPLE_TITLE })).toBeVisible()
+  await workbench.waitForCards()
+  await expect(page.getByText('A new version is ready')).toBeHidden()
+})
+
+test("in a frame it takes its host's theme and language, and has no service worker", async ({ page }) => {
+  await using host = await serveCopy('/plugins/forge/')
+  writeFileSync(
+    join(host.folder, 'host.html'),
+    '<iframe src="./?theme=dark&lang=zh" width="1000" height="640"></iframe>',
+  )
+  await page.goto(`${host.url}host.html`)
+  const frame = page.frameLocator('iframe')
+  await frame.getByRole('button', { name: '试试损坏的示例' }).click()
+  await expect(frame.getByRole('link', { name: '查看并修复' })).toBeVisible()
+  await expect(frame.locator('body')).toHaveCSS('background-color', 'rgb(21, 21, 23)')
+  expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([])
+})

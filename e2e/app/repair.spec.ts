@@ -1,0 +1,96 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { bytesOf } from '../corpus/storage.ts'
+import { faultsOf, judgeBytes, readRows } from '../judge/judge.ts'
+import { healthySample } from './sample-log.ts'
+import { corpusLog, damagedLog, expect, fileOf, test } from './workbench.ts'
+
+test('the sample is repaired with the network off, and DSH continues it', async ({
+  workbench,
+  page,
+  context,
+  stoppedDsh: dsh,
+  model,
+}) => {
+  await workbench.waitUntilCached()
+  await context.setOffline(true)
+  await page.reload()
+  await workbench.button('Try a damaged sample').click()
+  await page.getByRole('link', { name: 'Review and repair' }).click()
+  await page.getByText('Options').click()
+  await page.getByLabel('Working directory').fill(dsh.workspace)
+  const { name, bytes } = await workbench.download('Download repaired log')
+
+  const place = await workbench.placement()
+  expect(place.at(-1)).toBe(name)
+  const path = join(dsh.home, ...place)
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, bytes)
+  await dsh.start()
+
+  const sessionId = place.at(-2)
+  expect(sessionId).toMatch(/^session-repaired-/)
+  expect(await dsh.prompt(sessionId, 'Are you back?')).toEqual({ kind: 'completed' })
+  const sent = JSON.stringify(model.lastChat().messages)
+  for (const words of ['once per line', 'Do refunds have', 'Fixed: totals', 'Are you back?'])
+    expect(sent).toContain(words)
+})
+
+test('the report explains each finding and links to its card', async ({ workbench, page }) => {
+  await workbench.open(damagedLog())
+  await workbench.toReport()
+  await expect(page.getByRole('heading', { name: /problems found/ })).toBeVisible()
+  const zeros = page.locator('section', { hasText: 'bytes are zeros' })
+  await expect(zeros).toContainText(
+    /Cause.*lost power.*DSH shows.*invalid frame magic at byte \d+.*Repair.*Skips.*Lost.*Any rows/,
+  )
+  await page
+    .getByRole('figure')
+    .getByRole('button', { name: /bytes are zeros/ })
+    .click()
+  await expect(zeros).toBeFocused()
+  const report = JSON.parse((await workbench.download('Save this report as JSON')).bytes)
+  expect(report.findingCounts).toMatchObject({ 'zero-fill': 1, 'frame-recovered': 1 })
+
+  await page
+    .locator('section', { hasText: 'survives only in the queue' })
+    .getByRole('link', { name: 'Show card' })
+    .click()
+  await expect(workbench.selected).toContainText('Do refunds have the same problem?')
+  await expect(workbench.selected).toBeInViewport()
+})
+
+test('options change the download and its instructions, and a bad one is refused', async ({ workbench, page }) => {
+  const log = healthySample()
+  await workbench.open(fileOf('session.jsonl.zstd', bytesOf(log).subarray(0, -9)))
+  await workbench.toReport()
+  await workbench.download('Download repaired log')
+  await page.getByText('Options').click()
+  await page.getByLabel('Working directory').fill('my/project')
+  await expect(page.getByText('Now put it in place')).toBeHidden()
+  await workbench.button('Download repaired log').click()
+  await expect(page.getByRole('alert')).toContainText('"my/project" is not an absolute path')
+
+  await page.getByLabel('Working directory').fill('/srv/项目')
+  await page.getByLabel('Agent preset').fill('ptc')
+  await page.getByLabel('Keep the session id').check()
+  const { bytes } = await workbench.download('Download repaired log')
+  expect(readRows(bytes, true)[0]).toMatchObject({ id: log.header.id, cwd: '/srv/项目', agentPreset: 'ptc' })
+  expect(await workbench.placement()).toEqual(['sessions', '--srv-~9879~76EE--', log.header.id, 'session.jsonl.zstd'])
+  await expect(page.getByText(/add \.bak to the name of every log file/)).toBeVisible()
+})
+
+test('a later format is repaired in its own version', async ({ workbench }) => {
+  await workbench.open(corpusLog('twoWritersDiverge', 3))
+  await workbench.toReport()
+  const { name, bytes } = await workbench.download('Download repaired log')
+  expect(name).toBe('session.v3.jsonl.zstd')
+  expect(faultsOf(await judgeBytes(bytes, name))).toEqual([])
+})
+
+test('an unknown format is shown and never rewritten', async ({ workbench, page }) => {
+  await workbench.open(corpusLog('futureVersion', 4))
+  await workbench.toReport()
+  await expect(page.getByRole('heading', { name: 'This format version is unknown' })).toBeVisible()
+  await expect(workbench.button(/^Download/)).toHaveCount(0)
+})
