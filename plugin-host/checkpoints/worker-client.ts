@@ -24,8 +24,9 @@ export class WorkerClient {
   #start() {
     const { port1, port2 } = new MessageChannel()
     const workerData = { settings: this.#settings, port: port2 }
-    // DSH's own flags, such as a loader's, are not meant for this worker.
-    const worker = new Worker(this.#url ?? besideThisModule(), { workerData, transferList: [port2], execArgv: [] })
+    // DSH's own flags, such as a loader's, are not meant for this worker. Node 22 would warn of SQLite.
+    const execArgv = ['--disable-warning=ExperimentalWarning']
+    const worker = new Worker(this.#url ?? besideThisModule(), { workerData, transferList: [port2], execArgv })
     let cause = ''
     worker.on('error', (error) => (cause = `: ${refusalOf(error).message}`))
     worker.on('exit', () => {

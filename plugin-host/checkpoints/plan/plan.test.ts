@@ -118,6 +118,16 @@ test('a turn whose end was never captured is asked about', async () => {
   expect(plan.runningSessionIds).toEqual([])
 })
 
+test('an ignored file that was edited in a killed turn can still be restored', async () => {
+  const rig = setUp({ '.gitignore': '.env', '.env': 'old' })
+  const killed = await rig.begin()
+  must(await rig.store.beforeEdit('main', '.env', Infinity))
+  rig.write({ '.env': 'new' })
+  await rig.store.close()
+  await rig.apply(await rig.plan(killed), { paths: ['.env'] })
+  expect(rig.read('.env')).toBe('old')
+})
+
 test('a moved HEAD and a merge under way are warned of, and git is not touched', async () => {
   const rig = setUp({ a: '1' })
   rig.shell('git init -q -b main; git add a; git commit -qm one; git pack-refs --all')

@@ -64,7 +64,8 @@ export class Planner {
     const snapshot = this.#scanner.snapshot(workspace, deadline)
     const spans = spansOf(this.#storage, turns, snapshot.root)
     const others = new OtherTurns(this.#storage, workspace, spans)
-    const steps = reversed(spans.flatMap((span) => changesIn(this.#storage, span, others)))
+    const disk = this.#scanner.view(workspace)
+    const steps = reversed(spans.flatMap((span) => changesIn(this.#storage, span, others, disk)))
     const kept = changesAround(this.#storage, spans, snapshot.root, others)
     return this.#present({ action: 'undo', workspace, undoes: null, steps, spans, kept }, snapshot)
   }

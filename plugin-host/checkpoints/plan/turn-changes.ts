@@ -1,3 +1,4 @@
+import type { DiskView } from '../capture/disk-view.ts'
 import { Refused } from '../refusal.ts'
 import { type Change, type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
 import type { Storage } from '../storage/storage.ts'
@@ -85,17 +86,22 @@ export class OtherTurns {
   }
 }
 
-/** What changed during a span. Where a snapshot did not cover a path, an edit tool's record fills in. */
-export function changesIn(storage: Storage, { turn, before, after, complete }: Span, others?: OtherTurns) {
+/**
+ * What changed during a span. Where a snapshot did not cover a path, an edit tool's record fills in,
+ * and `disk` does for a record that lacks its end.
+ */
+export function changesIn(storage: Storage, span: Span, others?: OtherTurns, disk?: DiskView) {
+  const { turn, before, after, complete } = span
   const { trees } = storage
   const changes = new Map<string, TurnChange>()
   for (const change of trees.changes(before, after)) changes.set(change.path, change)
   for (const { path, ...edit } of turn ? editsOf(storage, turn) : []) {
     const side = (root: string, recorded: Entry | null | undefined) => {
       const entry = trees.find(root, path)
-      return (isUncovered(entry) || isUncovered(recorded)) && recorded !== undefined ? recorded : entry
+      return isUncovered(entry ?? recorded) && recorded !== undefined ? recorded : entry
     }
-    const [from, to] = [side(before, edit.before), side(after, edit.after)]
+    const from = side(before, edit.before)
+    const to = side(after, edit.after === undefined ? disk?.entry(path) : edit.after)
     if (sameEntry(from, to) && !isUncovered(from)) changes.delete(path)
     else changes.set(path, { path, from, to, byEditTool: true, despiteIgnore: true })
   }
