@@ -2,6 +2,7 @@ import { createI18n } from 'vue-i18n'
 
 type Texts = Record<string, string>
 
+// eslint-disable-next-line @typescript-eslint/no-deprecated -- Version 11 still defaults to the legacy API.
 export const i18n = createI18n<Record<string, Texts>, string, false>({ legacy: false, locale: 'en', messages: {} })
 
 /**

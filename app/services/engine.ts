@@ -22,7 +22,7 @@ export class EngineWorker {
   /** Comlink alone would wait for ever on a worker that has ended. */
   call<Result>(job: (api: Remote<LogWorkerApi>) => Promise<Result>) {
     return new Promise<Result>((resolve, reject) => {
-      if (this.#endedBy) return reject(this.#endedBy)
+      if (this.#endedBy) throw this.#endedBy
       this.#waiting.add(reject)
       void job(this.#api)
         .then(resolve, reject)

@@ -91,7 +91,8 @@ export const useLibrary = defineStore('library', () => {
     const subagents = alone ? [] : entries.value.filter(({ parentId }) => parentId === id)
     const ids = [id, ...subagents.map((entry) => entry.id)]
     await writes.get(id)
-    if (inMemory.has(id)) return ids.forEach((each) => inMemory.delete(each))
+    for (const each of ids) inMemory.delete(each)
+    if (!find(id)) return
     await storage.deleteLogs(ids)
     await announce()
   }

@@ -28,7 +28,7 @@ whenever(
 watchEffect(() => (document.title = log.entry ? `${titleOf(log.entry)} · Message Forge` : 'Message Forge'))
 
 // The control that led here may be gone, which would send a screen reader back to the top.
-const main = useTemplateRef('main')
+const main = useTemplateRef<HTMLElement>('main')
 watch(screen, () => document.activeElement === document.body && main.value?.focus(), { flush: 'post' })
 </script>
 

@@ -29,7 +29,7 @@ const look = [
   ),
 ]
 
-const host = useTemplateRef('host')
+const host = useTemplateRef<HTMLElement>('host')
 watchPostEffect((onCleanup) => {
   if (!host.value) return
   // In a shadow root CodeMirror adopts its style sheets. Elsewhere it writes inline ones, which the page's policy bars.

@@ -12,7 +12,7 @@ markdown.renderer.rules.td_open = () => '<td>'
 const ALLOWED_TAGS =
   'p br hr h1 h2 h3 h4 h5 h6 blockquote pre code em strong s ul ol li table thead tbody tr th td'.split(' ')
 
-const host = useTemplateRef('host')
+const host = useTemplateRef<HTMLElement>('host')
 watchPostEffect(() => {
   const options = { ALLOWED_TAGS, ALLOWED_ATTR: ['start'], RETURN_DOM_FRAGMENT: true as const }
   host.value?.replaceChildren(DOMPurify.sanitize(markdown.render(props.text), options) ?? '')

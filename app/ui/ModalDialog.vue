@@ -6,7 +6,7 @@ defineProps<{ title: string }>()
 defineEmits<{ close: [] }>()
 
 const titleId = useId()
-const dialog = useTemplateRef('dialog')
+const dialog = useTemplateRef<HTMLDialogElement>('dialog')
 onMounted(() => dialog.value?.showModal())
 onBeforeUnmount(() => dialog.value?.close())
 </script>

@@ -12,7 +12,7 @@ const ROW_PX = 58
 const EDGE_PX = 8
 
 const list = useCardList()
-const feed = useTemplateRef('feed')
+const feed = useTemplateRef<HTMLElement>('feed')
 const virtualizer = useVirtualizer(
   computed(() => {
     const { position } = list

@@ -10,7 +10,7 @@ const showsOutline = defineModel<boolean>('outline')
 const FilterMenu = defineAsyncComponent(() => import('./FilterMenu.vue'))
 
 const list = useCardList()
-const field = useTemplateRef('field')
+const field = useTemplateRef<HTMLInputElement>('field')
 
 function addFilter(filter: string) {
   list.search = `${list.search.trim()} ${filter}`.trim()
@@ -54,7 +54,8 @@ defineExpose({ focusSearch: () => field.value?.select() })
         @keydown.esc="$event.isComposing || list.search || $emit('leave')"
       />
       <span class="filters">
-        <FilterMenu @pick="addFilter"><ListFilter /></FilterMenu>
+        <!-- Its code loads once there is something to filter, so that it does not delay the first cards. -->
+        <FilterMenu v-if="list.listed" @pick="addFilter"><ListFilter /></FilterMenu>
       </span>
       <button class="icon-button" :title="t('bySize')" :aria-pressed="list.bySize" @click="list.bySize = !list.bySize">
         <ArrowDownWideNarrow />

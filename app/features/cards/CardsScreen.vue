@@ -22,9 +22,9 @@ const PEEKED_CARDS = 20
 
 const log = useOpenLog()
 const list = useCardList()
-const toolbar = useTemplateRef('toolbar')
-const feed = useTemplateRef('feed')
-const side = useTemplateRef('side')
+const toolbar = useTemplateRef<{ focusSearch(): void }>('toolbar')
+const feed = useTemplateRef<{ focus(): void }>('feed')
+const side = useTemplateRef<HTMLElement>('side')
 const hasOutlineRoom = useMediaQuery('(min-width: 1100px)')
 const hasInspectorRoom = useMediaQuery('(min-width: 800px)')
 const showsOutline = shallowRef(false)

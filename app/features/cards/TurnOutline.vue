@@ -11,7 +11,7 @@ const props = defineProps<{ turns: Turn[] }>()
 const emit = defineEmits<{ chosen: [] }>()
 
 const list = useCardList()
-const scroller = useTemplateRef('scroller')
+const scroller = useTemplateRef<HTMLElement>('scroller')
 const virtualizer = useVirtualizer(
   computed(() => ({
     count: props.turns.length,

@@ -9,7 +9,7 @@ defineProps<{ roomy: boolean }>()
 const SAMPLE = 'sample.jsonl.zstd'
 
 const intake = useIntake()
-const picker = useTemplateRef('picker')
+const picker = useTemplateRef<HTMLInputElement>('picker')
 
 async function addPicked() {
   if (!picker.value) return
