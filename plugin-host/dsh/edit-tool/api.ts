@@ -67,6 +67,8 @@ export interface Execution {
 export interface Tool {
   parameters?: { properties?: Record<string, object> }
   execute(args: object, exec: Execution): Promise<unknown>
+  presentCall?: (args: unknown) => object | undefined
+  presentResult?: (args: unknown, result: ToolResult) => object | undefined
 }
 
 export interface ContentBlock {

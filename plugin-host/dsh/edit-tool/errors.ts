@@ -17,7 +17,8 @@ export const codeOf = (error: unknown): string => (isRecord(error) && typeof err
 
 export function toRefusal(error: unknown, otherwise: RefusalCode = 'io'): Refusal {
   if (error instanceof Refusal) return error
-  return new Refusal(REFUSAL_CODES[codeOf(error)] ?? otherwise, messageOf(error), { cause: error })
+  const sentence = messageOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase())
+  return new Refusal(REFUSAL_CODES[codeOf(error)] ?? otherwise, sentence, { cause: error })
 }
 
 export function refuse(error: unknown): never {

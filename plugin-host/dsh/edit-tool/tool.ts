@@ -27,7 +27,7 @@ export function defineEditTool(editor: Editor, sessions: Sessions, agent: Agent,
   const { mode } = editor.config
   const own = parametersOf(mode)
   const properties = { ...own.properties, ...Object.fromEntries(escalationFieldsOf(stock.parameters?.properties)) }
-  const reportsOfCancelled = new WeakMap<Execution, string>()
+  const reports = new WeakMap<Execution, string>()
   return {
     name: 'edit',
     description: describeTool(mode),
@@ -43,7 +43,7 @@ export function defineEditTool(editor: Editor, sessions: Sessions, agent: Agent,
         const call = sessions.callOf(exec.agent ?? agent, exec)
         if (escalation.length) call.escalation = Object.fromEntries(escalation)
         const result = await editor.edit(args, await openWorkspace(call), call.memory)
-        if (exec.signal.aborted) reportsOfCancelled.set(exec, result.report)
+        reports.set(exec, result.report)
         return result
       } catch (error) {
         throw toToolError(error)
@@ -51,7 +51,7 @@ export function defineEditTool(editor: Editor, sessions: Sessions, agent: Agent,
     },
     // DSH reports any call that ends after Stop as aborted. The model still has to learn that its files did change.
     finalizeContent(exec: Execution, { isError }: ToolResult) {
-      const report = isError ? reportsOfCancelled.get(exec) : undefined
+      const report = isError && exec.signal.aborted ? reports.get(exec) : undefined
       return report
         ? [{ type: 'text', text: `The turn was stopped after this edit was applied.\n${report}` }]
         : undefined

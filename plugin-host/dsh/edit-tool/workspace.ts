@@ -28,9 +28,9 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
   const root = cwd === project ? realCwd : fs.processPath(await fs.resolve('.', { cwd: project, signal }))
   const local = isLocal(fs, root)
 
-  const targets = new WeakMap<Place, Target>()
+  const targets = new Map<Place, Target>()
   const targetOf = (place: Place) => targets.get(place) ?? refuse(new Error(`${place.path} was not located`))
-  const writer = new Writer(call, targetOf)
+  const writer = new Writer(call, targetOf, targets)
   const shorten = (path: string) => {
     const folder = [realCwd, base.displayPath].find(
       (each) => path.startsWith(each) && /[\\/]/.test(path.charAt(each.length)),

@@ -33,11 +33,14 @@ function localPathOf({ localPath }: Place): string {
 export class Writer {
   readonly #call: Call
   readonly #targetOf: (place: Place) => Target
+  /** Every path in the call. Several may lead to one file. */
+  readonly #named: ReadonlyMap<Place, Target>
   readonly #permissions = new Map<Place, number>()
   /** Set if the user approved wider access for all of the call's steps. */
   #approved?: SandboxPolicy
 
-  constructor(call: Call, targetOf: (place: Place) => Target) {
+  constructor(call: Call, targetOf: (place: Place) => Target, named: ReadonlyMap<Place, Target>) {
+    this.#named = named
     this.#call = call
     this.#targetOf = targetOf
   }
@@ -76,8 +79,13 @@ export class Writer {
     await ctx.waterfall('fs/write-intent', target, exec, () => undefined)
     if (content === undefined) {
       localPathOf(place)
-      if ((await fs.lstat(target.displayPath))?.type === 'symlink') {
-        throw new Refusal('not_text', 'It is a symbolic link. Name the file itself, or remove the link in the shell.')
+      for (const [{ key, path }, { displayPath }] of this.#named) {
+        if (key === place.key && (await fs.lstat(displayPath))?.type === 'symlink') {
+          throw new Refusal(
+            'not_text',
+            `${path} is a symbolic link. Name the file itself, or use the shell on the link.`,
+          )
+        }
       }
     }
     for (const each of movedFrom ? (before ? [movedFrom, place] : [movedFrom]) : []) {

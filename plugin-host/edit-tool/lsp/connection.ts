@@ -53,6 +53,7 @@ export class Connection {
   readonly #rpc: MessageConnection
   readonly #life = new AbortController()
   readonly #exited: Promise<void>
+  #askedAt?: number
 
   constructor(spec: ServerSpec, root: string) {
     const [program = '', ...args] = spec.command
@@ -89,11 +90,21 @@ export class Connection {
     return this.#life.signal
   }
 
+  /** For how many milliseconds the server has been asked and has answered nothing, not even too late. */
+  get silentFor(): number {
+    return this.#askedAt === undefined ? 0 : performance.now() - this.#askedAt
+  }
+
   async request<Result>(method: string, params: object, signal: AbortSignal): Promise<Result> {
     this.gone.throwIfAborted()
     const cancellation = new CancellationTokenSource()
     try {
-      return await until(signal, this.#rpc.sendRequest<Result>(method, params, cancellation.token))
+      this.#askedAt ??= performance.now()
+      const answer = this.#rpc.sendRequest<Result>(method, params, cancellation.token)
+      return await until(
+        signal,
+        answer.finally(() => (this.#askedAt = undefined)),
+      )
     } catch (error) {
       if (signal.aborted) cancellation.cancel()
       throw this.gone.aborted ? this.gone.reason : error

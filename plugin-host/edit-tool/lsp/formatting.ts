@@ -30,7 +30,7 @@ export async function formatChanges(
   const { text } = revision
   const spans = revision.changes.map(({ after }) => after).filter(({ start, end }) => end > start)
   server.documents.show(new Map([[path, text.body]]))
-  const splices = await requestSplices(server, path, text, spans, signal)
+  const splices = await requestSplices(server, path, revision, spans, signal)
   const starts = splices.map(({ from }) => from)
 
   const edits = spans.flatMap((span) => {
@@ -50,11 +50,18 @@ export async function formatChanges(
   return edits.length ? revision.rewrite({ edits }) : revision
 }
 
-async function requestSplices({ connection }: Server, path: string, text: Text, spans: Span[], signal: AbortSignal) {
+async function requestSplices(
+  { connection }: Server,
+  path: string,
+  { base, text }: Revision,
+  spans: Span[],
+  signal: AbortSignal,
+) {
   const [first, last] = [spans[0], spans.at(-1)]
   if (!first || !last) return []
   const positions = new Positions(text)
-  const unit = indentUnit(text, first) ?? '  '
+  // The new lines are the ones in doubt, so the style is taken from the text before the edit.
+  const unit = indentUnit(base, first) ?? indentUnit(text, first) ?? '  '
   const options = { insertSpaces: unit !== '\t', tabSize: unit === '\t' ? 4 : unit.length }
   const ask = async (method: string, span: Span, more = {}): Promise<Splice[]> => {
     const params = { textDocument: { uri: uriOf(path) }, options, ...more }

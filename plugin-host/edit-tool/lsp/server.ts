@@ -15,7 +15,7 @@ export class Server {
   readonly watcher: Watcher
   readonly #turns = new Turns()
   readonly #idle = setTimeout(() => void this.stop(), IDLE_MS).unref()
-  #failingSince?: number
+
   #stopping?: Promise<void>
 
   constructor(spec: ServerSpec, root: string, languageIdOf: (path: string) => string) {
@@ -26,12 +26,11 @@ export class Server {
   }
 
   get isUsable(): boolean {
-    const hung = this.#failingSince !== undefined && performance.now() - this.#failingSince > HUNG_MS
-    return !this.#stopping && !this.watcher.overwhelmed && !hung
+    return !this.#stopping && !this.watcher.overwhelmed && this.connection.silentFor < HUNG_MS
   }
 
   /** Runs a job once the server knows the disk's state, apart from `paths`, whose text the job shows it. */
-  async use<T>(paths: readonly string[], signal: AbortSignal, job: () => Promise<T>): Promise<T> {
+  use<T>(paths: readonly string[], signal: AbortSignal, job: () => Promise<T>): Promise<T> {
     this.#idle.refresh()
     const prepared = async () => {
       await until(signal, this.connection.ready)
@@ -40,14 +39,7 @@ export class Server {
       signal.throwIfAborted()
       return job()
     }
-    try {
-      const result = await until(signal, this.#turns.take([''], signal, prepared))
-      this.#failingSince = undefined
-      return result
-    } catch (error) {
-      this.#failingSince ??= performance.now()
-      throw error
-    }
+    return until(signal, this.#turns.take([''], signal, prepared))
   }
 
   stop(): Promise<void> {

@@ -73,9 +73,18 @@ export class Watcher {
 
   #watch(folder: string): FSWatcher | undefined {
     try {
-      const watcher = watch(folder, { persistent: false, recursive: !WATCH_EACH_FOLDER }, (_, name) => {
-        const parents = name?.split(sep).slice(0, -1)
-        if (name && !parents?.some((parent) => SKIPPED.test(parent))) this.note(join(folder, name))
+      const watcher = watch(folder, { persistent: false, recursive: !WATCH_EACH_FOLDER }, (event, name) => {
+        if (
+          !name ||
+          name
+            .split(sep)
+            .slice(0, -1)
+            .some((parent) => SKIPPED.test(parent))
+        )
+          return
+        const path = join(folder, name)
+        // Windows reports a change to a folder for each change in it.
+        if (event === 'rename' || !(this.#folders.has(path) || SKIPPED.test(basename(path)))) this.note(path)
       })
       return watcher.on('error', () => (this.overwhelmed = true))
     } catch {

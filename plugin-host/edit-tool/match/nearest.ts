@@ -1,6 +1,6 @@
 import { quote, Refusal } from '../refusal.ts'
 import { excerpt } from '../report/excerpt.ts'
-import { isBlank } from '../text/indentation.ts'
+import { indentOf, isBlank } from '../text/indentation.ts'
 import { countBelow, type Text } from '../text/text.ts'
 import { looseKey } from './ladder.ts'
 
@@ -68,15 +68,21 @@ function describe(text: Text, quoted: readonly string[], start: number): string 
   if (wanted === undefined) return ['It is elsewhere in the file:', ...lines].join('\n')
   if (found === undefined) return [`The file ends before ${quote(wanted)}. Nearest lines:`, ...lines].join('\n')
 
-  // The quotation may begin in the middle of a long line.
-  const shift = inMeaning < 0 ? 0 : Math.max(0, found.indexOf(wanted.slice(0, SHOWN_BEFORE_DIFFERENCE / 2)))
-  let column = 0
-  while (column < wanted.length && wanted[column] === found[shift + column]) column++
-  const from = Math.max(0, column - SHOWN_BEFORE_DIFFERENCE)
+  const [inFile, inQuote] = inMeaning < 0 ? [0, 0] : align(found, wanted)
+  let same = 0
+  while (inQuote + same < wanted.length && wanted[inQuote + same] === found[inFile + same]) same++
+  const around = (line: string, at: number) => quote(line.slice(Math.max(0, at - SHOWN_BEFORE_DIFFERENCE)))
   return [
-    `The nearest text first differs at line ${index + 1}, column ${shift + column + 1}:`,
-    `  file:   ${quote(found.slice(from ? shift + from : Math.max(0, shift - SHOWN_BEFORE_DIFFERENCE)))}`,
-    `  quoted: ${quote(wanted.slice(from))}`,
+    `The nearest text first differs at line ${index + 1}, column ${inFile + same + 1}:`,
+    `  file:   ${around(found, inFile + same)}`,
+    `  quoted: ${around(wanted, inQuote + same)}`,
     ...lines,
   ].join('\n')
+}
+
+/** Where to start comparing two lines: past the indentation, or further in if the quotation is part of a line. */
+function align(found: string, wanted: string): [number, number] {
+  const from = indentOf(wanted).length
+  const hits = [MAX_PROBE_LENGTH, 32, 8].map((length) => found.indexOf(wanted.slice(from, from + length)))
+  return [hits.find((hit) => hit >= 0) ?? indentOf(found).length, from]
 }

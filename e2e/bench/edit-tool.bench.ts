@@ -1,0 +1,143 @@
+// Whole tool calls through real DSH's tool runtime, timed inside DSH, with the default configuration.
+import { createHash } from 'node:crypto'
+import { envelope, openSession, putFiles, tagIn } from '../edit-tool/driver.ts'
+import { startDsh } from '../edit-tool/shared-dsh.ts'
+import { interleave, printTable, type Row, SEED } from './measure.ts'
+
+const QUOTED_LINES = 10
+const { dsh, close } = await startDsh()
+
+/** 63 characters with its newline. */
+function lineOf(index: number) {
+  const digest = createHash('sha256').update(`${SEED} ${index}`).digest('hex')
+  return `${index % 3 ? '\t\t' : '\t'}const v${digest.slice(0, 12)} = load("${digest.slice(12)}`.slice(0, 60) + '")'
+}
+
+async function timed(call: Promise<{ ms: number; text: string }>, expected: RegExp) {
+  const { ms, text } = await call
+  if (!expected.test(text)) throw new Error(`Expected ${expected}, but the tool said: ${text}`)
+  return ms
+}
+
+async function editRows(
+  count: number,
+  targets: { exact: number; other: number; hashline: number } | undefined,
+  rounds: number,
+) {
+  const lines = Array.from({ length: count }, (_, index) => lineOf(index))
+  const content = `${lines.join('\n')}\n`
+  const first = Math.floor(count * 0.8)
+  const quoted = lines.slice(first, first + QUOTED_LINES)
+  const revised = quoted.with(5, `${quoted[5]} // changed`)
+  const wrong = quoted.with(5, quoted[5].replace('load', 'lead'))
+  const replace = (before: string[], after: string[]) => ({
+    file_path: 'a.txt',
+    old_string: before.join('\n'),
+    new_string: after.join('\n'),
+  })
+  const spaced = (rows: string[]) => rows.map((row) => row.replaceAll('\t', '  '))
+  const put = (tag: string) => ({
+    input: `[a.txt#${tag}]\nPUT ${first + 1}.=${first + QUOTED_LINES}:\n+${revised.join('\n+')}`,
+  })
+
+  const session = await openSession(dsh)
+  await session.drive('addStockEdit')
+  const contender = (tool: string, args: (tag: string) => object, expected: RegExp, live?: string) => async () => {
+    putFiles(session.folder, [['a.txt', content]])
+    const tag = tagIn((await session.read('a.txt', { offset: first, limit: 20 })).text)
+    if (live) putFiles(session.folder, [['a.txt', live]])
+    return timed(session.run(tool, args(tag)), expected)
+  }
+  // Each round writes a text that is new, so that no tag is remembered from the round before.
+  let round = 0
+  const exact = () => replace(quoted, revised.with(6, `${revised[6]} // ${round++}`))
+  const size = `${count.toLocaleString('en')} lines`
+  const hit = await interleave(
+    { ours: contender('edit', exact, /^Updated/), peer: contender('stock_edit', exact, /updated/) },
+    rounds,
+  )
+  const rows: Row[] = [{ name: `replace, exact, ${size}`, ...hit, target: { ratio: 1 } }]
+  if (!targets) return rows
+
+  const others = await interleave(
+    {
+      'replace, indentation differs': contender(
+        'edit',
+        () => replace(spaced(quoted), spaced(revised)),
+        /ignoring indentation/,
+      ),
+      'replace, miss': contender('edit', () => replace(wrong, revised), /no_match/),
+      'apply_patch, miss': contender(
+        'edit',
+        () => envelope('*** Update File: a.txt', ...wrong.map((row) => `-${row}`)),
+        /no_match/,
+      ),
+      'replace_all on every line': contender(
+        'edit',
+        () => ({ ...replace(['load'], ['fetch']), replace_all: true }),
+        /^Updated/,
+      ),
+      'hashline, fresh tag': contender('edit', put, /^Updated/),
+      'hashline, stale tag': contender('edit', put, /had moved/, `// new\n${content}`),
+    },
+    5,
+  )
+  rows.push({ name: `replace, exact, ${size}`, ours: hit.ours, target: { under: targets.exact } })
+  for (const [name, ours] of Object.entries(others)) {
+    rows.push({
+      name: `${name}, ${size}`,
+      ours,
+      target: { under: name.startsWith('hashline') ? targets.hashline : targets.other },
+    })
+  }
+  return rows
+}
+
+async function longLineRow(name: string, line: string, quoted: string): Promise<Row> {
+  const session = await openSession(dsh, { 'a.txt': line })
+  await session.read('a.txt')
+  const { ours } = await interleave({
+    ours: () => timed(session.edit({ file_path: 'a.txt', old_string: quoted, new_string: '' }), /no_match/),
+  })
+  return { name: `2,000-character miss in one 1 MB line, ${name}`, ours, target: { under: 100 } }
+}
+
+/** A strict project of 30 files, each importing the one before. Every edit adds an error with a name of its own. */
+async function diagnosticsRow(): Promise<Row> {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "strict": true } }',
+    'm0.ts': 'export const f0 = (n: number) => n\n',
+  }
+  for (let index = 1; index < 30; index++) {
+    const body = Array.from(
+      { length: 40 },
+      (_, row) => `export const v${row} = [${row}].map(f${index - 1}).join()`,
+    ).join('\n')
+    files[`m${index}.ts`] =
+      `import { f${index - 1} } from './m${index - 1}'\n${body}\nexport const f${index} = f${index - 1}\n// next\n`
+  }
+  const session = await openSession(dsh, files)
+  await session.read('m15.ts')
+  let round = 0
+  const edit = () =>
+    session.edit({ file_path: 'm15.ts', old_string: '// next', new_string: `missing${++round}()\n// next` })
+  for (let warmUps = 0; warmUps < 3; warmUps++) await edit()
+  const { ours } = await interleave({ ours: () => timed(edit(), new RegExp(`Cannot find name 'missing${round}'`)) }, 20)
+  return { name: 'edit to diagnostics, warm, 30 files', ours, target: { under: 50 } }
+}
+
+try {
+  const varied = Array.from({ length: 17_000 }, (_, index) => lineOf(index)).join('')
+  const rows = [
+    ...(await editRows(100, undefined, 60)),
+    ...(await editRows(1000, undefined, 60)),
+    ...(await editRows(10_000, { exact: 30, other: 50, hashline: 50 }, 20)),
+    ...(await editRows(100_000, { exact: 300, other: 500, hashline: 400 }, 7)),
+    await longLineRow('varied', varied, `${varied.slice(800_000, 801_000)}?${varied.slice(801_001, 802_000)}`),
+    await longLineRow('repetitive', 'a'.repeat(2 ** 20), `${'a'.repeat(1000)}b${'a'.repeat(999)}`),
+    await diagnosticsRow(),
+  ]
+  printTable(`The edit tool (seed ${SEED})`, rows, 'Stock edit')
+} finally {
+  await close()
+}

@@ -1,0 +1,49 @@
+import { globSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Dsh } from '../rig/dsh.ts'
+
+export const EDIT_ROW = 'message-forge-edit-tool'
+
+/** Writes the profile's patch file, as a user would, with the driver added. A running DSH reloads it. */
+export function configure(dsh: Dsh, ...patches: object[]) {
+  const driver = { id: 'driver', name: pathToFileURL(join(import.meta.dirname, 'driver-plugin.js')).href }
+  writeFileSync(join(dsh.home, 'profiles/web/cordis.patch.yml'), JSON.stringify([{ insert: [driver] }, ...patches]))
+}
+
+export function putFiles(folder: string, files: Iterable<readonly [string, string | Buffer | undefined]>) {
+  for (const [path, content] of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    if (content === undefined) rmSync(join(folder, path))
+    else writeFileSync(join(folder, path), content)
+  }
+}
+
+export function readTree(folder: string): Record<string, Buffer> {
+  const paths = globSync(['**/*', '**/.*'], { cwd: folder }).filter((path) => lstatSync(join(folder, path)).isFile())
+  return Object.fromEntries(paths.map((path) => [path.replaceAll('\\', '/'), readFileSync(join(folder, path))]))
+}
+
+export const tagIn = (text: string) => /^(?:\w.* )?\[.+#([\dA-F]{8})\]$/m.exec(text)?.[1]
+
+/** A new session in a folder of its own, which is not the one DSH was started in. */
+export async function openSession(dsh: Dsh, files: Record<string, string | Buffer> = {}) {
+  const folder = mkdtempSync(join(dsh.workspace, 'session-'))
+  putFiles(folder, Object.entries(files))
+  const { sessionId } = await dsh.call('session.create', { cwd: folder })
+  const drive = (endpoint: string, payload = {}) => dsh.call(endpoint, { sessionId, ...payload }, '/driver')
+  const run = (tool: string, args: object) => drive('run', { tool, args })
+  const read = (path: string, more = {}) => run('read', { file_path: path, ...more })
+  return {
+    id: sessionId as string,
+    folder,
+    drive,
+    run,
+    read,
+    edit: (args: object) => run('edit', args),
+    text: (path: string) => readFileSync(join(folder, path), 'utf8'),
+    editSchema: async () => (await drive('schemas')).find(({ name }) => name === 'edit'),
+  }
+}
+
+export const envelope = (...rows: string[]) => ({ input: ['*** Begin Patch', ...rows, '*** End Patch'].join('\n') })

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { Desk } from '../editor.fixture.ts'
+
+const CLASSES = 'class A:\n  def run():\n    go()\nclass B:\n  def run():\n    go()\n'
+
+test.each([
+  ['stacked anchors, first class', CLASSES, '@@ class A\n@@ def run\n-    go()\n+    x()', CLASSES.replace('go', 'x')],
+  [
+    'stacked anchors, last class',
+    CLASSES,
+    '@@ class B:\n@@ def run\n-    go()\n+    x()',
+    CLASSES.replace(/go\(\)\n$/, 'x()\n'),
+  ],
+  ['a whole-line anchor beats a partial one', 'ab\nx\na\nx\n', '@@ a\n-x\n+y', 'ab\nx\na\ny\n'],
+  ['anchors that lead to one place', 'a1\na2\nx\n', '@@ a\n-x\n+y', 'a1\na2\ny\n'],
+  ['a repeated anchor', 'x\nf:\n x\n x\n', '@@ f:\n- x\n+ y\n@@ f:\n- x\n+ z', 'x\nf:\n y\n z\n'],
+  ['order settles a twin', 'x\nmid\nx\n', '@@\n-mid\n+MID\n@@\n-x\n+y', 'x\nMID\ny\n'],
+  ['rows after an anchor', 'a\nb\n', '@@ a\n+x', 'a\nx\nb\n'],
+  ['rows at the top', 'a\n', '@@ -0,0 +1 @@\n+x', 'x\na\n'],
+  ['an append before another hunk', 'a\nb\n', '@@\n+z\n@@\n-a\n+x', 'x\nb\nz\n'],
+  ['an append without a final newline', 'a\r\nb', '@@\n+c', 'a\r\nb\r\nc'],
+  ['the last line goes, and no newline comes', 'a\nb', ' a\n-b', 'a'],
+  ['every line goes', '\uFEFFa\n', '-a', '\uFEFF'],
+  ['an empty file', '', '+a', 'a\n'],
+  ['a git diff of a CRLF file', 'a\r\nb\r\n', '@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n', 'a\r\nc\r\n'],
+  ['a first row that looks like a file header', '-- a\nb\n', '--- a\n+++ c', '++ c\nb\n'],
+])('%s', async (_, before, diff, after) => {
+  const desk = await Desk.open({ f: before })
+  expect(await desk.patch('f', diff)).toMatch(/^Updated/)
+  expect(desk.text('f')).toBe(after)
+})
+
+test.each([
+  ['an anchor that leads to two places', CLASSES, '@@ def run():\n-    go()\n+    x()', '[ambiguous] in f, hunk 1'],
+  ['an exact twin below the loose match of an anchor', 'a:\n  x \nb:\n  x\n', '@@ a:\n-  x\n+  y', '[ambiguous]'],
+  ['a number that names neither twin', 'x\na\nx\n', '@@ -2 +2 @@\n-x\n+y', 'lines 1, 3'],
+  ['hunks out of order', 'a\nb\n', '@@\n-b\n+y\n@@\n-a\n+x', '[no_match] in f, hunk 2'],
+  ['hunks that overlap', 'a\nb\nc\n', '@@\n-a\n+x\n b\n@@\n b\n-c\n+z', 'without overlap'],
+  ['an insertion past the end', 'a\n', '@@ -5,0 +6 @@\n+x', '[out_of_range]'],
+  ['a row without a prefix', 'a\nb\n', '@@\n-a\n+x\nb', '[syntax]'],
+  ['a header without rows', 'a\n', '@@\n-a\n+x\n@@', '[syntax] in f, hunk 2'],
+  ['a second file in one diff', 'a\n', '@@\n-a\n+x\ndiff --git a/g b/g', '[syntax]'],
+  ['text that is not at the end', 'a\nb\n', '-a\n+x\n*** End of File', 'at the end of the file'],
+])('refuses %s', async (_, content, diff, message) => {
+  const desk = await Desk.open({ f: content })
+  expect(await desk.patch('f', diff)).toContain(message)
+  expect(desk.text('f')).toBe(content)
+})
+
+test('a hunk that is found away from its number says so', async () => {
+  const desk = await Desk.open({ f: 'a\nb\n' })
+  expect(await desk.patch('f', '@@ -9 +9 @@', '-b', '+c')).toContain('Note: hunk 1 was found at line 2, not 9.')
+})
+
+test('a heredoc and padded markers are taken off', async () => {
+  const desk = await Desk.open({ f: 'a\n' })
+  await desk.edit({ input: "\n<<'EOF'\n *** Begin Patch \n  *** Update File: f \n-a\n+b\n\n *** End Patch\nEOF\n" })
+  expect(desk.text('f')).toBe('b\n')
+})
