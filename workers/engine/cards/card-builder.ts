@@ -1,0 +1,249 @@
+// Turns the mended entries into cards. A card keeps a short preview, and where to read the rest.
+import type { Card, CardKind, Header, Turn } from '../api/types.ts'
+import type { Span } from '../container/piece-reader.ts'
+import type { Dialect } from '../format/dialect.ts'
+import { type Block, type Entry, type EntryOf, isCall, isReplacement, messageOf, type Reply } from '../format/events.ts'
+import { dialectOf } from '../format/versions.ts'
+import { rowOf } from '../format/write-event.ts'
+import type { Sink } from '../mend/log-pass.ts'
+import {
+  attachmentsOf,
+  OVERHEAD_TOKENS,
+  previewOf,
+  previewOfBlocks,
+  tokensOf,
+  tokensOfBlock,
+  tokensOfText,
+} from './card-text.ts'
+
+/** A row of the log, or the JSON of an event that the repair changed or made. */
+export type CardSource = Span | string
+
+export interface IndexedCard extends Card {
+  line: number
+  sources: CardSource[]
+}
+
+interface OpenCall {
+  name: string
+  preview: string
+  tokens: number
+  source: CardSource
+}
+
+const PLAIN_KINDS: Partial<Record<Entry['kind'], CardKind>> = {
+  'turn/start': 'turn-start',
+  'turn/end': 'turn-end',
+  'step/start': 'step',
+  'compaction/start': 'compaction',
+  'compaction/summary': 'compaction',
+  'compaction/prune': 'compaction',
+  'compaction/end': 'compaction',
+}
+
+export class CardBuilder implements Sink {
+  readonly cards: IndexedCard[] = []
+  readonly turns: Turn[] = []
+  /** The first card of each message, by seq. A reply's reasoning and text cards are neighbours. */
+  readonly cardOfSeq = new Map<number, number>()
+  readonly attachments = new Set<string>()
+  readonly facts: {
+    title?: string
+    model?: string
+    contextWindow?: number
+    lastInputTokens?: number
+    request?: number
+  } = {}
+  readonly #dialect: Dialect
+  readonly #calls = new Map<string, OpenCall>()
+  readonly #queues = { 'next-turn': [] as Card[], 'next-step': [] as Card[] }
+
+  constructor({ version }: Header) {
+    this.#dialect = dialectOf(version)
+  }
+
+  add(segment: Entry[]) {
+    for (const entry of segment) {
+      if (entry.kind === 'chunk' || entry.kind === 'step/end') continue
+      const message = messageOf(entry)
+      if (message) {
+        this.cardOfSeq.set(entry.seq, this.cards.length)
+        for (const { attachmentId } of attachmentsOf(message.content)) this.attachments.add(attachmentId)
+      }
+      this.#addEntry(entry)
+      if (isReplacement(entry)) this.#hide(entry)
+    }
+  }
+
+  #addEntry(entry: Entry) {
+    switch (entry.kind) {
+      case 'user/message':
+        return this.#addUserMessage(entry)
+      case 'system/message':
+      case 'developer/message':
+        return void this.#addMessage(entry, 'system', entry.data.message.role, entry.data.message.content)
+      case 'assistant/message':
+        return this.#addReply(entry)
+      case 'tool/call':
+        return void Object.assign(this.#calls.get(entry.data.callId) ?? {}, { source: this.#sourceOf(entry) })
+      case 'tool/result':
+        return this.#addResult(entry)
+      case 'request/header':
+        return this.#addRequest(entry)
+      case 'agent/inbox/spliced':
+        return this.#addSplice(entry)
+      default:
+        return this.#addRecord(entry)
+    }
+  }
+
+  #sourceOf(entry: Entry): CardSource {
+    const { state, row } = entry
+    return state === 'changed' || state === 'made'
+      ? JSON.stringify(rowOf(entry, this.#dialect))
+      : { offset: row.offset, length: row.length }
+  }
+
+  #addCard(entry: Entry, kind: CardKind, label: string, preview: string, tokens = 0) {
+    const { seq, time, state, row } = entry
+    const index = this.cards.length
+    const sources = [this.#sourceOf(entry)]
+    const card: IndexedCard = {
+      index,
+      kind,
+      state: 'record',
+      turn: this.turns.length,
+      seq,
+      time,
+      label,
+      preview,
+      tokens,
+      line: row.line,
+      sources,
+    }
+    if (state === 'made' || row.unverified || state === 'changed')
+      card.repair = state === 'made' ? state : row.unverified ? 'unverified' : 'changed'
+    this.cards.push(card)
+    return card
+  }
+
+  #addMessage(entry: Entry, kind: CardKind, label: string, blocks: Block[]) {
+    const card = this.#addCard(
+      entry,
+      kind,
+      label,
+      previewOfBlocks(blocks),
+      tokensOf(blocks) + (kind === 'reasoning' ? 0 : OVERHEAD_TOKENS),
+    )
+    card.messageId = messageOf(entry)?.id
+    // DSH leaves an empty message out of the request, unless it is in the user's role.
+    if (blocks.length || messageOf(entry)?.role === 'user' || kind === 'tool') card.state = 'live'
+    else card.tokens = 0
+    return card
+  }
+
+  #addUserMessage(entry: EntryOf<'user/message'>) {
+    const { source, content } = entry.data
+    const isHuman = source.kind === 'user'
+    const kind = isHuman ? 'user' : this.#dialect.isCheckpoint(source) ? 'compaction' : 'injected'
+    const { preview } = this.#addMessage(
+      entry,
+      kind,
+      isHuman ? '' : typeof source.plugin === 'string' ? source.plugin : source.kind,
+      content,
+    )
+    const turn = this.turns.at(-1)
+    if (isHuman && turn && entry.op === 'append') turn.preview ||= preview
+  }
+
+  #addReply(entry: Reply) {
+    const { message, usage } = entry.data
+    const model = message.source.model ?? ''
+    const reasoning = message.content.filter(({ type }) => type === 'reasoning')
+    const said = message.content.filter(({ type }) => type !== 'reasoning' && type !== 'tool-call')
+    if (reasoning.length) this.#addMessage(entry, 'reasoning', model, reasoning)
+    if (said.length || message.content.length === 0) this.#addMessage(entry, 'assistant', model, said)
+    for (const block of message.content.filter(isCall)) {
+      const { id, name, arguments: args } = block
+      // A call that never started has no row of its own. One that did replaces this source.
+      const source = JSON.stringify({ type: 'tool/call', data: { callId: id, name, arguments: args } })
+      this.#calls.set(id, { name, preview: previewOf(args), tokens: tokensOfBlock(block), source })
+    }
+    if (usage)
+      this.facts.lastInputTokens = usage.inputTokens + (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0)
+  }
+
+  #addResult(entry: EntryOf<'tool/result'>) {
+    const { toolCallId, content, isError } = this.#dialect.outputOf(entry.data.message)
+    const call = this.#calls.get(toolCallId)
+    const card = this.#addMessage(entry, 'tool', call?.name ?? '', content)
+    card.callId = toolCallId
+    if (isError) card.isError = true
+    if (!call) return
+    card.preview = previewOf(`${call.preview.slice(0, 120)} → ${card.preview}`)
+    card.tokens += call.tokens + OVERHEAD_TOKENS
+    card.sources.unshift(call.source)
+  }
+
+  #addRequest(entry: EntryOf<'request/header'>) {
+    const { config, system, tools } = entry.data.header
+    const tokens = (system ? tokensOfText(system) : 0) + (tools ? tokensOfText(JSON.stringify(tools)) : 0)
+    const previous = this.cards[this.facts.request ?? -1]
+    if (previous) previous.state = 'replaced'
+    const card = this.#addCard(entry, 'request', config.model, previewOf(system ?? config.provider), tokens)
+    card.state = 'live'
+    Object.assign(this.facts, { request: card.index, model: config.model })
+  }
+
+  #addSplice(entry: EntryOf<'agent/inbox/spliced'>) {
+    const { target, start, removedCount = 0, inserted, outcome } = entry.data
+    if (entry.inherited && inserted.length === 0) return
+    const card = inserted[0] && this.#addCard(entry, 'queue', target, previewOfBlocks(inserted[0].content))
+    if (entry.inherited) return
+    if (card) card.state = 'queued'
+    for (const removed of this.#queues[target].splice(start, removedCount, ...inserted.map(() => card as Card))) {
+      removed.state = outcome || inserted.length ? 'withdrawn' : 'record'
+    }
+  }
+
+  #addRecord(entry: Entry) {
+    const { turns, facts } = this
+    let [label, preview] = [entry.type, '']
+    if (entry.kind === 'turn/start') {
+      const { time, inherited } = entry
+      turns.push({
+        turn: entry.data.turn,
+        time,
+        preview,
+        reason: '',
+        firstCard: this.cards.length,
+        tokens: 0,
+        inherited,
+        damaged: false,
+      })
+    } else if (entry.kind === 'turn/end') {
+      const { kind, error } = entry.data.reason as { kind: string; error?: { message?: unknown } }
+      label = kind
+      if (typeof error?.message === 'string') preview = error.message
+      Object.assign(turns.at(-1) ?? {}, { reason: kind })
+    } else if (entry.kind === 'step/start') label = String(entry.data.step)
+    else if (entry.kind === 'session/title') preview = facts.title = entry.data.title
+    else if (entry.kind === 'compaction/summary') preview = previewOfBlocks(entry.data.summary)
+    else preview = JSON.stringify(entry.data)
+    if (entry.kind === 'request/context') facts.contextWindow = entry.data.contextWindow
+    const card = this.#addCard(entry, PLAIN_KINDS[entry.kind] ?? 'event', label, previewOf(preview))
+    if (entry.kind === 'turn/end' && label === 'error') card.isError = true
+  }
+
+  #hide(replacement: Entry) {
+    const source = messageOf(replacement)?.source
+    const state = source && this.#dialect.isCheckpoint(source) ? 'compacted' : 'replaced'
+    for (const seq of replacement.cites ?? [])
+      for (const card of this.cardsOf(seq)) if (card.state === 'live') card.state = state
+  }
+
+  cardsOf(seq: number) {
+    const first = this.cardOfSeq.get(seq)
+    return first === undefined ? [] : this.cards.slice(first, first + 2).filter((card) => card.seq === seq)
+  }
+}

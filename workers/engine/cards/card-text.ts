@@ -1,0 +1,87 @@
+// What an event says, as the parts that a card shows and that a search looks through.
+import type { Attachment, CardKind, CardPart } from '../api/types.ts'
+import type { Block } from '../format/events.ts'
+import { isList, isObject, type JsonObject } from '../rows/json.ts'
+
+const PREVIEW_CHARS = 200
+const CHARS_PER_TOKEN = 4
+/** DSH adds this many tokens for each block and each message. */
+export const OVERHEAD_TOKENS = 4
+
+export const tokensOfText = (text: string) => Math.ceil(text.length / CHARS_PER_TOKEN) + OVERHEAD_TOKENS
+
+export function tokensOfBlock(block: Block): number {
+  if (block.type === 'text' || block.type === 'reasoning') return tokensOfText(block.text)
+  if (block.type === 'tool-call') return tokensOfText(block.name + block.arguments)
+  if (block.type === 'tool-result') return tokensOf(block.content) + OVERHEAD_TOKENS
+  return tokensOfText(JSON.stringify(block))
+}
+
+export const tokensOf = (blocks: Block[]) => blocks.reduce((sum, block) => sum + tokensOfBlock(block), 0)
+
+export function previewOf(text: string) {
+  // Splitting and joining also copies, so that the preview does not keep the whole text alive.
+  return text.slice(0, PREVIEW_CHARS).toWellFormed().split(/\s+/).filter(Boolean).concat('').join(' ').trimEnd()
+}
+
+export function previewOfBlocks(blocks: Block[]): string {
+  for (const block of blocks) {
+    const preview = 'text' in block && typeof block.text === 'string' ? previewOf(block.text) : ''
+    if (preview) return preview
+  }
+  return previewOf(
+    attachmentsOf(blocks)
+      .map(({ name, mediaType }) => name ?? mediaType ?? '')
+      .join(' '),
+  )
+}
+
+export const attachmentsOf = (blocks: Block[]): Attachment[] =>
+  blocks.flatMap((block) =>
+    block.type === 'tool-result'
+      ? attachmentsOf(block.content)
+      : 'attachment' in block && isObject(block.attachment)
+        ? [block.attachment]
+        : [],
+  )
+
+const json = (value: unknown): CardPart => ({ type: 'json', text: JSON.stringify(value ?? null, null, 2) })
+
+function partsOfBlocks(blocks: unknown, textType: 'text' | 'system' | 'output'): CardPart[] {
+  return (isList(blocks) ? (blocks as Block[]) : []).flatMap((block): CardPart[] => {
+    if (block.type === 'text') return [{ type: textType, text: block.text }]
+    if (block.type === 'reasoning') return [{ type: 'reasoning', text: block.text }]
+    if (block.type === 'tool-result') return partsOfBlocks(block.content, textType)
+    if (block.type === 'image' || block.type === 'file') return [{ type: block.type, attachment: block.attachment }]
+    return block.type === 'tool-call' ? [] : [json(block)]
+  })
+}
+
+/** `event` is a mended row. */
+export function partsOf(kind: CardKind, { type, data }: JsonObject): CardPart[] {
+  if (!isObject(data)) return [json(data)]
+  const content = isObject(data.message) ? data.message.content : undefined
+  switch (type) {
+    case 'user/message':
+      return partsOfBlocks(data.content, 'text')
+    case 'system/message':
+    case 'developer/message':
+      return partsOfBlocks(content, 'system')
+    case 'assistant/message':
+      return partsOfBlocks(content, 'text').filter((part) => (part.type === 'reasoning') === (kind === 'reasoning'))
+    case 'tool/call':
+      return [{ type: 'arguments', text: String(data.arguments) }]
+    case 'tool/result':
+      return partsOfBlocks(content, 'output')
+    case 'compaction/summary':
+      return partsOfBlocks(data.summary, 'text')
+    case 'request/header': {
+      const { system, ...rest } = data.header as JsonObject
+      return typeof system === 'string' ? [{ type: 'system', text: system }, json(rest)] : [json(rest)]
+    }
+    default: {
+      const queued = kind === 'queue' && isList(data.inserted) ? data.inserted.filter(isObject) : []
+      return queued.length ? queued.flatMap((message) => partsOfBlocks(message.content, 'text')) : [json(data)]
+    }
+  }
+}

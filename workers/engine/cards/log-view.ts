@@ -1,0 +1,88 @@
+import type { Card, CardBody, CardQuery, Progress } from '../api/types.ts'
+import { decodeText } from '../container/bytes.ts'
+import { PieceReader } from '../container/piece-reader.ts'
+import type { JsonObject } from '../rows/json.ts'
+import type { IndexedCard } from './card-builder.ts'
+import { partsOf } from './card-text.ts'
+import type { LogIndex } from './log-index.ts'
+import { parseSearch, type Search } from './search.ts'
+
+const CARDS_PER_PROGRESS = 500
+
+export interface QueryOptions {
+  onProgress?: (progress: Progress) => void
+  signal?: AbortSignal
+}
+
+export const publicCard = ({ line, sources, ...card }: IndexedCard): Card => card
+
+/** An indexed log, whose card bodies are decoded when they are asked for. */
+export class LogView {
+  readonly #index: LogIndex
+  readonly #reader: PieceReader
+
+  constructor(file: Blob, index: LogIndex) {
+    this.#index = index
+    this.#reader = new PieceReader(index.unwrapped ?? file, index.pieces)
+  }
+
+  cards(indexes: Iterable<number>): Card[] {
+    return Array.from(indexes, (index) => publicCard(this.#card(index)))
+  }
+
+  /** The mended events behind a card. Those that the repair only renumbers keep the file's numbers. */
+  async events(index: number): Promise<JsonObject[]> {
+    return (await this.#jsonOf(this.#card(index))).map((json) => JSON.parse(json) as JsonObject)
+  }
+
+  async body(index: number): Promise<CardBody> {
+    const { kind } = this.#card(index)
+    const events = await this.events(index)
+    return {
+      parts: events.flatMap((event) => partsOf(kind, event)),
+      raw: JSON.stringify(events.length > 1 ? events : events[0], null, 2),
+    }
+  }
+
+  /** The indexes of the matching cards, in the order to show them. */
+  async query({ view, search = '', sort }: CardQuery, options: QueryOptions = {}): Promise<Uint32Array> {
+    const parsed = parseSearch(search)
+    const inView = view === 'log' ? this.#index.cards : Array.from(this.#index.context, (index) => this.#card(index))
+    const filtered = inView.filter(parsed.passes)
+    const found = parsed.hasTerms ? await this.#search(filtered, parsed, options) : filtered
+    if (sort === 'size') found.sort((a, b) => b.tokens - a.tokens)
+    return Uint32Array.from(found, ({ index }) => index)
+  }
+
+  async #search(cards: IndexedCard[], search: Search, { onProgress, signal }: QueryOptions) {
+    const found: IndexedCard[] = []
+    for (const [at, card] of cards.entries()) {
+      signal?.throwIfAborted()
+      if (at % CARDS_PER_PROGRESS === 0) onProgress?.({ phase: 'searching', fraction: at / cards.length })
+      const rows = await this.#jsonOf(card)
+      if (!search.mayMatch(rows.join(''))) continue
+      if (
+        search.matches(
+          card,
+          rows.flatMap((json) => partsOf(card.kind, JSON.parse(json) as JsonObject)),
+        )
+      )
+        found.push(card)
+    }
+    return found
+  }
+
+  #jsonOf({ sources }: IndexedCard) {
+    return Promise.all(
+      sources.map(async (source) =>
+        typeof source === 'string' ? source : decodeText(await this.#reader.read(source)),
+      ),
+    )
+  }
+
+  #card(index: number) {
+    const card = this.#index.cards[index]
+    if (!card) throw new RangeError(`The log has no card ${index}.`)
+    return card
+  }
+}

@@ -1,0 +1,32 @@
+import type { Card } from '../api/types.ts'
+import { find, hasAt, readRange } from '../container/bytes.ts'
+import { frameAt, MAGIC } from '../container/frames.ts'
+import { KIB } from '../limits.ts'
+import { indexLog } from './log-index.ts'
+import { publicCard } from './log-view.ts'
+
+const HEAD_BYTES = 16 * KIB
+const TAIL_BYTES = 96 * KIB
+const PLAIN_TAIL_BYTES = 256 * KIB
+const NEWLINE = [10]
+
+/** The newest cards of a large log, from its header and its tail alone. Empty if that does not work. */
+export async function peekLog(file: Blob): Promise<Card[]> {
+  if (file.size < 2 * PLAIN_TAIL_BYTES) return []
+  const [head, end] = await Promise.all([
+    readRange(file, 0, HEAD_BYTES),
+    readRange(file, file.size - PLAIN_TAIL_BYTES, file.size),
+  ])
+  const isFramed = hasAt(head, MAGIC)
+  const header = head.subarray(0, isFramed ? frameAt(head, 0).end : find(head, NEWLINE) + 1)
+  const nearStart = isFramed ? find(end, MAGIC, end.length - TAIL_BYTES) : find(end, NEWLINE) + 1
+  const tail = end.subarray(nearStart < end.length ? nearStart : find(end, MAGIC))
+  const indexed = await indexLog(new Blob([header, tail]))
+  if (!indexed.ok) return []
+  const { cards, context } = indexed.value
+  // What the mender did here is about the cut that we made, and says nothing of the log.
+  const whole = Array.from(context)
+    .flatMap((index) => cards[index] ?? [])
+    .filter(({ repair }) => !repair)
+  return whole.map(publicCard)
+}

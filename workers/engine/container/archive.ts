@@ -1,0 +1,38 @@
+// DSH's export zip: a main log, its subagents' logs, and attachments.
+import { unzipSync } from 'fflate'
+import type { Bundle, NamedFile } from '../api/types.ts'
+import { MAX_DECODED_BYTES, Refused } from '../limits.ts'
+import { type Bytes, hasAt, readRange } from './bytes.ts'
+
+export const ZIP_MAGIC = [0x50, 0x4b, 0x03, 0x04]
+const ATTACHMENT_PATH = /(^|\/)(media|files)\//
+const LOG_PATH = /\.jsonl(\.\w+)?$/
+/** Folders, and what macOS adds when it zips one. */
+const CLUTTER_PATH = /\/$|(^|\/)(__MACOSX\/|\.)/
+
+function unzip(bytes: Bytes) {
+  let declared = 0
+  try {
+    // The first round only adds up sizes, so that a bomb is refused before any of it is inflated.
+    unzipSync(bytes, { filter: ({ originalSize }) => ((declared += originalSize), false) })
+    if (declared <= MAX_DECODED_BYTES) return unzipSync(bytes, { filter: ({ name }) => !CLUTTER_PATH.test(name) })
+  } catch (error) {
+    throw new Refused('bad-archive', { reason: error instanceof Error ? error.message : String(error) })
+  }
+  throw new Refused('too-large')
+}
+
+export async function openArchive(archive: Blob): Promise<Bundle> {
+  if (archive.size > MAX_DECODED_BYTES) throw new Refused('too-large')
+  const entries = Object.entries(unzip(await readRange(archive, 0, archive.size)))
+  const files = entries.map(([name, bytes]) => ({ name, file: new Blob([bytes as Bytes]) }))
+  const media = files.filter(({ name }) => ATTACHMENT_PATH.test(name))
+  const logs = files.filter(({ name }) => LOG_PATH.test(name) && !ATTACHMENT_PATH.test(name))
+  if (logs.length === 0) throw new Refused('bad-archive', { reason: 'it holds no session log' })
+  return { logs: logs.sort((a, b) => a.name.split('/').length - b.name.split('/').length), media }
+}
+
+export async function bundleOf(picked: NamedFile): Promise<Bundle> {
+  const isArchive = hasAt(await readRange(picked.file, 0, ZIP_MAGIC.length), ZIP_MAGIC)
+  return isArchive ? openArchive(picked.file) : { logs: [picked], media: [] }
+}

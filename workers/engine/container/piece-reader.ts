@@ -1,0 +1,58 @@
+import { MIB } from '../limits.ts'
+import { firstIndexWhere } from '../sorted.ts'
+import { type Bytes, concat, readRange } from './bytes.ts'
+import type { Piece } from './scan.ts'
+import { decodeFrames } from './zstd.ts'
+
+const CACHE_BYTES = 16 * MIB
+
+/** A stretch of the log's decoded text. */
+export interface Span {
+  offset: number
+  length: number
+}
+
+/** Reads any span of a scanned log again, decoding only the pieces it lies in. */
+export class PieceReader {
+  readonly #file: Blob
+  readonly #pieces: readonly Piece[]
+  /** Least recently used first. */
+  readonly #cache = new Map<Piece, Promise<Bytes>>()
+  #cachedBytes = 0
+
+  constructor(file: Blob, pieces: readonly Piece[]) {
+    this.#file = file
+    this.#pieces = pieces
+  }
+
+  async read({ offset, length }: Span): Promise<Bytes> {
+    const parts: Bytes[] = []
+    let at = firstIndexWhere(this.#pieces, (piece) => piece.offset + piece.length > offset)
+    for (let piece; (piece = this.#pieces[at++]) && piece.offset < offset + length;) {
+      const text = await this.#textOf(piece)
+      parts.push(text.subarray(Math.max(offset - piece.offset, 0), offset + length - piece.offset))
+    }
+    return parts.length === 1 && parts[0] ? parts[0] : concat(parts)
+  }
+
+  #textOf(piece: Piece) {
+    const text = this.#cache.get(piece) ?? this.#decode(piece)
+    if (!this.#cache.delete(piece)) this.#cachedBytes += piece.length
+    this.#cache.set(piece, text)
+    for (const oldest of this.#cache.keys()) {
+      // Two stay whatever their size, so that reading from two places in turn decodes each once.
+      if (this.#cachedBytes <= CACHE_BYTES || this.#cache.size <= 2) break
+      this.#cache.delete(oldest)
+      this.#cachedBytes -= oldest.length
+    }
+    return text
+  }
+
+  async #decode({ kind, start, end, blocks = 0, salvage }: Piece) {
+    if (kind === 'salvaged' || kind === 'skipped') return salvage ?? new Uint8Array()
+    const stored = await readRange(this.#file, start, end)
+    const text = kind === 'text' ? stored : decodeFrames(stored, blocks)
+    if (!text) throw new Error(`The file changed after it was read, at byte ${start}.`)
+    return text
+  }
+}

@@ -1,0 +1,87 @@
+// Gets what it can out of one stretch of bytes that should have been a frame.
+import { type Bytes, concat, hasAt } from './bytes.ts'
+import { type Block, CHECKSUM_BYTES, CHECKSUM_FLAG, frameAt, headerLength, MAGIC } from './frames.ts'
+import { checksumOf, decodeFrames } from './zstd.ts'
+
+/** How DSH begins a frame: a checksum, no content size, a 2 MiB window. */
+const DSH_FRAME_HEADER = [...MAGIC, CHECKSUM_FLAG, 0x58]
+/** Neither a checksum nor a size, so that it fits any number of blocks. */
+const BARE_FRAME_HEADER = [...MAGIC, 0, 0x88]
+/** The frame header and the first block header lie within this many bytes. */
+const LAYOUT_BYTES = 21
+/** Bytes that one read may decode while trying flipped bits: about two seconds. */
+const TRIAL_BUDGET = 200_000_000
+
+export interface Salvaged {
+  text: Bytes
+  /** `partial` is the start of the frame's text. */
+  trust: 'verified' | 'unverified' | 'partial'
+}
+
+/** Decodes a frame's leading blocks as if the frame ended there. */
+export function decodeBlocks(frame: Bytes, blocks: readonly Block[]) {
+  const [first, last] = [blocks[0], blocks.at(-1)]
+  if (!first || !last) return undefined
+  const bare = concat([BARE_FRAME_HEADER, frame.subarray(first.start, last.end)])
+  const lastHeader = BARE_FRAME_HEADER.length + last.start - first.start
+  bare[lastHeader] = (bare[lastHeader] ?? 0) | 1
+  return decodeFrames(bare, blocks.length)
+}
+
+function longestStart(frame: Bytes, blocks: readonly Block[]) {
+  let text: Bytes | undefined
+  for (let good = 0, bad = blocks.length; bad - good > 1;) {
+    const count = (good + bad) >> 1
+    const decoded = decodeBlocks(frame, blocks.slice(0, count))
+    if (decoded) [good, text] = [count, decoded]
+    else bad = count
+  }
+  return text
+}
+
+/** Three equal bytes of four leave one chance in four million that the text is wrong and not the checksum. */
+function checksumNearlyFits(text: Bytes, stored: Bytes) {
+  return checksumOf(text).filter((byte, at) => byte === stored[at]).length >= CHECKSUM_BYTES - 1
+}
+
+export class Salvager {
+  #budget = TRIAL_BUDGET
+
+  salvage(stretch: Bytes): Salvaged | undefined {
+    if (stretch.length < headerLength(0) + 4) return undefined
+    const variants = [MAGIC, DSH_FRAME_HEADER].map((start) => concat([start, stretch.subarray(start.length)]))
+    const attempts = variants.map((frame) => {
+      const { state, blocks } = frameAt(frame, 0)
+      const stored = frame.subarray(blocks.at(-1)?.end)
+      return { frame, state, blocks, stored, text: decodeBlocks(frame, blocks) }
+    })
+    const exact = attempts.find(({ text, stored }) => text && checksumNearlyFits(text, stored))?.text
+    if (exact) return { text: exact, trust: 'verified' }
+    const [attempt] = attempts
+    if (!attempt || !hasAt(stretch, MAGIC)) return undefined
+
+    const unflipped = this.#unflipOneBit(attempt.frame)
+    if (unflipped) return { text: unflipped, trust: 'verified' }
+    if (attempt.text) return { text: attempt.text, trust: attempt.state === 'whole' ? 'unverified' : 'partial' }
+    const start = longestStart(attempt.frame, attempt.blocks)
+    return start && { text: start, trust: 'partial' }
+  }
+
+  #unflipOneBit(frame: Bytes) {
+    // If the lengths do not add up, the wrong bit is in one of them.
+    const suspects = frameAt(frame, 0).end === frame.length ? frame.length : Math.min(LAYOUT_BYTES, frame.length)
+    if (8 * suspects * frame.length > this.#budget) return undefined
+    for (let bit = 8 * MAGIC.length; bit < 8 * suspects; bit++) {
+      const byte = frame[bit >> 3] ?? 0
+      frame[bit >> 3] = byte ^ (1 << (bit & 7))
+      const { end, blocks } = frameAt(frame, 0)
+      const checkable = end === frame.length && (frame[MAGIC.length] ?? 0) & CHECKSUM_FLAG
+      const text = checkable ? decodeFrames(frame, blocks.length) : undefined
+      frame[bit >> 3] = byte
+      if (text) return text
+      // A call has a fixed cost, which matters for small frames.
+      this.#budget -= frame.length + 1000
+    }
+    return undefined
+  }
+}

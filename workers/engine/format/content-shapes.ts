@@ -1,0 +1,115 @@
+// What DSH admits inside a message and a stream.
+import { isList, isName, isObject } from '../rows/json.ts'
+// prettier-ignore
+import { anyObject, anything, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, unread, variant, when } from './shape.ts'
+
+const typed = (required: Fields, optional?: Fields) => object({ type: anything, ...required }, optional)
+const kinded = (required: Fields = {}, optional?: Fields) => object({ kind: anything, ...required }, optional)
+
+const size = { width: positive, height: positive }
+const image = object(
+  { attachmentId: name, mediaType: oneOf('image/png', 'image/jpeg', 'image/webp', 'image/gif'), bytes: count, ...size },
+  { name: string, originalDimensions: object(size) },
+)
+const argumentsText: Shape = (value) => (typeof value === 'string' ? value : JSON.stringify(value ?? {}))
+
+export const block: Shape = variant(
+  'type',
+  {
+    text: typed({ text: string }),
+    reasoning: typed({ text: string }),
+    image: typed({ attachment: (value, mending) => (mending.closed ? image : anyObject)(value, mending) }),
+    file: typed({ attachment: ifClosed(object({ attachmentId: name, name: string, bytes: count })) }),
+    // An empty id or name is mended later, together with the call's other copies.
+    'tool-call': typed({ id: or(string, ''), name: or(string, ''), arguments: argumentsText }),
+    'tool-result': typed(
+      { toolCallId: string, content: (value, mending) => blocks(value, mending) },
+      { isError: boolean },
+    ),
+  },
+  (value, { closed }) => {
+    if (!closed) return value
+    return isObject(value) && typeof value.text === 'string' ? { type: 'text', text: value.text } : undefined
+  },
+)
+
+const blockList = list((value, mending) =>
+  typeof value === 'string' ? { type: 'text', text: value } : block(value, mending),
+)
+export const blocks: Shape = (value, mending) => blockList(typeof value === 'string' ? [value] : value, mending)
+
+export const usage = object(
+  { inputTokens: count, outputTokens: count },
+  { totalTokens: count, cacheReadTokens: count, cacheWriteTokens: count, reasoningTokens: count },
+)
+
+export const failure = or(
+  object(
+    { message: or(name, 'unknown'), code: or(name, 'UNKNOWN') },
+    { status: positive, providerRetryAfterMs: number, requestId: name },
+  ),
+  { message: 'unknown', code: 'UNKNOWN' },
+)
+
+/** Early builds stored the response's fields at the top. */
+export const replayState: Shape = (value, mending) => {
+  if (!isObject(value)) return undefined
+  if ('response' in value) return object({ response: anything }, { blocks: when(isList) })(value, mending)
+  const { blocks, ...response } = value
+  return isList(blocks) ? { response, blocks } : { response }
+}
+
+const indexed = (required: Fields, optional?: Fields) => typed({ index: count, ...required }, optional)
+export const chunk = variant(
+  'type',
+  {
+    'block-start': indexed({ blockType: oneOf('text', 'reasoning', 'tool-call', 'image', 'file', 'tool-result') }),
+    'text-delta': indexed({ text: string }),
+    'reasoning-delta': indexed({ text: string }),
+    'tool-call-delta': indexed({ id: or(string, ''), argumentsDelta: string }, { name: string }),
+    'block-end': indexed({ block }),
+    usage: typed({ usage }),
+    finish: typed({ reason: object({ kind: name }, { failure: anything }) }, { replayState: ifClosed(replayState) }),
+  },
+  ifClosed(() => undefined),
+)
+
+const PLUGIN_FORMS = ['instructions', 'catalog', 'relay', 'recall']
+function pluginSource(required: Fields = {}, optional: Fields = {}) {
+  const withForm = (form: Fields) => kinded({ plugin: name, ...required, ...form }, optional)
+  return variant(
+    'form',
+    {
+      snapshot: withForm({ form: anything, sections: or(list(object({ name, text: string })), []) }),
+      notice: withForm({ form: anything, summary: or(string, '') }),
+    },
+    kinded({ plugin: name, ...required }, { ...optional, form: oneOf(...PLUGIN_FORMS) }),
+  )
+}
+
+const relay = kinded({ form: oneOf('relay'), senderSessionId: name })
+
+/** The only kinds of source that the migration to v3 takes. */
+export const closedSource = variant('kind', {
+  user: kinded({}, { rpcId: name, clientTimeZone: name }),
+  plugin: variant(
+    'plugin',
+    { compact: pluginSource({ compactionId: name }, { sourceCommandId: name }) },
+    pluginSource(),
+  ),
+  model: kinded({ provider: name, model: name }, { replayState: anything }),
+  tool: kinded({ callId: string }),
+  'agent-instructions': kinded(unread('form', 'changes'), unread('baseline', 'baselineIdentity')),
+  'session-reference': kinded(unread('form', 'version', 'references')),
+  'team-message': kinded(unread('teamId', 'messageId', 'senderId', 'senderName')),
+  goal: kinded(unread('goalId', 'revision', 'round'), unread('change')),
+  'skill-invocation': kinded(unread('name', 'form')),
+  'skill-catalog': kinded(unread('form', 'entries'), unread('update')),
+  coordinator: relay,
+  'subagent-report': relay,
+  'agent-message': relay,
+  'subagent-settled': kinded(unread('form', 'summary', 'senderSessionId')),
+  webhook: kinded(unread('provider', 'source', 'deliveryId', 'ruleId', 'form', 'summary')),
+})
+
+export const hasKind = (source: unknown): source is { kind: string } => isObject(source) && isName(source.kind)

@@ -1,0 +1,72 @@
+import type { Header, Hints } from '../api/types.ts'
+import type { Report } from '../report.ts'
+import { isCount, isName, type JsonObject } from '../rows/json.ts'
+import { idOfSessionFolder, isAbsolutePath, logName, parseLogName, pathOf } from './location.ts'
+import { timeOf } from './packed-rows.ts'
+import { anything, boolean, count, type Mending, name, object, or, string, when } from './shape.ts'
+import { dialectOf, inferVersion, isKnownVersion } from './versions.ts'
+
+const TOP = { byte: 0, line: 0 }
+
+export const isHeaderRow = (row: JsonObject) => row.type === 'session' && ('id' in row || 'version' in row)
+
+function headerShape(defaults: Header) {
+  const { forkBoundary } = dialectOf(defaults.version)
+  return object(
+    {
+      type: anything,
+      version: or(count, defaults.version),
+      id: or(name, defaults.id),
+      createdAt: or(count, defaults.createdAt),
+      delegationDepth: or(count, defaults.delegationDepth),
+      ...(forkBoundary === 'marker' && { isSeeded: or(boolean, false) }),
+    },
+    {
+      cwd: when((cwd) => typeof cwd === 'string' && isAbsolutePath(cwd)),
+      parentSession: string,
+      agentPreset: string,
+      origin: when((origin) => origin === 'subagent' || (origin === 'side' && defaults.version >= 4)),
+      ...(forkBoundary === 'header' && { seedLength: count }),
+    },
+  )
+}
+
+/** Mends the stored header, or rebuilds a lost one from the hints and the log's first rows. */
+export function readHeader(stored: JsonObject | undefined, rows: JsonObject[], hints: Hints, report: Report): Header {
+  const named = parseLogName(hints.fileName ?? '')?.version
+  const createdAt = Math.max(0, rows.map(timeOf).find((time) => time !== undefined) ?? 0)
+  const defaults: Header = {
+    type: 'session',
+    version: isCount(stored?.version) ? stored.version : inferVersion(rows, named),
+    id: isName(hints.sessionFolder) ? idOfSessionFolder(hints.sessionFolder) : `session-unknown-${createdAt}`,
+    createdAt,
+    delegationDepth: stored?.origin === 'subagent' ? 1 : 0,
+  }
+  const mending: Mending = { closed: true, fixes: [] }
+  const header = headerShape(defaults)(stored ?? { ...defaults }, mending) as Header
+  if (header.cwd === undefined && hints.cwd && (!stored || mending.fixes.some(([field]) => field === 'cwd'))) {
+    header.cwd = hints.cwd
+  }
+
+  if (!stored) report.add('header-lost', TOP)
+  else for (const [field, old] of mending.fixes) report.add('header-fields', TOP, { field }, old)
+  if (header.agentPreset === 'code' && header.version >= 3 && isKnownVersion(header.version)) {
+    report.add('preset-retired', TOP)
+    header.agentPreset = 'ptc'
+  }
+  return header
+}
+
+/** Compares the file's name and folders with what its content calls for. */
+export function checkPlace(header: Header, compressed: boolean, hints: Hints, report: Report) {
+  const { fileName = '', sessionFolder, projectFolder } = hints
+  const [project, session] = pathOf(header)
+  const promised = parseLogName(fileName)
+  const inSessionsFolder = projectFolder !== undefined
+  if (promised && fileName !== logName(header.version, compressed)) {
+    report.add('wrong-name', TOP, { name: fileName, expected: logName(header.version) })
+  }
+  if (inSessionsFolder && (projectFolder !== project || sessionFolder !== session)) {
+    report.add('misplaced', TOP, { id: header.id, expected: `${project}/${session}` })
+  }
+}

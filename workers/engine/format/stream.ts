@@ -1,0 +1,108 @@
+// A reply's text is also in its stream: once in deltas, once in `block-end`. This reads and rewrites those copies.
+import { sameJson } from '../rows/json.ts'
+import { type Block, type Entry, markChanged, type Reply, type StreamRecord } from './events.ts'
+
+/** A stream record wherever the version keeps it, and the entry that stores it. */
+export interface StreamPart {
+  /** `chunk`, or the type of a packed run. */
+  type: string
+  record: StreamRecord
+  holder: Entry
+}
+
+export const partsOfChunks = (chunks: readonly Entry[]): StreamPart[] =>
+  chunks.flatMap((holder) => (holder.kind === 'chunk' ? [{ type: holder.type, record: holder.data, holder }] : []))
+
+export function streamOf(entry: Entry): StreamPart[] {
+  if (entry.kind === 'chunk') return partsOfChunks([entry])
+  if (entry.kind !== 'assistant/message' && entry.kind !== 'assistant/attempt') return []
+  const { stream } = entry.data
+  return stream?.map((record) => ({ type: record.type, record, holder: entry })) ?? partsOfChunks(entry.sources ?? [])
+}
+
+const indexOf = ({ record }: StreamPart) => record.chunk?.index ?? record.index
+
+/** The parts of each block, in the order of the blocks. */
+export function partsByBlock(parts: readonly StreamPart[]): StreamPart[][] {
+  const blocks = new Map<number, StreamPart[]>()
+  for (const part of parts) {
+    const index = indexOf(part)
+    if (index === undefined) continue
+    if (!blocks.get(index)?.push(part)) blocks.set(index, [part])
+  }
+  return [...blocks.values()]
+}
+
+export function deltasOf({ record: { chunk, texts, args } }: StreamPart): string[] {
+  const deltas = texts ?? args ?? [chunk?.text ?? chunk?.argumentsDelta]
+  return Array.isArray(deltas) ? deltas.filter((delta) => typeof delta === 'string') : []
+}
+
+export const finishedBlock = (parts: readonly StreamPart[]) =>
+  parts.findLast(({ record }) => record.chunk?.block)?.record.chunk?.block
+
+/** The block as far as its deltas spell it. */
+export function blockFromDeltas(parts: readonly StreamPart[]): Block | undefined {
+  const deltas = parts.filter((part) => deltasOf(part).length)
+  const [first] = deltas
+  if (!first) return undefined
+  const text = deltas.flatMap(deltasOf).join('')
+  const type = first.record.chunk?.type ?? first.type
+  if (!type.startsWith('tool-call')) return { type: type.startsWith('reasoning') ? 'reasoning' : 'text', text }
+  const fields = deltas.map(({ record }) => record.chunk ?? record)
+  const [id = '', name = ''] = [fields.find(({ id }) => id)?.id, fields.find(({ name }) => name)?.name]
+  return { type: 'tool-call', id, name, arguments: text }
+}
+
+const textOf = (block: Block | undefined) =>
+  block && 'text' in block ? block.text : block?.type === 'tool-call' ? block.arguments : ''
+
+/** Whether replaying the stream gives exactly `content`, as DSH requires of a stream that a reply keeps. */
+export function spells(parts: readonly StreamPart[], content: Block[]) {
+  const blocks = partsByBlock(parts).map((block) => finishedBlock(block) ?? blockFromDeltas(block))
+  return sameJson(blocks, content)
+}
+
+/** Makes one block's parts spell `block`. Every chunk stays, so seqs and times do not move. */
+export function rewriteBlock(parts: readonly StreamPart[], block: Block) {
+  const isSameText = textOf(blockFromDeltas(parts)) === textOf(block)
+  let unwritten = textOf(block)
+  const next = (delta: string) => {
+    if (isSameText) return delta
+    const text = unwritten
+    unwritten = ''
+    return text
+  }
+  for (const { record, holder } of parts) {
+    const before = JSON.stringify(record)
+    const { chunk } = record
+    if (record.texts) record.texts = record.texts.map(next)
+    if (record.args) record.args = record.args.map(next)
+    if (chunk?.text !== undefined) chunk.text = next(chunk.text)
+    if (chunk?.argumentsDelta !== undefined) chunk.argumentsDelta = next(chunk.argumentsDelta)
+    if (chunk?.block) chunk.block = structuredClone(block)
+    const call = chunk ?? record
+    if (block.type === 'tool-call' && call.id !== undefined) call.id = block.id
+    if (block.type === 'tool-call' && call.name !== undefined) call.name = block.name
+    if (JSON.stringify(record) !== before) markChanged(holder)
+  }
+}
+
+/**
+ * Call after changing a reply's content. If the blocks no longer correspond, the reply lets go of its stream, and
+ * the chunk events that it leaves behind are returned.
+ */
+export function rewriteStream(reply: Reply): Entry[] {
+  const { content } = reply.data.message
+  const blocks = partsByBlock(streamOf(reply))
+  const typeOf = (parts: StreamPart[]) => (finishedBlock(parts) ?? blockFromDeltas(parts))?.type
+  markChanged(reply)
+  if (blocks.length === content.length && blocks.every((parts, at) => typeOf(parts) === content[at]?.type)) {
+    content.forEach((block, at) => rewriteBlock(blocks[at] ?? [], block))
+    return []
+  }
+  const { sources = [] } = reply
+  if (reply.data.stream) reply.data.stream = []
+  else reply.sources = []
+  return sources
+}

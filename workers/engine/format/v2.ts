@@ -1,0 +1,11 @@
+import type { Dialect } from './dialect.ts'
+import { CARRIED_PAYLOADS, corePayloads, FEEDBACK_PAYLOADS, subCallPayloads } from './payload-shapes.ts'
+import { V1 } from './v0.ts'
+
+export const V2: Dialect = {
+  ...V1,
+  version: 2,
+  hasChunkEvents: false,
+  forkBoundary: 'marker',
+  payloads: { ...corePayloads(true), ...subCallPayloads(V1.subCallType), ...CARRIED_PAYLOADS, ...FEEDBACK_PAYLOADS },
+}

@@ -1,0 +1,23 @@
+import type { Dialect } from './dialect.ts'
+// prettier-ignore
+import { CARRIED_PAYLOADS, corePayloads, FEEDBACK_PAYLOADS, stepMessagePayload, subCallPayloads } from './payload-shapes.ts'
+import { anyObject } from './shape.ts'
+import { V2 } from './v2.ts'
+
+export const carried = (...types: string[]) => Object.fromEntries(types.map((type) => [type, anyObject]))
+
+export const V3: Dialect = {
+  ...V2,
+  version: 3,
+  closed: false,
+  hasSystemMessages: true,
+  replaceKeys: ['startSeq', 'endSeq'],
+  subCallType: 'tool/ptc-dispatch',
+  payloads: {
+    ...corePayloads(true),
+    ...subCallPayloads('tool/ptc-dispatch'),
+    'system/message': stepMessagePayload,
+    ...carried(...Object.keys({ ...CARRIED_PAYLOADS, ...FEEDBACK_PAYLOADS })),
+    ...carried('deliverables/presented', 'subagent/catalog', 'image/offload', 'workspace/changes'),
+  },
+}

@@ -1,0 +1,15 @@
+// The engine's face. Refusals are returned; only bugs and failed I/O throw.
+import type { NamedFile } from './api/types.ts'
+import { bundleOf } from './container/archive.ts'
+import { outcomeOf } from './limits.ts'
+
+export { type Diagnosis, diagnoseLog } from './cards/diagnose.ts'
+export { INDEX_VERSION, indexLog, type LogIndex } from './cards/log-index.ts'
+export { LogView } from './cards/log-view.ts'
+export { peekLog } from './cards/peek.ts'
+export { type Scan, type Scanned, scanPieces } from './container/scan.ts'
+export { startEngine } from './container/zstd.ts'
+export { repairLog } from './rewrite/repair.ts'
+
+/** An export zip gives its logs and media. Any other file gives itself, unread. */
+export const unpack = (picked: NamedFile) => outcomeOf(() => bundleOf(picked))

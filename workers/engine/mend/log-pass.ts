@@ -1,0 +1,82 @@
+// One pass over a log's rows: settles the header, then feeds everything else to the mender.
+import type { Header, Hints } from '../api/types.ts'
+import type { Entry } from '../format/events.ts'
+import { isHeaderRow, readHeader } from '../format/header.ts'
+import { isDshEventType } from '../format/versions.ts'
+import { Refused } from '../limits.ts'
+import type { Report } from '../report.ts'
+import type { Row } from '../rows/row-splitter.ts'
+import { Context, type Lessons, Relearn } from './context.ts'
+import { Intake } from './intake.ts'
+import { type Mended, Mender } from './mender.ts'
+
+/** Without a header, this many rows are enough to tell the version, or that the file is no log. */
+const ROWS_TO_JUDGE_BY = 2000
+
+export interface Sink {
+  add(segment: Entry[]): void
+}
+
+export interface PassOptions<S extends Sink> {
+  hints: Hints
+  lessons: Lessons
+  report: Report
+  makeSink: (header: Header) => S
+}
+
+export class LogPass<S extends Sink> {
+  readonly #options: PassOptions<S>
+  readonly #early: Row[] = []
+  #started?: { intake: Intake; mender: Mender; sink: S }
+
+  constructor(options: PassOptions<S>) {
+    this.#options = options
+  }
+
+  get hasStarted() {
+    return this.#started !== undefined
+  }
+
+  push(row: Row) {
+    const { report } = this.#options
+    const isHeader = isHeaderRow(row.value)
+    if (!this.#started) {
+      if (isHeader && this.#early.length) report.add('header-frame', row)
+      if (isHeader || this.#early.push(row) >= ROWS_TO_JUDGE_BY) this.#start(isHeader ? row : undefined)
+    } else if (isHeader) {
+      report.add('repeated-events', row, { count: 1 }, row.value)
+    } else {
+      const entry = this.#started.intake.read(row)
+      if (entry) this.#started.mender.push(entry)
+    }
+  }
+
+  finish(): Mended & { sink: S } {
+    const { intake, mender, sink } = this.#started ?? this.#start(undefined)
+    intake.finish()
+    return { ...mender.finish(), sink }
+  }
+
+  #start(headerRow: Row | undefined) {
+    const { hints, lessons, report, makeSink } = this.#options
+    const rows = this.#early.map(({ value }) => value)
+    // Other agents' logs also begin with a row of type "session".
+    const isDshHeader = headerRow && ['createdAt', 'delegationDepth', 'isSeeded'].some((key) => key in headerRow.value)
+    const hasEvents = rows.some(({ type, data }) => isDshEventType(type) && data !== undefined)
+    if (!isDshHeader && !hasEvents) throw new Refused(headerRow || rows.length ? 'other-json' : 'not-a-log')
+
+    const context = new Context(readHeader(headerRow?.value, rows, hints, report), report, lessons)
+    const intake = new Intake(context)
+    const sink = makeSink(context.header)
+    const started = (this.#started = { intake, sink, mender: new Mender(context, (segment) => sink.add(segment)) })
+    for (const row of this.#early.splice(0)) this.push(row)
+    return started
+  }
+}
+
+/** What to know on the next pass. Throws `error` on if it is no lesson. */
+export function learn(error: unknown, lessons: Lessons): Lessons {
+  if (!(error instanceof Relearn)) throw error
+  // Sorting changes origins, so what was learned before it no longer holds.
+  return error.lessons.tangled ? error.lessons : { ...lessons, ...error.lessons }
+}

@@ -1,0 +1,130 @@
+// The one renumbering: gives entries dense seqs, and makes every reference follow.
+import { type Entry, type EntryOf, isPrompt, markRenumbered } from '../format/events.ts'
+import { isOwnMarker, mapReferences, offloadTargets } from '../format/references.ts'
+import type { Context } from './context.ts'
+import { Replacements } from './replacements.ts'
+
+type Title = EntryOf<'session/title'> | EntryOf<'session/title-llm-request'>
+
+export class Numbering {
+  /** How many events have been numbered, and how many of them are inherited. */
+  events = 0
+  inherited = 0
+  readonly #context: Context
+  readonly #replacements: Replacements
+  /** Chunks are left out: only their reply may cite them. */
+  readonly #seqOfOrigin = new Map<number, number>()
+  readonly #promptOrigins = new Set<number>()
+  readonly #commandSeqs = new Set<number>()
+  #latestHeader?: number
+
+  constructor(context: Context) {
+    this.#context = context
+    this.#replacements = new Replacements(context)
+  }
+
+  /** The seqs of the messages that the model sees, in its order. */
+  get surface() {
+    return this.#replacements.surface.nodes.map(({ seq }) => seq)
+  }
+
+  number(segment: Entry[]): Entry[] {
+    return segment.filter((entry, at) => {
+      entry.seq = this.events
+      const stretch = this.#replacements.resolve(entry, segment[at + 1])
+      if (entry.kind !== 'chunk') {
+        if (stretch === 'dropped' || !this.#remap(entry, stretch !== undefined)) return false
+        this.#replacements.place(entry, stretch)
+        this.#remember(entry)
+      }
+      if (entry.seq !== entry.origin) markRenumbered(entry)
+      if (entry.inherited && this.inherited === this.events) this.inherited += entry.count
+      this.events += entry.count
+      return true
+    })
+  }
+
+  #remember(entry: Entry) {
+    if (entry.origin >= 0) this.#seqOfOrigin.set(entry.origin, entry.seq)
+    if (entry.origin >= 0 && isPrompt(entry)) this.#promptOrigins.add(entry.origin)
+    if (entry.kind === 'request/header') this.#latestHeader = entry.seq
+    if (entry.kind === 'command/run' || entry.kind === 'command/done') this.#commandSeqs.add(entry.seq)
+  }
+
+  /** False if the entry makes no sense without what it referred to. */
+  #remap(entry: Entry, isReplacing: boolean) {
+    const context = this.#context
+    if (entry.sources) return this.#citeSources(entry, entry.sources)
+    if (entry.kind === 'session/title' || entry.kind === 'session/title-llm-request') {
+      if (!this.#citePrompts(entry)) return false
+    }
+    const cited = entry.cites?.length
+    const isMarker = entry.kind === 'session-log-deepseek/delivery-accepted'
+    // A marker may count through a chunk, or through events that are gone.
+    const orElse = (origin: number) =>
+      isMarker ? Math.min(origin + entry.seq - entry.origin, entry.seq - 1) : undefined
+    mapReferences(entry, (origin) => this.#seqOfOrigin.get(origin) ?? orElse(origin), context.dialect.version)
+
+    if (entry.cites && entry.kind !== 'assistant/message') {
+      const cites = [...new Set(entry.cites)]
+      const isWrong = cites.length !== cited || cited === 0
+      if (isWrong) context.fixed(isReplacing ? 'replacement' : 'wrong-references', entry)
+      entry.cites = cites.length ? cites : undefined
+    }
+    return this.#checkPayloadReferences(entry)
+  }
+
+  #citeSources(entry: Entry, sources: Entry[]) {
+    if (entry.state === 'stored' && sources.every(({ seq, origin }) => seq === origin)) return true
+    entry.cites = []
+    for (const { seq, count } of sources) for (let member = 0; member < count; member++) entry.cites.push(seq + member)
+    markRenumbered(entry)
+    return true
+  }
+
+  #citePrompts(entry: Title) {
+    const context = this.#context
+    const isPromptOrigin = (origin: number) => this.#promptOrigins.has(origin)
+    const stored = entry.data.messageSeqs
+    const meant = stored.map((origin) =>
+      isPromptOrigin(origin) ? origin : context.drift.correct(origin, isPromptOrigin),
+    )
+    const isOwnTitle = entry.kind === 'session/title' && entry.data.source.kind === 'user'
+    const valid = isOwnTitle ? [] : [...new Set(meant.filter(isPromptOrigin))]
+    const isUncited = valid.length === 0 && !isOwnTitle
+    if (isUncited || stored.some((origin, at) => origin !== valid[at])) context.fixed('title-citation', entry)
+    entry.data.messageSeqs = valid
+    if (isUncited && entry.kind === 'session/title') entry.data.source = { kind: 'user' }
+    return !isUncited || entry.kind === 'session/title'
+  }
+
+  #checkPayloadReferences(entry: Entry) {
+    const context = this.#context
+    const wrong = () => context.fixed('wrong-references', entry)
+    if (entry.kind === 'command/done') {
+      const { sourceEventSeq: seq, kind } = entry.data
+      if (seq === undefined || (seq >= 0 && kind === 'success' && !this.#commandSeqs.has(seq))) return true
+      wrong()
+      delete entry.data.sourceEventSeq
+    } else if (entry.kind === 'developer/message' && entry.data.headerSeq === -1) {
+      wrong()
+      entry.data.headerSeq = this.#latestHeader
+      return this.#latestHeader !== undefined
+    } else if (
+      entry.kind === 'session-log-deepseek/delivery-accepted' &&
+      isOwnMarker(entry.data, context.dialect.version)
+    ) {
+      const { header } = context
+      const isForeign = entry.data.sessionId !== header.id && !(entry.inherited && header.parentSession !== undefined)
+      if (!isForeign && (entry.data.throughSeq ?? -1) >= 0) return true
+      context.report('invalid-event', entry, {}, entry.data)
+      return false
+    } else if (entry.kind === 'other' && offloadTargets(entry).some(({ seq }) => seq === -1)) {
+      wrong()
+      const targets = offloadTargets(entry).filter(({ seq }) => seq !== -1)
+      entry.data.targets = targets
+      return targets.length > 0
+    }
+    return true
+  }
+}

@@ -1,0 +1,141 @@
+// Replays the prompt queue as DSH does on resume. It keeps the splices in balance, and restores a prompt of which
+// only the queue entry is left.
+import {
+  type Entry,
+  type EntryOf,
+  isPrompt,
+  makeEntry,
+  type Message,
+  type QueueName,
+  type Range,
+} from '../format/events.ts'
+import { sameJson } from '../rows/json.ts'
+import type { Context } from './context.ts'
+import { UNKNOWN_AUTHOR } from './messages.ts'
+
+type Splice = EntryOf<'agent/inbox/spliced'>
+const QUEUES: QueueName[] = ['next-turn', 'next-step']
+
+interface Queued {
+  message: Message
+  /** A gap since it was queued, in which it may have been claimed or delivered. */
+  gap?: Range
+}
+
+/** A queue entry and its delivered copy fill in each other's id and author. */
+function completeCopies(copy: Message, delivered: EntryOf<'user/message'>, context: Context) {
+  const { data } = delivered
+  if (!copy.id && data.id) copy.id = data.id
+  else if (!data.id) data.id = copy.id ||= context.makeId('message', delivered)
+  if (!sameJson(data.source, context.dialect.pluginSource(UNKNOWN_AUTHOR))) return
+  data.source = structuredClone(copy.source)
+}
+
+const isCopy = (a: Message, b: Message) => (a.id && b.id ? a.id === b.id : sameJson(a.content, b.content))
+
+export class Queue {
+  readonly #context: Context
+  #queues: Record<QueueName, Queued[]> = { 'next-turn': [], 'next-step': [] }
+  /** Taken from a queue for the coming step, and not seen as a message yet. */
+  #claimed: Queued[] = []
+  readonly #delivered = new Set<string>()
+  /** A turn has begun, and has no prompt so far. */
+  #awaitsPrompt = false
+
+  constructor(context: Context) {
+    this.#context = context
+  }
+
+  replay(segment: Entry[]): Entry[] {
+    const out: Entry[] = []
+    const delivered = segment.filter((entry) => entry.kind === 'user/message')
+    for (const entry of segment) {
+      if (entry.gap && entry.gap.end >= entry.gap.start) {
+        for (const queued of [...this.#claimed, ...QUEUES.flatMap((name) => this.#queues[name])]) queued.gap = entry.gap
+      }
+      if (entry.kind === 'agent/inbox/spliced') {
+        for (const copy of entry.data.inserted) {
+          const twin = delivered.find(({ data }) => isCopy(copy, data))
+          if (twin) completeCopies(copy, twin, this.#context)
+          copy.id ||= this.#context.makeId('message', entry)
+        }
+        // DSH replays the queue from the fork boundary.
+        if (!entry.inherited && !this.#splice(entry, out)) continue
+      } else if (entry.kind === 'user/message') {
+        this.#deliver(entry, out)
+      } else if (entry.kind === 'turn/start') {
+        this.#awaitsPrompt = true
+        this.#claimed = this.#claimed.filter(({ gap }) => gap)
+      } else if (entry.kind === 'session/end-seed' && entry.data.inherited) {
+        this.#queues = { 'next-turn': [], 'next-step': [] }
+      } else if (entry.kind === 'step/end' || entry.kind === 'chunk' || entry.kind.startsWith('assistant/')) {
+        this.#restore(out)
+      }
+      out.push(entry)
+    }
+    return out
+  }
+
+  /** Keeps a splice within the queue. False if nothing of it is left. */
+  #splice(entry: Splice, out: Entry[]) {
+    const { data } = entry
+    const queue = this.#queues[data.target]
+    // DSH adds at the end. If its queue was shorter than ours, the oldest entries were taken during a gap.
+    while (!data.removedCount && queue.length > data.start && queue[0]?.gap) this.#claim(data.target, 0, entry, out)
+
+    const removedCount = Math.min(data.removedCount ?? 0, queue.length)
+    const start = Math.min(data.start, queue.length - removedCount)
+    const removed = queue.splice(start, removedCount)
+    const pending = new Set(QUEUES.flatMap((name) => this.#queues[name].map(({ message }) => message.id)))
+    const inserted = data.inserted.filter(({ id }) => !this.#delivered.has(id) && !pending.has(id) && pending.add(id))
+    queue.splice(start, 0, ...inserted.map((message) => ({ message })))
+    if (!data.outcome && inserted.length === 0) {
+      this.#claimed.push(...removed)
+      if (removed.length) this.#awaitsPrompt = false
+    }
+
+    if (start === data.start && removedCount === (data.removedCount ?? 0) && inserted.length === data.inserted.length)
+      return true
+    this.#context.fixed('queue', entry, {}, data)
+    Object.assign(data, { start, inserted }, data.removedCount !== undefined && { removedCount })
+    return removedCount + inserted.length > 0
+  }
+
+  #claim(target: QueueName, start: number, near: Entry, out: Entry[]) {
+    this.#context.report('queue', near)
+    this.#claimed.push(...this.#queues[target].splice(start, 1))
+    out.push(makeEntry('agent/inbox/spliced', { target, start, removedCount: 1, inserted: [] }, near))
+  }
+
+  #deliver(entry: EntryOf<'user/message'>, out: Entry[]) {
+    const isIt = ({ message }: Queued) => isCopy(message, entry.data)
+    for (const name of QUEUES) {
+      const at = this.#queues[name].findIndex(isIt)
+      if (at >= 0) this.#claim(name, at, entry, out)
+    }
+    const claimed = this.#claimed.find(isIt)
+    if (claimed) completeCopies(claimed.message, entry, this.#context)
+    this.#claimed = this.#claimed.filter((other) => other !== claimed)
+    if (isPrompt(entry)) this.#awaitsPrompt = false
+    if (entry.data.id) this.#delivered.add(entry.data.id)
+  }
+
+  /** The model is answering by now, so whatever a gap swallowed on the way from the queue was a prompt of this step. */
+  #restore(out: Entry[]) {
+    if (!this.#awaitsPrompt && this.#claimed.length === 0) return
+    const start = out.findLastIndex(({ kind }) => kind === 'step/start')
+    const near = out[start]
+    if (!near) return
+    const restored: Entry[] = []
+    if (this.#awaitsPrompt && this.#queues['next-turn'][0]?.gap) this.#claim('next-turn', 0, near, out)
+    for (const { message, gap } of this.#claimed.splice(0)) {
+      if (!gap || message.source.kind !== 'user') continue
+      const prompt = makeEntry('user/message', structuredClone(message), near)
+      this.#context.report('prompt-restored', prompt)
+      this.#delivered.add(message.id)
+      restored.push(Object.assign(prompt, { gap }))
+    }
+    this.#awaitsPrompt = false
+    out.splice(start + (out[start + 1]?.kind === 'system/message' ? 2 : 1), 0, ...restored)
+  }
+}

@@ -1,0 +1,131 @@
+// Places each message on the surface, and makes replacements and compactions name exactly what they hide.
+import { type Entry, type EntryOf, isReplacement, markChanged, markRenumbered, messageOf } from '../format/events.ts'
+import { sameJson } from '../rows/json.ts'
+import { LOST_SUMMARY } from './compactions.ts'
+import { type Context, Relearn } from './context.ts'
+import { type Node, type Stretch, Surface } from './surface.ts'
+
+type Claim = EntryOf<'compaction/summary'> | EntryOf<'compaction/prune'>
+
+const CLOSER_ID = /^(interrupted|forked)-tool-result-(.*)-(0|[1-9]\d*)$/s
+
+export class Replacements {
+  readonly surface: Surface
+  readonly #context: Context
+  /** What a summary or a prune announced, for the replacement right after it. */
+  #announced?: { replacement: Entry; stretch: Stretch | undefined }
+  #isSummaryDropped = false
+  #hasSeenGap = false
+
+  constructor(context: Context) {
+    this.#context = context
+    this.surface = new Surface(context)
+  }
+
+  /** What `entry` hides. Call while its references are still origins. `dropped` means that it has no place left. */
+  resolve(entry: Entry, next: Entry | undefined): Stretch | 'dropped' | undefined {
+    this.#hasSeenGap ||= entry.gap !== undefined
+    if (entry.kind === 'compaction/summary' || entry.kind === 'compaction/prune') return this.#resolveClaim(entry, next)
+    if (entry.kind === 'compaction/end' && this.#isSummaryDropped) {
+      entry.data.error ??= LOST_SUMMARY
+      markChanged(entry)
+      this.#isSummaryDropped = false
+    }
+    if (!isReplacement(entry)) return undefined
+    const stretch =
+      this.#announced?.replacement === entry
+        ? this.#announced.stretch
+        : this.surface.find(entry.op, entry.cites ?? [], entry)
+    if (!stretch?.isExact) this.#context.fixed('replacement', entry)
+    if (stretch) return stretch
+    if (entry.kind === 'tool/result') return 'dropped'
+    Object.assign(entry, { op: 'append', cites: undefined })
+    return undefined
+  }
+
+  /** Call once `entry` is numbered and its references are mapped. */
+  place(entry: Entry, stretch: Stretch | undefined) {
+    const hidden = stretch && this.surface.nodesOf(stretch)
+    if (hidden) this.#name(entry, hidden)
+    const message = messageOf(entry)
+    if (!message) return
+    this.#checkHead(entry)
+    const at = this.surface.vacate(stretch)
+    if (entry.kind === 'tool/result') {
+      if (hidden?.[0]) this.#repeatResult(entry, hidden[0])
+      else this.#nameCloser(entry)
+    }
+    const { id } = messageOf(entry) ?? message
+    if (this.surface.hasId(id)) this.#context.fixed('message-id', entry, {}, id)
+    if (!id || this.surface.hasId(id)) message.id = this.#context.makeId('message', entry)
+    this.surface.put(at, entry)
+  }
+
+  #resolveClaim(claim: Claim, next: Entry | undefined) {
+    const { shadowedRange, shadowedSeqs } = claim.data
+    const replacement = next && isReplacement(next) ? next : undefined
+    const own = this.surface.find(shadowedRange, shadowedSeqs, replacement ?? claim)
+    const replaced = replacement && this.surface.find(replacement.op, replacement.cites ?? [], replacement)
+    const stretch = replaced?.isExact ? replaced : own?.isExact ? { ...own, isExact: false } : (replaced ?? own)
+    if (replacement) this.#announced = { replacement, stretch }
+    const origins = stretch && this.surface.nodesOf(stretch).flatMap(({ origin }) => (origin < 0 ? [] : [origin]))
+    if (!own?.isExact || !sameJson(origins, shadowedSeqs)) this.#context.fixed('replacement', claim)
+    this.#isSummaryDropped ||= !stretch && claim.kind === 'compaction/summary'
+    return stretch ?? 'dropped'
+  }
+
+  #name(entry: Entry, hidden: Node[]) {
+    const seqs = hidden.map(({ seq }) => seq)
+    const range = { start: seqs[0] ?? 0, end: seqs.at(-1) ?? 0 }
+    if (entry.kind === 'compaction/summary' || entry.kind === 'compaction/prune') {
+      if (!sameJson(seqs, entry.data.shadowedSeqs)) markRenumbered(entry)
+      Object.assign(entry.data, { shadowedRange: range, shadowedSeqs: seqs })
+      return
+    }
+    const cites = [...new Set([...(entry.cites ?? []), ...seqs])]
+    if (cites.length !== entry.cites?.length) markRenumbered(entry)
+    Object.assign(entry, { op: range, cites })
+  }
+
+  #checkHead(entry: Entry) {
+    const { dialect, lessons } = this.#context
+    if (!dialect.hasSystemMessages || this.surface.head || lessons.systemHead) return
+    const isHeadLate = entry.kind === 'system/message' && this.surface.nodes.length > 0
+    const isHeadLost = entry.kind !== 'system/message' && this.surface.nodes.length === 0 && this.#hasSeenGap
+    if (isHeadLate || isHeadLost) throw new Relearn({ systemHead: true })
+  }
+
+  /** A replacement may differ from the result it replaces in nothing but the output. */
+  #repeatResult(entry: EntryOf<'tool/result'>, { id, result }: Node) {
+    if (!result) return
+    const { data } = entry
+    const { turn, step, error, callId, isError } = result
+    const output = this.#context.dialect.outputOf(data.message)
+    if (
+      data.message.id === id &&
+      data.turn === turn &&
+      data.step === step &&
+      output.toolCallId === callId &&
+      output.isError === isError &&
+      sameJson(data.error, error)
+    )
+      return
+    this.#context.fixed('replacement', entry)
+    Object.assign(data, { turn, step, error })
+    data.message.id = id
+    data.message.source.callId = output.toolCallId = callId
+    output.isError = isError
+  }
+
+  /** DSH knows its closers by their ids. Before v3, one for a call that never started must end in its own seq. */
+  #nameCloser(entry: EntryOf<'tool/result'>) {
+    const { message, error } = entry.data
+    if (entry.state !== 'made' && error?.code !== 'TOOL_NOT_STARTED') return
+    const [, prefix = 'interrupted', callId] = CLOSER_ID.exec(message.id) ?? []
+    const hasMoved = this.#context.dialect.closed && entry.seq !== entry.origin
+    if (callId === message.source.callId && !hasMoved) return
+    if (callId === undefined && entry.state !== 'made') this.#context.report('message-id', entry)
+    message.id = `${prefix}-tool-result-${message.source.callId ?? ''}-${entry.seq}`
+    markChanged(entry)
+  }
+}

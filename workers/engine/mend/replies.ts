@@ -1,0 +1,150 @@
+// Up to v1 a reply cites its chunks. This links the two, and rebuilds a reply of which only the chunks are left.
+import {
+  type Block,
+  type Entry,
+  type EntryOf,
+  isReplacement,
+  makeEntry,
+  type Reply,
+  type Step,
+  textBlock,
+} from '../format/events.ts'
+import {
+  blockFromDeltas,
+  finishedBlock,
+  partsByBlock,
+  partsOfChunks,
+  spells,
+  type StreamPart,
+} from '../format/stream.ts'
+import { type Context, FORGE } from './context.ts'
+
+type Chunk = EntryOf<'chunk'>
+
+export function makeReply(content: Block[], at: Step, near: Entry, context: Context): Reply {
+  const message = {
+    id: context.makeId('reply', near),
+    role: 'assistant',
+    content,
+    source: { kind: 'model', ...context.route },
+  }
+  const { hasChunkEvents } = context.dialect
+  const reply = makeEntry(
+    'assistant/message',
+    { turn: at.turn, step: at.step, message, ...(!hasChunkEvents && { stream: [] }) },
+    near,
+  )
+  if (hasChunkEvents) reply.sources = []
+  return reply
+}
+
+/** A reply cannot replace other messages and survive compaction or the upgrade, but injected context can. */
+export function asInjectedReplacement(entry: Entry, context: Context): Entry {
+  if (entry.kind !== 'assistant/message' || !isReplacement(entry)) return entry
+  context.report('assistant-replacement', entry, {}, entry.data)
+  const said = entry.data.message.content.filter(({ type }) => type === 'text')
+  const note = textBlock(
+    said.length ? '[The assistant replied, as edited by a plugin:]\n' : '[Earlier messages were undone.]',
+  )
+  const data = {
+    id: entry.data.message.id,
+    role: 'user',
+    content: [note, ...said],
+    source: context.dialect.pluginSource(FORGE),
+  }
+  return { ...entry, kind: 'user/message', type: 'user/message', data, state: 'changed' }
+}
+
+function citesExactly(cites: number[], attempt: Chunk[]) {
+  let at = 0
+  for (const { origin, count } of attempt)
+    for (let member = 0; member < count; member++) if (cites[at++] !== origin + member) return false
+  return at === cites.length
+}
+
+const isBroken = (attempt: Chunk[]) =>
+  attempt.some(({ gap }, at) => gap && (at > 0 || attempt[0]?.data.chunk?.type !== 'block-start'))
+
+function link(reply: Reply, attempt: Chunk[], context: Context) {
+  const { cites } = reply
+  const [firstCited, first] = [cites?.[0], attempt[0]]
+  if (firstCited === undefined && (cites || !first)) return
+  const isExact = cites !== undefined && citesExactly(cites, attempt)
+  const isWhole = isExact || (!isBroken(attempt) && spells(partsOfChunks(attempt), reply.data.message.content))
+  reply.sources = isWhole ? attempt : []
+  if (!isExact) context.fixed('reply-citation', reply)
+  if (firstCited !== undefined && first && cites?.length === attempt.reduce((sum, { count }) => sum + count, 0)) {
+    context.drift.observe(firstCited, first.origin)
+  }
+}
+
+/** Deltas on both sides of a gap would join into words that nobody wrote, so only the first stretch counts. */
+function survivingBlock(parts: StreamPart[], attempt: Chunk[]) {
+  const finished = finishedBlock(parts)
+  if (finished) return structuredClone(finished)
+  const start = attempt.findIndex((chunk) => chunk === parts[0]?.holder)
+  const cut = attempt.findIndex(({ gap }, at) => at > start && gap)
+  const unbroken = new Set<Entry>(cut < 0 ? attempt : attempt.slice(0, cut))
+  const block = blockFromDeltas(parts.filter(({ holder }) => unbroken.has(holder)))
+  return block?.type === 'tool-call' ? undefined : block
+}
+
+function rebuild(attempt: Chunk[], isToolStep: boolean, context: Context): Reply | undefined {
+  const last = attempt.at(-1)
+  const finish = last?.data.chunk?.reason?.kind
+  if (!last || finish === 'error' || finish === 'aborted') return undefined
+  const parts = partsOfChunks(attempt)
+  const blocks = partsByBlock(parts)
+  const content = blocks.flatMap((block) => survivingBlock(block, attempt) ?? [])
+  if (!content.some((block) => block.type === 'tool-call' || (block.type === 'text' && block.text) || isToolStep))
+    return undefined
+
+  const reply = makeReply(content, last.data, last, context)
+  const usage = attempt.findLast(({ data }) => data.chunk?.usage)?.data.chunk?.usage
+  if (usage) reply.data.usage = { ...usage }
+  if (!finish && !isToolStep) reply.data.interrupted = true
+  if (!isBroken(attempt) && spells(parts, content)) reply.sources = attempt
+  return reply
+}
+
+export function linkReplies(segment: Entry[], context: Context): Entry[] {
+  if (!context.dialect.hasChunkEvents) {
+    for (const entry of segment) {
+      if (entry.kind !== 'assistant/message' || !entry.cites) continue
+      context.fixed('old-spelling', entry, {}, entry.cites)
+      entry.cites = undefined
+    }
+    return segment
+  }
+  const linked: Entry[] = []
+  let attempt: Chunk[] = []
+  let gap: Entry['gap']
+  for (const entry of segment) {
+    gap = entry.gap ?? gap
+    if (entry.kind === 'chunk') {
+      if (attempt.at(-1)?.data.chunk?.type === 'finish') attempt = []
+      attempt.push(entry)
+      gap = undefined
+    } else if (entry.kind === 'assistant/message') {
+      link(entry, attempt, context)
+      attempt = []
+    } else if (entry.kind === 'llm/retry' || entry.kind === 'llm/retry-started') {
+      attempt = []
+    } else if (
+      attempt.length &&
+      (entry.kind === 'step/end' || (entry.kind.startsWith('tool/') && !isReplacement(entry)))
+    ) {
+      // Chunks without a reply are normal where a request failed or was stopped.
+      const isToolStep = entry.kind !== 'step/end'
+      const isCutOff = context.isClosing && entry.state === 'made'
+      const reply = isToolStep || gap || isCutOff ? rebuild(attempt, isToolStep, context) : undefined
+      if (reply) {
+        if (!isCutOff) context.report('reply-rebuilt', reply)
+        linked.push(Object.assign(reply, { gap }))
+      }
+      attempt = []
+    }
+    linked.push(entry)
+  }
+  return linked
+}

@@ -1,0 +1,159 @@
+// Within one step, gives every tool call its three records: the reply's block, the start and the result.
+import {
+  type CallBlock,
+  type Entry,
+  type EntryOf,
+  isCall,
+  isReplacement,
+  makeEntry,
+  type Reply,
+  textBlock,
+} from '../format/events.ts'
+import { type Call, CallRecords, isNotStarted, makeCloser, makeStart } from './call-records.ts'
+import { type Context, FORGE } from './context.ts'
+import { makeReply } from './replies.ts'
+
+type Start = EntryOf<'tool/call'>
+type Result = EntryOf<'tool/result'>
+
+class StepPairing {
+  readonly out: Entry[] = []
+  readonly #context: Context
+  readonly #records: CallRecords
+  readonly #segment: Entry[]
+  /** The latest reply, while nothing but results has reached the model after it. */
+  #reply?: Reply
+  #calls: Call[] = []
+  /** Messages that must wait, because a provider wants results right after their calls. */
+  #waiting: Entry[] = []
+  #gap: Entry['gap']
+
+  constructor(segment: Entry[], records: CallRecords, context: Context) {
+    this.#segment = segment
+    this.#records = records
+    this.#context = context
+  }
+
+  add(entry: Entry) {
+    this.#gap = entry.gap ?? this.#gap
+    if (entry.kind === 'tool/call') return this.#addStart(entry)
+    if (entry.kind === 'tool/result' && !isReplacement(entry)) return this.#addResult(entry)
+    if (entry.kind === 'assistant/message' || entry.kind === 'step/end') this.#settle(entry)
+    if (entry.kind === 'assistant/message') {
+      this.#reply = entry
+      this.#calls = entry.data.message.content
+        .filter(isCall)
+        .map((block) => ({ block, reply: entry, storedId: block.id }))
+    } else if (entry.op === 'append') return this.#addMessage(entry)
+    this.out.push(entry)
+  }
+
+  #addMessage(entry: Entry) {
+    if (this.#calls.some(({ result }) => !result)) return void this.#waiting.push(entry)
+    this.#reply = undefined
+    this.out.push(entry)
+  }
+
+  #addStart(start: Start) {
+    const { callId, name, arguments: args } = start.data
+    const unstarted = this.#calls.filter((call) => !call.start && !call.result)
+    const isSameJob = ({ block }: Call) => block.name === name && block.arguments === args
+    const sameId = unstarted.filter(({ storedId }) => storedId === callId)
+    const isClaimed = ({ storedId }: Call) =>
+      this.#segment.some((other) => other.kind === 'tool/call' && other.data.callId === storedId)
+    const call = sameId.find(isSameJob) ?? sameId[0] ?? unstarted.find((other) => isSameJob(other) && !isClaimed(other))
+    if (!call && this.#calls.some((other) => other.storedId === callId && isSameJob(other))) {
+      return this.#context.report('call-id-repeated', start, { id: callId }, start.data)
+    }
+    ;(call ?? this.#advertise(start, unstarted[0]?.block)).start = start
+    this.out.push(start)
+  }
+
+  /** Rebuilds the block of a call that its reply does not have. */
+  #advertise(start: Start, before?: CallBlock) {
+    const { callId: id, name, arguments: args } = start.data
+    const block: CallBlock = { type: 'tool-call', id, name, arguments: args }
+    this.#context.report('call-incomplete', start, { id })
+    if (!this.#reply) this.add(Object.assign(makeReply([], start.data, start, this.#context), { gap: this.#gap }))
+    const reply = this.#reply as Reply
+    const { content } = reply.data.message
+    content.splice(before ? content.indexOf(before) : content.length, 0, block)
+    const call: Call = { block, reply, storedId: id, isRebuilt: true }
+    this.#calls.push(call)
+    return call
+  }
+
+  #callOf(result: Result) {
+    const { callId } = result.data.message.source
+    const open = this.#calls.filter((call) => !call.result)
+    const idOf = (call: Call) => call.start?.data.callId ?? call.storedId
+    const named = open.filter((call) => idOf(call) === callId)
+    const cited = open.find(({ start }) => start && result.cites?.includes(start.origin))
+    if (!cited || named.includes(cited)) return cited ?? named[0]
+    // The id and the citation disagree. The id is wrong if no other result claims the cited call.
+    const isNamed = (entry: Entry) => entry.kind === 'tool/result' && entry.data.message.source.callId === idOf(cited)
+    return this.#segment.some(isNamed) ? named[0] : cited
+  }
+
+  #addResult(result: Result) {
+    const call = this.#callOf(result)
+    if (!call) return this.#addMessage(this.#asInjected(result))
+    call.result = result
+    if (!call.start && !isNotStarted(result, this.#context)) {
+      this.#context.report('call-incomplete', result, { id: call.storedId })
+      this.out.push((call.start = makeStart(call, result)))
+    }
+    this.out.push(result)
+    if (this.#calls.some((other) => !other.result)) return
+    for (const message of this.#waiting.splice(0)) {
+      this.#context.report('result-separated', message)
+      this.#addMessage(message)
+    }
+  }
+
+  #asInjected(result: Result): Entry {
+    const { dialect } = this.#context
+    const { message } = result.data
+    this.#context.report('result-unpaired', result, { id: message.source.callId ?? '' })
+    const content = [
+      textBlock('[Output of a tool call that is missing from the log:]\n'),
+      ...dialect.outputOf(message).content,
+    ]
+    const data = { id: message.id, role: 'user', content, source: dialect.pluginSource(FORGE) }
+    return { ...result, kind: 'user/message', type: 'user/message', data, cites: undefined, state: 'changed' }
+  }
+
+  /** The step is over, or another reply begins: every call of the last reply needs its result now. */
+  #settle(next: Entry) {
+    const calls = this.#records.dropIdleCopies(this.#calls)
+    const last = this.out.at(-1) ?? next
+    for (const call of calls.filter(({ result }) => !result)) {
+      if (!(this.#context.isClosing && next.state === 'made'))
+        this.#context.report('call-unanswered', call.start ?? call.reply, { id: call.storedId })
+      // After a gap nobody can say that the call never started.
+      if (!call.start && this.#gap) this.out.push((call.start = makeStart(call, last)))
+      call.result = Object.assign(makeCloser(call, last, this.#context), { gap: this.#gap })
+      this.out.push(call.result)
+    }
+    this.#records.align(calls, this.#segment)
+    this.#calls = []
+    this.out.push(...this.#waiting.splice(0))
+  }
+}
+
+export class ToolCalls {
+  readonly #context: Context
+  readonly #records: CallRecords
+
+  constructor(context: Context) {
+    this.#context = context
+    this.#records = new CallRecords(context)
+  }
+
+  pair(segment: Entry[]) {
+    const pairing = new StepPairing(segment, this.#records, this.#context)
+    for (const entry of segment) pairing.add(entry)
+    this.#records.nameStrayDeltas(pairing.out)
+    return pairing.out
+  }
+}

@@ -1,0 +1,120 @@
+// Sorts the rows of a log whose seqs step back: repeats go, stray rows return to their place, and each writer's
+// branch comes out whole. Only a few numbers per row are held; the rows are then read again in their new order.
+import type { PieceReader } from '../container/piece-reader.ts'
+import { isHeaderRow } from '../format/header.ts'
+import { expandRow } from '../format/packed-rows.ts'
+import type { Report } from '../report.ts'
+import { type JsonObject, parseObject, sameJson } from '../rows/json.ts'
+import type { Row } from '../rows/row-splitter.ts'
+import { type Mark, markOf, Strands } from './strands.ts'
+
+const BATCH_ROWS = 500
+
+async function rowAt(mark: Mark, reader: PieceReader): Promise<Row> {
+  const { offset, length, line, byte, unverified, member } = mark
+  const bytes = await reader.read(mark)
+  const whole = parseObject(bytes) ?? {}
+  const value = member === undefined ? whole : (expandRow(whole)[member] ?? {})
+  return { value, offset, length, line, byte, unverified, stored: mark.isVerbatim ? bytes : undefined }
+}
+
+const membersOf = (mark: Mark): Mark[] =>
+  Array.from({ length: mark.count }, (_, member) => ({
+    ...mark,
+    seq: mark.seq + member,
+    count: 1,
+    member,
+    isVerbatim: false,
+  }))
+
+const isSameEvent = (a?: JsonObject, b?: JsonObject) => a?.type === b?.type && sameJson(a?.data, b?.data)
+
+/** A lone row whose number fits neither neighbour, while the number between them is free, was misnumbered. */
+function mendLoneNumbers(marks: Mark[], report: Report) {
+  const taken = new Set(marks.map(({ seq }) => seq))
+  marks.forEach((mark, at) => {
+    const [before, after] = [marks[at - 1], marks[at + 1]]
+    const expected = before ? before.seq + before.count : 0
+    if (mark.seq === expected || after?.seq !== expected + mark.count || taken.has(expected)) return
+    report.add('out-of-order', mark, { expected, got: mark.seq })
+    Object.assign(mark, { seq: expected, isVerbatim: false })
+  })
+}
+
+async function separate(marks: Mark[], reader: PieceReader, report: Report) {
+  const strands = new Strands(report)
+  const eventsOf = async (mark: Mark) => expandRow((await rowAt(mark, reader)).value)
+  let repeats: { first: Mark; count: number } | undefined
+
+  /** How many of the row's leading events are stored already. */
+  async function repeatedEvents(mark: Mark) {
+    if (strands.holding(mark.seq).length === 0) return 0
+    const events = await eventsOf(mark)
+    // Two branches can have equal bookkeeping events, but not at the same instant.
+    const timeMatters = strands.isAwaited(mark)
+    let count = 0
+    for (let matched = true; matched && count < events.length;) {
+      const before = count
+      for (const other of strands.holding(mark.seq + count)) {
+        for (const stored of (await eventsOf(other)).slice(mark.seq + count - other.seq)) {
+          if (!isSameEvent(stored, events[count]) || (timeMatters && stored.time !== events[count]?.time)) break
+          count++
+        }
+        if (count > before) break
+      }
+      matched = count > before
+    }
+    return count
+  }
+
+  function reportRepeats() {
+    if (!repeats) return
+    const { first, count } = repeats
+    report.add('repeated-events', first, { count, expected: strands.end, got: first.seq })
+    repeats = undefined
+  }
+
+  for (const mark of marks) {
+    const repeated = mark.count && mark.seq < strands.end ? await repeatedEvents(mark) : 0
+    if (repeated) (repeats ??= { first: mark, count: 0 }).count += repeated
+    if (repeated && repeated === mark.count) continue
+    reportRepeats()
+    for (const fresh of repeated ? membersOf(mark).slice(repeated) : [mark]) strands.add(fresh)
+  }
+  reportRepeats()
+  return strands.branches()
+}
+
+export async function* untangle(
+  batches: AsyncIterable<Row[]>,
+  reader: PieceReader,
+  report: Report,
+): AsyncGenerator<Row[]> {
+  const marks: Mark[] = []
+  const headers: Row[] = []
+  for await (const rows of batches) {
+    for (const row of rows) {
+      if (isHeaderRow(row.value)) headers.push(row)
+      else marks.push(markOf(row, marks.at(-1)))
+    }
+  }
+  yield headers
+  mendLoneNumbers(marks, report)
+
+  let end = 0
+  let batch: Row[] = []
+  for (const [index, branch] of (await separate(marks, reader, report)).entries()) {
+    const shiftFrom = branch[0]?.seq ?? 0
+    const shiftBy = index ? end - shiftFrom : 0
+    for (const mark of branch) {
+      const row = await rowAt(mark, reader)
+      const seq = mark.count ? mark.seq + shiftBy : undefined
+      row.sorted = { seq, shiftFrom, shiftBy, startsBranch: index > 0 && mark === branch[0] }
+      end = mark.seq + shiftBy + mark.count
+      if (batch.push(row) < BATCH_ROWS) continue
+      yield batch
+      batch = []
+    }
+  }
+  yield batch
+}

@@ -1,0 +1,71 @@
+// The one path from bytes to a mended stream of entries.
+import type { Header, Hints } from './api/types.ts'
+import { PieceReader } from './container/piece-reader.ts'
+import { type Piece, type Scan, scanPieces } from './container/scan.ts'
+import { unwrap } from './container/unwrap.ts'
+import { checkPlace } from './format/header.ts'
+import { Refused } from './limits.ts'
+import type { Lessons } from './mend/context.ts'
+import { learn, LogPass, type Sink } from './mend/log-pass.ts'
+import type { Mended } from './mend/mender.ts'
+import { untangle } from './mend/untangle.ts'
+import { Report } from './report.ts'
+import { readRows } from './rows/read-rows.ts'
+
+/** A file with this many unreadable lines and not one event is no log. */
+const MAX_LEADING_JUNK_LINES = 20_000
+const VERY_LARGE_EVENTS = 5_000_000
+const TOP = { byte: 0, line: 0 }
+
+export interface ReadOptions {
+  hints?: Hints
+  /** Decodes the file elsewhere, such as in a second worker. It must yield what `scanPieces` does. */
+  scan?: Scan
+}
+
+export interface ReadLog<S> extends Mended {
+  sink: S
+  report: Report
+  /** The input without its wrappers. `pieces` describe this file. */
+  file: Blob
+  pieces: Piece[]
+}
+
+/** `makeSink` is called once a pass, and some damage takes a second pass. Only the last sink is returned. */
+export async function readLog<S extends Sink>(
+  input: Blob,
+  makeSink: (header: Header) => S,
+  { hints = {}, scan = scanPieces }: ReadOptions,
+  onProgress?: (fraction: number) => void,
+): Promise<ReadLog<S>> {
+  const { file, wrappers } = await unwrap(input)
+  for (let lessons: Lessons = {}; ;) {
+    const report = new Report()
+    const pieces: Piece[] = []
+    const pass = new LogPass({ hints, lessons, report, makeSink })
+    const inFileOrder = readRows({ file, scan, report, pieces, onProgress })
+    try {
+      for await (const rows of lessons.tangled
+        ? untangle(inFileOrder, new PieceReader(file, pieces), report)
+        : inFileOrder) {
+        for (const row of rows) pass.push(row)
+        const junkLines = report.counts['row-broken'] ?? 0
+        if (!pass.hasStarted && junkLines > MAX_LEADING_JUNK_LINES) throw new Refused('not-a-log')
+      }
+      if (pieces.every(({ damage }) => damage === 'zero-fill')) throw new Refused('all-zeros')
+      const mended = pass.finish()
+
+      for (const wrapper of wrappers) report.add('wrapped', TOP, { wrapper })
+      checkPlace(
+        mended.header,
+        pieces.some(({ kind }) => kind === 'frames'),
+        hints,
+        report,
+      )
+      if (mended.events > VERY_LARGE_EVENTS) report.add('very-large', TOP, { count: mended.events })
+      return { ...mended, report, file, pieces }
+    } catch (error) {
+      lessons = learn(error, lessons)
+    }
+  }
+}

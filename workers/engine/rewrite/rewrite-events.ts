@@ -1,0 +1,41 @@
+// The same rewrite for events that are already in memory, as inside DSH's Host.
+import type { Finding, Header } from '../api/types.ts'
+import { expandRow } from '../format/packed-rows.ts'
+import { rowOf } from '../format/write-event.ts'
+import type { Lessons } from '../mend/context.ts'
+import { learn, LogPass } from '../mend/log-pass.ts'
+import { Report } from '../report.ts'
+import type { JsonObject } from '../rows/json.ts'
+import { checkRewritable } from './rewrite-log.ts'
+import { type Rewrite, Rewriter } from './rewriter.ts'
+
+export interface RewrittenEvents {
+  header: Header
+  /** Numbered from 0, none of them packed, with every turn closed. */
+  events: JsonObject[]
+  /** What was wrong with the input. A finding's `line` is one more than its event's index. */
+  findings: Finding[]
+}
+
+/** `events` must be in seq order, and are not changed. Throws `Refused` for an unknown version. */
+export function rewriteEvents(header: Header, events: readonly object[], rewrite: Rewrite = {}): RewrittenEvents {
+  for (let lessons: Lessons = { tangled: true }; ;) {
+    const report = new Report()
+    const written: JsonObject[] = []
+    function makeSink(mended: Header) {
+      checkRewritable(mended, rewrite)
+      return new Rewriter(mended, rewrite, (entry, dialect) => written.push(...expandRow(rowOf(entry, dialect))))
+    }
+    try {
+      const pass = new LogPass({ hints: {}, lessons, report, makeSink })
+      for (const [line, event] of [header, ...events].entries()) {
+        const value = JSON.parse(JSON.stringify(event)) as JsonObject
+        pass.push({ value, line, byte: line, offset: 0, length: 0, unverified: false })
+      }
+      const mended = pass.finish()
+      return { header: mended.sink.finish(mended).header, events: written, findings: report.findings }
+    } catch (error) {
+      lessons = learn(error, lessons)
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { Header, Progress, WrittenLog } from '../api/types.ts'
+import { FrameWriter } from '../container/frame-writer.ts'
+import { isAbsolutePath, pathOf } from '../format/location.ts'
+import { isKnownVersion } from '../format/versions.ts'
+import { rowOf } from '../format/write-event.ts'
+import { Refused } from '../limits.ts'
+import { readLog, type ReadOptions } from '../read-log.ts'
+import { type Rewrite, Rewriter } from './rewriter.ts'
+
+export interface RewriteOptions extends ReadOptions {
+  onProgress?: (progress: Progress) => void
+}
+
+export function checkRewritable({ version }: Header, { header: { cwd } = {} }: Rewrite) {
+  if (!isKnownVersion(version)) throw new Refused('unknown-version', { version })
+  if (cwd !== undefined && !isAbsolutePath(cwd)) throw new Refused('relative-cwd', { cwd })
+}
+
+/** Reads the finished bytes as any other log is read. Even an open turn would be a fault of ours here. */
+async function verify(file: Blob, { scan, onProgress }: RewriteOptions) {
+  const ignore = () => ({ add: () => undefined })
+  const { report } = await readLog(file, ignore, { scan }, (fraction) => onProgress?.({ phase: 'verifying', fraction }))
+  const fault = report.findings.find(({ code }) => code !== 'very-large')
+  if (fault) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
+}
+
+/** Writes a new, verified log in the input's format version. Rows that do not change are copied byte for byte. */
+export async function rewriteLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
+  let writer = new FrameWriter()
+  function makeSink(header: Header) {
+    checkRewritable(header, rewrite)
+    writer = new FrameWriter()
+    return new Rewriter(header, rewrite, (entry, dialect) => {
+      writer.write((entry.state === 'stored' ? entry.row.stored : undefined) ?? JSON.stringify(rowOf(entry, dialect)))
+    })
+  }
+  const read = await readLog(input, makeSink, options, (fraction) =>
+    options.onProgress?.({ phase: 'writing', fraction }),
+  )
+  const { header } = read.sink.finish(read)
+  const file = writer.finish(JSON.stringify(header))
+  await verify(file, options)
+  return { header, path: pathOf(header), file, findings: read.report.findings, findingCounts: read.report.counts }
+}

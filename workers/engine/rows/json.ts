@@ -1,0 +1,70 @@
+import { type Bytes, decodeText } from '../container/bytes.ts'
+import { MAX_DEPTH, MIB, Refused } from '../limits.ts'
+
+export type JsonObject = Record<string, unknown>
+
+export const OPEN_BRACE = 0x7b
+const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7d]
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0
+
+export const isName = (value: unknown): value is string => typeof value === 'string' && value !== ''
+
+export const isList = (value: unknown): value is unknown[] => Array.isArray(value)
+
+export function isJson(text: string) {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** Deep equality, whatever the order of keys. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b
+  const keys = Object.keys(a)
+  if (isList(a) !== isList(b) || keys.length !== Object.keys(b).length) return false
+  return keys.every((key) => sameJson((a as JsonObject)[key], (b as JsonObject)[key]))
+}
+
+const tooDeep = () => new Refused('too-deep', { limit: MAX_DEPTH })
+
+/** Where the brackets that open at `start` are closed again, or -1. */
+export function objectEnd(bytes: Bytes, start: number) {
+  for (let at = start, depth = 0; at < bytes.length; at++) {
+    const byte = bytes[at]
+    if (byte === QUOTE) {
+      for (at++; at < bytes.length && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++
+    } else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+      if (++depth > MAX_DEPTH) throw tooDeep()
+    } else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --depth === 0) return at + 1
+  }
+  return -1
+}
+
+function checkDepth(value: object, depth: number) {
+  if (depth > MAX_DEPTH) throw tooDeep()
+  for (const member of isList(value) ? value : (Object.values(value) as unknown[])) {
+    if (typeof member === 'object' && member) checkDepth(member, depth + 1)
+  }
+}
+
+/** The object that `bytes` spell, if they do. Refuses nesting that would overflow the stack of whatever walks it. */
+export function parseObject(bytes: Bytes): JsonObject | undefined {
+  if (bytes[0] !== OPEN_BRACE) return undefined
+  // Parsing megabytes of brackets takes gigabytes, so a long row is measured first.
+  if (bytes.length > MIB && objectEnd(bytes, 0) < 0) return undefined
+  let value: JsonObject
+  try {
+    value = JSON.parse(decodeText(bytes)) as JsonObject
+  } catch {
+    return undefined
+  }
+  if (bytes.length > 2 * MAX_DEPTH) checkDepth(value, 1)
+  return value
+}

@@ -1,0 +1,56 @@
+// Bytes to rows, in file order, reporting what is wrong with the container on the way.
+import type { FindingCode } from '../api/codes.ts'
+import type { Piece, Scan } from '../container/scan.ts'
+import { MIB } from '../limits.ts'
+import type { Report } from '../report.ts'
+import { type Row, RowSplitter } from './row-splitter.ts'
+
+/** Rows are handed on in batches of about this much text, however large a frame is. */
+const BATCH_BYTES = MIB
+const NEWLINE = 10
+
+export interface RowSource {
+  file: Blob
+  scan: Scan
+  report: Report
+  /** Filled as the file is read. */
+  pieces: Piece[]
+  onProgress?: (fraction: number) => void
+}
+
+const losesText = ({ damage }: Piece) => damage && damage !== 'frame-recovered' && damage !== 'frame-unverified'
+
+export async function* readRows({ file, scan, report, pieces, onProgress }: RowSource): AsyncGenerator<Row[]> {
+  const splitter = new RowSplitter(report)
+  const kinds = new Set<Piece['kind']>()
+  /** Neighbouring pieces with the same fault make one finding. */
+  let fault: { code: FindingCode; byte: number; endByte: number; line: number } | undefined
+  function reportFault() {
+    if (fault) report.add(fault.code, fault, { bytes: fault.endByte - fault.byte })
+    fault = undefined
+  }
+
+  for await (const { piece, text } of scan(file)) {
+    const { start, end, kind, offset, damage } = piece
+    const previous = pieces.at(-1)
+    if (previous && losesText(previous)) yield splitter.breakLine(false)
+    pieces.push(piece)
+
+    if (damage !== fault?.code) reportFault()
+    if (damage) fault = { code: damage, byte: start, line: splitter.line, ...fault, endByte: end }
+    const isFirstOfKind = !kinds.has(kind)
+    if (isFirstOfKind && kinds.add(kind).has('text') && kinds.has('frames') && !report.counts['mixed-encoding']) {
+      report.add('mixed-encoding', { byte: start, endByte: end, line: splitter.line })
+    }
+    if (start === 0 && kind === 'frames' && (text.length === 0 || text.indexOf(NEWLINE) !== text.length - 1)) {
+      report.add('header-frame', { byte: start, endByte: end, line: 0 })
+    }
+
+    for (let at = 0; at < text.length; at += BATCH_BYTES) {
+      yield splitter.take(piece, text.subarray(at, at + BATCH_BYTES), offset + at)
+      onProgress?.((start + (end - start) * Math.min(1, (at + BATCH_BYTES) / text.length)) / file.size)
+    }
+  }
+  reportFault()
+  yield splitter.breakLine(!pieces.at(-1)?.damage)
+}

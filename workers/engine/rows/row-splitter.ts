@@ -1,0 +1,145 @@
+// Cuts decoded text into rows. A line that is not exactly one JSON object still gives every whole row in it.
+import { type Bytes, concat, decodeText, encodeText, find } from '../container/bytes.ts'
+import type { Span } from '../container/piece-reader.ts'
+import type { Piece } from '../container/scan.ts'
+import { MAX_ROW_BYTES, Refused } from '../limits.ts'
+import type { Place, Report } from '../report.ts'
+import { type JsonObject, objectEnd, parseObject } from './json.ts'
+
+const NEWLINE = 10
+const ROW_START = encodeText('{"type":')
+/** What editors and formatters put between rows: white space, a byte order mark, the punctuation of an array. */
+const LAYOUT_BYTES = new Set(encodeText(' \t\r\n\ufeff[],'))
+const INDENT_OR_CLOSER = new Set(encodeText(' \t}]'))
+const REPORTED_BYTES = 2000
+
+export interface Row extends Span, Place {
+  value: JsonObject
+  line: number
+  /** The stored line, while it can stand for `value` in a rewritten log. */
+  stored?: Bytes
+  unverified: boolean
+  /** Set when rows had to be sorted: its seq in that order, and how its branch's references move with it. */
+  sorted?: { seq: number | undefined; shiftFrom: number; shiftBy: number; startsBranch: boolean }
+}
+
+const isOpener = (line: Bytes) => line.length <= 5 && /^\ufeff?[{[]\r?$/.test(decodeText(line))
+const isWholeRow = (value: JsonObject) => 'seq' in value || 'seq0' in value || value.type === 'session'
+
+export class RowSplitter {
+  line = 0
+  readonly #report: Report
+  #rows: Row[] = []
+  #piece?: Piece
+  /** The start of a line that goes on in later text. */
+  #unfinished: Bytes[] = []
+  /** The lines of a row that a formatter spread out. */
+  #spread: Bytes[] = []
+  #spreadOffset = 0
+  #lineOffset = 0
+
+  constructor(report: Report) {
+    this.#report = report
+  }
+
+  /** `text` is the part of the piece's text that begins at `offset` in the log's. */
+  take(piece: Piece, text: Bytes, offset: number): Row[] {
+    this.#piece = piece
+    let from = 0
+    for (let end; (end = text.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
+      this.#checkLength(offset + end)
+      const line = text.subarray(from, end)
+      this.#takeLine(this.#unfinished.length ? concat([...this.#unfinished.splice(0), line]) : line)
+      this.#lineOffset = offset + end + 1
+    }
+    this.#checkLength(offset + text.length)
+    if (from < text.length) this.#unfinished.push(text.subarray(from))
+    return this.#rows.splice(0)
+  }
+
+  /** Ends the current line, because bytes are missing after it or the file is over. */
+  breakLine(isFileEnd: boolean): Row[] {
+    this.#endSpread()
+    const line = concat(this.#unfinished.splice(0))
+    if (line.length) {
+      const place = this.#placeOf(this.#lineOffset)
+      const { isClean, rows } = this.#takeRowsIn(line, this.#lineOffset)
+      if (isFileEnd && !this.#piece?.damage) {
+        if (!isClean) this.#report.add('torn-tail', place)
+        else this.#report.add(rows ? 'unterminated-row' : 'text-layout', place)
+      }
+      this.#lineOffset += line.length
+      this.line++
+    }
+    return this.#rows.splice(0)
+  }
+
+  #checkLength(end: number) {
+    const start = this.#spread.length ? this.#spreadOffset : this.#lineOffset
+    if (end - start > MAX_ROW_BYTES) throw new Refused('row-too-large', { line: this.line })
+  }
+
+  #takeLine(line: Bytes) {
+    if (this.#spread.length && (line.length === 0 || INDENT_OR_CLOSER.has(line[0] ?? 0))) {
+      this.#spread.push(line)
+    } else {
+      this.#endSpread()
+      const value = parseObject(line)
+      if (value) this.#addRow(value, this.#lineOffset, line.length, line)
+      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line], this.#lineOffset]
+      else this.#takeOddText(line, this.#lineOffset)
+    }
+    this.line++
+  }
+
+  #endSpread() {
+    if (this.#spread.length === 0) return
+    const text = concat(this.#spread.splice(0).flatMap((line) => [line, [NEWLINE]]))
+    this.#takeOddText(text, this.#spreadOffset)
+  }
+
+  #takeOddText(text: Bytes, offset: number) {
+    const place = this.#placeOf(offset)
+    const { isClean, rows } = this.#takeRowsIn(text, offset)
+    if (!isClean) this.#report.add('row-broken', place, {}, decodeText(text.subarray(0, REPORTED_BYTES)))
+    else if (rows > 1 && !text.includes(NEWLINE)) this.#report.add('rows-glued', place)
+    else if (!this.#report.counts['text-layout']) this.#report.add('text-layout', place)
+  }
+
+  #takeRowsIn(text: Bytes, offset: number) {
+    let [isClean, rows] = [true, 0]
+    for (let at = 0; at < text.length;) {
+      if (LAYOUT_BYTES.has(text[at] ?? 0)) {
+        at++
+        continue
+      }
+      const end = text[at] === ROW_START[0] ? objectEnd(text, at) : -1
+      const value = end < 0 ? undefined : parseObject(text.subarray(at, end))
+      // Inside a broken row, an object may be just a part of it.
+      if (value && (isClean || isWholeRow(value))) {
+        this.#addRow(value, offset + at, end - at)
+        rows++
+        at = end
+      } else {
+        isClean = false
+        at = value ? end : find(text, ROW_START, at + 1)
+      }
+    }
+    return { isClean, rows }
+  }
+
+  #addRow(value: JsonObject, offset: number, length: number, stored?: Bytes) {
+    const unverified = this.#piece?.damage === 'frame-unverified'
+    this.#rows.push({ value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified })
+  }
+
+  #placeOf(offset: number): Place {
+    return { byte: this.#byteOf(offset), line: this.line }
+  }
+
+  #byteOf(offset: number) {
+    if (!this.#piece?.length) return this.#piece?.start ?? 0
+    const { start, end, offset: pieceOffset, length } = this.#piece
+    return Math.max(0, start + Math.round(((offset - pieceOffset) / length) * (end - start)))
+  }
+}
