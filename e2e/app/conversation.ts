@@ -64,7 +64,7 @@ export function conversation(title: string, turns: Turn[]) {
     writer.add('agent/inbox/spliced', { target: 'next-turn', start: 0, removedCount: 1, inserted: [] })
     for (const [before, step] of steps.entries()) {
       const at = { turn, step: before + 1 }
-      writer.add('step/start', { ...at })
+      writer.add('step/start', { ...at }, {}, 250)
       if (!before) {
         const { seq } = writer.add('user/message', structuredClone(message), APPEND)
         if (turn === 1) introduce(writer, title, seq)

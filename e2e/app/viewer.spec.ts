@@ -12,8 +12,8 @@ test('a healthy log opens on its newest cards, which can be read rendered and ra
   await page.getByRole('tab', { name: 'Raw' }).click()
   await expect(page.getByRole('textbox', { name: 'Raw JSON' })).toContainText('"type": "assistant/message"')
   await page.getByRole('navigation', { name: 'Turns' }).getByRole('button').first().click()
+  await expect(workbench.selected).toContainText('Some orders with a coupon')
   await expect(workbench.selected).toBeInViewport()
-  await expect(workbench.cards.filter({ hasText: 'Some orders with a coupon' })).toBeInViewport()
 })
 
 test('compacted messages are only in the full log', async ({ workbench }) => {

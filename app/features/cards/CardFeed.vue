@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/vue-virtual'
 import { watchThrottled } from '@vueuse/core'
-import { computed, onMounted, useTemplateRef, watch } from 'vue'
+import { computed, nextTick, onMounted, useTemplateRef, watch } from 'vue'
 import { t } from '../../locales/cards.ts'
 import { useCardList } from './card-list.ts'
 import CardRow from './CardRow.vue'
@@ -31,11 +31,14 @@ const virtualizer = useVirtualizer(
     }
   }),
 )
+/** The full log has cards for the start of a turn. This view draws a line instead. */
+const isConversation = computed(() => list.listed?.query.view === 'context' && list.startsAtEnd(list.listed.query))
 const rows = computed(() =>
   virtualizer.value.getVirtualItems().flatMap(({ index: place, start }) => {
     const index = list.order[place]
     const card = index === list.selectedCard?.index ? list.selectedCard : list.known.get(index ?? -1)
-    return card ? { card, place, start } : []
+    const turnBefore = list.known.get(list.order[place - 1] ?? -1)?.turn ?? Infinity
+    return card ? { card, place, start, opensTurn: isConversation.value && card.turn > turnBefore } : []
   }),
 )
 
@@ -51,7 +54,8 @@ function scrollToStart() {
     feed.value.scrollTop = list.startsAtEnd(list.listed.query) ? feed.value.scrollHeight : 0
   }
 }
-onMounted(scrollToStart)
+// The virtualizer attaches a tick after mounting, and resets the scroll position as it does.
+onMounted(() => nextTick(scrollToStart))
 watch(() => list.listed, scrollToStart, { flush: 'post' })
 
 function focus() {
@@ -83,9 +87,10 @@ defineExpose({ focus })
   <div ref="feed" class="feed" role="feed" tabindex="0" :aria-label="t(list.view)" :aria-busy="!rows.length">
     <div :style="{ height: `${virtualizer.getTotalSize()}px` }">
       <CardRow
-        v-for="{ card, place, start } in rows"
+        v-for="{ card, place, start, opensTurn } in rows"
         :key="card.index"
         class="placed"
+        :class="{ opening: opensTurn }"
         :card="card"
         :style="{ top: `${start}px` }"
         tabindex="-1"
@@ -110,5 +115,11 @@ defineExpose({ focus })
 .placed {
   position: absolute;
   inset-inline: 8px;
+}
+.opening::before {
+  position: absolute;
+  border-top: 1px solid var(--line);
+  content: '';
+  inset: 0 12px auto;
 }
 </style>

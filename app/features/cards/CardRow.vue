@@ -14,7 +14,11 @@ const look = computed(() => CARD_LOOKS[props.card.kind])
 const isHeading = computed(() => props.card.kind === 'turn-start')
 const name = computed(() => (isHeading.value ? t('turn', { turn: props.card.turn }) : t(props.card.kind)))
 const barWidth = computed(() => `${Math.min(Math.sqrt(props.card.tokens / FULL_BAR_TOKENS), 1) * 100}%`)
-const showsLabel = computed(() => !isHeading.value && props.card.label !== props.card.kind)
+const label = computed(() => {
+  const { kind, label, turn } = props.card
+  if (kind === 'user') return t('turn', { turn })
+  return isHeading.value || label === kind ? '' : label
+})
 </script>
 
 <template>
@@ -29,7 +33,7 @@ const showsLabel = computed(() => !isHeading.value && props.card.label !== props
       <div class="top row">
         <strong>{{ name }}</strong>
         <span v-if="isHeading" class="small-print">{{ formatTime(card.time) }}</span>
-        <span v-if="showsLabel" class="one-line small-print">{{ card.label }}</span>
+        <span v-if="label" class="one-line small-print">{{ label }}</span>
         <span v-if="card.isError" class="badge tone-bad">{{ t('error') }}</span>
         <span v-if="card.repair" class="badge tone-warn">{{ t(card.repair) }}</span>
       </div>

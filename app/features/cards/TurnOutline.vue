@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { GitBranch, TriangleAlert } from '@lucide/vue'
 import { useVirtualizer } from '@tanstack/vue-virtual'
-import { computed, onMounted, useTemplateRef, watch } from 'vue'
+import { computed, nextTick, onMounted, useTemplateRef, watch } from 'vue'
 import type { Turn } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/cards.ts'
 import { formatEstimate } from '../../locales/formats.ts'
@@ -30,7 +30,7 @@ const rows = computed(() =>
 )
 
 const follow = () => virtualizer.value.scrollToIndex(list.selectedTurn < 0 ? props.turns.length - 1 : list.selectedTurn)
-onMounted(follow)
+onMounted(() => nextTick(follow))
 watch(
   () => list.selectedTurn,
   (at) => at >= 0 && follow(),
@@ -59,7 +59,9 @@ function choose(at: number, firstCard: number) {
           <span class="grow one-line">{{ turn.reason === 'completed' ? '' : turn.reason }}</span>
           <span v-if="turn.tokens">{{ formatEstimate(turn.tokens) }}</span>
         </span>
-        <span class="preview one-line" :class="{ quiet: !turn.tokens }">{{ turn.preview }}</span>
+        <span class="preview one-line" :class="{ quiet: !turn.tokens || !turn.preview }">{{
+          turn.preview || t('noPrompt')
+        }}</span>
       </button>
     </div>
   </nav>

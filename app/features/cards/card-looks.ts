@@ -2,7 +2,7 @@ import { Archive, Bot, Brain, Dot, Flag, Inbox, Play, Puzzle, Send, Settings2, U
 import type { Component } from 'vue'
 import type { CardKind } from '../../../workers/engine/api/types.ts'
 
-/** Kinds with a colour are messages. The others are bookkeeping. */
+/** Kinds with a colour can reach the model, and have it in the token bar too. */
 export const CARD_LOOKS: Record<CardKind, { icon: Component; colour?: string }> = {
   'turn-start': { icon: Play },
   'turn-end': { icon: Flag },
@@ -13,8 +13,8 @@ export const CARD_LOOKS: Record<CardKind, { icon: Component; colour?: string }> 
   reasoning: { icon: Brain, colour: 'var(--reasoning)' },
   system: { icon: Settings2, colour: 'var(--system)' },
   tool: { icon: Wrench, colour: 'var(--tool)' },
-  request: { icon: Send },
-  compaction: { icon: Archive },
+  request: { icon: Send, colour: 'var(--system)' },
+  compaction: { icon: Archive, colour: 'var(--injected)' },
   queue: { icon: Inbox },
   event: { icon: Zap },
 }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { useElementSize } from '@vueuse/core'
+import { computed, useTemplateRef } from 'vue'
 import { fill } from '../../../workers/engine/api/texts.ts'
 import { findingText } from '../../locales/findings.ts'
 import { formatBytes } from '../../locales/formats.ts'
@@ -8,10 +9,9 @@ import { type FindingGroup, SEVERITY_TONES } from './finding-groups.ts'
 
 const props = defineProps<{ groups: FindingGroup[]; fileBytes: number }>()
 
-/** Pins closer than this share of the width would cover each other on a phone. */
-const PIN_GAP = 0.075
-const PIN_ROW_PX = 26
+const PIN_PX = 26
 
+const { width } = useElementSize(useTemplateRef<HTMLElement>('file'))
 const share = (byte: number) => Math.min(byte / (props.fileBytes || 1), 1)
 
 const marks = computed(() =>
@@ -23,22 +23,20 @@ const marks = computed(() =>
   ),
 )
 
-/** One pin for the first finding of each group, stacked where they would meet. */
+/** One pin for the first finding of each group. Pins that would meet stand side by side, and a full line wraps. */
 const pins = computed(() => {
-  const rowEnds: number[] = []
-  return props.groups
+  const wanted = props.groups
     .flatMap(({ findings: [first], ...group }) =>
-      first ? { ...group, first, at: share((first.byte + first.endByte) / 2) } : [],
+      first ? { ...group, first, left: share((first.byte + first.endByte) / 2) * width.value - PIN_PX / 2 } : [],
     )
-    .sort((a, b) => a.at - b.at)
-    .map((pin) => {
-      const free = rowEnds.findIndex((end) => pin.at - end >= PIN_GAP)
-      const row = free < 0 ? rowEnds.length : free
-      rowEnds[row] = pin.at
-      return { ...pin, row }
-    })
+    .sort((a, b) => a.left - b.left)
+  let taken = 0
+  return wanted.map((pin, at) => {
+    const gap = Math.max(Math.min(pin.left, width.value - (wanted.length - at) * PIN_PX) - taken, 0)
+    taken += gap + PIN_PX
+    return { ...pin, gap: Math.floor(gap) }
+  })
 })
-const pinRows = computed(() => Math.max(0, ...pins.value.map(({ row }) => row + 1)))
 const severities = computed(() => new Set(props.groups.map(({ severity }) => severity)))
 
 const show = (code: string) => document.getElementById(`finding-${code}`)?.focus()
@@ -46,19 +44,20 @@ const show = (code: string) => document.getElementById(`finding-${code}`)?.focus
 
 <template>
   <figure :aria-label="t('map')">
-    <div class="pins" :style="{ height: `${pinRows * PIN_ROW_PX}px` }">
+    <div class="pins">
       <button
-        v-for="{ code, number, severity, first, at, row } in pins"
+        v-for="{ code, number, severity, first, gap } in pins"
         :key="code"
         :class="SEVERITY_TONES[severity]"
-        :style="{ left: `clamp(0px, ${at * 100}% - 12px, 100% - 24px)`, bottom: `${row * PIN_ROW_PX + 4}px` }"
+        class="pin"
+        :style="{ marginLeft: `${gap}px` }"
         :title="fill(findingText(code).title, first.params)"
         @click="show(code)"
       >
         {{ number }}
       </button>
     </div>
-    <div class="file">
+    <div ref="file" class="file">
       <span v-for="({ tone, style }, at) in marks" :key="at" :class="tone" :style="style" />
     </div>
     <figcaption class="small-print">
@@ -75,21 +74,15 @@ const show = (code: string) => document.getElementById(`finding-${code}`)?.focus
 figure {
   --intact: light-dark(#bfe8cd, #24503a);
 }
-.pins,
+.pins {
+  display: flex;
+  flex-wrap: wrap;
+}
+.pin {
+  margin: 0 2px 4px 0;
+}
 .file {
   position: relative;
-}
-button {
-  position: absolute;
-  width: 24px;
-  height: 24px;
-  border-radius: 50%;
-  background: var(--tone);
-  color: var(--surface);
-  font-size: 12px;
-  font-weight: 600;
-}
-.file {
   height: 28px;
   overflow: hidden;
   border-radius: 6px;
@@ -99,7 +92,7 @@ button {
   position: absolute;
   min-width: 4px;
   height: 100%;
-  background: var(--tone);
+  background: var(--tone-solid);
 }
 .file .tone-bad {
   z-index: 1;
@@ -116,7 +109,7 @@ i {
   height: 9px;
   margin-right: 5px;
   border-radius: 2px;
-  background: var(--tone, var(--intact));
+  background: var(--tone-solid, var(--intact));
 }
 .size {
   margin-left: auto;

@@ -24,7 +24,7 @@ const worded = (template: string, { byte, line, params }: Finding) =>
 <template>
   <section v-if="first" :id="`finding-${group.code}`" tabindex="-1">
     <div class="head">
-      <span class="number" :class="SEVERITY_TONES[group.severity]">{{ group.number }}</span>
+      <span class="pin" :class="SEVERITY_TONES[group.severity]">{{ group.number }}</span>
       <h3>{{ worded(text.title, first) }}</h3>
       <span class="badge tone-quiet">{{ impactText(kind.impact) }}</span>
     </div>
@@ -78,16 +78,6 @@ section:focus {
 h3 {
   flex: 1 1 240px;
   font-size: 15px;
-}
-.number {
-  width: 24px;
-  border-radius: 50%;
-  background: var(--tone);
-  color: var(--surface);
-  font-size: 12px;
-  font-weight: 600;
-  line-height: 24px;
-  text-align: center;
 }
 .rest {
   padding-left: 34px;
