@@ -273,7 +273,7 @@ test('a program in the code preset and a subagent get the tool too', async () =>
 
   const parent = await openSession(dsh)
   const prompt = scripted('Add a file', { tools: [['edit', envelope('*** Add File: b.txt', '+b')]] })
-  await dsh.prompt(parent.id, 'Delegate', { tools: [['subagent', { description: 'Add a file', prompt }]] })
+  await dsh.send(parent.id, 'Delegate', { tools: [['subagent', { description: 'Add a file', prompt }]] })
   await expect.poll(() => existsSync(join(parent.folder, 'b.txt'))).toBe(true)
 })
 

@@ -91,8 +91,8 @@ export class Editor {
 
   #report(outcome: Outcome, withLines: boolean, memory: Memory) {
     const { from, place, revision } = outcome
-    const tag = (shown: number[]) =>
-      memory.showCurrent(place, revision.text, [...memory.knownLines(from ?? place, revision), ...shown])
-    return fileReport(outcome, withLines, this.showsTags ? tag : undefined)
+    if (!this.showsTags || !outcome.to) return fileReport(outcome, withLines)
+    memory.carryOver(from ?? place, place, revision)
+    return fileReport(outcome, withLines, (shown) => memory.showCurrent(place, revision.text, shown))
   }
 }

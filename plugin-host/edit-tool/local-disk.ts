@@ -1,9 +1,15 @@
-// What a host's file service leaves out: removing files, and keeping their permissions.
+// What a host's file service leaves out: removing files, keeping their permissions, and reading them in one go.
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { rename, rmdir, stat, unlink } from 'node:fs/promises'
+import { existsSync, readFileSync } from 'node:fs'
+import { readFile, rename, rmdir, stat, unlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Performed } from './workspace.ts'
+
+const SMALL_FILE_BYTES = 256 * 1024
+
+/** A small file is read faster than the thread pool can be asked to read it. */
+export const readWhole = async (path: string, size: number): Promise<Uint8Array> =>
+  size <= SMALL_FILE_BYTES ? readFileSync(path) : readFile(path)
 
 export const permissionsOf = async (path: string): Promise<number> => (await stat(path)).mode & 0o777
 

@@ -48,17 +48,19 @@ export class Memory {
     return this.show(place, text, lines)
   }
 
-  /** The lines of a revision that the model knows: those it knew before, and those it wrote in their place. */
-  *knownLines(source: Place, revision: Revision): Generator<number> {
-    const known = this.snapshotOf(source, revision.base)?.shown
-    for (let index = 0; known && index < revision.text.count; index++) {
-      if (known[revision.originOf(index) ?? -1]) yield index
+  /** Notes the lines of a revision that the model knows: those it knew, and those it wrote in their place. */
+  carryOver(from: Place, to: Place, { base, text, changes }: Revision): void {
+    const known = this.snapshotOf(from, base)?.shown ?? new Uint8Array(base.count)
+    const shown = new Uint8Array(text.count)
+    let [old, now] = [0, 0]
+    for (const { before, after } of changes) {
+      shown.set(known.subarray(old, before.start), now)
+      if (!known.subarray(before.start, before.end).includes(0)) shown.fill(1, after.start, after.end)
+      old = before.end
+      now = after.end
     }
-    for (const { before, after } of revision.changes) {
-      const replacedUnseen =
-        before.end > before.start && (known?.subarray(before.start, before.end).includes(0) ?? true)
-      for (let index = after.start; !replacedUnseen && index < after.end; index++) yield index
-    }
+    shown.set(known.subarray(old), now)
+    this.#keep(to, text).shown = shown
   }
 
   #keep(place: Place, text: Text): Snapshot {

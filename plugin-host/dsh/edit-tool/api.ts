@@ -91,9 +91,13 @@ export interface ResultDecision {
 
 export interface Services {
   fs: FileService
-  tools: { get(name: string, scope: Agent): Tool | undefined }
+  tools: { get(name: string, scope: object): Tool | undefined }
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
-  agentPresets: { serviceFor?<Name extends keyof Services>(agent: Agent, name: Name): Services[Name] | undefined }
+  loader: { await?(): Promise<void> }
+  agentPresets: {
+    standingKeyFor?(): Promise<object>
+    serviceFor?<Name extends keyof Services>(agent: Agent, name: Name): Services[Name] | undefined
+  }
   sandboxPolicy: { resolve(request: { session: Session }): SandboxPolicy }
   approval: object
   workingDirectory: { ensure(agent: Agent, signal: AbortSignal): Promise<string> }

@@ -3,8 +3,8 @@ import { parseConfig } from '../../edit-tool/config.ts'
 import { Editor } from '../../edit-tool/editor.ts'
 import { GUIDANCE } from '../../edit-tool/instructions.ts'
 import { messageOf } from '../../edit-tool/refusal.ts'
-import { type Agent, type Context, type Dispose, serviceFor, type Tool } from './api.ts'
-import { lendPresenters } from './presentation.ts'
+import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
+import { Presenters } from './presenters.ts'
 import { tagReads } from './read-tags.ts'
 import { Sessions } from './sessions.ts'
 import { defineEditTool } from './tool.ts'
@@ -29,7 +29,7 @@ const keepStock = (error: unknown) => console.warn(`${name}: DSH's own edit tool
 function replaceEdit(ctx: Context, editor: Editor) {
   const sessions = new Sessions(ctx)
   const mounted = new Map<Agent, Dispose[]>()
-  const lent = new Map<Tool, Dispose>()
+  const presenters = new Presenters(ctx)
 
   function unmount(agent: Agent) {
     for (const dispose of mounted.get(agent) ?? []) dispose()
@@ -51,7 +51,7 @@ function replaceEdit(ctx: Context, editor: Editor) {
       mounted.set(agent, disposers)
       const order = systemPrompt.getSectionOrder?.('TOOL_EDIT') ?? GUIDANCE_ORDER
       disposers.push(systemPrompt.section({ name: 'tool:edit', order, text: GUIDANCE }))
-      if (!lent.has(stock)) lent.set(stock, lendPresenters(stock))
+      presenters.lendTo(stock)
     } catch (error) {
       unmount(agent)
       keepStock(error)
@@ -62,7 +62,7 @@ function replaceEdit(ctx: Context, editor: Editor) {
   tagReads(ctx, editor, sessions, (agent) => mounted.has(agent))
   ctx.effect(() => () => {
     for (const agent of [...mounted.keys()]) unmount(agent)
-    for (const takeBack of lent.values()) takeBack()
+    presenters.takeBack()
     return editor.dispose()
   })
   ctx.on('agent/created', ({ agent }) => mount(agent))

@@ -1,7 +1,7 @@
 // How DSH's UI draws a call. Both functions also run on old logs, so they trust nothing they are given.
 import { clip } from '../../edit-tool/refusal.ts'
 import { isRecord, parseRequest, type Request } from '../../edit-tool/request.ts'
-import type { Dispose, Tool, ToolResult } from './api.ts'
+import type { ToolResult } from './api.ts'
 
 function requestOf(args: unknown): Request | undefined {
   try {
@@ -56,13 +56,4 @@ export function presentResult(args: unknown, { isError, meta }: ToolResult): obj
   if (isError || !Array.isArray(diffs) || !diffs.length) return undefined
   const request = requestOf(args)
   return { card: 'diff', title: request ? titleOf(request) : 'Edit', diffs }
-}
-
-/** DSH draws a session that is not loaded with its preset's tool, which shows nothing for arguments it does not know. */
-export function lendPresenters(stock: Tool): Dispose {
-  const own = { presentCall: stock.presentCall, presentResult: stock.presentResult }
-  if (Object.isFrozen(stock)) return () => undefined
-  stock.presentCall = (args) => own.presentCall?.(args) ?? presentCall(args)
-  stock.presentResult = (args, result) => own.presentResult?.(args, result) ?? presentResult(args, result)
-  return () => Object.assign(stock, own)
 }

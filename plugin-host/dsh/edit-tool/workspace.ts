@@ -1,6 +1,7 @@
+import { readWhole } from '../../edit-tool/local-disk.ts'
 import { Refusal } from '../../edit-tool/refusal.ts'
 import type { Place, Workspace } from '../../edit-tool/workspace.ts'
-import { type FileService, serviceFor, type Target } from './api.ts'
+import { type FileService, serviceFor, type Session, type Target } from './api.ts'
 import type { Call } from './call.ts'
 import { codeOf, refuse } from './errors.ts'
 import { Writer } from './writer.ts'
@@ -11,9 +12,19 @@ const MAX_FILE_MIB = 64
 function isLocal(fs: FileService, path: string): boolean {
   if (fs.processPathFromHostPath) return fs.processPathFromHostPath(path) === path
   for (let type: unknown = fs; type; type = Object.getPrototypeOf(type)) {
-    if ((type as object).constructor.name === 'LocalFileSystem') return true
+    if (type.constructor.name === 'LocalFileSystem') return true
   }
   return false
+}
+
+const folders = new WeakMap<Session, Map<string | undefined, Target>>()
+
+/** Resolved once per session. It only shortens paths and roots servers; the paths in a call are resolved anew. */
+async function folderOf({ agent: { session }, fs }: Call, cwd: string | undefined): Promise<Target> {
+  const known = folders.get(session) ?? new Map<string | undefined, Target>()
+  const folder = known.get(cwd) ?? (await fs.resolve('.', { cwd }))
+  folders.set(session, known.set(cwd, folder))
+  return folder
 }
 
 /** The session's files, as the editor sees them for one call. */
@@ -23,9 +34,9 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
   const project = agent.session.header.cwd
   // In later releases a session can change its directory.
   const cwd = (await serviceFor(ctx, agent, 'workingDirectory')?.ensure(agent, signal)) ?? project
-  const base = await fs.resolve('.', { cwd, signal })
+  const base = await folderOf(call, cwd)
   const realCwd = fs.processPath(base)
-  const root = cwd === project ? realCwd : fs.processPath(await fs.resolve('.', { cwd: project, signal }))
+  const root = fs.processPath(await folderOf(call, project))
   const local = isLocal(fs, root)
 
   const targets = new Map<Place, Target>()
@@ -42,7 +53,8 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
     signal,
     localRoot: local ? root : undefined,
     async locate(path) {
-      const target = await fs.resolve(path, { cwd: realCwd, signal }).catch(refuse)
+      // As in the stock tools, ".." leaves the real folder and not a link to it.
+      const target = await fs.resolve(path, { cwd: path.includes('..') ? realCwd : cwd, signal }).catch(refuse)
       const place = {
         key: target.targetKey,
         path: shorten(target.displayPath),
@@ -58,7 +70,11 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
       if (info.type !== 'file') throw new Refusal('not_text', 'It is not a regular file.')
       const limit = maxMib * 2 ** 20
       if ((info.size ?? 0) > limit) throw new Refusal('not_text', `The file is larger than the limit of ${maxMib} MiB.`)
-      return { version: info.version, bytes: await fs.readBytes(target, signal, limit).catch(refuse) }
+      // `readBytes` streams in small pieces, which takes ten times as long.
+      const bytes = place.localPath
+        ? readWhole(place.localPath, info.size ?? limit)
+        : fs.readBytes(target, signal, limit)
+      return { version: info.version, bytes: await bytes.catch(refuse) }
     },
     async readRule(place) {
       try {

@@ -46,7 +46,9 @@ export class Revision {
       if (end <= next) return
       ending = text.ending(end - 1) || nearestEnding(text, end - 1)
       pieces.push(text.body.slice(text.offset(next), text.offset(end) - text.ending(end - 1).length), ending)
-      while (next < end) origins[written++] = this.originOf(next++) ?? NEW_LINE
+      if (this.#origins) origins.set(this.#origins.subarray(next, end), written)
+      else countUp(origins.subarray(written, written + end - next), next)
+      written += end - next
     }
     for (const { start, end, lines, lastEnding } of edits) {
       keepUpTo(start)
@@ -82,6 +84,10 @@ export class Revision {
     }
     return (this.#changes = changes)
   }
+}
+
+function countUp(values: Int32Array, first: number) {
+  for (let index = 0; index < values.length; index++) values[index] = first + index
 }
 
 const nearestEnding = (text: Text, index: number) => text.ending(index - 1) || text.ending(index) || '\n'
