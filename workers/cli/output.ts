@@ -1,0 +1,57 @@
+import { FINDINGS } from '../engine/api/codes.ts'
+import { fill, FINDING_TEXTS, IMPACT_TEXTS, REFUSAL_TEXTS } from '../engine/api/texts.ts'
+import type { Finding, LogSummary, Refusal } from '../engine/api/types.ts'
+
+export const EXIT = { ok: 0, damaged: 1, refused: 2 }
+const PLACES_SHOWN = 5
+
+export class UsageError extends Error {}
+
+/** Text from a log or a file name must not reach the terminal as control codes. */
+const printable = (text: string) =>
+  text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+
+export const print = (...lines: string[]) => console.log(lines.map(printable).join('\n'))
+export const printError = (message: string) => console.error(printable(`message-forge: ${message}`))
+
+export const explainRefusal = ({ code, params }: Refusal) => fill(REFUSAL_TEXTS[code], params)
+
+export function explainFinding(finding: Finding) {
+  const { code, params } = finding
+  const { impact, dshError } = FINDINGS[code]
+  const { title, cause, repair, lost } = FINDING_TEXTS[code]
+  return {
+    ...finding,
+    impact,
+    title: fill(title, params),
+    cause,
+    repair: fill(repair, params),
+    lost,
+    dshError: dshError && fill(dshError, params),
+  }
+}
+
+const placeOf = ({ byte, endByte, line }: Finding) =>
+  endByte > byte ? `bytes ${byte}-${endByte}` : line ? `line ${line}` : 'header'
+
+/** One paragraph for each kind of finding. */
+export function describeFindings({ findings, findingCounts }: Pick<LogSummary, 'findings' | 'findingCounts'>) {
+  return findings
+    .filter(({ code }, at) => findings.findIndex((other) => other.code === code) === at)
+    .flatMap((first) => {
+      const { code, title, impact, cause, repair, lost, dshError } = explainFinding(first)
+      const places = findings.filter((other) => other.code === code).slice(0, PLACES_SHOWN)
+      const more = (findingCounts[code] ?? 0) - places.length
+      return [
+        `  ${title} (${code}; ${places.map(placeOf).join(', ')}${more > 0 ? ` and ${more} more` : ''})`,
+        `    Effect:   ${IMPACT_TEXTS[impact]}.`,
+        ...(dshError ? [`    DSH says: ${dshError}`] : []),
+        `    Cause:    ${cause}`,
+        `    Repair:   ${repair}`,
+        ...(lost ? [`    Lost:     ${lost}`] : []),
+      ]
+    })
+}

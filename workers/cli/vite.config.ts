@@ -1,0 +1,3 @@
+import { nodeBundle } from '../../.ci/node-bundle.js'
+
+export default nodeBundle('cli', { 'message-forge': 'workers/cli/main.ts' })
