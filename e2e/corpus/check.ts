@@ -1,38 +1,38 @@
-// Usage: node check.ts [--seed N[,N...]] [--only KIND,...] [--versions 0,4] [--from HEALTHY_V0_LOG] [--keep]
-// Repairs the corpus with the built command. Prints the cases that fail and keeps their files; --keep keeps all.
-import { readFileSync, rmSync } from 'node:fs'
-import { availableParallelism } from 'node:os'
-import { basename, join } from 'node:path'
+// Usage: node check.ts [--seed N,...] [--only KIND,...] [--versions 0,4] [--from HEALTHY_V0_LOG] [--command] [--keep]
+// Repairs the corpus with the engine's source, or with the built command. Prints the cases that fail and saves their
+// files; --keep saves those of every case.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { scratchFolder } from '../rig/scratch.ts'
 import { makeCases } from './cases.ts'
-import { scoreCommand } from './run-repair.ts'
+import { saveFile, scoreCommand, scoreEngine } from './run-repair.ts'
 
 const text = { type: 'string' } as const
+const flag = { type: 'boolean' } as const
 const { values } = parseArgs({
-  options: { seed: { ...text, default: '1' }, only: text, versions: text, from: text, keep: { type: 'boolean' } },
+  options: { seed: { ...text, default: '1' }, only: text, versions: text, from: text, command: flag, keep: flag },
 })
 const selection = {
   only: values.only?.split(','),
   versions: values.versions?.split(',').map(Number),
   from: values.from && readFileSync(values.from),
 }
+const scoreRepair = values.command ? scoreCommand : scoreEngine
+const crashed = (error) => ({ faults: [error.stack.split('\n', 3).join(' ')], outputs: [] })
 const scratch = scratchFolder('corpus')
 const tally = { passed: 0, failed: 0 }
 
-async function work(cases, seed: string) {
-  for (const damaged of cases) {
-    const folder = join(scratch.path, `${damaged.id}.seed${seed}`)
-    const faults = await scoreCommand(damaged, folder)
-    tally[faults.length ? 'failed' : 'passed']++
-    if (faults.length) console.log(`FAIL ${basename(folder)}: ${faults.join('; ')}`)
-    else if (!values.keep) rmSync(folder, { recursive: true })
-  }
-}
-
 for (const seed of values.seed.split(',')) {
-  const cases = makeCases({ ...selection, seed })
-  await Promise.all(Array.from({ length: availableParallelism() }, () => work(cases, seed)))
+  for (const damaged of makeCases({ ...selection, seed })) {
+    const label = `${damaged.id}.seed${seed}`
+    const { faults, outputs } = await scoreRepair(damaged).catch(crashed)
+    tally[faults.length ? 'failed' : 'passed']++
+    if (faults.length) console.log(`FAIL ${label}: ${faults.join('; ')}`)
+    else if (!values.keep) continue
+    saveFile(join(scratch.path, label), damaged)
+    outputs.forEach((output, index) => saveFile(join(scratch.path, label, `repaired-${index + 1}`), output))
+  }
 }
 if (tally.failed || values.keep) console.log(`The files are in ${scratch.path}`)
 else scratch.remove()

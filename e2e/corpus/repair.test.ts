@@ -1,19 +1,23 @@
-// Every kind of damage, in every version that has it, through the built command. `check.ts` tries other seeds.
-import { join } from 'node:path'
-import { afterAll, test } from 'vitest'
-import { scratchFolder } from '../rig/scratch.ts'
-import { KINDS, makeCases } from './cases.ts'
-import { scoreCommand } from './run-repair.ts'
+// Every kind of damage, in every version that has it. `check.ts` tries other seeds and saves the files of a failure.
+import { expect, test } from 'vitest'
+import { KINDS, makeCase, makeCases } from './cases.ts'
+import { scoreCommand, scoreEngine } from './run-repair.ts'
 
 const seed = process.env.FORGE_SEED ?? 2
-const scratch = scratchFolder('repair')
-afterAll(scratch.remove)
 
-test.concurrent.for(KINDS)('%s', async (kind, { expect }) => {
+test.each(KINDS)('the engine gets %s right', async (kind) => {
   const faults = []
   for (const damaged of makeCases({ only: [kind], seed })) {
-    for (const fault of await scoreCommand(damaged, join(scratch.path, damaged.id)))
-      faults.push(`${damaged.id}: ${fault}`)
+    for (const fault of (await scoreEngine(damaged)).faults) faults.push(`${damaged.id}: ${fault}`)
   }
   expect(faults, `node e2e/corpus/check.ts --seed ${seed} --only ${kind}`).toEqual([])
+})
+
+test.each([
+  ['healthy', 0],
+  ['zeroedMiddle', 4],
+  ['exportZip', 3],
+  ['aPhoto', 0],
+])('the built command gets %s right in v%i', async (kind, version) => {
+  expect((await scoreCommand(makeCase(kind, version, { seed }))).faults).toEqual([])
 })
