@@ -20,11 +20,11 @@ export class EngineWorker {
   }
 
   /** Comlink alone would wait for ever on a worker that has ended. */
-  call<Result>(job: (api: Remote<LogWorkerApi>) => Promise<Result>) {
-    return new Promise<Result>((resolve, reject) => {
+  call<Call extends Promise<unknown>>(job: (api: Remote<LogWorkerApi>) => Call) {
+    return new Promise<Awaited<Call>>((resolve, reject) => {
       if (this.#endedBy) throw this.#endedBy
       this.#waiting.add(reject)
-      void job(this.#api)
+      void Promise.resolve(job(this.#api))
         .then(resolve, reject)
         .finally(() => this.#waiting.delete(reject))
     })

@@ -53,7 +53,7 @@ watchPostEffect((onCleanup) => {
 
 <style scoped>
 .code-view {
-  max-height: 68dvh;
+  max-height: 100cqh;
   overflow: hidden;
   border-radius: 8px;
   outline: 1px solid var(--line);

@@ -36,7 +36,7 @@ watchPostEffect(() => {
   :is(ul, ol) {
     padding-left: 22px;
   }
-  :is(pre, :not(pre) > code) {
+  :not(pre) > code {
     padding: 1px 5px;
     border-radius: 5px;
     background: var(--fill);
@@ -44,6 +44,7 @@ watchPostEffect(() => {
   pre {
     padding: 10px 12px;
     border-radius: 8px;
+    background: var(--fill);
     white-space: pre-wrap;
   }
   blockquote {

@@ -107,11 +107,16 @@ test('on a full disk the library stays whole and the new log can still be used',
   page,
   appUrl,
 }) => {
+  // Chromium remembers the free space after a write, so the quota comes before the first.
+  await workbench.waitUntilCached()
+  const devtools = await page.context().newCDPSession(page)
+  const origin = new URL(appUrl).origin
+  const { usage } = await devtools.send('Storage.getUsageAndQuota', { origin })
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: usage + 500_000 })
+  await page.reload()
   await workbench.open(named('Kept'))
   await expect.poll(() => workbench.storedKeys()).toHaveLength(3)
   await workbench.toLibrary()
-  const devtools = await page.context().newCDPSession(page)
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(appUrl).origin, quotaSize: 1 })
 
   const output = randomBytes(1 << 20).toString('hex')
   await workbench.open(logOf('Too big', [['Dump it', { calls: [['bash', {}, output]] }, { says: 'Dumped.' }]]))

@@ -56,7 +56,8 @@ test('the report explains each finding and links to its card', async ({ workbenc
     .locator('section', { hasText: 'survives only in the queue' })
     .getByRole('link', { name: 'Show card' })
     .click()
-  await expect(workbench.selected).toContainText('Do refunds have the same problem?')
+  await expect(workbench.selected).toContainText('added by repair')
+  await expect(workbench.cards.filter({ hasText: /added by repair.*Do refunds have/ })).toBeInViewport()
   await expect(workbench.selected).toBeInViewport()
 })
 
@@ -75,7 +76,7 @@ test('options change the download and its instructions, and a bad one is refused
   await page.getByLabel('Agent preset').fill('ptc')
   await page.getByLabel('Keep the session id').check()
   const { bytes } = await workbench.download('Download repaired log')
-  expect(readRows(bytes, true)[0]).toMatchObject({ id: log.header.id, cwd: '/srv/项目', agentPreset: 'ptc' })
+  expect(readRows(bytes).header).toMatchObject({ id: log.header.id, cwd: '/srv/项目', agentPreset: 'ptc' })
   expect(await workbench.placement()).toEqual(['sessions', '--srv-~9879~76EE--', log.header.id, 'session.jsonl.zstd'])
   await expect(page.getByText(/add \.bak to the name of every log file/)).toBeVisible()
 })

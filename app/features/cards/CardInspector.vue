@@ -81,6 +81,7 @@ h2 span {
   min-height: 0;
   padding: 16px 20px;
   overflow-y: auto;
+  container-type: size;
   outline-offset: -2px;
 }
 </style>

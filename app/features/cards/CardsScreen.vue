@@ -175,6 +175,7 @@ aside {
     z-index: 2;
     width: auto;
     border: 0;
+    border-top: 1px solid var(--line);
     border-radius: 20px 20px 0 0;
     inset: 12dvh 0 0;
   }

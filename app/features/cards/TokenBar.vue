@@ -74,7 +74,7 @@ i {
   margin-right: 5px;
   border-radius: 50%;
 }
-@media (height < 560px) {
+@media (height < 560px) or (width < 560px) {
   .legend {
     display: none;
   }

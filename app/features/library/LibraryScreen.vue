@@ -60,6 +60,7 @@ const rows = computed(() => {
   padding-top: 6vh;
   text-align: center;
   text-wrap: balance;
+  word-break: keep-all;
 }
 .welcome h2 {
   margin-bottom: 8px;

@@ -18,9 +18,9 @@ const asking = shallowRef<'rename' | 'delete'>()
 const newName = shallowRef('')
 const name = computed(() => titleOf(props.entry))
 const details = computed(() => {
-  const { parentId, facts, bytes, addedAt } = props.entry
+  const { path, parentId, facts, bytes, addedAt } = props.entry
   const known = facts ? [t('format', { version: facts.formatVersion }), t('turns', { count: facts.turns })] : []
-  return [...(parentId ? [t('subagent')] : []), formatBytes(bytes), ...known, formatTime(addedAt)].join(' · ')
+  return [parentId ? t('subagent') : path, formatBytes(bytes), ...known, formatTime(addedAt)].join(' · ')
 })
 
 function askName() {
@@ -38,7 +38,7 @@ async function rename() {
   <li class="row">
     <CornerDownRight v-if="entry.parentId" class="quiet" />
     <div class="about grow">
-      <a class="one-line" :href="hrefOf({ log: entry.id })" :title="entry.path">{{ name }}</a>
+      <a class="one-line" :href="hrefOf({ log: entry.id })">{{ name }}</a>
       <p class="small-print">{{ details }}</p>
     </div>
     <span v-if="library.isUnsaved(entry.id)" class="badge tone-warn">{{ common('unsaved') }}</span>
@@ -77,6 +77,9 @@ li + li {
 }
 li:hover {
   background: var(--surface-quiet);
+}
+.about {
+  overflow-wrap: anywhere;
 }
 a {
   display: block;

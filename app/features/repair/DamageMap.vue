@@ -34,7 +34,8 @@ const pins = computed(() => {
   return wanted.map((pin, at) => {
     const gap = Math.max(Math.min(pin.left, width.value - (wanted.length - at) * PIN_PX) - taken, 0)
     taken += gap + PIN_PX
-    return { ...pin, gap: Math.floor(gap) }
+    const name = `${pin.number}. ${fill(findingText(pin.code).title, pin.first.params)}`
+    return { ...pin, name, gap: Math.floor(gap) }
   })
 })
 const severities = computed(() => new Set(props.groups.map(({ severity }) => severity)))
@@ -46,12 +47,13 @@ const show = (code: string) => document.getElementById(`finding-${code}`)?.focus
   <figure :aria-label="t('map')">
     <div class="pins">
       <button
-        v-for="{ code, number, severity, first, gap } in pins"
+        v-for="{ code, number, severity, name, gap } in pins"
         :key="code"
         :class="SEVERITY_TONES[severity]"
         class="pin"
         :style="{ marginLeft: `${gap}px` }"
-        :title="fill(findingText(code).title, first.params)"
+        :title="name"
+        :aria-label="name"
         @click="show(code)"
       >
         {{ number }}
