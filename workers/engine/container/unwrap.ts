@@ -26,7 +26,7 @@ const OTHER_FORMATS = {
 }
 
 /** A stream that breaks off, as a cut gzip file does, still gives what came before. */
-async function collect(stream: ReadableStream<Bytes>) {
+async function collect(stream: ReadableStream<Uint8Array>) {
   const parts: Blob[] = []
   const reader = stream.getReader()
   const next = () => reader.read().then(({ value }) => value, endUnlessNothingCame)
@@ -36,7 +36,7 @@ async function collect(stream: ReadableStream<Bytes>) {
   }
   for (let size = 0, bytes; (bytes = await next());) {
     if ((size += bytes.length) > MAX_DECODED_BYTES) throw new Refused('too-large')
-    parts.push(new Blob([bytes]))
+    parts.push(new Blob([bytes as Bytes]))
   }
   return new Blob(parts)
 }
@@ -64,7 +64,7 @@ const WRAPPERS: Wrapper[] = [
     magic: [0x1f, 0x8b, 0x08],
     open: (file) => collect(file.stream().pipeThrough(new DecompressionStream('gzip'))),
   },
-  { name: 'zip', magic: ZIP_MAGIC, open: async (file) => (await openArchive(file)).logs[0]?.file ?? new Blob() },
+  { name: 'zip', magic: ZIP_MAGIC, open: async (file) => (await openArchive(file)).logs[0]?.file ?? new Blob([]) },
   utf16('utf-16le', [0xff, 0xfe]),
   utf16('utf-16be', [0xfe, 0xff]),
 ]

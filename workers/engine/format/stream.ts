@@ -63,25 +63,27 @@ export function spells(parts: readonly StreamPart[], content: Block[]) {
   return sameJson(blocks, content)
 }
 
-/** Makes one block's parts spell `block`. Every chunk stays, so seqs and times do not move. */
-export function rewriteBlock(parts: readonly StreamPart[], block: Block) {
-  const isSameText = textOf(blockFromDeltas(parts)) === textOf(block)
-  let unwritten = textOf(block)
-  const next = (delta: string) => {
-    if (isSameText) return delta
-    const text = unwritten
-    unwritten = ''
-    return text
-  }
-  for (const { record, holder } of parts) {
-    const before = JSON.stringify(record)
+/** Puts `text` in one block's first delta and empties the others. Every chunk stays, so seqs and times do not move. */
+export function rewriteDeltas(parts: readonly StreamPart[], text: string) {
+  const unwritten = [text]
+  const next = () => unwritten.pop() ?? ''
+  for (const { record, holder } of parts.filter((part) => deltasOf(part).length)) {
     const { chunk } = record
     if (record.texts) record.texts = record.texts.map(next)
     if (record.args) record.args = record.args.map(next)
-    if (chunk?.text !== undefined) chunk.text = next(chunk.text)
-    if (chunk?.argumentsDelta !== undefined) chunk.argumentsDelta = next(chunk.argumentsDelta)
-    if (chunk?.block) chunk.block = structuredClone(block)
+    if (chunk?.text !== undefined) chunk.text = next()
+    if (chunk?.argumentsDelta !== undefined) chunk.argumentsDelta = next()
+    markChanged(holder)
+  }
+}
+
+function rewriteBlock(parts: readonly StreamPart[], block: Block) {
+  if (textOf(blockFromDeltas(parts)) !== textOf(block)) rewriteDeltas(parts, textOf(block))
+  for (const { record, holder } of parts) {
+    const before = JSON.stringify(record)
+    const { chunk } = record
     const call = chunk ?? record
+    if (chunk?.block) chunk.block = structuredClone(block)
     if (block.type === 'tool-call' && call.id !== undefined) call.id = block.id
     if (block.type === 'tool-call' && call.name !== undefined) call.name = block.name
     if (JSON.stringify(record) !== before) markChanged(holder)

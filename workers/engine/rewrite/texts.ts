@@ -1,0 +1,94 @@
+// The one walk over every copy of a text: messages, queue entries, titles, tool records, metadata and streams.
+import { type Block, type Entry, markChanged } from '../format/events.ts'
+import { blockFromDeltas, partsByBlock, rewriteDeltas, type StreamPart, streamOf } from '../format/stream.ts'
+import { isJson, isList, isObject, type JsonObject } from '../rows/json.ts'
+
+export type TextMapping = (text: string, entry: Entry) => string
+
+/** Names and ids that hold the log together. */
+const STRUCTURAL_KEYS = new Set(
+  `type kind role id callId toolCallId rootCallId parentCallId subCallId compactionId sourceCommandId commandId retryId
+  attachmentId mediaType blockType target outcome form plugin mode policy preset status provider model code`.split(
+    /\s+/,
+  ),
+)
+/** Values that a tool, a provider or a plugin shaped, where a key means nothing to DSH. */
+const FREE_FORM_KEYS = new Set(['meta', 'arguments', 'replayState', 'body'])
+const DELTA_KEYS = new Set(['texts', 'args', 'argumentsDelta'])
+const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g
+
+/** Maps the strings inside a JSON text as they read, not as they are escaped, so that it stays JSON. */
+export function mapJsonText(json: string, map: (text: string) => string) {
+  if (!isJson(json)) return map(json)
+  return json.replace(JSON_STRING, (literal) => {
+    const text = JSON.parse(literal) as string
+    const mapped = map(text)
+    return mapped === text ? literal : JSON.stringify(mapped)
+  })
+}
+
+function mapFreeForm(value: unknown, map: (text: string) => string): unknown {
+  if (typeof value === 'string') return map(value)
+  if (isList(value)) return value.map((member) => mapFreeForm(member, map))
+  if (!isObject(value)) return value
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [map(key), mapFreeForm(member, map)]))
+}
+
+function mapStructured(value: object, map: (text: string) => string) {
+  const holder = value as JsonObject
+  const isDelta = typeof holder.type === 'string' && /-(delta|chunks)$/.test(holder.type)
+  for (const [key, member] of Object.entries(holder)) {
+    if (isDelta && (key === 'text' || DELTA_KEYS.has(key))) continue
+    if (typeof member === 'string') {
+      if (key === 'arguments') holder[key] = mapJsonText(member, map)
+      else if (!STRUCTURAL_KEYS.has(key) && !(key === 'reason' && 'header' in holder)) holder[key] = map(member)
+    } else if (FREE_FORM_KEYS.has(key)) holder[key] = mapFreeForm(member, map)
+    else if (typeof member === 'object' && member) mapStructured(member, map)
+  }
+}
+
+/** The stream of each attempt at a reply, whether or not it led to one. */
+function attemptsOf(entries: Entry[]): StreamPart[][] {
+  const attempts: StreamPart[][] = [[]]
+  for (const entry of entries) {
+    if (entry.kind === 'chunk') attempts.at(-1)?.push(...streamOf(entry))
+    const isReply = entry.kind === 'assistant/message' || entry.kind === 'assistant/attempt'
+    if (isReply && entry.data.stream) attempts.push(streamOf(entry))
+    const isOver = entry.kind === 'chunk' ? entry.data.chunk?.type === 'finish' : entry.kind.startsWith('llm/')
+    if (isReply || isOver || entry.kind === 'step/end') attempts.push([])
+  }
+  return attempts
+}
+
+/** The streamed blocks of a segment, each joined from its deltas. */
+export function* streamedBlocks(entries: Entry[]): Generator<[Block, StreamPart[]]> {
+  for (const parts of attemptsOf(entries).flatMap(partsByBlock)) {
+    const block = blockFromDeltas(parts)
+    if (block) yield [block, parts]
+  }
+}
+
+/**
+ * Passes every text of a segment through `map`, in place. A text that deltas cut apart is mapped whole.
+ * Equal texts must map alike, or the copies stop agreeing.
+ */
+export function mapTexts(entries: Entry[], map: TextMapping) {
+  const mapIn = (entry: Entry) => (text: string) => {
+    const mapped = map(text, entry)
+    if (mapped !== text) markChanged(entry)
+    return mapped
+  }
+  for (const [block, parts] of streamedBlocks(entries)) {
+    const holder = parts[0]?.holder as Entry
+    const mapText = (text: string) => map(text, holder)
+    const text = block.type === 'tool-call' ? block.arguments : 'text' in block ? block.text : ''
+    const mapped = block.type === 'tool-call' ? mapJsonText(text, mapText) : mapText(text)
+    if (mapped !== text) rewriteDeltas(parts, mapped)
+  }
+  for (const entry of entries) {
+    if (entry.kind === 'chunk' && !entry.data.chunk) continue
+    if (entry.kind === 'other' && entry.rest) entry.data = mapFreeForm(entry.data, mapIn(entry)) as JsonObject
+    else mapStructured(entry.data, mapIn(entry))
+  }
+  return entries
+}
