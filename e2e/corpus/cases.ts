@@ -38,6 +38,8 @@ const REVERSIBLE = new Set([
   ...['seqRangesInV0', 'missingSurfaceOp', 'turnNumberRepeats', 'presetWithOrigin', 'queuedMessageWithoutId'],
 ])
 
+const REPLACE_ONLY_THEMSELVES = ['tool/result', 'system/message']
+
 export interface Case extends Pick<Log, 'version' | 'header' | 'texts' | 'hidden'> {
   /** `<kind>.v<version>` */
   id: string
@@ -88,7 +90,7 @@ function survivors(intactRows) {
     mustSurvive: own.filter((marker) => !isToolMarker(marker)),
     toolResults: own.filter(isToolMarker),
     onlyInCopies: [...copies].filter((marker) => !own.includes(marker)),
-    mayUnhide: !intactRows.some(({ type, surfaceOp }) => surfaceOp?.op && type !== 'tool/result'),
+    mayUnhide: !intactRows.some(({ type, surfaceOp }) => surfaceOp?.op && !REPLACE_ONLY_THEMSELVES.includes(type)),
   }
 }
 
