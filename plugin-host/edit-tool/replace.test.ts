@@ -30,6 +30,13 @@ test.each([
     'a:\n    b:\n        c\n    e\n',
   ],
   [
+    'alignment below a new level',
+    'a:\n    b \n    c\n',
+    'b\nc',
+    'b\nif c:\n    f(1,\n      2)',
+    'a:\n    b \n    if c:\n        f(1,\n          2)\n',
+  ],
+  [
     'stars stay aligned',
     'f {\n\ta\n\tb\n}\n',
     '  a\n  b',
@@ -93,6 +100,12 @@ test('a miss shows the nearest lines and their first difference', async () => {
 test('an ambiguous match lists five lines at most', async () => {
   const desk = await Desk.open({ f: 'x\n'.repeat(9) })
   expect(await desk.replace('f', 'x', 'y')).toContain('at lines 1, 2, 3, 4, 5 and more.')
+})
+
+test('a file past the limit of lines is refused', async () => {
+  const desk = new Desk({ readFirst: false })
+  desk.put('f', '\n'.repeat(2_000_001))
+  expect(await desk.replace('f', 'a', 'b')).toContain('more than 2 million lines')
 })
 
 test('refusals and results stay small', async () => {

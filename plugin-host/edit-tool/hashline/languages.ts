@@ -11,7 +11,7 @@ const { raw } = String
 const LINE_COMMENT = raw`//.*`
 const HASH_COMMENT = raw`#.*`
 const BLOCK_COMMENT = raw`/\*[^]*?(?:\*/|$(?![^]))`
-const quoted = (mark: string) => raw`${mark}[^${mark}\\\n]*(?:\\(?:\r\n|[^])[^${mark}\\\n]*)*${mark}`
+const quoted = (mark: string) => raw`(?<!\\)${mark}[^${mark}\\\n]*(?:\\(?:\r\n|[^])[^${mark}\\\n]*)*${mark}`
 const multiline = (mark: string) => raw`${mark}(?:\\[^]|[^\\])*?(?:${mark}|$(?![^]))`
 const [DOUBLE, SINGLE] = [quoted('"'), quoted("'")]
 const CHARACTER = raw`'(?:\\.[^'\n]{0,8}|[^'\\\n]{1,2})'`

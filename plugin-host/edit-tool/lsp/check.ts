@@ -8,7 +8,7 @@ import { importersOf } from './importers.ts'
 import { compare, type Findings } from './introduced.ts'
 import type { Server } from './server.ts'
 
-const MAX_IMPORTERS = 20
+const MAX_IMPORTERS = 40
 
 /** A file as one server knows it before and after the call. */
 export interface Subject {

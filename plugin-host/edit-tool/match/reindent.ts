@@ -1,5 +1,5 @@
 import { quote, Refusal } from '../refusal.ts'
-import { indentOf, indentUnit, isBlank, TAB_WIDTH, widthOf } from '../text/indentation.ts'
+import { indentOf, indentUnit, isBlank, widthOf } from '../text/indentation.ts'
 import type { Text } from '../text/text.ts'
 
 interface Level {
@@ -91,11 +91,11 @@ export class Reindenter {
   }
 }
 
-/** The smallest step between these indents that is a usual size for a level. */
+/** The first step between these indents that is a usual size for a level. Later steps are often alignment. */
 function guessUnit(indents: string[]): string | undefined {
   if (indents.some((indent) => indent.includes('\t'))) return '\t'
   const widths = indents.map(widthOf).sort((a, b) => a - b)
-  const steps = new Set(widths.map((width, index) => width - (widths[index - 1] ?? 0)))
-  const size = [2, 4, 3, TAB_WIDTH].find((usual) => steps.has(usual))
+  const [margin = 0, ...steps] = widths.map((width, index) => width - (widths[index - 1] ?? 0))
+  const size = [...steps, margin].find((step) => step >= 2 && step <= 4)
   return size ? ' '.repeat(size) : undefined
 }

@@ -1,7 +1,8 @@
 import { type Ladder, TRIMMED } from '../match/ladder.ts'
 import { listLines, quote, Refusal } from '../refusal.ts'
 import { scopeEnd } from '../text/indentation.ts'
-import { countBelow } from '../text/text.ts'
+import { findText } from '../match/search.ts'
+import { countBelow, type Text } from '../text/text.ts'
 
 const MAX_OUTER_LINES = 100
 
@@ -23,7 +24,7 @@ export function findAnchor(ladder: Ladder, anchors: readonly string[]): number[]
       const inside = (lines: number[]) => lines.slice(countBelow(lines, start), countBelow(lines, end))
       const fits = inside(whole)
       if (fits.length) return fits
-      return inside((partial ??= text.lines.flatMap((line, index) => (line.includes(anchor) ? [index] : []))))
+      return inside((partial ??= linesHolding(text, anchor)))
     }
     const below = (line: number) => {
       const nested = between(line + 1, scopeEnd(text, line))
@@ -37,4 +38,14 @@ export function findAnchor(ladder: Ladder, anchors: readonly string[]): number[]
     outer = fits
   }
   return outer ?? []
+}
+
+function linesHolding(text: Text, part: string): number[] {
+  const lines: number[] = []
+  for (let at = findText(text.body, part); at >= 0;) {
+    const next = countBelow(text.starts, at + 1)
+    lines.push(next - 1)
+    at = findText(text.body, part, text.offset(next))
+  }
+  return lines
 }

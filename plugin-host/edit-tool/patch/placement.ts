@@ -17,15 +17,28 @@ export interface Placement {
 
 type Candidates = Omit<Placement, 'start'> & Match
 
+/** Over all hunks. Only many hunks without context in a very repetitive file come near it. */
+const MAX_CANDIDATES = 4_000_000
+
+const ambiguous = (starts: number[], name: string) =>
+  new Refusal(
+    'ambiguous',
+    `The hunk fits at ${listLines(starts)}. Add context rows, or name a line above it after "@@".`,
+  ).in(name)
+
 const isAppend = ({ hunk, quoted }: Candidates) => !quoted.length && !hunk.anchors.length && hunk.line === undefined
 
 /** The only way to lay the hunks on the text in order and without overlap. */
 export function placeHunks(ladder: Ladder, hunks: readonly Hunk[]): Placement[] {
   const found: Candidates[] = []
+  let total = 0
   for (const [index, hunk] of hunks.entries()) {
     const name = `hunk ${index + 1}`
     const quoted = hunk.rows.flatMap(({ kind, text }) => (kind === '+' ? [] : [text]))
-    found.push({ hunk, name, quoted, ...within(name, () => candidatesOf(ladder, hunk, quoted, found.at(-1))) })
+    const each = { hunk, name, quoted, ...within(name, () => candidatesOf(ladder, hunk, quoted, found.at(-1))) }
+    total += each.starts.length
+    if (total > MAX_CANDIDATES) throw ambiguous(each.starts, name)
+    found.push(each)
   }
   // Rows for the end of the file can go nowhere else, wherever their hunk stands.
   const ordered = [...found.filter((each) => !isAppend(each)), ...found.filter(isAppend)]
@@ -40,8 +53,7 @@ export function placeHunks(ladder: Ladder, hunks: readonly Hunk[]): Placement[] 
   return ordered.map(({ starts, ...placement }) => {
     const [start] = starts
     if (start !== undefined && starts.length === 1) return { ...placement, start }
-    const advice = 'Add context rows, or name a line above the place after "@@".'
-    throw new Refusal('ambiguous', `The hunk fits at ${listLines(starts)}. ${advice}`).in(placement.name)
+    throw ambiguous(starts, placement.name)
   })
 }
 

@@ -1,7 +1,7 @@
 import type { Span } from './line-edit.ts'
 import type { Text } from './text.ts'
 
-export const TAB_WIDTH = 8
+const TAB_WIDTH = 8
 const LINES_SAMPLED_AROUND = 200
 
 export const isBlank = (line: string): boolean => line.trim() === ''

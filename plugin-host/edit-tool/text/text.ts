@@ -1,6 +1,7 @@
 import { Refusal } from '../refusal.ts'
 
-export const BOM = '\uFEFF'
+const BOM = '\uFEFF'
+const MAX_LINES = 2_000_000
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
 export const toLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text)
@@ -8,7 +9,9 @@ export const toLf = (text: string): string => (text.includes('\r') ? text.replac
 /** The offset after each LF, with 0 in front. */
 export function lineStarts(text: string): number[] {
   const starts = [0]
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+    if (starts.push(at + 1) > MAX_LINES + 1) throw new Refusal('not_text', 'The file has more than 2 million lines.')
+  }
   return starts
 }
 
