@@ -8,6 +8,8 @@ import { hintsOf, useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
 import { notify } from './notices.ts'
 
+const TITLE_CHARACTERS = 200
+
 export const notifyRefusal = (name: string, refusal: Refusal) =>
   notify({ tone: 'error', title: () => t('cannotOpen', { name }), detail: () => refusalText(refusal) })
 
@@ -31,7 +33,8 @@ export async function diagnose(worker: EngineWorker, entry: LogEntry, file: Blob
 /** Records a diagnosis, so that the log is listed with its health and reopens at once. */
 export async function keepDiagnosis(worker: EngineWorker, id: string, { title, header, health, turns }: LogSummary) {
   const library = useLibrary()
-  const facts = { title: title || turns[0]?.preview, formatVersion: header.version, health, turns: turns.length }
+  const shortTitle = (title || turns[0]?.preview)?.slice(0, TITLE_CHARACTERS)
+  const facts = { title: shortTitle, formatVersion: header.version, health, turns: turns.length }
   await library.change(id, { facts })
   const copy = await library.storedFileOf(id)
   if (copy) await worker.call((api) => api.keep(copy))

@@ -98,7 +98,8 @@ export const useLibrary = defineStore('library', () => {
   }
 
   /** The picked file until it is stored. A picked file turns unreadable as soon as DSH appends to it. */
-  const fileOf = async (id: string) => inMemory.get(id)?.file ?? (await storage.readFile(id))
+  const pickedFileOf = (id: string) => inMemory.get(id)?.file
+  const fileOf = async (id: string) => pickedFileOf(id) ?? (await storage.readFile(id))
 
   async function storedFileOf(id: string) {
     await writes.get(id)
@@ -114,5 +115,5 @@ export const useLibrary = defineStore('library', () => {
   useEventListener(otherTabs, 'message', () => void refresh())
   void refresh()
 
-  return { entries, isLoaded, find, add, change, remove, fileOf, storedFileOf, mediaOf, isUnsaved }
+  return { entries, isLoaded, find, add, change, remove, pickedFileOf, fileOf, storedFileOf, mediaOf, isUnsaved }
 })

@@ -21,7 +21,8 @@ export const useOpenLog = defineStore('open-log', () => {
   let worker: EngineWorker | undefined
 
   async function read(reader: EngineWorker, log: LogEntry) {
-    const file = await library.fileOf(log.id)
+    // No waiting for a picked file: the worker then reads its tail while the page draws the viewer.
+    const file = library.pickedFileOf(log.id) ?? (await library.fileOf(log.id))
     if (!file) throw new DOMException(log.path, 'NotFoundError')
     if (log.facts) {
       summary.value = await reader.call((api) => api.reopen(log.id, file))
@@ -50,7 +51,7 @@ export const useOpenLog = defineStore('open-log', () => {
 
   const call: EngineWorker['call'] = (job) => worker?.call(job) ?? Promise.reject(new Cancelled())
 
-  watch(() => entry.value?.id, open, { immediate: true })
+  watch(() => entry.value?.id, open, { immediate: true, flush: 'sync' })
   // The log was refused, deleted in another tab, or never in this browser.
   watch(
     () => library.isLoaded && route.value.log !== undefined && !entry.value,

@@ -1,6 +1,11 @@
 import { randomBytes } from 'node:crypto'
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { chromium } from '@playwright/test'
 import { makeLargeLog } from '../corpus/large-log.ts'
 import { jsonl, rowsOf, zip } from '../corpus/storage.ts'
+import { launchOptions } from '../rig/browser.ts'
+import { scratchFolder } from '../rig/scratch.ts'
 import { conversation } from './conversation.ts'
 import { healthySample, SAMPLE_TITLE } from './sample-log.ts'
 import { corpusLog, damagedLog, expect, fileOf, healthyLog, logOf, test, Workbench } from './workbench.ts'
@@ -129,6 +134,23 @@ test('on a full disk the library stays whole and the new log can still be used',
   await page.reload()
   await expect(workbench.logs).toHaveText([/Kept/])
   expect(await workbench.storedKeys()).toHaveLength(3)
+})
+
+test('a log outlives the file it was picked from', async ({ appUrl }) => {
+  using folder = scratchFolder('picked')
+  const path = join(folder.path, 'session.jsonl.zstd')
+  writeFileSync(path, damagedLog().buffer)
+  // A private window, as the other tests have, keeps only a reference to the file.
+  await using context = await chromium.launchPersistentContext(join(folder.path, 'profile'), launchOptions)
+  const workbench = new Workbench(context.pages()[0])
+  await workbench.page.goto(appUrl)
+  await workbench.open(path)
+  await expect.poll(() => workbench.storedKeys()).toHaveLength(3)
+  rmSync(path)
+  await workbench.cards.filter({ hasText: 'Refunds had' }).click()
+  await expect(workbench.inspector).toContainText('always add up')
+  await workbench.toReport()
+  expect((await workbench.download('Download repaired log')).name).toBe('session.jsonl.zstd')
 })
 
 test('two tabs stay in step', async ({ workbench, context, appUrl }) => {

@@ -99,6 +99,10 @@ async function read(page: Page, path: string) {
     page.getByRole('listitem').getByRole('link').click(),
   )
   await page.getByRole('button', { name: 'Full log' }).click()
+  await page
+    .getByRole('article', { name: /^Turn end/ })
+    .last()
+    .waitFor()
   return {
     cards,
     diagnosis,

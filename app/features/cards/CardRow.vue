@@ -16,7 +16,7 @@ const name = computed(() => (isHeading.value ? t('turn', { turn: props.card.turn
 const barWidth = computed(() => `${Math.min(Math.sqrt(props.card.tokens / FULL_BAR_TOKENS), 1) * 100}%`)
 const label = computed(() => {
   const { kind, label, turn } = props.card
-  if (kind === 'user') return t('turn', { turn })
+  if (kind === 'user' && turn) return t('turn', { turn })
   return isHeading.value || label === kind ? '' : label
 })
 </script>

@@ -18,7 +18,8 @@ import TurnOutline from './TurnOutline.vue'
 
 const CardInspector = defineAsyncComponent(() => import('./CardInspector.vue'))
 
-const PEEKED_CARDS = 20
+/** A screenful, because each further card delays the first paint. */
+const PEEKED_CARDS = Math.ceil(innerHeight / 72)
 
 const log = useOpenLog()
 const list = useCardList()
@@ -31,7 +32,8 @@ const showsOutline = shallowRef(false)
 const showsKeys = shallowRef(false)
 
 const isSheetOpen = computed(() => !hasInspectorRoom.value && list.isInspecting)
-const peeked = computed(() => log.peeked.filter(({ state }) => state !== 'record').slice(-PEEKED_CARDS))
+// The tail alone does not tell which turn a card is in.
+const peeked = computed(() => log.peeked.slice(-PEEKED_CARDS).map((card) => ({ ...card, turn: 0 })))
 
 async function focusInspector() {
   await nextTick()
