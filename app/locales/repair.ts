@@ -54,7 +54,7 @@ export const t = defineTexts(
     move: 'Move the download into it, under exactly this name:',
     renamed:
       'Remove any "(1)" that your browser added. If DSH is set to store logs uncompressed, run zstd -d --rm on it.',
-    start: 'Start DSH and open the session.',
+    start: 'Start DSH and open the session. At first it may be listed under the name of its working directory.',
   },
   {
     report: '完整性报告',
@@ -107,6 +107,6 @@ export const t = defineTexts(
     home: '如果设置了 DSH_HOME，请用它代替 {home}。',
     move: '把下载的文件移入其中，文件名必须是：',
     renamed: '请去掉浏览器添加的“(1)”。如果 DSH 设置为不压缩日志，请对它运行 zstd -d --rm。',
-    start: '启动 DSH 并打开该会话。',
+    start: '启动 DSH 并打开该会话。起初它可能以工作目录的名称显示在列表中。',
   },
 )
