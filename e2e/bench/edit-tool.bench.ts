@@ -42,15 +42,17 @@ async function editRows(
 
   const session = await openSession(dsh)
   await session.drive('addStockEdit')
-  const contender = (tool: string, args: (tag: string) => object, expected: RegExp, live?: string) => async () => {
-    putFiles(session.folder, [['a.txt', content]])
-    const tag = tagIn((await session.read('a.txt', { offset: first, limit: 20 })).text)
-    if (live) putFiles(session.folder, [['a.txt', live]])
-    return timed(session.run(tool, args(tag)), expected)
-  }
-  // Each round writes a text that is new, so that no tag is remembered from the round before.
-  let round = 0
-  const exact = () => replace(quoted, revised.with(6, `${revised[6]} // ${round++}`))
+  let calls = 0
+  const contender =
+    (tool: string, args: (tag: string) => object, expected: RegExp, addedAbove?: string) => async () => {
+      // Each call gets a text of its own, so that no tag is remembered from the one before.
+      const text = `${content}// ${calls++}\n`
+      putFiles(session.folder, [['a.txt', text]])
+      const tag = tagIn((await session.read('a.txt', { offset: first, limit: 20 })).text)
+      if (addedAbove) putFiles(session.folder, [['a.txt', addedAbove + text]])
+      return timed(session.run(tool, args(tag)), expected)
+    }
+  const exact = () => replace(quoted, revised)
   const size = `${count.toLocaleString('en')} lines`
   const hit = await interleave(
     { ours: contender('edit', exact, /^Updated/), peer: contender('stock_edit', exact, /updated/) },
@@ -78,7 +80,7 @@ async function editRows(
         /^Updated/,
       ),
       'hashline, fresh tag': contender('edit', put, /^Updated/),
-      'hashline, stale tag': contender('edit', put, /had moved/, `// new\n${content}`),
+      'hashline, stale tag': contender('edit', put, /had moved/, '// new\n'),
     },
     5,
   )
