@@ -17,6 +17,17 @@ const REFUSALS_ZH: Record<RefusalCode, string> = {
   'unknown-version': '日志的格式版本是 {version}。目前只认识版本 0 到 4，因此不会改写它。',
   'relative-cwd': '工作目录“{cwd}”不是绝对路径。',
   'unverified-output': '结果未通过自检（第 {line} 行，{code}），因此不予提供。',
+  'edit-gone': '被编辑的消息已不在模型的上下文中，可能已被压缩。请重置该修改。',
+  'edit-changed': '消息在编辑之后发生了变化。请重置该修改，再重新编辑。',
+  'edit-empty': '消息不能为空。如需去掉，请将它排除。',
+  'edit-summary': '摘要代表着更早的消息，可以编辑，但不能排除。',
+  'edit-reasoning': '调用工具的回复必须保留思考过程。请改为编辑思考过程，或同时排除这些调用。',
+  'edit-route': '提供方和模型不能为空。',
+  'edit-usage': '用量必须包含输入和输出数，且每项都是不小于 0 的整数。',
+  'edit-tool-name': '工具名称须由 1 到 128 个字母、数字、连字符或下划线组成。',
+  'edit-arguments': '参数不是 JSON 对象：{reason}',
+  'draft-empty': '草稿需要包含回复或工具调用。',
+  'draft-result': '草稿中的每个工具调用都需要结果。',
 }
 
 const IMPACTS_ZH: Record<Impact, string> = {

@@ -36,6 +36,17 @@ export const REFUSAL_TEXTS: Record<RefusalCode, string> = {
   'unknown-version': 'The log has format version {version}. Versions 0 to 4 are known, so it is not rewritten.',
   'relative-cwd': 'The working directory "{cwd}" is not an absolute path.',
   'unverified-output': 'The result failed its own check ({code} at line {line}), so it is not offered.',
+  'edit-gone': "An edited message is no longer in the model's context. It may have been compacted. Reset that edit.",
+  'edit-changed': 'A message has changed since it was edited. Reset that edit and make it again.',
+  'edit-empty': 'A message cannot be empty. Exclude it instead.',
+  'edit-summary': 'A summary stands in for earlier messages. It can be edited, but not excluded.',
+  'edit-reasoning': 'A reply that calls tools must keep its reasoning. Edit the reasoning, or exclude the calls too.',
+  'edit-route': 'The provider and the model cannot be empty.',
+  'edit-usage': 'Usage needs input and output counts, and each count must be a whole number from 0.',
+  'edit-tool-name': 'A tool name has 1 to 128 letters, digits, hyphens or underscores.',
+  'edit-arguments': 'The arguments are not a JSON object: {reason}',
+  'draft-empty': 'A draft needs a reply or a tool call.',
+  'draft-result': 'Each tool call of a draft needs a result.',
 }
 
 const text = (title: string, cause: string, repair: string, lost?: string) => ({ title, cause, repair, lost })

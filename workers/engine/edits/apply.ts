@@ -1,0 +1,39 @@
+// A batch as a rewrite of a whole log: into a file, or into the seed of a branch.
+import { type Batch, draftProblem } from '../api/edits.ts'
+import type { Header } from '../api/types.ts'
+import { outcomeOf } from '../limits.ts'
+import { rewriteEvents } from '../rewrite/rewrite-events.ts'
+import { rewriteLog, type RewriteOptions } from '../rewrite/rewrite-log.ts'
+import type { Rewrite } from '../rewrite/rewriter.ts'
+import { CardEditor } from './card-editor.ts'
+import { patchProblem, refuseOn } from './content.ts'
+import { appendDrafts, randomId } from './draft-turns.ts'
+import { withoutStaleUsage } from './replies.ts'
+import type { Aliases } from './versions.ts'
+
+async function applyWith<Written>(batch: Batch, write: (rewrite: Rewrite) => Promise<Written> | Written) {
+  for (const draft of batch.drafts) refuseOn(draftProblem(draft))
+  for (const edit of batch.edits) refuseOn(edit.excluded ? undefined : patchProblem(edit))
+  const aliases: Aliases = new Map()
+  const rewrite: Rewrite = {
+    makeTransforms(_, dialect) {
+      const drafts = appendDrafts(batch.drafts, dialect)
+      if (!batch.edits.length && !batch.scrubs.length) return [drafts]
+      const editor = new CardEditor(batch, aliases, dialect)
+      const usage = withoutStaleUsage((reply) => reply.seq >= editor.firstChange && !editor.restated.has(reply))
+      return [editor, usage, drafts]
+    },
+  }
+  const written = await write(rewrite)
+  // The pass has found earlier versions under other ids, which it had already let through.
+  return aliases.size ? write(rewrite) : written
+}
+
+/** A new session in the same format version. */
+export function editLog(file: Blob, batch: Batch, options: RewriteOptions = {}) {
+  const header = { id: `session-edited-${randomId()}` }
+  return outcomeOf(() => applyWith(batch, (rewrite) => rewriteLog(file, { ...rewrite, header }, options)))
+}
+
+export const editEvents = (header: Header, events: readonly object[], batch: Batch) =>
+  outcomeOf(() => applyWith(batch, (rewrite) => rewriteEvents(header, events, rewrite)))
