@@ -5,6 +5,8 @@ import { build } from 'vite'
 const TARGETS = {
   app: 'app',
   cli: 'workers/cli',
+  host: 'plugin-host',
+  client: 'app/dsh-client',
   'edit-tool': 'plugin-host/edit-tool',
 }
 

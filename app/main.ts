@@ -3,13 +3,15 @@ import './styles/base.css'
 import { createPinia } from 'pinia'
 import { createApp } from 'vue'
 import { warmWorker } from './services/engine.ts'
+import { bridge } from './services/host.ts'
 import { notifyFailure } from './services/notices.ts'
 import { isEmbedded } from './services/preferences.ts'
 import AppShell from './shell/AppShell.vue'
+import DialogShell from './shell/DialogShell.vue'
 
-warmWorker()
+if (!bridge?.dialog) warmWorker()
 
-const app = createApp(AppShell).use(createPinia())
+const app = createApp(bridge?.dialog ? DialogShell : AppShell).use(createPinia())
 app.config.errorHandler = notifyFailure
 addEventListener('unhandledrejection', ({ reason }) => notifyFailure(reason))
 app.mount('#app')

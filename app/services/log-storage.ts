@@ -15,6 +15,8 @@ export interface LogEntry {
   addedAt: number
   /** For a subagent's log, the main log of the same export. That one also holds the media. */
   parentId?: string
+  /** Inside DSH, the session that this is the live log of. Such an entry is never stored, and its id is stable. */
+  sessionId?: string
   /** Given by the user. */
   name?: string
   /** From the diagnosis, once it has run. */

@@ -4,8 +4,11 @@ import { type Component, shallowRef } from 'vue'
 /** A feature lists its screens as `screens` in features/<name>/screens.ts, and the shell finds them there. */
 export interface Screen {
   id: string
-  /** An `app` screen stands alone. A `log` screen is a tab of the open log. The first of each is the default. */
-  scope: 'app' | 'log'
+  /**
+   * An `app` screen stands alone. A `log` screen is a tab of the open log. The first of each is the default.
+   * A `dialog` screen fills a dialog that a button in DSH opens by its id.
+   */
+  scope: 'app' | 'log' | 'dialog'
   order: number
   label: () => string
   load: () => Promise<{ default: Component }>

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react'
+
+interface Props {
+  label: string
+  /** The outline of a 24 by 24 icon, as SVG path data. */
+  icon: string
+  /** Shows the label beside the icon, and not only as a tooltip. */
+  labelled?: boolean
+  disabled?: boolean
+  onClick: () => void
+}
+
+export const Icon = ({ path }: { path: string }) => (
+  <svg className="forge-icon" viewBox="0 0 24 24" aria-hidden>
+    <path d={path} />
+  </svg>
+)
+
+/** Looks like the buttons under DSH's own messages. */
+export function ActionButton({ label, icon, labelled, disabled, onClick }: Props): ReactNode {
+  return (
+    <button
+      type="button"
+      className="forge-action"
+      aria-label={label}
+      title={labelled ? undefined : label}
+      disabled={disabled}
+      // The second click of a double click may land on the row that has taken this one's place.
+      onClick={({ detail }) => detail < 2 && onClick()}
+    >
+      <Icon path={icon} />
+      {labelled && label}
+    </button>
+  )
+}

@@ -1,0 +1,66 @@
+// The part of DSH 0.1.0-rc.8's page that the adapter uses.
+import type { ComponentType } from 'react'
+import type { PromptPart } from '../../../plugin-host/protocol/shapes.ts'
+import type { Dispose } from '../adapter.ts'
+
+export type Result<Value> =
+  { ok: true; value: Value } | { ok: false; error: { code: string; message: string; details?: object } }
+
+export interface Store<State> {
+  getSnapshot(): State
+  subscribe(listener: () => void): Dispose
+}
+
+export interface Session extends Store<unknown> {
+  prompt(content: PromptPart[], mode: 'queue'): Promise<Result<unknown>>
+  readAttachment(id: string): Promise<Result<{ data: Uint8Array<ArrayBuffer> }>>
+}
+
+export interface Input {
+  state: Store<{ draft: string; imageIds: readonly string[] }>
+  setDraft(text: string): void
+  addImages(ids: string[]): unknown
+  removeImage(id: string): void
+}
+
+interface DraftImage {
+  id: string
+  file: File
+}
+
+export interface Context {
+  inject(services: readonly string[], use: (ctx: Context) => void): unknown
+  effect(setUp: () => Dispose): unknown
+  on(event: 'theme/change' | 'locale/change', listener: () => void): Dispose
+  slots: {
+    inject(name: string, register: () => unknown): unknown
+    register<Props>(options: { name: string }, component: ComponentType<Props>): unknown
+  }
+  conversationEvents: { register(definition: object): unknown }
+  conversation: {
+    input: { for(scope: unknown): Input }
+    createDraftImages(files: File[]): DraftImage[]
+    draftImages(ids: readonly string[]): DraftImage[]
+  }
+  sessions: {
+    list: Store<{ ids: string[]; byId: Partial<Record<string, { running: boolean }>> }>
+    open(id: string): void
+    scope(id: string): unknown
+    binding(id: string): { session: Session } | undefined
+  }
+  workspaces: { list: Store<{ archivedSessionIds: string[] }> }
+  connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<Result<unknown>> } }
+  theme: { getTheme(): { active: { colorScheme: 'light' | 'dark' } } }
+  locale: { getLocale(): { active: string } }
+}
+
+export function valueOf<Value>(result: Result<Value>) {
+  if (!result.ok) throw new Error(result.error.message)
+  return result.value
+}
+
+export function sessionOf(ctx: Context, sessionId: string) {
+  const binding = ctx.sessions.binding(sessionId)
+  if (!binding) throw new Error(`DSH does not list ${sessionId}.`)
+  return binding.session
+}

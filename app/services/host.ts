@@ -1,0 +1,48 @@
+// The app's side of DSH. `bridge` is absent when the app runs alone.
+import { createEventHook } from '@vueuse/core'
+import { shallowRef } from 'vue'
+import type { Refusal } from '../../plugin-host/protocol/endpoint.ts'
+import type { EndpointName, HostReply, HostRequest } from '../../plugin-host/protocol/index.ts'
+import { inLanguage } from '../locales/i18n.ts'
+import type { BridgedFrame } from './bridge.ts'
+import { imposed } from './preferences.ts'
+
+export const bridge = (window.frameElement as BridgedFrame | null)?.messageForge
+
+/** The session whose tab or dialog this is, and whether it is running. */
+export const surroundings = shallowRef(bridge?.surroundings())
+
+const sessionChange = createEventHook()
+/** Runs for each new event of the session, so throttle what it starts. */
+export const onSessionChange = sessionChange.on
+
+/** The Host said no. The message is in the user's language, and fit to show. */
+export class HostRefused extends Error {
+  readonly refusal: Refusal
+
+  constructor(refusal: Refusal) {
+    super(inLanguage(refusal))
+    this.refusal = refusal
+  }
+}
+
+/** Throws `HostRefused`. */
+export async function callHost<Name extends EndpointName>(
+  name: Name,
+  request: HostRequest<Name>,
+): Promise<HostReply<Name>> {
+  if (!bridge) throw new Error(`${name} needs DSH`)
+  const answer = await bridge.call(name, request)
+  if (!answer.ok) throw new HostRefused(answer.refusal)
+  return answer.value
+}
+
+if (bridge) {
+  const follow = () => {
+    const { theme, language } = (surroundings.value = bridge.surroundings())
+    Object.assign(imposed, { theme, language })
+    void sessionChange.trigger()
+  }
+  follow()
+  addEventListener('pagehide', bridge.watch(follow))
+}

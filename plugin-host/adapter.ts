@@ -1,0 +1,118 @@
+// All that the Host's features know of DSH. dsh/ holds one implementation for each generation of DSH's services.
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Header } from '../workers/engine/api/types.ts'
+import type { LoggedEvent } from '../workers/engine/branch/turns.ts'
+import type { Message } from '../workers/engine/format/events.ts'
+import type { ModelChoice, ModelGroup, PromptPart, Workspace } from './protocol/shapes.ts'
+
+export type { LoggedEvent }
+
+export interface SessionLog {
+  header: Header
+  /** Frozen, and numbered from 0. */
+  events: readonly LoggedEvent[]
+}
+
+/** An event without its `seq` and `time`, spelled as the session's format version spells it. */
+export type PlannedEvent = Omit<LoggedEvent, 'seq' | 'time'>
+
+/** A session that DSH has loaded. */
+export interface LiveSession {
+  readonly id: string
+  readonly header: Header
+  events(): readonly LoggedEvent[]
+  /** The seqs of the events that the model sees, in its order. */
+  surface(): readonly number[]
+  /** No turn runs, and no prompt waits. */
+  isIdle(): boolean
+  /** Queues a prompt whose attachments DSH has stored already. */
+  followUp(message: Message): void
+  /** Queues a prompt as the composer does. */
+  prompt(content: PromptPart[]): Promise<void>
+  rename(title: string): void
+  flush(): Promise<void>
+  /** Holds new prompts back until `job` ends. Refuses if the session is busy. */
+  exclusively<Result>(job: () => Promise<Result>): Promise<Result>
+  /**
+   * Has DSH open a turn that never reaches the model, and appends what `plan` returns. `plan` runs inside that turn,
+   * and is given the seq of its first event. Refuses if the session is busy. If `plan` throws or DSH would reject one
+   * of its events, none is written. DSH does not check types, order or pairing: dry-run those with `rewriteEvents`.
+   */
+  appendInCarrierTurn(plan: (place: { turn: number; seq: number }) => PlannedEvent[]): Promise<void>
+}
+
+export interface NewSession {
+  id: string
+  /** Valid, numbered from 0, with every turn closed. Prompts that are queued in it never run. */
+  seed: readonly LoggedEvent[]
+  cwd?: string
+  parentSession?: string
+  /** Used unless the seed selects another. */
+  agentPreset?: string
+  /** By default, that of the seed's last request. The default for new sessions stays as it is. */
+  model?: ModelChoice
+}
+
+export interface StepStart {
+  session: LiveSession
+  /** What the step takes from the queue. */
+  messages: readonly Message[]
+  turn: number
+  step: number
+}
+
+export interface Command {
+  name: string
+  description: string
+  /** Returns the text to show. A `HostRefusal` is shown as an error. */
+  run(session: LiveSession, input: string): Promise<string>
+}
+
+export interface Archive {
+  ids(): readonly string[]
+  add(sessionId: string): Promise<void>
+  remove(sessionId: string): Promise<void>
+}
+
+/** Methods throw `HostRefusal` for what a user can cause. Optional members are capabilities that a DSH may lack. */
+export interface HostAdapter {
+  /** The format version that this DSH writes. */
+  readonly formatVersion: number
+  /** `$DSH_HOME/message-forge`, for our own records. It may not exist yet. */
+  readonly dataFolder: string
+  /** The folder of project folders, if logs are files. */
+  sessionsFolder(): string | undefined
+
+  /** Does not load the session. */
+  read(sessionId: string): Promise<SessionLog>
+  live(sessionId: string): LiveSession | undefined
+  liveSessions(): LiveSession[]
+  /** Loads the session if need be. */
+  wake(sessionId: string): Promise<LiveSession>
+  /** The session is listed at once, in the workspace of its `cwd`. Its log may not be on disk until `flush`. */
+  create(session: NewSession): Promise<LiveSession>
+
+  /** The model that the user chose for a loaded session, which its log may not show yet. */
+  chosenModel(sessionId: string): Promise<ModelChoice | undefined>
+  models(): Promise<ModelGroup[]>
+  acceptsImages(model: ModelChoice): Promise<boolean>
+  workspaces(): Workspace[]
+  hasPreset(id: string): Promise<boolean>
+  /** Absent unless a session can also be brought back. */
+  archive(): Archive | undefined
+
+  // A listener's failure is logged, and never fails the turn. Carrier turns have no step.
+  /** Awaited before each model request. */
+  beforeStep(listener: (step: StepStart) => unknown): void
+  /** Awaited before each tool call. */
+  beforeTool(listener: (call: { session: LiveSession; name: string; arguments: unknown }) => unknown): void
+  /** However the turn ends. */
+  afterTurn(listener: (end: { session: LiveSession; turn: number }) => unknown): void
+  onDispose(listener: () => unknown): void
+
+  addCommand(command: Command): void
+  /** Serves calls on DSH's protected channel. */
+  serveCalls(handle: (endpoint: string, payload: unknown) => Promise<unknown>): void
+  /** The route has no protection: public files only. `handle` sees addresses below `path`. */
+  serveFiles?(path: string, handle: (request: IncomingMessage, response: ServerResponse) => void): void
+}

@@ -1,0 +1,48 @@
+// The one way in which a feature makes a branch.
+import { modelOf, titleOf } from '../../workers/engine/branch/cut.ts'
+import type { HostAdapter, LiveSession, LoggedEvent, SessionLog } from '../adapter.ts'
+import type { Host } from '../features.ts'
+import { subagentSession, unknownFormat } from '../protocol/refusals.ts'
+import type { ModelChoice } from '../protocol/shapes.ts'
+import { attemptAsync } from '../warn.ts'
+import type { Branch } from './lineage.ts'
+
+export interface BranchRequest extends Pick<Branch, 'kind' | 'turn'> {
+  source: SessionLog
+  /** From `seedBefore` or `rewriteEvents`, which both give a valid log. */
+  seed: readonly LoggedEvent[]
+  /** For a caller that must know the id beforehand. */
+  sessionId?: string
+  /** By default, the one that the source would use next. */
+  model?: ModelChoice
+  /** By default, the source's. `null` leaves it to the seed, or to DSH. */
+  title?: string | null
+  /** Runs as soon as the branch exists, ahead of the waits for the disk. */
+  begin?: (branch: LiveSession) => unknown
+}
+
+export function checkWritable(dsh: HostAdapter, { header }: SessionLog) {
+  if (header.version !== dsh.formatVersion) throw unknownFormat(header.version)
+  if (header.origin === 'subagent') throw subagentSession()
+}
+
+export const nextModelOf = async (dsh: HostAdapter, { header, events }: SessionLog) =>
+  (await dsh.chosenModel(header.id)) ?? modelOf(events)
+
+/** Makes a session beside the source, which stays as it is, and records it as an attempt at `turn`. */
+export async function createBranch({ dsh, lineage }: Host, request: BranchRequest) {
+  const { source, seed, kind, turn, sessionId = `session-${crypto.randomUUID()}` } = request
+  const { id: parentId, cwd, agentPreset } = source.header
+  checkWritable(dsh, source)
+  const { title = titleOf(source.events)?.text, model = await nextModelOf(dsh, source) } = request
+
+  const branch = await dsh.create({ id: sessionId, seed, cwd, parentSession: parentId, agentPreset, model })
+  // The branch is whole without its record, and shows in the sidebar.
+  const recorded = attemptAsync('recording an attempt', () =>
+    lineage.add({ sessionId, parentId, turn, kind, createdAt: Date.now() }),
+  )
+  if (title && title !== titleOf(seed)?.text) branch.rename(title)
+  await request.begin?.(branch)
+  await Promise.all([branch.flush(), recorded])
+  return branch
+}

@@ -1,0 +1,83 @@
+// Retry and Edit prompt: a branch that ends before a turn, and a prompt to start it.
+import { seedBefore, titleOf } from '../../workers/engine/branch/cut.ts'
+import { turnsOf } from '../../workers/engine/branch/turns.ts'
+import type { HostAdapter } from '../adapter.ts'
+import type { Host } from '../features.ts'
+import { HostRefusal } from '../protocol/endpoint.ts'
+import type { ModelChoice, PromptPart } from '../protocol/shapes.ts'
+import { checkWritable, createBranch, nextModelOf } from './branch.ts'
+
+export interface TurnAddress {
+  sessionId: string
+  turn: number
+}
+
+const noSuchTurn = (turn: number) =>
+  new HostRefusal('no-turn', `This session has no turn ${turn}.`, `此会话没有第 ${turn} 轮。`)
+const stillRunning = () =>
+  new HostRefusal(
+    'turn-running',
+    'This turn is still running. Wait for it, or stop it.',
+    '这一轮仍在运行。请等待完成，或先停止。',
+  )
+const notHuman = () =>
+  new HostRefusal(
+    'not-human',
+    'A goal, a schedule, a subagent or a plugin started this turn, so it has no prompt to send again.',
+    '这一轮由目标、定时任务、子代理或插件发起，没有可重新发送的提示词。',
+  )
+const noImages = (model: string) =>
+  new HostRefusal(
+    'no-images',
+    `${model} does not take images, and this conversation has some. Choose another model.`,
+    `${model} 不支持图片，而此对话包含图片。请选择其他模型。`,
+  )
+
+/** A finished turn that a person started. */
+export async function findPromptedTurn(dsh: HostAdapter, address: TurnAddress) {
+  const source = await dsh.read(address.sessionId)
+  checkWritable(dsh, source)
+  const turns = turnsOf(source.events)
+  const turn = turns.findLast((each) => each.turn === address.turn)
+  if (!turn) throw noSuchTurn(address.turn)
+  if (turn.end === undefined) throw stillRunning()
+  if (!turn.prompt) throw notHuman()
+  return { source, turn, prompt: turn.prompt, isLast: turn === turns.at(-1) }
+}
+
+async function checkImages(dsh: HostAdapter, model: ModelChoice | undefined, content: { type: string }[]) {
+  if (model && content.some(({ type }) => type === 'image') && !(await dsh.acceptsImages(model)))
+    throw noImages(model.model)
+}
+
+export async function retry(host: Host, request: TurnAddress & { model?: ModelChoice }) {
+  const { source, turn, prompt } = await findPromptedTurn(host.dsh, request)
+  const model = request.model ?? (await nextModelOf(host.dsh, source))
+  await checkImages(host.dsh, model, prompt.content)
+  // The page matches `rpcId` with a prompt that it has sent itself.
+  const { rpcId, ...author } = prompt.source
+  return createBranch(host, {
+    kind: 'retry',
+    turn: turn.turn,
+    source,
+    seed: seedBefore(source.events, turn),
+    model,
+    begin: (branch) => branch.followUp({ ...prompt, id: crypto.randomUUID(), source: author }),
+  })
+}
+
+export async function editPrompt(host: Host, request: TurnAddress & { content: PromptPart[] }) {
+  const { source, turn } = await findPromptedTurn(host.dsh, request)
+  const model = await nextModelOf(host.dsh, source)
+  await checkImages(host.dsh, model, request.content)
+  const title = titleOf(source.events)
+  return createBranch(host, {
+    kind: 'edit-prompt',
+    turn: turn.turn,
+    source,
+    seed: seedBefore(source.events, turn),
+    model,
+    title: title?.isChosen ? title.text : null,
+    begin: (branch) => branch.prompt(request.content),
+  })
+}

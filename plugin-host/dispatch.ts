@@ -1,0 +1,32 @@
+import * as v from 'valibot'
+import { type Answer, HostRefusal } from './protocol/endpoint.ts'
+import { type EndpointName, ENDPOINTS } from './protocol/index.ts'
+import { badRequest, failed, reasonOf } from './protocol/refusals.ts'
+import { warn } from './warn.ts'
+
+type AnyHandlers = Partial<Record<EndpointName, (request: unknown) => unknown>>
+
+const isEndpoint = (name: string): name is EndpointName => Object.hasOwn(ENDPOINTS, name)
+
+/** Validates each request, and turns every failure into a refusal. */
+export function dispatcher(handlers: AnyHandlers) {
+  function handle(name: string, payload: unknown) {
+    if (!isEndpoint(name)) throw badRequest(`there is no call named "${name}"`)
+    const handler = handlers[name]
+    if (!handler) throw failed(`the feature behind "${name}" did not start. See DSH's output.`)
+    const parsed = v.safeParse(ENDPOINTS[name].request, payload, { abortEarly: true })
+    if (parsed.success) return handler(parsed.output)
+    const [issue] = parsed.issues
+    throw badRequest(`${v.getDotPath(issue) ?? 'payload'}: ${issue.message.slice(0, 200)}`)
+  }
+
+  return async (name: string, payload: unknown): Promise<Answer<unknown>> => {
+    try {
+      return { ok: true, value: await handle(name, payload) }
+    } catch (error) {
+      if (error instanceof HostRefusal) return { ok: false, refusal: error.refusal }
+      warn(name, error)
+      return { ok: false, refusal: failed(reasonOf(error)).refusal }
+    }
+  }
+}

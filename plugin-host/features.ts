@@ -1,0 +1,17 @@
+import type { HostAdapter } from './adapter.ts'
+import { attemptHandlers } from './attempts/handlers.ts'
+import type { Lineage } from './attempts/lineage.ts'
+
+/** What the features share. */
+export interface Host {
+  dsh: HostAdapter
+  lineage: Lineage
+  /** The configuration of our row in the profile, unchecked. */
+  config: unknown
+}
+
+/** Each runs once at start-up: it may add hooks and commands, and returns the handlers of its endpoints. */
+export const FEATURES: ((host: Host) => object)[] = [
+  // One line for each feature.
+  attemptHandlers,
+]

@@ -1,0 +1,39 @@
+// Refusals that several features share.
+import { HostRefusal } from './endpoint.ts'
+
+export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
+
+export const badRequest = (why: string) =>
+  new HostRefusal('bad-request', `The request is not valid: ${why}`, `请求无效：${why}`)
+
+export const failed = (why: string) => new HostRefusal('failed', `That did not work: ${why}`, `操作失败：${why}`)
+
+export const cannotLoad = (why: string) =>
+  new HostRefusal('cannot-load', `DSH cannot load this session: ${why}`, `DSH 无法加载此会话：${why}`)
+
+export const busy = () =>
+  new HostRefusal(
+    'busy',
+    'The session is running or has prompts queued. Wait for it, or stop it.',
+    '会话正在运行或有排队的提示词。请等待完成，或先停止。',
+  )
+
+export const unknownFormat = (version: number) =>
+  new HostRefusal(
+    'unknown-format',
+    `Message Forge does not write sessions of format v${version}.`,
+    `Message Forge 不会写入 v${version} 格式的会话。`,
+  )
+
+export const subagentSession = () =>
+  new HostRefusal(
+    'subagent',
+    'This session belongs to a subagent. Use the session that started it.',
+    '此会话属于子代理。请在启动它的会话中操作。',
+  )
+
+export const folderGone = (cwd: string) =>
+  new HostRefusal('folder-gone', `The session's folder no longer exists: ${cwd}`, `会话的工作目录已不存在：${cwd}`)
+
+export const modelUnavailable = (why: string) =>
+  new HostRefusal('model-unavailable', `That model cannot be used: ${why}`, `无法使用该模型：${why}`)

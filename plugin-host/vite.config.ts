@@ -1,0 +1,3 @@
+import { nodeBundle } from '../.ci/node-bundle.js'
+
+export default nodeBundle('host', { index: 'plugin-host/dsh/plugin.ts' })
