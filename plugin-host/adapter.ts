@@ -29,6 +29,10 @@ export interface LiveSession {
   followUp(message: Message): void
   /** Queues a prompt as the composer does. */
   prompt(content: PromptPart[]): Promise<void>
+  /** Queues a note for the model's next request, and starts no turn. */
+  inject(message: Message): void
+  /** The labels of its background jobs that have not ended. */
+  jobs(): string[]
   rename(title: string): void
   flush(): Promise<void>
   /** Holds new prompts back until `job` ends. Refuses if the session is busy. */

@@ -1,11 +1,14 @@
 import type { HostAdapter } from './adapter.ts'
 import { attemptHandlers } from './attempts/handlers.ts'
 import type { Lineage } from './attempts/lineage.ts'
+import type { CheckpointStore } from './checkpoints/index.ts'
 
 /** What the features share. */
 export interface Host {
   dsh: HostAdapter
   lineage: Lineage
+  /** Snapshots of workspaces, and the one history of rollbacks, edits and repairs. */
+  checkpoints: CheckpointStore
   /** The configuration of our row in the profile, unchecked. */
   config: unknown
 }

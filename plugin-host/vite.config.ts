@@ -1,3 +1,6 @@
 import { nodeBundle } from '../.ci/node-bundle.js'
 
-export default nodeBundle('host', { index: 'plugin-host/dsh/plugin.ts' })
+export default nodeBundle('host', {
+  index: 'plugin-host/dsh/plugin.ts',
+  'checkpoint-worker': 'plugin-host/checkpoints/checkpoint-worker.ts',
+})

@@ -14,6 +14,14 @@ export interface Limits {
   timeoutMs: number
 }
 
+export const LIMITS: Limits = {
+  maxFileBytes: 16 * MB,
+  quotaBytes: 1024 * MB,
+  maxFiles: 200_000,
+  maxWorkspaceBytes: 1024 * MB,
+  timeoutMs: 30_000,
+}
+
 export interface Settings extends Limits {
   folder: string
   /** Folders never to capture, such as DSH's home. The store's own is always one. */
@@ -27,8 +35,8 @@ export interface StoreOptions extends Partial<Settings> {
 }
 
 export function settingsOf(options: StoreOptions): Settings {
-  const limit = (name: keyof Limits, fallback: number, most = Number.MAX_SAFE_INTEGER) => {
-    const value = options[name] ?? fallback
+  const limit = (name: keyof Limits, most = Number.MAX_SAFE_INTEGER) => {
+    const value = options[name] ?? LIMITS[name]
     if (Number.isFinite(value) && value > 0 && value <= most) return value
     throw new RangeError(`Checkpoints: ${name} must be a number above 0 and at most ${most}, not ${value}.`)
   }
@@ -39,10 +47,10 @@ export function settingsOf(options: StoreOptions): Settings {
     folder,
     exclude,
     // A file is one SQLite value, and those end at 1 GB.
-    maxFileBytes: limit('maxFileBytes', 16 * MB, 512 * MB),
-    quotaBytes: limit('quotaBytes', 1024 * MB),
-    maxFiles: limit('maxFiles', 200_000),
-    maxWorkspaceBytes: limit('maxWorkspaceBytes', 1024 * MB),
-    timeoutMs: limit('timeoutMs', 30_000, 3_600_000),
+    maxFileBytes: limit('maxFileBytes', 512 * MB),
+    quotaBytes: limit('quotaBytes'),
+    maxFiles: limit('maxFiles'),
+    maxWorkspaceBytes: limit('maxWorkspaceBytes'),
+    timeoutMs: limit('timeoutMs', 3_600_000),
   }
 }

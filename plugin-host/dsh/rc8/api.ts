@@ -26,6 +26,7 @@ export interface Agent {
     append(target: string, message: Message): void
   }
   followup(message: Message): void
+  inject(message: Message): void
   whenIdle(): Promise<void>
   runMaintenance<Result>(job: () => Promise<Result>): Promise<Result>
 }
@@ -65,6 +66,7 @@ interface Events {
 
 export interface Context {
   inject(services: readonly string[], use: (ctx: Context) => void): unknown
+  get(service: 'jobs'): { list(owner: Agent): { label: string; status: string; ownerSession?: string }[] } | undefined
   effect(setUp: () => () => unknown): unknown
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): unknown
 

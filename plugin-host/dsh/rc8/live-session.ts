@@ -21,6 +21,11 @@ export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): Liv
     isIdle,
     flush,
     followUp: (message) => agent.followup(message),
+    inject: (message) => agent.inject(message),
+    jobs: () =>
+      (ctx.get('jobs')?.list(agent) ?? [])
+        .filter(({ status, ownerSession }) => ownerSession === id && ['running', 'stopping'].includes(status))
+        .map(({ label }) => label),
     async prompt(content) {
       await callApi(ctx.apiProxy.sessions.prompt, { sessionId: id, mode: 'queue', content }, failed)
     },
