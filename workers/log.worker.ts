@@ -1,19 +1,10 @@
 // The engine in the browser. A worker holds at most one open log, and the page cancels work by ending the worker.
 import { expose } from 'comlink'
 import { get, promisifyRequest } from 'idb-keyval'
-import zstdWasm from '../node_modules/@bokuweb/zstd-wasm/dist/web/zstd.wasm?url'
 import { database, logKey, write } from './database.ts'
 import type * as Api from './engine/api/types.ts'
-import {
-  INDEX_VERSION,
-  indexLog,
-  type LogIndex,
-  LogView,
-  peekLog,
-  repairLog,
-  startEngine,
-  unpack,
-} from './engine/index.ts'
+import { INDEX_VERSION, indexLog, type LogIndex, LogView, peekLog, repairLog, unpack } from './engine/index.ts'
+import { startInBrowser } from './start-in-browser.ts'
 
 const PROGRESS_EVERY_MS = 100
 /** More text than this in one message would stall the page. */
@@ -31,7 +22,7 @@ export interface ShownBody {
   raw: ShownText
 }
 
-const started = startEngine(zstdWasm)
+const started = startInBrowser()
 let view: LogView | undefined
 let opened: { logId: string; index: LogIndex } | undefined
 let runningQuery = new AbortController()

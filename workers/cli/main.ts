@@ -27,12 +27,13 @@ async function main([name = '', ...args]: string[]) {
   }
   const load = COMMANDS.get(name)
   if (!load) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.')
-  return (await load()).run(args)
+  const [{ run }, { withSecondCore }] = await Promise.all([load(), import('./second-core.ts')])
+  return withSecondCore(() => run(args))
 }
 
 process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
   const { code = '', message, syscall } = error as NodeJS.ErrnoException
-  const isMisuse = error instanceof UsageError || String(code as unknown).startsWith('ERR_PARSE_ARGS')
+  const isMisuse = error instanceof UsageError || /^ERR_PARSE_ARGS/.test(code)
   if (isMisuse || syscall) printError(message)
   else console.error(error)
   if (isMisuse) console.error(`\n${USAGE}`)

@@ -1,7 +1,7 @@
 // The one path from bytes to a mended stream of entries.
 import type { Header, Hints } from './api/types.ts'
 import { PieceReader } from './container/piece-reader.ts'
-import { type Piece, type Scan, scanPieces } from './container/scan.ts'
+import type { Piece } from './container/scan.ts'
 import { unwrap } from './container/unwrap.ts'
 import { checkPlace } from './format/header.ts'
 import { Refused } from './limits.ts'
@@ -11,6 +11,7 @@ import type { Mended } from './mend/mender.ts'
 import { untangle } from './mend/untangle.ts'
 import { Report } from './report.ts'
 import { readRows } from './rows/read-rows.ts'
+import { scanOnAnyCore } from './second-core.ts'
 
 /** A file with this many unreadable lines and not one event is no log. */
 const MAX_LEADING_JUNK_LINES = 20_000
@@ -19,8 +20,8 @@ const TOP = { byte: 0, line: 0 }
 
 export interface ReadOptions {
   hints?: Hints
-  /** Decodes the file elsewhere, such as in a second worker. It must yield what `scanPieces` does. */
-  scan?: Scan
+  /** The sink ignores chunks, so a run of them may come as one entry without their text. */
+  skimsChunks?: boolean
 }
 
 export interface ReadLog<S> extends Mended {
@@ -35,7 +36,7 @@ export interface ReadLog<S> extends Mended {
 export async function readLog<S extends Sink>(
   input: Blob,
   makeSink: (header: Header) => S,
-  { hints = {}, scan = scanPieces }: ReadOptions,
+  { hints = {}, skimsChunks = false }: ReadOptions,
   onProgress?: (fraction: number) => void,
 ): Promise<ReadLog<S>> {
   const { file, wrappers } = await unwrap(input)
@@ -43,7 +44,8 @@ export async function readLog<S extends Sink>(
     const report = new Report()
     const pieces: Piece[] = []
     const pass = new LogPass({ hints, lessons, report, makeSink })
-    const inFileOrder = readRows({ file, scan, report, pieces, onProgress })
+    const scanned = scanOnAnyCore(file, skimsChunks && !lessons.tangled)
+    const inFileOrder = readRows({ scanned, fileBytes: file.size, report, pieces, onProgress })
     try {
       for await (const rows of lessons.tangled
         ? untangle(inFileOrder, new PieceReader(file, pieces), report)

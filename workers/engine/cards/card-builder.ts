@@ -75,7 +75,7 @@ export class CardBuilder implements Sink {
     }
   }
 
-  #addEntry(entry: Entry) {
+  #addEntry(entry: Entry): void {
     switch (entry.kind) {
       case 'user/message':
         return this.#addUserMessage(entry)

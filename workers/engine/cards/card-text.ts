@@ -20,8 +20,12 @@ export function tokensOfBlock(block: Block): number {
 export const tokensOf = (blocks: Block[]) => blocks.reduce((sum, block) => sum + tokensOfBlock(block), 0)
 
 export function previewOf(text: string) {
-  // Splitting and joining also copies, so that the preview does not keep the whole text alive.
-  return text.slice(0, PREVIEW_CHARS).toWellFormed().split(/\s+/).filter(Boolean).concat('').join(' ').trimEnd()
+  // The pattern always matches, so the preview is a copy that does not keep the whole text alive.
+  return text
+    .slice(0, PREVIEW_CHARS)
+    .toWellFormed()
+    .replace(/^\s*|\s\s+|[^\S ]/g, ' ')
+    .trim()
 }
 
 export function previewOfBlocks(blocks: Block[]): string {

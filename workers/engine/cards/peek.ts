@@ -2,6 +2,7 @@ import type { Card } from '../api/types.ts'
 import { find, hasAt, readRange } from '../container/bytes.ts'
 import { frameAt, MAGIC } from '../container/frames.ts'
 import { KIB } from '../limits.ts'
+import { prepareFor } from '../second-core.ts'
 import { indexLog } from './log-index.ts'
 import { publicCard } from './log-view.ts'
 
@@ -21,6 +22,7 @@ export async function peekLog(file: Blob): Promise<Card[]> {
   const header = head.subarray(0, isFramed ? frameAt(head, 0).end : find(head, NEWLINE) + 1)
   const nearStart = isFramed ? find(end, MAGIC, end.length - TAIL_BYTES) : find(end, NEWLINE) + 1
   const tail = end.subarray(nearStart < end.length ? nearStart : find(end, MAGIC))
+  prepareFor(file)
   const indexed = await indexLog(new Blob([header, tail]))
   if (!indexed.ok) return []
   const { cards, context } = indexed.value

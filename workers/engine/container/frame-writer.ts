@@ -1,6 +1,5 @@
 import { KIB } from '../limits.ts'
 import { type Bytes, concat, encodeText } from './bytes.ts'
-import { encodeFrame } from './zstd.ts'
 
 /** Large enough to compress well, small enough that a later fault in one frame costs little. */
 const FRAME_TEXT_BYTES = 256 * KIB
@@ -8,10 +7,15 @@ const NEWLINE = 10
 
 /** Writes rows as checksummed frames that each end on a line end. */
 export class FrameWriter {
-  readonly #frames: Blob[] = []
+  readonly #encodeFrame: (text: Bytes) => Blob | Promise<Blob>
+  readonly #frames: Promise<Blob>[] = []
   #text: Bytes = new Uint8Array(2 * FRAME_TEXT_BYTES)
   #length = 0
   readonly #encoder = new TextEncoder()
+
+  constructor(encodeFrame: (text: Bytes) => Blob | Promise<Blob>) {
+    this.#encodeFrame = encodeFrame
+  }
 
   write(row: Bytes | string) {
     // One UTF-16 unit takes three bytes at most.
@@ -32,9 +36,9 @@ export class FrameWriter {
   }
 
   /** The header comes last, because a rewrite can move the fork boundary that it names. */
-  finish(headerRow: string) {
+  async finish(headerRow: string) {
     this.#flush()
-    return new Blob([encodeFrame(encodeText(`${headerRow}\n`)), ...this.#frames])
+    return new Blob([await this.#encodeFrame(encodeText(`${headerRow}\n`)), ...(await Promise.all(this.#frames))])
   }
 
   #flush() {
@@ -43,6 +47,6 @@ export class FrameWriter {
   }
 
   #addFrame(text: Bytes) {
-    this.#frames.push(new Blob([encodeFrame(text)]))
+    this.#frames.push(Promise.resolve(this.#encodeFrame(text)))
   }
 }

@@ -31,8 +31,6 @@ export interface Scanned {
   text: Bytes
 }
 
-export type Scan = (file: Blob) => AsyncIterable<Scanned>
-
 type Found = Pick<Piece, 'kind' | 'blocks' | 'salvage' | 'damage'> & { size: number; text?: Bytes }
 
 class Scanner {

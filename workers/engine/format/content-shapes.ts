@@ -52,8 +52,8 @@ export const failure = or(
 )
 
 /** Early builds stored the response's fields at the top. */
-export const replayState: Shape = (value, mending) => {
-  if (!isObject(value)) return undefined
+const replayState: Shape = (value, mending) => {
+  if (!isObject(value)) return value
   if ('response' in value) return object({ response: anything }, { blocks: when(isList) })(value, mending)
   const { blocks, ...response } = value
   return isList(blocks) ? { response, blocks } : { response }
@@ -97,7 +97,7 @@ export const closedSource = variant('kind', {
     { compact: pluginSource({ compactionId: name }, { sourceCommandId: name }) },
     pluginSource(),
   ),
-  model: kinded({ provider: name, model: name }, { replayState: anything }),
+  model: kinded({ provider: name, model: name }, { replayState }),
   tool: kinded({ callId: string }),
   'agent-instructions': kinded(unread('form', 'changes'), unread('baseline', 'baselineIdentity')),
   'session-reference': kinded(unread('form', 'version', 'references')),

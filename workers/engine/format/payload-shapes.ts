@@ -14,11 +14,16 @@ const yes = when((value) => value === true)
 const stream = list(variant('type', { chunk: object({ ...unread('type', 'time'), chunk }) }, anyObject))
 
 const bareReason = object({ kind: anything })
+const abortCause = variant(
+  'kind',
+  { hook: object({ kind: anything, reason: string }) },
+  object({ kind: oneOf('user', 'parent', 'disposed', 'legacy') }),
+)
 const endReason = variant(
   'kind',
   {
     ...Object.fromEntries(['completed', 'blocked', 'max-tokens', 'interrupted'].map((kind) => [kind, bareReason])),
-    aborted: object({ kind: anything, reason: or(anyObject, { kind: 'legacy' }) }),
+    aborted: object({ kind: anything, reason: or(abortCause, { kind: 'legacy' }) }),
     error: object({ kind: anything, error: failure }),
   },
   when((reason) => isObject(reason) && typeof reason.kind === 'string' && reason.kind !== ''),

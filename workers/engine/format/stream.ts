@@ -1,4 +1,5 @@
 // A reply's text is also in its stream: once in deltas, once in `block-end`. This reads and rewrites those copies.
+import { decodeText } from '../container/bytes.ts'
 import { sameJson } from '../rows/json.ts'
 import { type Block, type Entry, markChanged, type Reply, type StreamRecord } from './events.ts'
 
@@ -10,8 +11,21 @@ export interface StreamPart {
   holder: Entry
 }
 
-export const partsOfChunks = (chunks: readonly Entry[]): StreamPart[] =>
-  chunks.flatMap((holder) => (holder.kind === 'chunk' ? [{ type: holder.type, record: holder.data, holder }] : []))
+function partsOfChunk(holder: Entry): StreamPart[] {
+  if (holder.kind !== 'chunk') return []
+  if (!holder.row.run) return [{ type: holder.type, record: holder.data, holder }]
+  const rows = decodeText(holder.row.run.lines)
+    .split('\n')
+    .map((line) => JSON.parse(line) as { type: string; data: StreamRecord })
+  return rows.map(({ type, data }) => ({ type, record: data, holder }))
+}
+
+export const partsOfChunks = (chunks: readonly Entry[]) => chunks.flatMap(partsOfChunk)
+
+/** Whether a packed run or a finished block has a call with an empty id or name. */
+export function hasUnnamedCall({ chunk, id }: StreamRecord) {
+  return id === '' || (chunk?.block?.type === 'tool-call' && !(chunk.block.id && chunk.block.name))
+}
 
 export function streamOf(entry: Entry): StreamPart[] {
   if (entry.kind === 'chunk') return partsOfChunks([entry])

@@ -9,7 +9,7 @@ import {
   type Reply,
   textBlock,
 } from '../format/events.ts'
-import { blockFromDeltas, partsByBlock, rewriteStream, streamOf } from '../format/stream.ts'
+import { blockFromDeltas, hasUnnamedCall, partsByBlock, rewriteStream, streamOf } from '../format/stream.ts'
 import { isJson, sameJson } from '../rows/json.ts'
 import type { Context } from './context.ts'
 
@@ -113,13 +113,13 @@ export class CallRecords {
       const records =
         entry.kind === 'chunk'
           ? [entry.data]
-          : entry.kind.startsWith('assistant/')
+          : (entry.kind === 'assistant/message' || entry.kind === 'assistant/attempt') && entry.data.stream
             ? streamOf(entry).map(({ record }) => record)
             : []
       for (const record of records) {
+        if (!hasUnnamedCall(record)) continue
         const { block } = record.chunk ?? {}
         const call = block?.type === 'tool-call' ? block : record
-        if (call.id !== '' && (call === record || call.name !== '')) continue
         this.#context.fixed('call-unnamed', entry)
         call.id ||= this.#context.makeId('call', entry)
         if (call !== record) call.name ||= UNKNOWN_TOOL

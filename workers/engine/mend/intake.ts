@@ -88,7 +88,7 @@ export class Intake {
     const { value, sorted, stored } = row
     const seq = sorted ? sorted.seq : seqOf(value)
     const time = timeOf(value)
-    const count = eventCount(value)
+    const count = row.run?.count ?? eventCount(value)
     const origin = seq ?? this.#expected
     const state = stored && !sorted?.shiftBy ? 'stored' : 'renumbered'
     this.#time = time ?? this.#time

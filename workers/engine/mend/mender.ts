@@ -8,7 +8,7 @@ import { Nesting } from './nesting.ts'
 import { Numbering } from './numbering.ts'
 import { Pairs } from './pairs.ts'
 import { Queue } from './queue.ts'
-import { asInjectedReplacement, linkReplies } from './replies.ts'
+import { asInjectedReplacement, hoistLateReply, linkReplies } from './replies.ts'
 import { mendSurrogates } from './surrogates.ts'
 import { ToolCalls } from './tool-calls.ts'
 
@@ -35,6 +35,7 @@ export class Mender {
     this.#compactions = new Compactions(context)
     this.#numbering = new Numbering(context)
     const stages: ((segment: Entry[]) => Entry[])[] = [
+      (segment) => hoistLateReply(segment, context),
       (segment) => linkReplies(segment, context),
       (segment) => mendSurrogates(segment, context),
       (segment) => queue.replay(segment),

@@ -64,7 +64,7 @@ export class Nesting {
     this.#flush()
   }
 
-  #place(entry: Entry) {
+  #place(entry: Entry): void {
     switch (entry.kind) {
       case 'turn/start':
         this.#closeTurn(entry, this.#isEarlyRestart(entry.data.turn))
@@ -131,7 +131,7 @@ export class Nesting {
     this.#placeInTurn(entry)
   }
 
-  #placeInTurn(entry: Entry) {
+  #placeInTurn(entry: Entry): void {
     if (!this.#turn && this.#gap) this.#enterTurn(entry, { turn: 0, step: 0 })
     if (this.#turn) return this.#emit(entry)
     this.#context.report('outside-turn', entry)

@@ -20,6 +20,8 @@ interface Queued {
   message: Message
   /** A gap since it was queued, in which it may have been claimed or delivered. */
   gap?: Range
+  /** A replacement has since hidden that gap from the model. */
+  isHidden?: boolean
 }
 
 /** A queue entry and its delivered copy fill in each other's id and author. */
@@ -50,9 +52,7 @@ export class Queue {
     const out: Entry[] = []
     const delivered = segment.filter((entry) => entry.kind === 'user/message')
     for (const entry of segment) {
-      if (entry.gap && entry.gap.end >= entry.gap.start) {
-        for (const queued of [...this.#claimed, ...QUEUES.flatMap((name) => this.#queues[name])]) queued.gap = entry.gap
-      }
+      this.#noteGaps(entry)
       if (entry.kind === 'agent/inbox/spliced') {
         for (const copy of entry.data.inserted) {
           const twin = delivered.find(({ data }) => isCopy(copy, data))
@@ -74,6 +74,15 @@ export class Queue {
       out.push(entry)
     }
     return out
+  }
+
+  #noteGaps({ gap, op }: Entry) {
+    if (!gap && typeof op !== 'object') return
+    for (const queued of [...this.#claimed, ...QUEUES.flatMap((name) => this.#queues[name])]) {
+      if (gap && gap.end >= gap.start) queued.gap ??= gap
+      if (queued.gap && typeof op === 'object')
+        queued.isHidden ||= op.start <= queued.gap.end && queued.gap.start <= op.end
+    }
   }
 
   /** Keeps a splice within the queue. False if nothing of it is left. */
@@ -123,19 +132,19 @@ export class Queue {
   /** The model is answering by now, so whatever a gap swallowed on the way from the queue was a prompt of this step. */
   #restore(out: Entry[]) {
     if (!this.#awaitsPrompt && this.#claimed.length === 0) return
-    const start = out.findLastIndex(({ kind }) => kind === 'step/start')
-    const near = out[start]
+    const near = out.findLast(({ kind }) => kind === 'step/start')
     if (!near) return
     const restored: Entry[] = []
-    if (this.#awaitsPrompt && this.#queues['next-turn'][0]?.gap) this.#claim('next-turn', 0, near, out)
-    for (const { message, gap } of this.#claimed.splice(0)) {
-      if (!gap || message.source.kind !== 'user') continue
+    if (this.#awaitsPrompt && this.#queues['next-turn'][0]?.gap) this.#claim('next-turn', 0, near, restored)
+    for (const { message, gap, isHidden } of this.#claimed.splice(0)) {
+      if (!gap || isHidden || message.source.kind !== 'user') continue
       const prompt = makeEntry('user/message', structuredClone(message), near)
       this.#context.report('prompt-restored', prompt)
       this.#delivered.add(message.id)
       restored.push(Object.assign(prompt, { gap }))
     }
     this.#awaitsPrompt = false
-    out.splice(start + (out[start + 1]?.kind === 'system/message' ? 2 : 1), 0, ...restored)
+    const mustFollow = ({ kind }: Entry) => ['step/start', 'system/message', 'agent/inbox/spliced'].includes(kind)
+    out.splice(out.findLastIndex(mustFollow) + 1, 0, ...restored)
   }
 }

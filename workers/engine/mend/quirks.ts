@@ -9,7 +9,8 @@ function mendDescriptor(data: JsonObject, closed: boolean) {
   const before = JSON.stringify(data)
   if (closed) data.version = DESCRIPTOR_VERSION
   // Without its settings a child cannot be continued, so one-shot is the safe guess.
-  if (!isName(data.mode)) data.mode = 'one-shot'
+  if (data.mode !== 'continuable') data.mode = 'one-shot'
+  if (!isName(data.provider)) data.provider = 'unknown'
   if (data.mode === 'continuable' && !isName(data.label)) data.label = 'unlabelled subagent'
   return JSON.stringify(data) !== before
 }

@@ -3,6 +3,7 @@ import {
   type Block,
   type Entry,
   type EntryOf,
+  isCall,
   isReplacement,
   makeEntry,
   type Reply,
@@ -100,11 +101,21 @@ function rebuild(attempt: Chunk[], isToolStep: boolean, context: Context): Reply
     return undefined
 
   const reply = makeReply(content, last.data, last, context)
-  const usage = attempt.findLast(({ data }) => data.chunk?.usage)?.data.chunk?.usage
+  const usage = parts.findLast(({ record }) => record.chunk?.usage)?.record.chunk?.usage
   if (usage) reply.data.usage = { ...usage }
   if (!finish && !isToolStep) reply.data.interrupted = true
   if (!isBroken(attempt) && spells(parts, content)) reply.sources = attempt
   return reply
+}
+
+/** A reply that was stored after one of its own calls goes back before it. */
+export function hoistLateReply(segment: Entry[], context: Context): Entry[] {
+  const call = segment.find((entry) => entry.kind === 'tool/call' || entry.kind === 'assistant/message')
+  if (call?.kind !== 'tool/call') return segment
+  const reply = segment.find((entry) => entry.kind === 'assistant/message')
+  if (!reply?.data.message.content.some((block) => isCall(block) && block.id === call.data.callId)) return segment
+  context.report('call-incomplete', call, { id: call.data.callId })
+  return segment.flatMap((entry): Entry[] => (entry === call ? [reply, call] : entry === reply ? [] : [entry]))
 }
 
 export function linkReplies(segment: Entry[], context: Context): Entry[] {
@@ -119,7 +130,8 @@ export function linkReplies(segment: Entry[], context: Context): Entry[] {
   const linked: Entry[] = []
   let attempt: Chunk[] = []
   let gap: Entry['gap']
-  for (const entry of segment) {
+  const lastReply = segment.findLastIndex(({ kind }) => kind === 'assistant/message')
+  for (const [at, entry] of segment.entries()) {
     gap = entry.gap ?? gap
     if (entry.kind === 'chunk') {
       if (attempt.at(-1)?.data.chunk?.type === 'finish') attempt = []
@@ -132,6 +144,7 @@ export function linkReplies(segment: Entry[], context: Context): Entry[] {
       attempt = []
     } else if (
       attempt.length &&
+      at > lastReply &&
       (entry.kind === 'step/end' || (entry.kind.startsWith('tool/') && !isReplacement(entry)))
     ) {
       // Chunks without a reply are normal where a request failed or was stopped.

@@ -75,6 +75,16 @@ export function markOf({ value, offset, length, line, byte, unverified, stored }
 const onlyCloses = (marks: Mark[]) =>
   marks.every(({ isCloser }) => isCloser) && marks.some(({ type }) => type !== 'step/end')
 
+/** Closers are written together, all with one time. They begin with the first error result, if there is one. */
+function startOfClosers(marks: Mark[], inside: number) {
+  const { time, type } = marks[inside] as Mark
+  let start = inside
+  for (let at = inside - 1; type !== 'session/end-seed' && marks[at]?.isCloser && marks[at]?.time === time; at--) {
+    if (marks[at]?.type === 'tool/result') start = at
+  }
+  return start
+}
+
 function addTo<Value>(lists: Map<number, Value[]>, key: number, value: Value) {
   if (!lists.get(key)?.push(value)) lists.set(key, [value])
 }
@@ -173,10 +183,11 @@ export class Strands {
     for (const [first, strand] of this.#holders(mark.seq)) {
       const from = first.isCloser ? strand.marks.lastIndexOf(first) : -1
       if (from < 0 || !onlyCloses(strand.marks.slice(from))) continue
-      const closers = strand.marks.splice(from)
+      const closers = strand.marks.splice(startOfClosers(strand.marks, from))
       for (const closer of closers) this.#dropped.add(closer)
       this.#report.add('stale-closers', mark, { count: closers.length, expected: strand.end, got: mark.seq })
-      return strand
+      this.#setEnd(strand, closers[0]?.seq ?? mark.seq)
+      return strand.end === mark.seq ? strand : undefined
     }
     return undefined
   }

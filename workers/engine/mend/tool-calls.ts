@@ -5,7 +5,6 @@ import {
   type EntryOf,
   isCall,
   isReplacement,
-  makeEntry,
   type Reply,
   textBlock,
 } from '../format/events.ts'
@@ -34,11 +33,11 @@ class StepPairing {
     this.#context = context
   }
 
-  add(entry: Entry) {
+  add(entry: Entry): void {
     this.#gap = entry.gap ?? this.#gap
     if (entry.kind === 'tool/call') return this.#addStart(entry)
     if (entry.kind === 'tool/result' && !isReplacement(entry)) return this.#addResult(entry)
-    if (entry.kind === 'assistant/message' || entry.kind === 'step/end') this.#settle(entry)
+    if (entry.kind === 'assistant/message' || entry.kind === 'step/end' || this.#hidesCalls(entry)) this.#settle(entry)
     if (entry.kind === 'assistant/message') {
       this.#reply = entry
       this.#calls = entry.data.message.content
@@ -48,13 +47,20 @@ class StepPairing {
     this.out.push(entry)
   }
 
+  /** A result that came after its call was hidden would stand alone. */
+  #hidesCalls(entry: Entry) {
+    const range =
+      entry.kind === 'compaction/summary' ? entry.data.shadowedRange : entry.kind === 'user/message' && entry.op
+    return typeof range === 'object' && this.#calls.some(({ reply }) => range.end >= reply.origin)
+  }
+
   #addMessage(entry: Entry) {
     if (this.#calls.some(({ result }) => !result)) return void this.#waiting.push(entry)
     this.#reply = undefined
     this.out.push(entry)
   }
 
-  #addStart(start: Start) {
+  #addStart(start: Start): void {
     const { callId, name, arguments: args } = start.data
     const unstarted = this.#calls.filter((call) => !call.start && !call.result)
     const isSameJob = ({ block }: Call) => block.name === name && block.arguments === args
@@ -95,7 +101,7 @@ class StepPairing {
     return this.#segment.some(isNamed) ? named[0] : cited
   }
 
-  #addResult(result: Result) {
+  #addResult(result: Result): void {
     const call = this.#callOf(result)
     if (!call) return this.#addMessage(this.#asInjected(result))
     call.result = result

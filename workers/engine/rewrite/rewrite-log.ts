@@ -5,9 +5,10 @@ import { isKnownVersion } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import { Refused } from '../limits.ts'
 import { readLog, type ReadOptions } from '../read-log.ts'
+import { frameEncoderFor } from '../second-core.ts'
 import { type Rewrite, Rewriter } from './rewriter.ts'
 
-export interface RewriteOptions extends ReadOptions {
+export interface RewriteOptions extends Pick<ReadOptions, 'hints'> {
   onProgress?: (progress: Progress) => void
 }
 
@@ -17,19 +18,22 @@ export function checkRewritable({ version }: Header, { header: { cwd } = {} }: R
 }
 
 /** Reads the finished bytes as any other log is read. Even an open turn would be a fault of ours here. */
-async function verify(file: Blob, { scan, onProgress }: RewriteOptions) {
+async function verify(file: Blob, { onProgress }: RewriteOptions) {
   const ignore = () => ({ add: () => undefined })
-  const { report } = await readLog(file, ignore, { scan }, (fraction) => onProgress?.({ phase: 'verifying', fraction }))
+  const { report } = await readLog(file, ignore, { skimsChunks: true }, (fraction) =>
+    onProgress?.({ phase: 'verifying', fraction }),
+  )
   const fault = report.findings.find(({ code }) => code !== 'very-large')
   if (fault) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
 }
 
 /** Writes a new, verified log in the input's format version. Rows that do not change are copied byte for byte. */
 export async function rewriteLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
-  let writer = new FrameWriter()
+  const newWriter = () => new FrameWriter(frameEncoderFor(input))
+  let writer = newWriter()
   function makeSink(header: Header) {
     checkRewritable(header, rewrite)
-    writer = new FrameWriter()
+    writer = newWriter()
     return new Rewriter(header, rewrite, (entry, dialect) => {
       writer.write((entry.state === 'stored' ? entry.row.stored : undefined) ?? JSON.stringify(rowOf(entry, dialect)))
     })
@@ -38,7 +42,7 @@ export async function rewriteLog(input: Blob, rewrite: Rewrite, options: Rewrite
     options.onProgress?.({ phase: 'writing', fraction }),
   )
   const { header } = read.sink.finish(read)
-  const file = writer.finish(JSON.stringify(header))
+  const file = await writer.finish(JSON.stringify(header))
   await verify(file, options)
   return { header, path: pathOf(header), file, findings: read.report.findings, findingCounts: read.report.counts }
 }

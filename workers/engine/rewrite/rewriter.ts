@@ -46,7 +46,7 @@ export class Rewriter implements Sink {
     }
   }
 
-  add(segment: Entry[]) {
+  add(segment: Entry[]): void {
     if (!this.#second) return this.#write(segment)
     for (const entry of segment) Object.assign(entry, { origin: entry.seq, gap: undefined })
     this.#transform(segment, this.#transforms)

@@ -1,8 +1,9 @@
 // Bytes to rows, in file order, reporting what is wrong with the container on the way.
 import type { FindingCode } from '../api/codes.ts'
-import type { Piece, Scan } from '../container/scan.ts'
+import type { Piece } from '../container/scan.ts'
 import { MIB } from '../limits.ts'
 import type { Report } from '../report.ts'
+import type { Skimmed } from '../second-core.ts'
 import { type Row, RowSplitter } from './row-splitter.ts'
 
 /** Rows are handed on in batches of about this much text, however large a frame is. */
@@ -10,8 +11,8 @@ const BATCH_BYTES = MIB
 const NEWLINE = 10
 
 export interface RowSource {
-  file: Blob
-  scan: Scan
+  scanned: AsyncIterable<Skimmed>
+  fileBytes: number
   report: Report
   /** Filled as the file is read. */
   pieces: Piece[]
@@ -20,7 +21,7 @@ export interface RowSource {
 
 const losesText = ({ damage }: Piece) => damage && damage !== 'frame-recovered' && damage !== 'frame-unverified'
 
-export async function* readRows({ file, scan, report, pieces, onProgress }: RowSource): AsyncGenerator<Row[]> {
+export async function* readRows({ scanned, fileBytes, report, pieces, onProgress }: RowSource): AsyncGenerator<Row[]> {
   const splitter = new RowSplitter(report)
   const kinds = new Set<Piece['kind']>()
   /** Neighbouring pieces with the same fault make one finding. */
@@ -30,7 +31,7 @@ export async function* readRows({ file, scan, report, pieces, onProgress }: RowS
     fault = undefined
   }
 
-  for await (const { piece, text } of scan(file)) {
+  for await (const { piece, text, runs } of scanned) {
     const { start, end, kind, offset, damage } = piece
     const previous = pieces.at(-1)
     if (previous && losesText(previous)) yield splitter.breakLine(false)
@@ -46,9 +47,10 @@ export async function* readRows({ file, scan, report, pieces, onProgress }: RowS
       report.add('header-frame', { byte: start, endByte: end, line: 0 })
     }
 
+    splitter.enter(piece, runs)
     for (let at = 0; at < text.length; at += BATCH_BYTES) {
-      yield splitter.take(piece, text.subarray(at, at + BATCH_BYTES), offset + at)
-      onProgress?.((start + (end - start) * Math.min(1, (at + BATCH_BYTES) / text.length)) / file.size)
+      yield splitter.take(text.subarray(at, at + BATCH_BYTES), offset + at)
+      onProgress?.((start + (end - start) * Math.min(1, (at + BATCH_BYTES) / text.length)) / fileBytes)
     }
   }
   reportFault()

@@ -5,6 +5,7 @@ import type { Piece } from '../container/scan.ts'
 import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject } from './json.ts'
+import { type ChunkRun, rowOfRun } from './skim.ts'
 
 const NEWLINE = 10
 const ROW_START = encodeText('{"type":')
@@ -19,6 +20,8 @@ export interface Row extends Span, Place {
   /** The stored line, while it can stand for `value` in a rewritten log. */
   stored?: Bytes
   unverified: boolean
+  /** Set when it stands for a run of skimmed chunk rows. */
+  run?: { count: number; lines: Bytes }
   /** Set when rows had to be sorted: its seq in that order, and how its branch's references move with it. */
   sorted?: { seq: number | undefined; shiftFrom: number; shiftBy: number; startsBranch: boolean }
 }
@@ -31,6 +34,8 @@ export class RowSplitter {
   readonly #report: Report
   #rows: Row[] = []
   #piece?: Piece
+  /** By where they begin in the log's text. */
+  #runs = new Map<number, ChunkRun>()
   /** The start of a line that goes on in later text. */
   #unfinished: Bytes[] = []
   /** The lines of a row that a formatter spread out. */
@@ -42,14 +47,24 @@ export class RowSplitter {
     this.#report = report
   }
 
-  /** `text` is the part of the piece's text that begins at `offset` in the log's. */
-  take(piece: Piece, text: Bytes, offset: number): Row[] {
+  enter(piece: Piece, runs: ChunkRun[] = []) {
     this.#piece = piece
+    this.#runs = new Map(runs.map((run) => [piece.offset + run.start, run]))
+  }
+
+  /** `text` is the part of the current piece's text that begins at `offset` in the log's. */
+  take(text: Bytes, offset: number): Row[] {
     let from = 0
     for (let end; (end = text.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
       this.#checkLength(offset + end)
-      const line = text.subarray(from, end)
-      this.#takeLine(this.#unfinished.length ? concat([...this.#unfinished.splice(0), line]) : line)
+      const run = this.#runs.get(offset + from)
+      if (run && from + run.end - run.start < text.length) {
+        end = from + run.end - run.start
+        this.#takeRun(run, text.subarray(from, end))
+      } else {
+        const line = text.subarray(from, end)
+        this.#takeLine(this.#unfinished.length ? concat([...this.#unfinished.splice(0), line]) : line)
+      }
       this.#lineOffset = offset + end + 1
     }
     this.#checkLength(offset + text.length)
@@ -92,6 +107,12 @@ export class RowSplitter {
     this.line++
   }
 
+  #takeRun(run: ChunkRun, lines: Bytes) {
+    this.#endSpread()
+    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length).run = { count: run.count, lines }
+    this.line += run.lines
+  }
+
   #endSpread() {
     if (this.#spread.length === 0) return
     const text = concat(this.#spread.splice(0).flatMap((line) => [line, [NEWLINE]]))
@@ -130,7 +151,9 @@ export class RowSplitter {
 
   #addRow(value: JsonObject, offset: number, length: number, stored?: Bytes) {
     const unverified = this.#piece?.damage === 'frame-unverified'
-    this.#rows.push({ value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified })
+    const row: Row = { value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified }
+    this.#rows.push(row)
+    return row
   }
 
   #placeOf(offset: number): Place {
