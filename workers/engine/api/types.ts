@@ -183,6 +183,13 @@ export interface RepairOptions {
   dropAttachments?: string[]
   /** Remove v4's tool-change messages, for a provider that rejects them. */
   dropToolChanges?: boolean
+  /**
+   * It is someone else's log: its queue and permissions stay behind. A shared session always counts as
+   * one, and by default so does an export zip or a log that moves to another `cwd`, unless it keeps its id.
+   */
+  imported?: boolean
+  /** Attachments of a shared session that the recipient's DSH has. A note takes the place of any other. */
+  keepAttachments?: string[]
 }
 
 export interface WrittenLog {
@@ -194,6 +201,8 @@ export interface WrittenLog {
   /** What was wrong with the input. */
   findings: Finding[]
   findingCounts: Partial<Record<FindingCode, number>>
+  /** The rules for someone else's log were applied. */
+  imported?: boolean
 }
 
 export interface NamedFile {
@@ -208,4 +217,6 @@ export interface Bundle {
   logs: NamedFile[]
   /** Images and other attachments. */
   media: NamedFile[]
+  /** It came as an export zip or a shared page, so it may be someone else's. */
+  imported?: true
 }

@@ -1,8 +1,9 @@
 // DSH's export zip: a main log, its subagents' logs, and attachments.
-import { unzipSync } from 'fflate'
+import { unzipSync, Zip, ZipDeflate, ZipPassThrough } from 'fflate'
 import type { Bundle, NamedFile } from '../api/types.ts'
 import { MAX_DECODED_BYTES, Refused } from '../limits.ts'
-import { type Bytes, hasAt, readRange } from './bytes.ts'
+import { type Bytes, hasAt, readRange, slicesOf } from './bytes.ts'
+import { isWebPage, mediaOfPage, PAGE_HEAD_BYTES } from './page.ts'
 
 export const ZIP_MAGIC = [0x50, 0x4b, 0x03, 0x04]
 const ATTACHMENT_PATH = /(^|\/)(media|files)\//
@@ -29,10 +30,29 @@ export async function openArchive(archive: Blob): Promise<Bundle> {
   const media = files.filter(({ name }) => ATTACHMENT_PATH.test(name))
   const logs = files.filter(({ name }) => LOG_PATH.test(name) && !ATTACHMENT_PATH.test(name))
   if (logs.length === 0) throw new Refused('bad-archive', { reason: 'it holds no session log' })
-  return { logs: logs.sort((a, b) => a.name.split('/').length - b.name.split('/').length), media }
+  return { logs: logs.sort((a, b) => a.name.split('/').length - b.name.split('/').length), media, imported: true }
 }
 
+/** A shared page stays whole, so that whoever repairs it later still knows where the log came from. */
 export async function bundleOf(picked: NamedFile): Promise<Bundle> {
-  const isArchive = hasAt(await readRange(picked.file, 0, ZIP_MAGIC.length), ZIP_MAGIC)
-  return isArchive ? openArchive(picked.file) : { logs: [picked], media: [] }
+  const head = await readRange(picked.file, 0, PAGE_HEAD_BYTES)
+  if (isWebPage(head)) return { logs: [picked], media: await mediaOfPage(picked.file), imported: true }
+  return hasAt(head, ZIP_MAGIC) ? openArchive(picked.file) : { logs: [picked], media: [] }
+}
+
+/** `name` is each file's path in the archive. Logs are deflated; attachments are mostly compressed already. */
+export async function writeArchive(files: Iterable<{ name: string; content: AsyncIterable<Uint8Array> | Blob }>) {
+  const parts: Blob[] = []
+  const archive = new Zip((error, bytes) => {
+    if (error) throw error
+    parts.push(new Blob([bytes as Bytes]))
+  })
+  for (const { name, content } of files) {
+    const entry = content instanceof Blob ? new ZipPassThrough(name) : new ZipDeflate(name, { level: 1 })
+    archive.add(entry)
+    for await (const bytes of content instanceof Blob ? slicesOf(content) : content) entry.push(bytes)
+    entry.push(new Uint8Array(), true)
+  }
+  archive.end()
+  return new Blob(parts, { type: 'application/zip' })
 }

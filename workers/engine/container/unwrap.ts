@@ -3,6 +3,7 @@ import { KIB, MAX_DECODED_BYTES, Refused } from '../limits.ts'
 import { openArchive, ZIP_MAGIC } from './archive.ts'
 import { type Bytes, hasAt, readRange } from './bytes.ts'
 import { frameAt, MAGIC } from './frames.ts'
+import { isWebPage, logOfPage } from './page.ts'
 import { decodeBlocks } from './salvage.ts'
 import { scanPieces } from './scan.ts'
 
@@ -69,15 +70,27 @@ const WRAPPERS: Wrapper[] = [
   utf16('utf-16be', [0xfe, 0xff]),
 ]
 
+const PAGE: Wrapper = { name: 'HTML', magic: [], open: logOfPage }
+
 function wrapperOf(head: Bytes) {
+  if (isWebPage(head)) return PAGE
   const startsWith = (bytes: Bytes, wrappers: Wrapper[]) => wrappers.find(({ magic }) => hasAt(bytes, magic))
   const inner = decodeBlocks(head, frameAt(head, 0).blocks.slice(0, 1))
   return inner && startsWith(inner, [SECOND_ZSTD, ...WRAPPERS]) ? SECOND_ZSTD : startsWith(head, WRAPPERS)
 }
 
-/** The frames or the UTF-8 text inside `file`, and the names of the wrappers that DSH would trip over. */
-export async function unwrap(file: Blob): Promise<{ file: Blob; wrappers: string[] }> {
+export interface Unwrapped {
+  /** Frames or UTF-8 text. */
+  file: Blob
+  /** The names of the wrappers that DSH would trip over. */
+  wrappers: string[]
+  /** How the log was handed over. Neither way is damage. */
+  carrier?: 'zip' | 'page'
+}
+
+export async function unwrap(file: Blob): Promise<Unwrapped> {
   const wrappers: string[] = []
+  let carrier: Unwrapped['carrier']
   for (let depth = 0; depth <= MAX_WRAPPERS; depth++) {
     if (file.size === 0) throw new Refused('empty')
     if (file.size > MAX_DECODED_BYTES) throw new Refused('too-large')
@@ -85,9 +98,10 @@ export async function unwrap(file: Blob): Promise<{ file: Blob; wrappers: string
     const [format] = Object.entries(OTHER_FORMATS).find(([, magic]) => hasAt(head, magic)) ?? []
     if (format) throw new Refused('other-format', { format })
     const wrapper = wrapperOf(head)
-    if (!wrapper) return { file, wrappers }
-    // A zip is how DSH exports a log, so it is no damage.
-    if (wrapper.magic !== ZIP_MAGIC) wrappers.push(wrapper.name)
+    if (!wrapper) return { file, wrappers, carrier }
+    if (wrapper === PAGE) carrier = 'page'
+    else if (wrapper.magic === ZIP_MAGIC) carrier ??= 'zip'
+    else wrappers.push(wrapper.name)
     file = await wrapper.open(file)
   }
   throw new Refused('too-deep', { limit: MAX_WRAPPERS })

@@ -1,31 +1,12 @@
-import type { RepairOptions } from '../api/types.ts'
-import { type Block, type Entry, markChanged, messageOf, textBlock } from '../format/events.ts'
-import { rewriteStream } from '../format/stream.ts'
+import { SHARED_ID_PREFIX } from '../api/share.ts'
+import type { Attachment, Header, RepairOptions } from '../api/types.ts'
+import { unwrap } from '../container/unwrap.ts'
+import type { Dialect } from '../format/dialect.ts'
 import { outcomeOf } from '../limits.ts'
+import { importedPreset, safeToImport } from '../share/import.ts'
+import { mapAttachments } from './attachments.ts'
 import { rewriteLog, type RewriteOptions } from './rewrite-log.ts'
 import type { Transform } from './rewriter.ts'
-
-function withoutAttachments(ids: Set<string>): Transform {
-  function replaceIn(blocks: Block[]): boolean {
-    let replaced = false
-    for (const [at, block] of blocks.entries()) {
-      if (block.type === 'tool-result') replaced = replaceIn(block.content) || replaced
-      if (!('attachment' in block) || !ids.has(block.attachment.attachmentId)) continue
-      blocks[at] = textBlock(`[The attached ${block.type} is no longer available.]`)
-      replaced = true
-    }
-    return replaced
-  }
-  function replaceInEntry(entry: Entry) {
-    for (const message of entry.kind === 'agent/inbox/spliced' ? entry.data.inserted : [messageOf(entry)]) {
-      if (!message || !replaceIn(message.content)) continue
-      markChanged(entry)
-      if (entry.kind === 'assistant/message') rewriteStream(entry)
-    }
-    return entry
-  }
-  return { segment: (entries) => entries.map(replaceInEntry) }
-}
 
 const withoutToolChanges: Transform = {
   segment: (entries) => entries.filter(({ kind }) => kind !== 'developer/message'),
@@ -34,14 +15,38 @@ const withoutToolChanges: Transform = {
 export interface RepairRequest extends RepairOptions, RewriteOptions {
   /** For a subagent's log, the id that its parent has after its own repair. */
   parentSession?: string
+  /** Brings back what other copies of the session still hold. */
+  makeRefill?: (dialect: Dialect) => Transform
 }
 
-export function repairLog(file: Blob, request: RepairRequest = {}) {
-  const { keepId, cwd, agentPreset, parentSession, dropAttachments = [], dropToolChanges } = request
+export function repairLog(input: Blob, request: RepairRequest = {}) {
+  const { keepId, cwd, agentPreset, parentSession, dropToolChanges, makeRefill } = request
+  const [dropped, kept] = [new Set(request.dropAttachments), new Set(request.keepAttachments)]
   const id = keepId ? undefined : `session-repaired-${crypto.randomUUID()}`
-  const makeTransforms = () => [
-    ...(dropAttachments.length ? [withoutAttachments(new Set(dropAttachments))] : []),
-    ...(dropToolChanges ? [withoutToolChanges] : []),
-  ]
-  return outcomeOf(() => rewriteLog(file, { header: { id, cwd, agentPreset, parentSession }, makeTransforms }, request))
+  const fields = { id, cwd, agentPreset, parentSession }
+
+  return outcomeOf(async () => {
+    const { file, carrier, wrappers } = await unwrap(input)
+    let [imported, isShared] = [false, false]
+    const isAvailable = ({ attachmentId }: Attachment) =>
+      !dropped.has(attachmentId) && (!isShared || kept.has(attachmentId))
+
+    function makeTransforms(header: Header, dialect: Dialect) {
+      isShared = carrier === 'page' || header.id.startsWith(SHARED_ID_PREFIX)
+      const moves = cwd !== undefined && header.cwd !== undefined && cwd !== header.cwd
+      imported = isShared || (request.imported ?? (!keepId && (carrier === 'zip' || moves)))
+      if (imported) fields.agentPreset = agentPreset ?? importedPreset(header.agentPreset)
+      const transforms = [
+        makeRefill?.(dialect),
+        imported && safeToImport(),
+        (isShared || dropped.size > 0) &&
+          mapAttachments((found) => (isAvailable(found) ? found : undefined), 'is no longer available'),
+        dropToolChanges && withoutToolChanges,
+      ]
+      return transforms.filter((transform) => typeof transform === 'object')
+    }
+    // Wrappers are findings, so a file that has any is read from the outside.
+    const written = await rewriteLog(wrappers.length ? input : file, { header: fields, makeTransforms }, request)
+    return { ...written, imported }
+  })
 }

@@ -1,0 +1,86 @@
+// What became of each message of a log: whether the user later edited, excluded or undid it.
+import { previewOfBlocks } from '../cards/card-text.ts'
+import type { Dialect } from '../format/dialect.ts'
+import { type Entry, isPrompt, isReplacement, type Message, messageOf, type Range } from '../format/events.ts'
+
+interface Node {
+  seq: number
+  /** The seq of the appended message whose place it has. */
+  slot: number
+  /** For a checkpoint: its compaction, and the messages that it summarises. */
+  compactionId?: unknown
+  summarised?: Node[]
+}
+
+export interface Appended {
+  seq: number
+  time: number
+  turn: number
+  inherited: boolean
+  role: string
+  /** For a person's prompt. */
+  preview?: string
+}
+
+const saysNothing = ({ content }: Message) => content.every((block) => block.type === 'text' && !block.text.trim())
+
+export class History {
+  readonly appended: Appended[] = []
+  /** Messages whose text the user took back. What a compaction merely summarises is not among them. */
+  readonly withdrawn = new Set<number>()
+  readonly withdrawnCompactions = new Set<unknown>()
+  /** The latest replacement of a withdrawn message, by the slot that it takes. */
+  readonly standIns = new Map<number, Entry>()
+  readonly #dialect: Dialect
+  readonly #surface: Node[] = []
+  #turn = 0
+
+  constructor(dialect: Dialect) {
+    this.#dialect = dialect
+  }
+
+  add(entry: Entry) {
+    if (entry.kind === 'turn/start') this.#turn = entry.data.turn
+    const message = messageOf(entry)
+    if (!message) return
+    if (isReplacement(entry)) return this.#replace(entry, entry.op, message)
+    const { seq, time, inherited } = entry
+    const preview = isPrompt(entry) ? structuredClone(previewOfBlocks(message.content)) : undefined
+    this.appended.push({ seq, time, inherited, turn: this.#turn, role: message.role, preview })
+    this.#surface.push({ seq, slot: seq })
+  }
+
+  /** Whether anything is left in this message's place. */
+  survives = ({ seq }: Appended) => !this.withdrawn.has(seq) || this.standIns.has(seq)
+
+  /** The turns that have anything left to share. */
+  get turns() {
+    const turns = new Map<number, { turn: number; preview: string; inherited: boolean }>()
+    for (const { seq, turn, inherited, role, preview } of this.appended.filter(this.survives)) {
+      if (role === 'system' || role === 'developer') continue
+      const standIn = this.standIns.get(seq)
+      const shown = standIn && preview !== undefined ? previewOfBlocks(messageOf(standIn)?.content ?? []) : preview
+      if (!turns.get(turn)?.preview) turns.set(turn, { turn, inherited, preview: shown ?? '' })
+    }
+    return [...turns.values()]
+  }
+
+  #replace(entry: Entry, { start, end }: Range, message: Message) {
+    const placeOf = (seq: number) => this.#surface.findLastIndex((node) => node.seq === seq)
+    const from = placeOf(start)
+    const node: Node = { seq: entry.seq, slot: this.#surface[from]?.slot ?? entry.seq }
+    const hidden = this.#surface.splice(from, placeOf(end) - from + 1, node)
+    if (this.#dialect.isCheckpoint(message.source)) {
+      Object.assign(node, { compactionId: message.source.compactionId, summarised: hidden })
+      return
+    }
+    for (let next; (next = hidden.pop());) {
+      this.withdrawn.add(next.seq)
+      this.standIns.delete(next.slot)
+      if (next.summarised) this.withdrawnCompactions.add(next.compactionId)
+      for (const summarised of next.summarised ?? []) hidden.push(summarised)
+    }
+    if (entry.kind === 'user/message' && saysNothing(message)) return
+    this.standIns.set(node.slot, { ...entry, data: structuredClone(entry.data), sources: undefined } as Entry)
+  }
+}

@@ -1,0 +1,129 @@
+// Turns the user's choices into one rewrite for each log that goes along.
+import { SHARED_CWD, SHARED_ID_PREFIX, type ShareOptions } from '../api/share.ts'
+import type { Attachment } from '../api/types.ts'
+import { mapAttachments } from '../rewrite/attachments.ts'
+import type { Rewrite, Transform } from '../rewrite/rewriter.ts'
+import { type Loaded, shareAttachment, type SharedAttachment } from './attachments.ts'
+import { importedPreset, safeToImport } from './import.ts'
+import type { Found } from './secrets/found.ts'
+import { Masker } from './secrets/masker.ts'
+import { maskEntries } from './secrets/walk.ts'
+import { type Choice, Selection } from './selection.ts'
+import type { Survey } from './survey.ts'
+import { trimmed } from './trim.ts'
+
+export interface Material {
+  /** The main log first. A subagent comes after its parent. */
+  surveys: [Survey, ...Survey[]]
+  attachments: Map<string, Loaded | undefined>
+  found: Found[]
+}
+
+interface Chosen {
+  survey: Survey
+  choice: Choice
+  id: string
+  parentId?: string
+}
+
+function choose(
+  { history }: Survey,
+  isWanted: (turn: { turn: number; inherited: boolean }) => boolean,
+  { toolOutput }: ShareOptions,
+): Choice {
+  const { turns } = history
+  const firstLeftOut = turns.find((turn) => !isWanted(turn))?.turn ?? Infinity
+  return {
+    turns: new Set(turns.filter(isWanted).map(({ turn }) => turn)),
+    summariesBefore: toolOutput ? firstLeftOut : 0,
+  }
+}
+
+const isWhole = ({ survey, choice }: Chosen) =>
+  survey.history.withdrawn.size === 0 && choice.summariesBefore === Infinity
+
+/** A subagent goes along if the step that started it does, with its outcome as it was. */
+function startedIn(parent: Chosen, { header }: Survey) {
+  const { appended, withdrawn } = parent.survey.history
+  const at = appended.findLastIndex(({ role, time }) => role === 'assistant' && time <= header.createdAt)
+  const reply = appended[at]
+  if (!reply) return isWhole(parent)
+  const end = appended.findIndex(({ role, turn }, index) => index > at && (role === 'assistant' || turn !== reply.turn))
+  return (
+    parent.choice.turns.has(reply.turn) &&
+    !appended.slice(at, end < 0 ? undefined : end).some(({ seq }) => withdrawn.has(seq))
+  )
+}
+
+function chooseLogs([main, ...subagents]: Material['surveys'], options: ShareOptions, masker: Masker) {
+  const leftOut = new Set(options.leftOutTurns)
+  const id = SHARED_ID_PREFIX + masker.maskName(main.header.id, 'id').replace(/^session-(shared-|repaired-)?/, '')
+  const chosen: [Chosen, ...Chosen[]] = [
+    { survey: main, id, choice: choose(main, ({ turn }) => !leftOut.has(turn), options) },
+  ]
+  for (const survey of options.format === 'zip' && options.toolOutput ? subagents : []) {
+    const isOwn = (other: Survey) => other.header.id === survey.header.parentSession
+    // A repaired log has a new id, which its subagents do not know.
+    const parent = [main, ...subagents].some(isOwn) ? chosen.find((other) => isOwn(other.survey)) : chosen[0]
+    if (!parent || !startedIn(parent, survey)) continue
+    // What it inherited is a copy of its parent's turns, as they were before any edit.
+    const choice = choose(survey, ({ inherited }) => !inherited || isWhole(parent), options)
+    const ownId = masker.maskName(survey.header.id, 'id')
+    if (!chosen.some((other) => other.id === ownId)) chosen.push({ survey, choice, id: ownId, parentId: parent.id })
+  }
+  return chosen
+}
+
+export class Plan {
+  readonly masker: Masker
+  readonly logs: [Chosen, ...Chosen[]]
+  /** The attachments that the rewritten logs refer to, by their new ids. */
+  readonly attachments = new Map<string, SharedAttachment>()
+  readonly withheld = new Set<string>()
+  readonly #options: ShareOptions
+  readonly #material: Material
+
+  constructor(material: Material, options: ShareOptions) {
+    this.masker = new Masker(material.found, options)
+    this.logs = chooseLogs(material.surveys, options, this.masker)
+    this.#options = options
+    this.#material = material
+  }
+
+  rewriteOf(log: Chosen): Rewrite {
+    const { survey, choice, id, parentId } = log
+    const { parentSession, agentPreset } = survey.header
+    const masked: Transform = {
+      segment: (entries) => {
+        const start = entries.findLast((entry) => entry.kind === 'turn/start')
+        this.masker.turn = log === this.logs[0] ? (start?.data.turn ?? this.masker.turn) : 0
+        return maskEntries(entries, this.masker)
+      },
+    }
+    return {
+      header: {
+        id,
+        cwd: SHARED_CWD,
+        agentPreset: importedPreset(agentPreset),
+        parentSession: parentId ?? (parentSession && this.masker.maskName(parentSession, 'id')),
+      },
+      makeTransforms: (_header, dialect) => [
+        new Selection(survey.history, choice, dialect),
+        trimmed(this.#options, dialect),
+        mapAttachments((attachment) => this.#share(attachment), 'was left out'),
+        safeToImport(),
+        masked,
+      ],
+    }
+  }
+
+  #share(attachment: Attachment) {
+    const loaded = this.#material.attachments.get(attachment.attachmentId)
+    const isImage = Boolean(loaded?.image ?? attachment.mediaType?.startsWith('image/'))
+    if (isImage && !this.#options.images) return undefined
+    const shared = loaded && shareAttachment(attachment, loaded, this.masker)
+    if (shared) this.attachments.set(shared.attachment.attachmentId, shared)
+    else this.withheld.add(attachment.attachmentId)
+    return shared?.attachment
+  }
+}

@@ -1,0 +1,58 @@
+// The last look at a finished file. It is opened as a recipient would open it, and searched with fresh rules.
+import type { ShareOptions } from '../api/share.ts'
+import type { NamedFile } from '../api/types.ts'
+import { bundleOf } from '../container/archive.ts'
+import { decodeText, readRange } from '../container/bytes.ts'
+import type { Entry } from '../format/events.ts'
+import { KIB, MIB } from '../limits.ts'
+import { readLog } from '../read-log.ts'
+import { loadAttachment } from './attachments.ts'
+import { Detector } from './secrets/detector.ts'
+import type { Found } from './secrets/found.ts'
+import { Masker } from './secrets/masker.ts'
+import { scanEntries } from './secrets/walk.ts'
+
+const OVERLAP_BYTES = 8 * KIB
+
+export interface Rescan {
+  /** A value that should be masked is still there. */
+  leaks: boolean
+  /** What the rules found, be it new or not. */
+  found: Found[]
+}
+
+/** Markdown holds no log of its own, so `log` stands in for it. */
+export async function rescan(
+  finished: NamedFile,
+  log: Blob,
+  known: Found[],
+  options: ShareOptions,
+  onProgress: (fraction: number) => void,
+): Promise<Rescan> {
+  const { logs, media } =
+    options.format === 'md' ? { logs: [{ name: '', file: log }], media: [] } : await bundleOf(finished)
+  const [detector, masker] = [new Detector(), new Masker(known, options)]
+  let leaks = false
+  function check(text: string) {
+    leaks ||= masker.findsDistinctValue(text) === true
+  }
+
+  for (const { name, file } of logs) {
+    function add(segment: Entry[]) {
+      // The stored text, which also has whatever the walk over its fields does not reach.
+      for (const { row } of segment) check(row.stored ? decodeText(row.stored) : JSON.stringify(row.value))
+      scanEntries(segment, detector, masker)
+    }
+    const { header } = await readLog(file, () => ({ add }), {}, onProgress)
+    check(`${name} ${JSON.stringify(header)}`)
+  }
+  for (const { name, file } of media) {
+    check(name)
+    masker.mask((await loadAttachment(file, detector))?.text ?? '')
+  }
+  for (let at = 0; options.format !== 'zip' && at < finished.file.size; at += MIB) {
+    check(decodeText(await readRange(finished.file, at, at + MIB + OVERLAP_BYTES)))
+  }
+  check(finished.name)
+  return { leaks: masker.hasMasked || leaks, found: detector.found }
+}

@@ -1,0 +1,115 @@
+// Secrets that only their name gives away: in .env files, headers, JSON, YAML, flags, queries and prose.
+import type { SecretKind } from '../../api/share.ts'
+import { looksRandom, type Report } from './found.ts'
+
+const NAME_END =
+  /(?:key|secret|token|pass|pwd|_pw|auth|credential|salt|_pat|sig)[\w.-]{0,40}|密码|口令|密钥|秘钥|令牌/gi
+const NAME_START = /[\w.-]{0,60}$/
+const SEPARATOR =
+  /["'`*\]]{0,2}[ \t]{0,40}(?::=|=>|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}|>|[ \t]?[是为][ \t]?|[ \t](?:is:? )?/y
+const QUOTED = /"((?:[^"\\\n]|\\.){1,4096})"|'([^'\n]{1,4096})'|`([^`\n]{1,4096})`|“([^”\n]{1,4096})”/y
+/** Ends at a space, at an escaped line end, at a closing tag, or at a quote that closes the text around it. */
+const BARE = /["']?((?:(?!\\[nrt"]|<\/|["'`](?:[\s,;.)\]}]|$))[^\s，。；、）]){1,4096})/y
+const REST_OF_LINE = /[^\r\n]{0,200}/y
+/** What tools put before a line: its number, a diff's sign, a list's dash. */
+const LINE_START = /(?:^|\n)[ \t]*(?:\d+[:|\t][ \t]*)?(?:[-+#][ \t]*)?(?:export )?$/
+
+const KINDS: [RegExp, SecretKind][] = [
+  [/(pass(word|wd|phrase)|(^|_)(pass|pwd|pw))(_|$)|密码|口令/, 'password'],
+  [/secret(key)?s?(_|$)|密钥|秘钥|_salt$|^apikey|_apikey/, 'key'],
+  [
+    /(api|access|private|signing|encryption|master|license|client|app|account|auth|subscription|service)_?keys?(_|$)/,
+    'key',
+  ],
+  [/token(_|$)|(^|_)(auth|credentials?)$|_pat$|令牌/, 'token'],
+]
+/** These name something about a secret, and not the secret. */
+const ABOUT =
+  /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder)$/
+const NO_VALUE =
+  /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|%\w+%|\{\{.*|\{\w*\}|<.*>|<[a-z]+|[x*.•…_-]+|(sk-)?(your|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|off|required|optional|include|omit|same-origin|bearer|basic)$/i
+const CODE_WORD =
+  /^(str(ing)?|int|number|bool(ean)?|bytes|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not)$|pass|pwd|secret|token|key/i
+const EXPRESSION = /^[!&*]?[a-z_$][\w$]*(\??\.[a-z_$][a-z_$]*\d{0,2})+!?$|^[\w$.?]*[([<]([^\d]*$|["'])|^[{[(|>]/i
+
+const snakeCase = (name: string) =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[.-]+/g, '_')
+    .toLowerCase()
+
+const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
+
+/** What a field of this name holds, if it is a secret. */
+export function kindOfName(name: string): SecretKind | undefined {
+  const words = snakeCase(name)
+  if (ABOUT.test(words) || name === 'PWD' || name === 'PASS') return undefined
+  const kind = KINDS.find(([pattern]) => pattern.test(words))?.[1]
+  return (
+    kind ?? (isVariable(name) && /(?<!public|primary|sort|cache|storage)_key(_\d+)?$/.test(words) ? 'key' : undefined)
+  )
+}
+
+export const isValue = (value: string) => value.length > 2 && !NO_VALUE.test(value) && !value.includes('[masked-')
+
+/** A quoted value, or one that is a field of its own. Any text can be a password, but a token is long and unbroken. */
+export const isLiteralSecret = (kind: SecretKind, value: string) =>
+  isValue(value) && (kind === 'password' || (value.length >= 8 && (!/\s/.test(value) || kind === 'key')))
+
+function matchAt(pattern: RegExp, text: string, at: number) {
+  pattern.lastIndex = at
+  return pattern.exec(text) ?? undefined
+}
+
+interface Assignment {
+  name: string
+  kind: SecretKind
+  separator: string
+  /** The text before the name. */
+  lead: string
+}
+
+function reportBare({ name, kind, separator, lead }: Assignment, text: string, at: number, report: Report) {
+  const [matched = '', whole = ''] = matchAt(BARE, text, at) ?? []
+  const inQuery = /[?&]$/.test(lead)
+  const word = (inQuery ? whole.replace(/[&#].*/, '') : whole).replace(/(?<![,;.:)\]}])[,;.:)\]}]+$/, '')
+  if (!isValue(word)) return
+  const rest = (matchAt(REST_OF_LINE, text, at + matched.length)?.[0] ?? '').replace(/\s#.*/, '').trimEnd()
+  const startsLine = LINE_START.test(lead)
+  // It may end here, as in a connection string, or hold these signs.
+  const parts = [word.replace(/[;&,].*/, '')].filter((part) => part !== word && part.length >= 6)
+
+  if ((isVariable(name) && separator === '=') || inQuery) {
+    if (kind !== 'password' && word.length < 6) return
+    const isPhrase = kind === 'password' && startsLine && /^( [\p{L}\d]+[!?.]?){1,8}$/u.test(rest)
+    return report(
+      isPhrase ? { kind, value: whole + rest, parts: looksRandom(word) ? [word] : [] } : { kind, value: word, parts },
+    )
+  }
+  if (EXPRESSION.test(word) || /^(\.{0,2}|~)\//.test(word)) return
+  const isProse = /^[ \t](is:? )?$/.test(separator) && !name.startsWith('--')
+  const isUnusual = looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
+  const isSetting = separator === '>' || name.startsWith('--') || (startsLine && !rest && word === whole)
+  const isLongEnough = word.length >= (kind === 'password' ? (isProse ? 6 : 4) : isProse ? 16 : 8)
+  const isPlainSecret = !isProse && isSetting && (word.includes('-') || (kind === 'password' && !CODE_WORD.test(word)))
+  if (isLongEnough && /^[ -~]/.test(word) && (isUnusual || isPlainSecret)) report({ kind, value: word, parts })
+}
+
+export function findAssignments(text: string, report: Report) {
+  for (const { 0: end, index } of text.matchAll(NAME_END)) {
+    const separator = matchAt(SEPARATOR, text, index + end.length)?.[0]
+    if (!separator) continue
+    const before = text.slice(Math.max(0, index - 100), index)
+    const start = NAME_START.exec(before)?.[0] ?? ''
+    const [name, lead] = [start + end, before.slice(0, before.length - start.length)]
+    const isSigned = /^(key|sig|(x-amz-)?signature)$/i.test(name) && /[?&]$/.test(lead)
+    const kind = isSigned ? 'key' : kindOfName(name)
+    if (!kind || (separator === '>' && !lead.endsWith('<'))) continue
+
+    const at = index + end.length + separator.length
+    const quoted = matchAt(QUOTED, text, at)?.slice(1).find(Boolean)
+    if (quoted === undefined) reportBare({ name, kind, separator, lead }, text, at, report)
+    else if (separator === ' ' && !name.startsWith('--') && !looksRandom(quoted)) continue
+    else if (isVariable(name) ? isValue(quoted) : isLiteralSecret(kind, quoted)) report({ kind, value: quoted })
+  }
+}

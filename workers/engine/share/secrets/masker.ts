@@ -1,0 +1,166 @@
+// Replaces every known value, in every spelling, with its one placeholder, and notes where it did.
+import type { Hit, ShareOptions } from '../../api/share.ts'
+import { readingsOf } from './escapes.ts'
+import { type Found, isPath, PLACEHOLDER, placeholderOf } from './found.ts'
+import { type Needle, Needles, type Span } from './needles.ts'
+import { PIECE_CHARS, spellingsOf } from './spellings.ts'
+
+const SHORTEST_NEEDLE = 3
+const SHORTEST_CUT = 4
+const CONTEXT_CHARS = 48
+const CONTEXTS_KEPT = 3
+/** A name such as `tool-result` or `image/png`, which DSH may rely on. */
+const KEYWORD = /^[a-z]+([-_/][a-z]+)*$|^[a-z]+([A-Z][a-z]+)+$/
+const LABEL_KEYS = new Set(['provider', 'model', 'plugin'])
+
+type Match = Span<Hit>
+
+const patternOf = (term: string) =>
+  new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'), 'gi')
+
+/** Overlapping matches become one, which takes the placeholder of the longest. */
+function merged(matches: Match[]) {
+  const spans: (Match & { longest: number })[] = []
+  for (const match of matches.toSorted((a, b) => a.start - b.start)) {
+    const [last, length] = [spans.at(-1), match.end - match.start]
+    if (!last || match.start >= last.end) spans.push({ ...match, longest: length })
+    else
+      Object.assign(
+        last,
+        { end: Math.max(last.end, match.end) },
+        length > last.longest && { owner: match.owner, longest: length },
+      )
+  }
+  return spans
+}
+
+export class Masker {
+  /** The turn that contexts are noted under. */
+  turn = 0
+  readonly #hits: Hit[]
+  readonly #unmasked: Set<string>
+  readonly #needles: Needles<Hit>[]
+  readonly #terms: [RegExp, Hit][]
+
+  constructor(found: Found[], { terms, unmasked }: Pick<ShareOptions, 'terms' | 'unmasked'>) {
+    const numbers = new Map<string, number>()
+    const hitOf = ({ kind, value }: Found): Hit => {
+      const number = (numbers.get(kind) ?? 0) + 1
+      numbers.set(kind, number)
+      return { kind, value, placeholder: placeholderOf(kind, number), count: 0, contexts: [] }
+    }
+    const needles = new Map<string, Needle<Hit>>()
+    const hits = found.flatMap((secret) => {
+      // One value under two spellings is one secret.
+      if (readingsOf(secret.value).some(({ text }) => needles.has(text))) return []
+      const owner = hitOf(secret)
+      for (const spelling of spellingsOf(secret))
+        if (!needles.has(spelling.text)) needles.set(spelling.text, { ...spelling, owner })
+      return [owner]
+    })
+    const ofLength = (least: number, below: number) =>
+      new Needles(
+        least,
+        [...needles.values()].filter(({ text }) => text.length >= least && text.length < below),
+      )
+    this.#needles = [ofLength(PIECE_CHARS, Infinity), ofLength(SHORTEST_NEEDLE, PIECE_CHARS)]
+    this.#terms = terms
+      .filter((term) => term.trim())
+      .map((value) => [patternOf(value.trim()), hitOf({ kind: 'term', value })])
+    this.#hits = [...this.#terms.map(([, hit]) => hit), ...hits]
+    this.#unmasked = new Set(unmasked.filter((value) => !terms.includes(value)))
+  }
+
+  /** The values that the masked texts held, and every term. */
+  get hits() {
+    return this.#hits.filter(({ count, kind }) => count || kind === 'term')
+  }
+
+  get hasMasked() {
+    return this.#hits.some(({ count, value }) => count > 0 && !this.#unmasked.has(value))
+  }
+
+  readonly mask = (text: string) => this.#replace(text, this.#find(text))
+
+  /** For ids, keys and keywords, which a short or ordinary value must not break. */
+  readonly maskName = (name: string, key = '') => {
+    if (name.length < SHORTEST_CUT) return name
+    const isLabel = LABEL_KEYS.has(key) && name !== 'compact' && !name.startsWith('@deepseek-ai/')
+    if (isLabel || /\s/.test(name)) return this.mask(name)
+    if (key === 'attachmentId' || (name.length < 24 && KEYWORD.test(name))) return name
+    const isId = /id$/i.test(key)
+    return this.#replace(
+      name,
+      this.#find(name).filter(({ start, end }) => !isId || end - start >= 8),
+    )
+  }
+
+  /** A title is cut from a prompt, often in the middle of a value. */
+  maskCutEnd(title: string) {
+    const text = title.replace(/(\.{3}|…)$/, '')
+    for (let start = 0; start <= text.length - SHORTEST_CUT; start++) {
+      const end = text.slice(start)
+      const owner = this.#hits.find(({ value }) => value.startsWith(end) && !this.#unmasked.has(value))
+      if (owner) return this.#replace(title, [...this.#find(title), { start, end: text.length, owner }])
+    }
+    return title
+  }
+
+  /** Whether a value is left that no markup or JSON around the texts could spell by chance. */
+  findsDistinctValue(text: string) {
+    return this.#needles[0]?.find(text).some(({ start, end, owner }) => {
+      const match = text.slice(start, end)
+      return (
+        !this.#unmasked.has(owner.value) &&
+        (isPath(owner.kind) || (match.includes(owner.value) && /\d/.test(match) && /[a-z]/i.test(match)))
+      )
+    })
+  }
+
+  #find(written: string): Match[] {
+    if (written.length < SHORTEST_NEEDLE && this.#terms.length === 0) return []
+    const matches = readingsOf(written).flatMap(({ text, placeOf }) => {
+      const spans = this.#needles.flatMap((needles) => needles.find(text))
+      for (const [pattern, owner] of this.#terms) {
+        for (const { 0: match, index } of text.matchAll(pattern))
+          spans.push({ start: index, end: index + match.length, owner })
+      }
+      return spans.map(({ start, end, owner }) => ({ start: placeOf(start), end: placeOf(end), owner }))
+    })
+    if (matches.length === 0) return matches
+    // Masking twice must equal masking once, even if a term is part of a placeholder.
+    const inPlaceholder = new Set<number>()
+    for (const { 0: placeholder, index } of written.matchAll(PLACEHOLDER)) {
+      if (placeholder.length < 32) for (let at = 0; at < placeholder.length; at++) inPlaceholder.add(index + at)
+    }
+    return matches.filter(
+      ({ start, end }) => !inPlaceholder.has(start) || !inPlaceholder.has(end - 1) || end - start > 24,
+    )
+  }
+
+  #replace(text: string, matches: Match[]) {
+    if (matches.length === 0) return text
+    const isMasked = ({ owner }: Match) => !this.#unmasked.has(owner.value)
+    for (const span of merged(matches.filter((match) => !isMasked(match)))) this.#note(text, span)
+    let [masked, at] = ['', 0]
+    let previous: Hit | undefined
+    for (const span of merged(matches.filter(isMasked))) {
+      const between = text.slice(at, span.start)
+      const isNextLineOfKey = span.owner === previous && previous.kind === 'private-key' && !between.trim()
+      if (!isNextLineOfKey) masked += between + span.owner.placeholder
+      if (!isNextLineOfKey) this.#note(text, span)
+      ;[at, previous] = [span.end, span.owner]
+    }
+    return masked + text.slice(at)
+  }
+
+  #note(text: string, { start, end, owner }: Match) {
+    const { contexts } = owner
+    if (owner.count++ > 100 || contexts.length >= CONTEXTS_KEPT) return
+    const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start).replace(/^[^]*\n/, '')
+    const after = text.slice(end, end + CONTEXT_CHARS).replace(/\n[^]*/, '')
+    if (contexts.some((other) => other.before.endsWith(before) && other.after.startsWith(after))) return
+    const match = text.slice(start, Math.min(end, start + 4 * CONTEXT_CHARS))
+    contexts.push(structuredClone({ turn: this.turn, before, match, after }))
+  }
+}

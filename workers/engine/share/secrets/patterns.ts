@@ -1,0 +1,107 @@
+// Secrets and paths that their own shape, or a fixed frame around them, gives away.
+import type { SecretKind } from '../../api/share.ts'
+import { isValue } from './assignments.ts'
+import { looksRandom, type Report } from './found.ts'
+
+/** Tried on long unbroken words only. They add the providers that secretlint lacks, and keys of other lengths. */
+const WORD_RULES: [SecretKind, RegExp][] = [
+  [
+    'key',
+    /sk-[\da-f]{32}(?![\w-])|(?<![A-Za-z])(?:sk|xai|pplx|tvly|nvapi|csk)-(?=[\w-]{0,200}[\dA-Z]|[a-z]{20})[\w-]{16,}/g,
+  ],
+  [
+    'key',
+    /AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z\d]{16}|\b(?:LTAI|AKID|AKLT)[A-Za-z\d]{12,}|\b[\da-f]{32}\.[A-Za-z\d]{16}\b/g,
+  ],
+  [
+    'token',
+    /(?:gh[pousr]|github_pat|hf|npm|whsec|gsk|r8)_(?=\w{0,200}[\dA-Z])[A-Za-z\d]{20}\w*|(?:glpat|xox[a-z]|pypi)-[\w-]{16,}/g,
+  ],
+  ['token', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*[\w-]|ya29\.[\w.-]{20,}|\b\d{8,10}:AA[\w-]{30,}/g],
+  ['token', /(?<=\/api\/webhooks\/\d{1,20}\/|\/bot\/v2\/hook\/)[\w-]{30,}/g],
+]
+
+/** The secret is the first group that matched. */
+const FRAME_RULES: [SecretKind, RegExp][] = [
+  ['password', /:\/\/[^\s:/@"'<>]{0,200}:(?!\d{1,5}[/?#])([^\s"<>@]{1,300}(?:@[^\s"<>/@]{0,100}){0,4})@[\w[]/g],
+  ['token', /:\/\/([\w-]{20,300})(?::[\w-]{0,20})?@\w/g],
+  [
+    'token',
+    /authorization["'\]]{0,2}[ \t]{0,9}[:=,][ \t]{0,9}["'`]?(?:bearer|basic|token|bot|apikey|key|negotiate|ntlm)[ \t]+([^\s"'`\\,;]+)/gi,
+  ],
+  [
+    'token',
+    /authorization["'\]]{0,2}[ \t]{0,9}[:=][ \t]{0,9}["'`]?(?:[a-z-]{3,20} )?(?=[\w.~+/=-]{0,200}\d)([\w.~+/=:-]{8,})(?![\w.~+/=:-]| \w+=)/gi,
+  ],
+  ['token', /Bearer[ \t]+(?=[\w.~+/-]{0,200}\d|[\w.~+/-]{20})([\w.~+/-]{7,}[\w=]=?)/g],
+  [
+    'password',
+    / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?!\d+\b)([^\s"']+)|sshpass -p ?["']?([^\s"']+)|mysql[^\n]{0,120} -p["']?([^\s"']+)/g,
+  ],
+]
+const COOKIES = /cookie["']?: ?["']?([^\n"']{8,8000})/gi
+
+const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}(?<!\.)`
+const HOME_SIGN = /\/home\/|[/\\]Users[/\\]|\/root|HOME=|USERPROFILE=|\/\.dsh/
+const HOME = new RegExp(
+  [
+    String.raw`(?<![\w.@\]])((?:/mnt/[a-z]|/[a-z]|/var|/usr|/export|/data)?/(?:home|Users)/${NAME}|/root(?![\w.-]))`,
+    String.raw`([A-Za-z]:[/\\]Users[/\\](?:${NAME}(?: ${NAME}){1,3}(?=[/\\])|${NAME}))`,
+    String.raw`\b(?:DSH_HOME|HOME|USERPROFILE)=((?:[A-Za-z]:)?(?:[/\\]${NAME}){2,20})`,
+    String.raw`(?<![^\s"'=])((?:/${NAME}){2,20})/\.dsh\b`,
+  ].join('|'),
+  'gu',
+)
+
+const KEY_MARKER = /(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?|(Private-Lines): \d+/g
+const MAX_KEY_CHARS = 20_000
+/** The end of a line of a key, after whatever a tool put before it. */
+const KEY_LINE = /(?<![A-Za-z\d+/=])([A-Za-z\d+/=]{4,})["',\\ +]*$/
+
+const firstGroup = (match: RegExpMatchArray) => match.slice(1).find(Boolean) ?? ''
+
+export function findInWords(words: string, report: Report) {
+  for (const [kind, rule] of WORD_RULES) for (const [value] of words.matchAll(rule)) report({ kind, value })
+}
+
+/** The lines of a key that lead away from its marker. Either marker will do, because output is often cut. */
+function keyLines(stretch: string, isBackwards: boolean) {
+  const lines = stretch.split(/\r?\n|\\+n|(?<=[A-Za-z\d+/=]{64}) /)
+  const found: string[] = []
+  for (const line of isBackwards ? lines.reverse() : lines) {
+    const body = KEY_LINE.exec(line.trim())?.[1] ?? ''
+    const isHeading = /(Proc-Type|DEK-Info|Version|Comment): /.test(line)
+    const isLastLine = isBackwards ? found.length === 0 : found.length > 0 && !/\p{L} \p{L}/u.test(line)
+    if (!isHeading && (body.length >= 20 || (body && isLastLine))) found.push(body)
+    else if (found.length && /[a-z]{2}/i.test(line)) break
+  }
+  return found.some((line) => line.length >= 20) ? found : []
+}
+
+function findPrivateKeys(text: string, report: Report) {
+  const markers = [...text.matchAll(KEY_MARKER)]
+  for (const [at, { 0: marker, 1: side, index }] of markers.entries()) {
+    const isEnd = side === 'END'
+    const [previous, start] = [markers[at - 1], index + marker.length]
+    if (isEnd && previous?.[1] === 'BEGIN') continue
+    const stretch = isEnd
+      ? text.slice(Math.max(previous?.index ?? 0, index - MAX_KEY_CHARS), index)
+      : text.slice(start, Math.min(markers[at + 1]?.index ?? Infinity, start + MAX_KEY_CHARS))
+    const parts = keyLines(stretch.replace(/-{4,5}/g, '\n'), isEnd)
+    if (isEnd) parts.reverse()
+    if (parts.length) report({ kind: 'private-key', value: parts.join('\n'), parts })
+  }
+}
+
+export function findInText(text: string, report: Report) {
+  if (/PRIVATE KEY|Private-Lines/.test(text)) findPrivateKeys(text, report)
+  for (const [kind, rule] of FRAME_RULES) {
+    for (const value of Array.from(text.matchAll(rule), firstGroup)) if (isValue(value)) report({ kind, value })
+  }
+  for (const [, cookies = ''] of text.matchAll(COOKIES)) {
+    for (const [, value = ''] of cookies.matchAll(/=([^\s;]{8,})/g)) {
+      if (isValue(value) && (looksRandom(value) || value.length >= 20)) report({ kind: 'token', value })
+    }
+  }
+  if (HOME_SIGN.test(text)) for (const match of text.matchAll(HOME)) report({ kind: 'home', value: firstGroup(match) })
+}
