@@ -2,6 +2,9 @@ import type { HostAdapter } from './adapter.ts'
 import { attemptHandlers } from './attempts/handlers.ts'
 import type { Lineage } from './attempts/lineage.ts'
 import type { CheckpointStore } from './checkpoints/index.ts'
+import { rollbackHandlers } from './rollback/handlers.ts'
+import { editHandlers } from './edits/handlers.ts'
+import { logHandlers } from './sessions/handlers.ts'
 
 /** What the features share. */
 export interface Host {
@@ -17,4 +20,7 @@ export interface Host {
 export const FEATURES: ((host: Host) => object)[] = [
   // One line for each feature.
   attemptHandlers,
+  rollbackHandlers,
+  editHandlers,
+  logHandlers,
 ]

@@ -4,12 +4,15 @@ import { turnsOf } from '../../workers/engine/branch/turns.ts'
 import type { HostAdapter } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
+import { noImages } from '../protocol/refusals.ts'
 import type { ModelChoice, PromptPart } from '../protocol/shapes.ts'
 import { checkWritable, createBranch, nextModelOf } from './branch.ts'
 
 export interface TurnAddress {
   sessionId: string
   turn: number
+  /** For a caller that must know the branch's id beforehand. */
+  branchId?: string
 }
 
 const noSuchTurn = (turn: number) =>
@@ -26,23 +29,16 @@ const notHuman = () =>
     'A goal, a schedule, a subagent or a plugin started this turn, so it has no prompt to send again.',
     '这一轮由目标、定时任务、子代理或插件发起，没有可重新发送的提示词。',
   )
-const noImages = (model: string) =>
-  new HostRefusal(
-    'no-images',
-    `${model} does not take images, and this conversation has some. Choose another model.`,
-    `${model} 不支持图片，而此对话包含图片。请选择其他模型。`,
-  )
 
 /** A finished turn that a person started. */
 export async function findPromptedTurn(dsh: HostAdapter, address: TurnAddress) {
   const source = await dsh.read(address.sessionId)
   checkWritable(dsh, source)
-  const turns = turnsOf(source.events)
-  const turn = turns.findLast((each) => each.turn === address.turn)
+  const turn = turnsOf(source.events).findLast((each) => each.turn === address.turn)
   if (!turn) throw noSuchTurn(address.turn)
   if (turn.end === undefined) throw stillRunning()
   if (!turn.prompt) throw notHuman()
-  return { source, turn, prompt: turn.prompt, isLast: turn === turns.at(-1) }
+  return { source, turn, prompt: turn.prompt }
 }
 
 async function checkImages(dsh: HostAdapter, model: ModelChoice | undefined, content: { type: string }[]) {
@@ -58,6 +54,7 @@ export async function retry(host: Host, request: TurnAddress & { model?: ModelCh
   const { rpcId, ...author } = prompt.source
   return createBranch(host, {
     kind: 'retry',
+    sessionId: request.branchId,
     turn: turn.turn,
     source,
     seed: seedBefore(source.events, turn),
@@ -73,6 +70,7 @@ export async function editPrompt(host: Host, request: TurnAddress & { content: P
   const title = titleOf(source.events)
   return createBranch(host, {
     kind: 'edit-prompt',
+    sessionId: request.branchId,
     turn: turn.turn,
     source,
     seed: seedBefore(source.events, turn),

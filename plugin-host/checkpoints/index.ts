@@ -22,7 +22,7 @@ export interface CheckpointStore {
   /** Whether each prompt has a checkpoint, and whether its turn changed files. It scans nothing. */
   summarize(turns: Turns): Answer<{ turns: TurnSummary[] }>
   planUndo(turns: Turns): Answer<{ plan: Plan }>
-  /** `from` is the attempt whose files the workspace holds. Name each one's turns from where they part. */
+  /** `from` is the attempt whose files the workspace holds. Name each one's turns from where they part, if any. */
   planSwitch(from: Turns, to: Turns): Answer<{ plan: Plan }>
   planUndoRestore(entryId: string): Answer<{ plan: Plan }>
   compare(a: Turns, b: Turns): Answer<{ comparison: Comparison }>

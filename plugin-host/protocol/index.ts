@@ -1,9 +1,15 @@
 // Every call from the browser to the Host. A feature adds its file of endpoints here, and its handlers to features.ts.
 import { ATTEMPT_ENDPOINTS } from './attempts.ts'
+import { EDIT_ENDPOINTS } from './edits.ts'
 import type { Answer, ReplyOf, RequestOf } from './endpoint.ts'
+import { ROLLBACK_ENDPOINTS } from './rollback.ts'
+import { LOG_ENDPOINTS } from './logs.ts'
 
 export const ENDPOINTS = {
   ...ATTEMPT_ENDPOINTS,
+  ...ROLLBACK_ENDPOINTS,
+  ...EDIT_ENDPOINTS,
+  ...LOG_ENDPOINTS,
 }
 
 export type EndpointName = keyof typeof ENDPOINTS

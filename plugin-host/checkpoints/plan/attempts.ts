@@ -33,7 +33,8 @@ export function attemptDifferences(storage: Storage, first: Span[], second: Span
   const a = groupByPath(changesOf(storage, first))
   const b = groupByPath(changesOf(storage, second))
   const endOf = (spans: Span[], own: TurnChange[] | undefined, path: string) => {
-    const scanned = storage.trees.find(spans.at(-1)?.after ?? '', path)
+    // An attempt with no turn yet stands where the other began.
+    const scanned = storage.trees.find(spans.at(-1)?.after ?? (first[0] ?? second[0])?.before ?? '', path)
     const last = own?.at(-1)
     return isUncovered(scanned) && last ? last.to : scanned
   }

@@ -130,9 +130,10 @@ export class Planner {
 
   #attempts(a: Turns, b: Turns, deadline: number) {
     if (a.workspace !== b.workspace) throw new Refused('bad-request', 'The two attempts ran in different folders.')
-    for (const turns of [a, b]) requireTurns(this.#storage, turns)
+    const isNamed = ({ messageIds }: Turns) => messageIds.length > 0
+    for (const turns of [a, b].filter(isNamed)) requireTurns(this.#storage, turns)
     const snapshot = this.#scanner.snapshot(a.workspace, deadline)
-    const spans = (turns: Turns) => spansOf(this.#storage, turns, snapshot.root)
+    const spans = (turns: Turns) => (isNamed(turns) ? spansOf(this.#storage, turns, snapshot.root) : [])
     return { snapshot, first: spans(a), second: spans(b) }
   }
 

@@ -1,0 +1,101 @@
+import * as v from 'valibot'
+import type { Block } from '../../workers/engine/format/events.ts'
+import type { Capped, Comparison, Diff, HistoryEntry, Plan, Usage } from '../checkpoints/types.ts'
+import { endpoint, type Refusal } from './endpoint.ts'
+import { count, id, modelChoice, promptPart } from './shapes.ts'
+
+const turnOf = { sessionId: id, turn: count }
+const path = v.pipe(v.string(), v.nonEmpty())
+
+const intent = v.variant('kind', [
+  /** Goes back to just before a prompt. */
+  v.object({ kind: v.literal('undo'), sessionId: id, messageId: id }),
+  /** Retry or, with `content`, Edit prompt. */
+  v.object({
+    kind: v.literal('resend'),
+    ...turnOf,
+    model: v.optional(modelChoice),
+    content: v.optional(v.pipe(v.array(promptPart), v.nonEmpty())),
+  }),
+  /** Brings the files of this session's attempt at `turn` into the workspace. */
+  v.object({ kind: v.literal('switch'), ...turnOf }),
+  /** Undoes an entry of the history. */
+  v.object({ kind: v.literal('revert'), entryId: id }),
+])
+export type Intent = v.InferOutput<typeof intent>
+
+const decision = v.object({
+  previewId: id,
+  chat: v.boolean(),
+  /** The ticked files. A conflict needs a `choice`. */
+  files: v.array(v.object({ path, choice: v.optional(v.picklist(['keep', 'restore', 'merge'])) })),
+})
+export type Decision = v.InferOutput<typeof decision>
+
+export interface Excerpt {
+  role: 'user' | 'assistant'
+  text: string
+  images: number
+}
+
+/** A call whose effects may reach beyond the workspace. A subagent's own commands are in its own session. */
+export interface OutsideCall {
+  kind: 'shell' | 'subagent'
+  text: string
+}
+
+export interface Blocker {
+  kind: 'session' | 'subagent' | 'job'
+  /** The session's title, or the job's label. */
+  name: string
+}
+
+export interface Preview {
+  id: string
+  /** Absent if the chat has no part in it. */
+  chat?: { leaving: Capped<Excerpt>; returning: Capped<Excerpt> }
+  /** Absent if files have no part in it, or cannot be restored: then `noFiles` says why. */
+  plan?: Plan
+  noFiles?: Refusal
+  calls: Capped<OutsideCall>
+  /** Files cannot be restored while there are any. */
+  blockers: Blocker[]
+  /** Of the sessions that the plan names, by id. */
+  titles: Record<string, string>
+}
+
+export interface Applied {
+  /** The session to show, and the prompt to return to its composer. */
+  open?: string
+  prefill?: Block[]
+}
+
+export interface HistoryItem extends Pick<HistoryEntry, 'id' | 'time' | 'workspace' | 'sessionId' | 'pruned'> {
+  kind: 'undo' | 'resend' | 'switch' | 'revert' | 'edit' | 'repair'
+  /** The session's title, and the start of the prompt or what else tells the entry from others. */
+  title?: string
+  subject?: string
+  chat?: { from?: string; to?: string }
+  files: Capped<HistoryEntry['files'][number]>
+  state: 'done' | 'undone' | 'pending' | 'interrupted'
+}
+
+export const ROLLBACK_ENDPOINTS = {
+  'rollback.preview': endpoint(intent).replies<Preview>(),
+  /** The chat and the files both change, or neither does. */
+  'rollback.apply': endpoint(decision).replies<Applied>(),
+  /** A diff that a plan or a comparison deferred. */
+  'rollback.diff': endpoint(v.object({ id, path })).replies<Diff>(),
+  /** Whether the workspace holds changes of this turn or a later one. */
+  'rollback.changed': endpoint(v.object(turnOf)).replies<boolean>(),
+  /** Whether any attempt at this turn changed files, and whether the workspace holds this session's. */
+  'rollback.attempts': endpoint(v.object(turnOf)).replies<{ changed: boolean; held: boolean }>(),
+  'rollback.compare': endpoint(v.object({ ...turnOf, otherId: id })).replies<Comparison>(),
+  /** Of the restores that involve the session: the one to undo, which is `fresh` until the next prompt, and the newest. */
+  'rollback.latest': endpoint(v.object({ sessionId: id })).replies<{
+    item?: HistoryItem
+    fresh: boolean
+    newest?: HistoryItem
+  }>(),
+  'history.list': endpoint(v.object({ limit: count })).replies<{ items: HistoryItem[]; usage: Usage }>(),
+}

@@ -1,0 +1,51 @@
+// What a preview shows of a log.
+import { titleOf } from '../../workers/engine/branch/cut.ts'
+import { dataOf, type LoggedEvent } from '../../workers/engine/branch/turns.ts'
+import type { Block, SubCall } from '../../workers/engine/format/events.ts'
+import { dialectOf } from '../../workers/engine/format/versions.ts'
+import type { HostAdapter } from '../adapter.ts'
+import type { Capped } from '../checkpoints/types.ts'
+import type { Excerpt } from '../protocol/rollback.ts'
+import { outsideCallOf } from './tools.ts'
+
+const LISTED = 200
+const EXCERPT_LENGTH = 300
+
+export const capped = <Item>(items: Item[]): Capped<Item> => ({ items: items.slice(0, LISTED), total: items.length })
+
+export function excerptOf(content: Block[]) {
+  const text = content
+    .flatMap((block) => (block.type === 'text' ? block.text : []))
+    .join(' ')
+    .trim()
+  return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : text
+}
+
+/** What the person and the model said, by message id. */
+export function saidIn(events: readonly LoggedEvent[]) {
+  const said = new Map<string, Excerpt>()
+  for (const event of events.filter(({ surfaceOp }) => surfaceOp === 'append')) {
+    const prompt = dataOf(event, 'user/message')
+    const message = prompt?.source.kind === 'user' ? prompt : dataOf(event, 'assistant/message')?.message
+    if (!message) continue
+    const text = excerptOf(message.content)
+    const images = message.content.filter(({ type }) => type === 'image').length
+    if (text || images) said.set(message.id, { role: prompt ? 'user' : 'assistant', text, images })
+  }
+  return said
+}
+
+export const onlyIn = (own: Map<string, Excerpt>, other: Map<string, Excerpt>) =>
+  capped([...own].filter(([id]) => !other.has(id)).map(([, excerpt]) => excerpt))
+
+export function outsideCallsIn(events: readonly LoggedEvent[], version: number) {
+  const types = ['tool/call', `${dialectOf(version).subCallType}-start`]
+  const calls = events.filter(({ type }) => types.includes(type))
+  return capped(calls.flatMap(({ data }) => outsideCallOf((data as SubCall).name, (data as SubCall).arguments)))
+}
+
+export const nameOf = (dsh: HostAdapter, sessionId: string) =>
+  dsh.read(sessionId).then(
+    ({ events }) => titleOf(events)?.text ?? sessionId,
+    () => sessionId,
+  )

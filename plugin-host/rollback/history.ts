@@ -1,0 +1,72 @@
+// Our part of an entry in the store's history, and the list that the workbench shows.
+import * as v from 'valibot'
+import type { HistoryEntry } from '../checkpoints/types.ts'
+import type { Host } from '../features.ts'
+import type { HistoryItem } from '../protocol/rollback.ts'
+import { attemptAsync } from '../warn.ts'
+import { capped } from './excerpts.ts'
+import { must } from './refusals.ts'
+
+const VERSION = 1
+
+const text = v.optional(v.string())
+const details = v.object({
+  version: v.literal(VERSION),
+  kind: v.picklist(['undo', 'resend', 'switch', 'revert', 'edit', 'repair']),
+  title: text,
+  subject: text,
+  /** The sessions shown before and after. A repair has no `from`, and undoing one no `to`. */
+  chat: v.optional(v.object({ from: text, to: text })),
+  /** The prompts whose changes left the workspace, and those whose changes came into it. */
+  work: v.optional(v.object({ removed: v.array(v.string()), added: v.array(v.string()) })),
+  /** Exists once the chat has been changed. After a kill, it decides whether the files stay restored. */
+  proof: v.optional(v.object({ sessionId: v.string(), messageId: text })),
+})
+export type Details = Omit<v.InferOutput<typeof details>, 'version'>
+
+export const stored = (fields: Details) => ({ version: VERSION, ...fields })
+
+/** Undefined for an entry of a later version. */
+export function detailsOf(entry: HistoryEntry): Details | undefined {
+  const parsed = v.safeParse(details, entry.details)
+  return parsed.success ? parsed.output : undefined
+}
+
+/** Lists something that wrote no files. It has happened by now, so a failure to list it is only logged. */
+export const addToHistory = (
+  { dsh, checkpoints }: Host,
+  place: { workspace?: string; sessionId: string; undoes?: string },
+  fields: Details,
+) =>
+  attemptAsync('adding to the history', () => {
+    const workspace = place.workspace ?? dsh.dataFolder
+    return must(checkpoints.addHistory({ ...place, workspace, action: fields.kind, details: stored(fields) }))
+  })
+
+/** Newest first. */
+export function itemsOf(entries: HistoryEntry[]) {
+  const undone = new Set<string>()
+  return entries.flatMap((entry): HistoryItem[] => {
+    const { id, time, workspace, sessionId, pruned, undoes } = entry
+    // An undo that was itself undone no longer counts.
+    if (undoes && entry.state === 'done' && !undone.has(id)) undone.add(undoes)
+    const known = detailsOf(entry)
+    if (!known || entry.state === 'reverted') return []
+    const { kind, title, subject, chat } = known
+    const state = undone.has(id) ? 'undone' : entry.state
+    const files = entry.files.filter(({ type }) => type !== 'folder')
+    const listed = capped(files.length > 0 ? files : entry.files)
+    // An interrupted restore never got as far as the chat.
+    const shown = entry.state === 'interrupted' ? undefined : chat
+    return [{ id, time, workspace, sessionId, pruned, kind, title, subject, chat: shown, files: listed, state }]
+  })
+}
+
+/** The entries of restores that the session took part in, newest first. */
+export async function restoresOf({ checkpoints }: Host, sessionId: string) {
+  const { entries } = await must(checkpoints.history())
+  return itemsOf(entries).filter(
+    ({ kind, chat, ...item }) =>
+      kind !== 'edit' && kind !== 'repair' && [item.sessionId, chat?.from, chat?.to].includes(sessionId),
+  )
+}

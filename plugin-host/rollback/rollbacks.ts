@@ -1,0 +1,168 @@
+// Previews, and carrying one out: the files first, then the chat, and the files back if the chat fails.
+import { dataOf } from '../../workers/engine/branch/turns.ts'
+import { overlap, realPath } from '../checkpoints/paths.ts'
+import type { HistoryEntry, Plan } from '../checkpoints/types.ts'
+import type { Host } from '../features.ts'
+import { HostRefusal } from '../protocol/endpoint.ts'
+import { reasonOf } from '../protocol/refusals.ts'
+import type { Applied, Blocker, Decision, Intent, Preview } from '../protocol/rollback.ts'
+import { attemptAsync } from '../warn.ts'
+import { capped, nameOf } from './excerpts.ts'
+import { addToHistory, type Details, detailsOf, stored } from './history.ts'
+import { tellModel } from './note.ts'
+import { type Operation, resend, switchTo, undo } from './operations.ts'
+import { blocked, expired, hostRefusalOf, must, notPutBack, nothingChosen } from './refusals.ts'
+import { revert } from './revert.ts'
+import { Watcher } from './watcher.ts'
+
+const HELD_PREVIEWS = 16
+
+function operationOf(host: Host, intent: Intent) {
+  if (intent.kind === 'undo') return undo(host, intent)
+  if (intent.kind === 'resend') return resend(host, intent)
+  return intent.kind === 'switch' ? switchTo(host, intent) : revert(host, intent.entryId)
+}
+
+/** Where files cannot be restored, the chat still can. */
+async function planOf({ plan }: Operation): Promise<Pick<Preview, 'plan' | 'noFiles'>> {
+  try {
+    return plan ? { plan: (await must(plan())).plan } : {}
+  } catch (error) {
+    if (error instanceof HostRefusal) return { noFiles: error.refusal }
+    throw error
+  }
+}
+
+const sessionsNamedIn = ({ kept, files }: Plan) =>
+  new Set([
+    ...kept.items.flatMap(({ sessionIds }) => sessionIds),
+    ...files.flatMap(({ doubt }) => (doubt?.reason === 'overlap' ? doubt.sessionIds : [])),
+  ])
+
+export class Rollbacks {
+  readonly #host: Host
+  readonly #watcher: Watcher
+  readonly #previews = new Map<string, { operation: Operation; plan?: Plan }>()
+
+  constructor(host: Host) {
+    this.#host = host
+    this.#watcher = new Watcher(host.dsh, host.checkpoints)
+  }
+
+  /** Settles the restores that a killed process left half done. No turn starts on half-restored files. */
+  recover() {
+    return this.#watcher.alone(() =>
+      attemptAsync('recovering a restore', async () => {
+        const { restores } = await must(this.#host.checkpoints.recover((entry) => this.#chatWasDone(entry)))
+        for (const restore of restores) if (!restore.ok) throw hostRefusalOf(restore)
+      }),
+    )
+  }
+
+  async preview(intent: Intent): Promise<Preview> {
+    await this.recover()
+    const operation = await operationOf(this.#host, intent)
+    const { plan, noFiles } = await planOf(operation)
+    const id = crypto.randomUUID()
+    this.#previews.set(id, { operation, plan })
+    for (const old of [...this.#previews.keys()].slice(0, -HELD_PREVIEWS)) this.#previews.delete(old)
+
+    const titles: Preview['titles'] = {}
+    for (const named of plan ? sessionsNamedIn(plan) : []) titles[named] = await nameOf(this.#host.dsh, named)
+    const blockers = plan ? await this.#blockers(plan.workspace, plan.runningSessionIds) : []
+    const { chat, calls = capped([]) } = operation
+    const shown = chat && { leaving: chat.leaving, returning: chat.returning }
+    return { id, chat: shown, plan, noFiles, calls, blockers, titles }
+  }
+
+  apply({ previewId, chat: withChat, files }: Decision): Promise<Applied> {
+    return this.#watcher.alone(async () => {
+      const held = this.#previews.get(previewId)
+      if (!held || (files.length > 0 && !held.plan)) throw expired()
+      const operation = withChat ? held.operation : { ...held.operation, chat: undefined }
+      await operation.check?.()
+      const applied = await (held.plan && files.length > 0
+        ? this.#restore(operation, held.plan, files)
+        : this.#chatAlone(operation))
+      this.#previews.delete(previewId)
+      return applied
+    })
+  }
+
+  async #chatAlone({ chat, details, workspace, sessionId, undoes }: Operation) {
+    if (!chat) throw nothingChosen()
+    const applied = await chat.run()
+    const fields = { ...details, work: undefined, chat: { from: chat.from, to: chat.to } }
+    // A retry that leaves the files alone is no rollback.
+    if (details.kind !== 'resend') await addToHistory(this.#host, { workspace, sessionId, undoes }, fields)
+    return applied
+  }
+
+  async #restore({ chat, details, sessionId }: Operation, plan: Plan, files: Decision['files']) {
+    const { dsh, checkpoints } = this.#host
+    await this.#refuseIfBlocked(plan.workspace, [])
+    // An attempt's files are the ones that its conversation describes.
+    const noteId = chat || details.kind === 'switch' ? undefined : crypto.randomUUID()
+    const fields: Details = {
+      ...details,
+      chat: chat && { from: chat.from, to: chat.to },
+      proof: chat?.isNew && chat.to ? { sessionId: chat.to } : noteId ? { sessionId, messageId: noteId } : undefined,
+    }
+    const written = await checkpoints.apply({
+      planId: plan.id,
+      sessionId,
+      paths: files.map(({ path }) => path),
+      choices: Object.fromEntries(files.flatMap(({ path, choice }) => (choice ? [[path, choice]] : []))),
+      details: stored(fields),
+    })
+    if (!written.ok) {
+      await this.#refuseIfBlocked(plan.workspace, written.sessionIds ?? [])
+      throw hostRefusalOf(written)
+    }
+
+    const { entry } = written
+    let applied: Applied = {}
+    try {
+      if (chat) applied = await chat.run()
+      if (noteId) await tellModel(dsh, sessionId, noteId, entry.files)
+    } catch (error) {
+      const { left } = await must(checkpoints.revert(entry.id))
+      throw left.length > 0 ? notPutBack(reasonOf(error), left) : error
+    }
+    // Both parts are done. If this is lost, the next start finds the proof and commits.
+    await attemptAsync('committing a restore', () => must(checkpoints.commit(entry.id)))
+    return applied
+  }
+
+  async #chatWasDone(entry: HistoryEntry) {
+    const proof = detailsOf(entry)?.proof
+    const log = proof && (await this.#host.dsh.read(proof.sessionId).catch(() => undefined))
+    if (!log || !proof.messageId) return Boolean(log)
+    return log.events.some((event) =>
+      [dataOf(event, 'user/message'), ...(dataOf(event, 'agent/inbox/spliced')?.inserted ?? [])].some(
+        (message) => message?.id === proof.messageId,
+      ),
+    )
+  }
+
+  /** The store knows of turns in every process; background jobs are known to this one alone. */
+  async #blockers(workspace: string, runningIds: string[]) {
+    const { dsh } = this.#host
+    const turns = runningIds
+      .flatMap((rootId) => this.#watcher.runningFor(rootId).map((id) => ({ id, rootId })))
+      .map(async ({ id, rootId }): Promise<Blocker> => ({
+        kind: id === rootId ? 'session' : 'subagent',
+        name: await nameOf(dsh, rootId),
+      }))
+    const jobs = dsh
+      .liveSessions()
+      .filter(({ header: { cwd } }) => cwd && overlap(realPath(cwd), workspace))
+      .flatMap((session) => session.jobs().map((name): Blocker => ({ kind: 'job', name })))
+    return [...(await Promise.all(turns)), ...jobs]
+  }
+
+  async #refuseIfBlocked(workspace: string, runningIds: string[]) {
+    const blockers = await this.#blockers(workspace, runningIds)
+    if (blockers.length > 0) throw blocked(blockers.map(({ name }) => name))
+  }
+}

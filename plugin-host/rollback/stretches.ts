@@ -1,0 +1,81 @@
+// Reads a log as the stretches that checkpoints divide it into. Each starts where a prompt was taken up.
+import { seedBefore } from '../../workers/engine/branch/cut.ts'
+import { dataOf, type LoggedEvent } from '../../workers/engine/branch/turns.ts'
+import type { Message } from '../../workers/engine/format/events.ts'
+import type { SessionLog } from '../adapter.ts'
+import type { CheckpointStore } from '../checkpoints/index.ts'
+import type { Turns, TurnSummary } from '../checkpoints/types.ts'
+import { must } from './refusals.ts'
+
+export interface Stretch {
+  turn: number
+  /** The seq of its `turn/start` or, if a prompt steered a running turn, of that `step/start`. */
+  start: number
+  steers: boolean
+  time: number
+  /** What its first step took up: prompts, and notes from DSH and plugins. */
+  messages: Message[]
+  usedTools: boolean
+}
+
+export const promptsOf = ({ messages }: Stretch) => messages.filter(({ source }) => source.kind === 'user')
+
+export function stretchesOf(events: readonly LoggedEvent[]) {
+  const steps: Stretch[] = []
+  let turnStart: number | undefined
+  for (const event of events) {
+    if (event.type === 'turn/start') turnStart = event.seq
+    const turn = dataOf(event, 'step/start')?.turn
+    if (turn !== undefined) {
+      const [start, steers] = [turnStart ?? event.seq, turnStart === undefined]
+      steps.push({ turn, start, steers, time: event.time, messages: [], usedTools: false })
+      turnStart = undefined
+    }
+    const step = steps.at(-1)
+    const said = event.surfaceOp === 'append' && dataOf(event, 'user/message')
+    if (step && said) step.messages.push(said)
+    if (step && event.type === 'tool/call') step.usedTools = true
+  }
+  const stretches: Stretch[] = []
+  for (const step of steps) {
+    const open = stretches.at(-1)
+    if (!open || !step.steers || promptsOf(step).length > 0) stretches.push(step)
+    else open.usedTools ||= step.usedTools
+  }
+  return stretches
+}
+
+/** The seed of a branch that ends just before the stretch. */
+export function seedUpTo(events: readonly LoggedEvent[], { turn, start, steers, time }: Stretch) {
+  const seed = seedBefore(events, { turn, start, hasContent: true })
+  if (steers) seed.push({ type: 'turn/end', seq: seed.length, time, data: { turn, reason: { kind: 'interrupted' } } })
+  return seed
+}
+
+export const turnsIn = ({ header }: SessionLog, messageIds: string[]): Turns => ({
+  // The store refuses a session that has no folder.
+  workspace: header.cwd ?? '',
+  sessionId: header.id,
+  messageIds,
+})
+
+export type Checkpointed = TurnSummary & Pick<Stretch, 'time'>
+
+/**
+ * The record of each stretch. One that was never recorded and used no tool is left out, because the store would
+ * have to ask about every change made around it.
+ */
+export async function checkpointsOf(store: CheckpointStore, log: SessionLog, stretches: Stretch[]) {
+  const ids = stretches.flatMap(({ messages }) => messages.map(({ id }) => id))
+  const { turns } = await must(store.summarize(turnsIn(log, ids)))
+  const byId = new Map(turns.map((summary) => [summary.messageId, summary]))
+  const isRecorded = ({ checkpoint }: TurnSummary) => checkpoint.ok || checkpoint.code !== 'no-checkpoint'
+  return stretches.flatMap(({ messages, usedTools, time }): Checkpointed[] => {
+    const summaries = messages.flatMap(({ id }) => byId.get(id) ?? [])
+    const summary = summaries.find(isRecorded) ?? (usedTools ? summaries[0] : undefined)
+    return summary ? [{ ...summary, time }] : []
+  })
+}
+
+export const idsOf = (checkpoints: TurnSummary[]) => checkpoints.map(({ messageId }) => messageId)
+export const changedFiles = ({ checkpoint, changedPaths }: TurnSummary) => checkpoint.ok && changedPaths !== 0
