@@ -1,5 +1,6 @@
 import { FINDINGS } from '../engine/api/codes.ts'
 import { fill, FINDING_TEXTS, IMPACT_TEXTS, REFUSAL_TEXTS } from '../engine/api/texts.ts'
+import type { SessionRow } from '../engine/api/folder.ts'
 import type { Finding, LogSummary, Refusal } from '../engine/api/types.ts'
 
 export const EXIT = { ok: 0, damaged: 1, refused: 2 }
@@ -17,6 +18,11 @@ const printable = (text: string) =>
 export const print = (...lines: string[]) => console.log(lines.map(printable).join('\n'))
 export const printError = (message: string) => console.error(printable(`message-forge: ${message}`))
 
+export function refuse(name: string, reason: string) {
+  printError(`${name}: ${reason}`)
+  return EXIT.refused
+}
+
 export const explainRefusal = ({ code, params }: Refusal) => fill(REFUSAL_TEXTS[code], params)
 
 export function explainFinding(finding: Finding) {
@@ -29,7 +35,7 @@ export function explainFinding(finding: Finding) {
     title: fill(title, params),
     cause,
     repair: fill(repair, params),
-    lost,
+    lost: lost && fill(lost, params),
     dshError: dshError && fill(dshError, params),
   }
 }
@@ -54,4 +60,28 @@ export function describeFindings({ findings, findingCounts }: Pick<LogSummary, '
         ...(lost ? [`    Lost:     ${lost}`] : []),
       ]
     })
+}
+
+/** What only the folder around a log shows. */
+export function describePlace({
+  blocksStartup,
+  misplaced,
+  sameIdAs,
+  donor,
+  missingAttachments,
+  needsCwd,
+  repairedAs,
+}: Partial<SessionRow>) {
+  const notes = [
+    blocksStartup && 'Stops DSH from starting.',
+    misplaced && 'Misplaced: DSH does not read a log at this path.',
+    sameIdAs && `Has the same id as ${sameIdAs}.`,
+    donor && `Lacks ${donor.messages} messages that ${donor.path} still holds. A repair brings them back.`,
+    ...(missingAttachments ?? []).map(
+      (id) => `The image ${id} is gone, so every turn fails. Repair with --drop-attachment.`,
+    ),
+    needsCwd && 'Its working directory is unknown or of another system. Repair with --cwd.',
+    repairedAs && `Already repaired as ${repairedAs}.`,
+  ]
+  return notes.flatMap((note) => (note ? [`  ${note}`] : []))
 }

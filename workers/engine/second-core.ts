@@ -1,7 +1,8 @@
 // For a large log, a second worker decodes, skims and compresses while the first mends. Without one, all runs here.
 import { type Endpoint, expose, type Remote, transfer, wrap } from 'comlink'
 import type { Bytes } from './container/bytes.ts'
-import { type Scanned, scanPieces } from './container/scan.ts'
+import { decodePiece } from './container/piece-reader.ts'
+import { type Piece, type Scanned, scanPieces } from './container/scan.ts'
 import { encodeFrame } from './container/zstd.ts'
 import { KIB, outcomeOf, Refused } from './limits.ts'
 import { type ChunkRun, skimChunks } from './rows/skim.ts'
@@ -27,6 +28,12 @@ function jobsOf(started: Promise<void>) {
         return { ...result.value, runs: skims ? skimChunks(result.value.text) : undefined }
       })
       return transfer(outcome, outcome.ok && outcome.value ? [outcome.value.text.buffer] : [])
+    },
+
+    async decodePiece(file: Blob, piece: Piece) {
+      await started
+      const text = await decodePiece(file, piece)
+      return transfer(text, [text.buffer])
     },
 
     async encodeFrame(text: Bytes) {
@@ -77,6 +84,9 @@ export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator
     void jobs.close(id)
   }
 }
+
+export const decodeOnAnyCore: typeof decodePiece = (file, piece) =>
+  secondCoreFor(file)?.decodePiece(file, piece) ?? decodePiece(file, piece)
 
 /** Compresses frames for the rewrite of `file`. It does not keep `text`. */
 export function frameEncoderFor(file: Blob): (text: Bytes) => Blob | Promise<Blob> {

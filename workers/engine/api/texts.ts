@@ -85,11 +85,11 @@ export const FINDING_TEXTS: Record<FindingCode, FindingText> = {
   'packed-row': text('A packed row of stream pieces is malformed', LOST_ROWS, 'Mends it, or drops it if it has no text.', 'At most the timing of those pieces.'),
   envelope: text('An event has a wrong "{field}" field', SCRIPT, 'Corrects or drops the field.'),
 
-  'stale-closers': text('A second DSH closed a session that was still running', 'Two processes had the session open.', 'Drops its {count} closing rows and keeps the real ones.'),
+  'stale-closers': text('A second DSH closed a session that was still running', 'Two processes had the session open.', 'Drops its closing rows ({count}) and keeps the real ones.'),
   'two-writers': text('Two writers continued the session differently', 'Two processes had the session open, and both carried on.', 'Keeps both branches, one after the other.'),
-  'repeated-events': text('{count} events are stored twice', 'They were written again after a restart, or two copies were joined.', 'Drops the repeats.'),
+  'repeated-events': text('Events are stored twice', 'They were written again after a restart, or two copies were joined.', 'Drops the repeats ({count}).'),
   'out-of-order': text('Events are out of order', 'Writes landed in the wrong order, or a number was changed.', 'Sorts them.'),
-  'seq-gap': text('Event numbers jump from {expected} to {got}', 'A stretch of the log is missing, or the counter skipped ahead.', 'Keeps both sides and numbers them again.', 'Up to {count} events, if they were ever written.'),
+  'seq-gap': text('Event numbers jump from {expected} to {got}', 'A stretch of the log is missing, or the counter skipped ahead.', 'Keeps both sides and numbers them again.', 'The events in between ({count}), if they were ever written.'),
   'wrong-references': text('A {type} event refers to the wrong events', 'The log was renumbered without its references.', 'Works the references out from the structure.'),
   'seq-ranges': text('References are written as ranges', 'DSH 0.1.2 wrote them in a way that 0.1.0 cannot read.', 'Writes them as plain lists.'),
 

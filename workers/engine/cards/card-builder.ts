@@ -10,6 +10,7 @@ import {
   attachmentsOf,
   OVERHEAD_TOKENS,
   previewOf,
+  previewOfArguments,
   previewOfBlocks,
   tokensOf,
   tokensOfBlock,
@@ -167,7 +168,7 @@ export class CardBuilder implements Sink {
       const { id, name, arguments: args } = block
       // A call that never started has no row of its own. One that did replaces this source.
       const source = JSON.stringify({ type: 'tool/call', data: { callId: id, name, arguments: args } })
-      this.#calls.set(id, { name, preview: previewOf(args), tokens: tokensOfBlock(block), source })
+      this.#calls.set(id, { name, preview: previewOfArguments(args), tokens: tokensOfBlock(block), source })
     }
     if (usage)
       this.facts.lastInputTokens = usage.inputTokens + (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0)

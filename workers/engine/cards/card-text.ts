@@ -28,6 +28,15 @@ export function previewOf(text: string) {
     .trim()
 }
 
+/** A call's arguments without their names and quotes, such as `src/app.ts 40`. */
+export const previewOfArguments = (json: string) =>
+  previewOf(
+    json
+      .slice(0, 2 * PREVIEW_CHARS)
+      .replace(/[{,]\s*"[\w-]+"\s*:\s*"?|"(?=\s*[,}])|}$|\\n/g, ' ')
+      .replace(/\\(["\\])/g, '$1'),
+  )
+
 export function previewOfBlocks(blocks: Block[]): string {
   for (const block of blocks) {
     const preview = 'text' in block && typeof block.text === 'string' ? previewOf(block.text) : ''

@@ -33,7 +33,9 @@ function linkToCards(findings: Finding[], { cards, turns }: CardBuilder) {
   for (const finding of findings) {
     const { line } = finding
     if (!line) continue
-    const card = byLine[firstIndexWhere(byLine, (other) => other.line >= line)] ?? byLine.at(-1)
+    const nearest = byLine[firstIndexWhere(byLine, (other) => other.line >= line)]?.line ?? Infinity
+    // What the repair makes shares a line with its neighbour. The last of them is the message, if there is one.
+    const card = byLine[firstIndexWhere(byLine, (other) => other.line > nearest) - 1]
     finding.card = card?.index
     const turn = turns[(card?.turn ?? 0) - 1]
     if (turn && isDamage(finding)) turn.damaged = true

@@ -2,6 +2,7 @@ import type { Card, CardBody, CardQuery, Progress } from '../api/types.ts'
 import { decodeText } from '../container/bytes.ts'
 import { PieceReader } from '../container/piece-reader.ts'
 import type { JsonObject } from '../rows/json.ts'
+import { decodeOnAnyCore } from '../second-core.ts'
 import type { IndexedCard } from './card-builder.ts'
 import { partsOf } from './card-text.ts'
 import type { LogIndex } from './log-index.ts'
@@ -59,6 +60,8 @@ export class LogView {
     for (const [at, card] of cards.entries()) {
       signal?.throwIfAborted()
       if (at % CARDS_PER_PROGRESS === 0) onProgress?.({ phase: 'searching', fraction: at / cards.length })
+      const [source] = card.sources
+      if (typeof source === 'object') this.#reader.readAhead(source.offset, decodeOnAnyCore)
       const rows = await this.#jsonOf(card)
       if (!search.mayMatch(rows.join(''))) continue
       if (

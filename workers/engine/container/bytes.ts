@@ -15,6 +15,9 @@ export async function* slicesOf(file: Blob, size = 1 << 20) {
   for (let at = 0; at < file.size; at += size) yield readRange(file, at, at + size)
 }
 
+/** Frees the memory now. The collector lets tens of megabytes of buffers pile up first. Node 20 cannot do this. */
+export const release = ({ buffer }: Bytes) => void (buffer as { transfer?: (length: number) => unknown }).transfer?.(0)
+
 export function concat(parts: readonly ArrayLike<number>[]): Bytes {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0))
   let at = 0

@@ -5,11 +5,20 @@ import type { Piece } from './scan.ts'
 import { decodeFrames } from './zstd.ts'
 
 const CACHE_BYTES = 16 * MIB
+const PIECES_AHEAD = 6
 
 /** A stretch of the log's decoded text. */
 export interface Span {
   offset: number
   length: number
+}
+
+export async function decodePiece(file: Blob, { kind, start, end, blocks = 0, salvage }: Piece): Promise<Bytes> {
+  if (kind === 'salvaged' || kind === 'skipped') return salvage ?? new Uint8Array()
+  const stored = await readRange(file, start, end)
+  const text = kind === 'text' ? stored : decodeFrames(stored, blocks)
+  if (!text) throw new Error(`The file changed after it was read, at byte ${start}.`)
+  return text
 }
 
 /** Reads any span of a scanned log again, decoding only the pieces it lies in. */
@@ -35,8 +44,18 @@ export class PieceReader {
     return parts.length === 1 && parts[0] ? parts[0] : concat(parts)
   }
 
-  #textOf(piece: Piece) {
-    const text = this.#cache.get(piece) ?? this.#decode(piece)
+  /** Has `decode` start on the pieces after `offset`, for a reader that is going through the log in order. */
+  readAhead(offset: number, decode: typeof decodePiece) {
+    const at = firstIndexWhere(this.#pieces, (piece) => piece.offset > offset)
+    for (const piece of this.#pieces.slice(at, at + PIECES_AHEAD)) {
+      // A failure comes out when the piece is read.
+      if (!this.#cache.has(piece) && piece.length < CACHE_BYTES / (2 * PIECES_AHEAD))
+        this.#textOf(piece, decode).catch(() => undefined)
+    }
+  }
+
+  #textOf(piece: Piece, decode = decodePiece) {
+    const text = this.#cache.get(piece) ?? decode(this.#file, piece)
     if (!this.#cache.delete(piece)) this.#cachedBytes += piece.length
     this.#cache.set(piece, text)
     for (const oldest of this.#cache.keys()) {
@@ -45,14 +64,6 @@ export class PieceReader {
       this.#cache.delete(oldest)
       this.#cachedBytes -= oldest.length
     }
-    return text
-  }
-
-  async #decode({ kind, start, end, blocks = 0, salvage }: Piece) {
-    if (kind === 'salvaged' || kind === 'skipped') return salvage ?? new Uint8Array()
-    const stored = await readRange(this.#file, start, end)
-    const text = kind === 'text' ? stored : decodeFrames(stored, blocks)
-    if (!text) throw new Error(`The file changed after it was read, at byte ${start}.`)
     return text
   }
 }

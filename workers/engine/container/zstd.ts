@@ -9,6 +9,7 @@ const SIZELESS_FRAME = [...MAGIC, 0, 0, 1, 0, 0]
 const OUTPUT_TOO_SMALL = /code -70$/
 const COMPRESSION_LEVEL = 1
 
+const reusedInput = new Uint8Array(MIB / 2)
 let hasher: XXHashAPI
 let started: Promise<void> | undefined
 
@@ -21,7 +22,10 @@ export function startEngine(zstdWasm?: string | Uint8Array) {
 
 /** Decodes whole frames that have `blocks` blocks in all, checking their checksums. Undefined if any fails. */
 export function decodeFrames(frames: Bytes, blocks: number): Bytes | undefined {
-  const input = concat([SIZELESS_FRAME, frames])
+  const length = SIZELESS_FRAME.length + frames.length
+  const input = length <= reusedInput.length ? reusedInput.subarray(0, length) : new Uint8Array(length)
+  input.set(SIZELESS_FRAME)
+  input.set(frames, SIZELESS_FRAME.length)
   const most = Math.min(Math.max(blocks, 1) * MAX_BLOCK_BYTES, MAX_FRAME_BYTES)
   for (let room = Math.min(4 * MIB + 8 * frames.length, most); ; room = Math.min(4 * room, most)) {
     try {

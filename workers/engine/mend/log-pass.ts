@@ -5,12 +5,13 @@ import { isHeaderRow, readHeader } from '../format/header.ts'
 import { isDshEventType } from '../format/versions.ts'
 import { Refused } from '../limits.ts'
 import type { Report } from '../report.ts'
+import { isCount } from '../rows/json.ts'
 import type { Row } from '../rows/row-splitter.ts'
 import { Context, type Lessons, Relearn } from './context.ts'
 import { Intake } from './intake.ts'
 import { type Mended, Mender } from './mender.ts'
 
-/** Without a header, this many rows are enough to tell the version, or that the file is no log. */
+/** Without a header that names the version, this many rows are enough to tell it, or that the file is no log. */
 const ROWS_TO_JUDGE_BY = 2000
 
 export interface Sink {
@@ -25,8 +26,11 @@ export interface PassOptions<S extends Sink> {
 }
 
 export class LogPass<S extends Sink> {
+  /** Rows before this place in the log's text have reached the sink. */
+  doneThrough = 0
   readonly #options: PassOptions<S>
   readonly #early: Row[] = []
+  #headerRow?: Row
   #started?: { intake: Intake; mender: Mender; sink: S }
 
   constructor(options: PassOptions<S>) {
@@ -42,7 +46,9 @@ export class LogPass<S extends Sink> {
     const isHeader = isHeaderRow(row.value)
     if (!this.#started) {
       if (isHeader && this.#early.length) report.add('header-frame', row)
-      if (isHeader || this.#early.push(row) >= ROWS_TO_JUDGE_BY) this.#start(isHeader ? row : undefined)
+      if (isHeader) this.#headerRow ??= row
+      else this.#early.push(row)
+      if (isCount(this.#headerRow?.value.version) || this.#early.length >= ROWS_TO_JUDGE_BY) this.#start()
     } else if (isHeader) {
       report.add('repeated-events', row, { count: 1 }, row.value)
     } else {
@@ -52,12 +58,13 @@ export class LogPass<S extends Sink> {
   }
 
   finish(): Mended & { sink: S } {
-    const { intake, mender, sink } = this.#started ?? this.#start(undefined)
+    const { intake, mender, sink } = this.#started ?? this.#start()
     intake.finish()
     return { ...mender.finish(), sink }
   }
 
-  #start(headerRow: Row | undefined) {
+  #start() {
+    const headerRow = this.#headerRow
     const { hints, lessons, report, makeSink } = this.#options
     const rows = this.#early.map(({ value }) => value)
     // Other agents' logs also begin with a row of type "session".
@@ -68,7 +75,11 @@ export class LogPass<S extends Sink> {
     const context = new Context(readHeader(headerRow?.value, rows, hints, report), report, lessons)
     const intake = new Intake(context)
     const sink = makeSink(context.header)
-    const started = (this.#started = { intake, sink, mender: new Mender(context, (segment) => sink.add(segment)) })
+    const mender = new Mender(context, (segment) => {
+      sink.add(segment)
+      this.doneThrough = segment[0]?.row.offset ?? this.doneThrough
+    })
+    const started = (this.#started = { intake, sink, mender })
     for (const row of this.#early.splice(0)) this.push(row)
     return started
   }

@@ -32,6 +32,12 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return keys.every((key) => sameJson((a as JsonObject)[key], (b as JsonObject)[key]))
 }
 
+/** The plain fields that can still be read from a broken, flat object. */
+export function readableFields(text: string): JsonObject {
+  const fields = text.match(/"\w+":\s*(?:"(?:[^"\\]|\\.)*"|\d+|true|false)(?=\s*[,}])/g) ?? []
+  return JSON.parse(`{${fields.filter((field) => isJson(`{${field}}`)).join()}}`) as JsonObject
+}
+
 const tooDeep = () => new Refused('too-deep', { limit: MAX_DEPTH })
 
 /** Where the brackets that open at `start` are closed again, or -1. */

@@ -4,7 +4,7 @@ import type { Span } from '../container/piece-reader.ts'
 import type { Piece } from '../container/scan.ts'
 import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
-import { type JsonObject, objectEnd, parseObject } from './json.ts'
+import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
 import { type ChunkRun, rowOfRun } from './skim.ts'
 
 const NEWLINE = 10
@@ -68,7 +68,7 @@ export class RowSplitter {
       this.#lineOffset = offset + end + 1
     }
     this.#checkLength(offset + text.length)
-    if (from < text.length) this.#unfinished.push(text.subarray(from))
+    if (from < text.length) this.#unfinished.push(text.slice(from))
     return this.#rows.splice(0)
   }
 
@@ -96,12 +96,12 @@ export class RowSplitter {
 
   #takeLine(line: Bytes) {
     if (this.#spread.length && (line.length === 0 || INDENT_OR_CLOSER.has(line[0] ?? 0))) {
-      this.#spread.push(line)
+      this.#spread.push(line.slice())
     } else {
       this.#endSpread()
       const value = parseObject(line)
       if (value) this.#addRow(value, this.#lineOffset, line.length, line)
-      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line], this.#lineOffset]
+      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line.slice()], this.#lineOffset]
       else this.#takeOddText(line, this.#lineOffset)
     }
     this.line++
@@ -122,9 +122,19 @@ export class RowSplitter {
   #takeOddText(text: Bytes, offset: number) {
     const place = this.#placeOf(offset)
     const { isClean, rows } = this.#takeRowsIn(text, offset)
-    if (!isClean) this.#report.add('row-broken', place, {}, decodeText(text.subarray(0, REPORTED_BYTES)))
+    if (!isClean) this.#takeBrokenRow(text.subarray(0, REPORTED_BYTES), offset)
     else if (rows > 1 && !text.includes(NEWLINE)) this.#report.add('rows-glued', place)
     else if (!this.#report.counts['text-layout']) this.#report.add('text-layout', place)
+  }
+
+  #takeBrokenRow(start: Bytes, offset: number) {
+    const text = decodeText(start)
+    this.#report.add('row-broken', this.#placeOf(offset), {}, text)
+    // A header has no copy, and each field of it that survives is worth having.
+    const fields = offset === 0 ? readableFields(text.split('{"type":', 2).join('{"type":')) : {}
+    if (fields.type !== 'session' || !('createdAt' in fields)) return
+    this.#addRow(fields, offset, 0)
+    this.#rows.unshift(...this.#rows.splice(-1))
   }
 
   #takeRowsIn(text: Bytes, offset: number) {

@@ -21,7 +21,6 @@ export interface ChunkRun extends Step {
   seq: number
   count: number
   time: number
-  finish?: Chunk
 }
 
 function soundChunkRow(line: Bytes) {
@@ -39,37 +38,46 @@ function soundChunkRow(line: Bytes) {
   return isSpelledRight && !hasUnnamedCall(data) ? { data, seq, time, count: eventCount(row) } : undefined
 }
 
-/** The first line is left alone, because it may be the end of one that began in the piece before. */
+type SoundRow = NonNullable<ReturnType<typeof soundChunkRow>>
+
+const leadsTo = ({ data, seq, count }: SoundRow, next: SoundRow) =>
+  data.chunk?.type !== 'finish' &&
+  seq + count === next.seq &&
+  data.turn === next.data.turn &&
+  data.step === next.data.step
+
+/**
+ * A run leaves out the first and last row of its stretch, so that whatever happens around it is judged on real rows.
+ * The text's first line is never in one, because it may be the end of a line of the piece before.
+ */
 export function skimChunks(text: Bytes): ChunkRun[] {
   const runs: ChunkRun[] = []
+  let previous: { row: SoundRow; start: number; isFollower: boolean } | undefined
   for (
     let start = text.indexOf(NEWLINE) + 1, end;
     start && (end = text.indexOf(NEWLINE, start)) >= 0;
     start = end + 1
   ) {
     const row = soundChunkRow(text.subarray(start, end))
-    if (!row) continue
-    const { data, seq, time, count } = row
-    const { turn, step, chunk } = data
-    let run = runs.at(-1)
-    if (run?.end !== start - 1 || run.finish || run.seq + run.count !== seq || run.turn !== turn || run.step !== step) {
-      runs.push((run = { start, end, lines: 0, seq, count: 0, time, turn, step, finish: undefined }))
+    const isFollower = row !== undefined && previous !== undefined && leadsTo(previous.row, row)
+    if (isFollower && previous?.isFollower) {
+      const { data, seq, time, count } = previous.row
+      let run = runs.at(-1)
+      if (run?.end !== previous.start - 1) {
+        runs.push(
+          (run = { start: previous.start, end, lines: 0, seq, count: 0, time, turn: data.turn, step: data.step }),
+        )
+      }
+      run.end = start - 1
+      run.lines++
+      run.count += count
     }
-    run.end = end
-    run.lines++
-    run.count += count
-    run.time = time
-    if (chunk?.type === 'finish') run.finish = chunk
+    previous = row && { row, start, isFollower }
   }
   return runs
 }
 
 /** The one row that stands for a run. */
-export function rowOfRun({ seq, time, turn, step, finish }: ChunkRun): JsonObject {
-  return {
-    type: CHUNK_TYPE,
-    seq,
-    time,
-    data: { turn, step, chunk: finish ?? { type: 'block-start', index: 0, blockType: 'text' } },
-  }
+export function rowOfRun({ seq, time, turn, step }: ChunkRun): JsonObject {
+  return { type: CHUNK_TYPE, seq, time, data: { turn, step, chunk: { type: 'text-delta', index: 0, text: '' } } }
 }
