@@ -1,0 +1,123 @@
+// The built command, on the oldest Node that it supports where that is at hand.
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import { afterAll, expect, test } from 'vitest'
+import { makeCase } from '../corpus/cases.ts'
+import { makeLargeLog } from '../corpus/large-log.ts'
+import { readEvents } from '../judge/judge.ts'
+import { BUILT_CLI, PRODUCT_NODE } from '../rig/paths.ts'
+import { scratchFolder } from '../rig/scratch.ts'
+
+const scratch = scratchFolder('cli')
+afterAll(scratch.remove)
+
+async function forge(...args: string[]) {
+  const {
+    code = 0,
+    stdout,
+    stderr,
+  } = await promisify(execFile)(PRODUCT_NODE, [BUILT_CLI, ...args], { cwd: scratch.path }).catch((error) => error)
+  return { code, stdout, stderr }
+}
+
+function save(path: string, content: string | Uint8Array) {
+  mkdirSync(dirname(join(scratch.path, path)), { recursive: true })
+  writeFileSync(join(scratch.path, path), content)
+  return path
+}
+
+const logsBelow = (folder: string) => globSync('**/*.*', { cwd: join(scratch.path, folder) }).sort()
+const healthy = save('healthy log.zstd', makeCase('healthy').bytes)
+const damaged = save('damaged.zstd', makeCase('danglingToolCall').bytes)
+const photo = save('photo.jsonl', Buffer.from('ffd8ffe0', 'hex'))
+
+test('check exits with the worst verdict, and explains it', async () => {
+  expect(await forge('check', healthy)).toMatchObject({ code: 0, stdout: expect.stringContaining('No problems found') })
+  expect(await forge('check', healthy, damaged)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('has no result'),
+  })
+  expect(await forge('check', photo, damaged)).toMatchObject({ code: 2, stdout: expect.stringContaining('JPEG') })
+  expect(await forge('check', 'missing')).toMatchObject({ code: 2, stdout: expect.stringContaining('no such file') })
+})
+
+test('check --json gives one record a log, with no slot left unfilled', async () => {
+  const { stdout } = await forge('check', '--json', save('gap.zstd', makeCase('lostMiddleFrames').bytes), photo)
+  expect(JSON.parse(stdout)).toMatchObject([
+    {
+      path: 'gap.zstd',
+      health: 'damaged',
+      findings: expect.arrayContaining([expect.objectContaining({ code: 'seq-gap', impact: 'load' })]),
+    },
+    { path: photo, health: 'unreadable' },
+  ])
+  expect(stdout).not.toMatch(/\{\w+\}/)
+})
+
+test('text from a log never reaches the terminal as control codes', async () => {
+  const rows = [
+    { type: 'session', version: 0, id: 's', createdAt: 1, delegationDepth: 0 },
+    { type: '\u001b]0;x\u0007', seq: 0, time: 1, data: {} },
+  ]
+  const { stdout } = await forge('check', save('escape.jsonl', rows.map((row) => `${JSON.stringify(row)}\n`).join('')))
+  expect(stdout).toContain('\\u001b]0;x\\u0007')
+})
+
+test('repair writes where DSH would look, and never overwrites', async () => {
+  const { id } = makeCase('danglingToolCall').header
+  expect((await forge('repair', damaged, '--out', 'kept', '--keep-id', '--cwd', '/srv/my app')).code).toBe(0)
+  const written = join('--srv-my~0020app--', id, 'session.jsonl.zstd')
+  const before = readFileSync(join(scratch.path, 'kept', written))
+  expect(await forge('repair', damaged, '--out', 'kept', '--keep-id', '--cwd', '/srv/my app')).toMatchObject({
+    code: 2,
+  })
+  expect(logsBelow('kept')).toEqual([written])
+  expect(readFileSync(join(scratch.path, 'kept', written))).toEqual(before)
+  expect((await forge('check', 'kept')).code).toBe(0)
+})
+
+test("an export's subagent follows its parent to the new id", async () => {
+  await forge('repair', save('export.zip', makeCase('exportZip', 3).bytes), '--out', 'export')
+  const headers = logsBelow('export').map((path) => readEvents(readFileSync(join(scratch.path, 'export', path))).header)
+  const [parent, child] = headers.sort((a, b) => a.delegationDepth - b.delegationDepth)
+  expect(child.parentSession).toBe(parent.id)
+})
+
+test('a refusal or a wrong argument exits 2 and writes nothing', async () => {
+  expect(await forge('repair', photo, '--out', 'none')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('not a DSH'),
+  })
+  expect(await forge('repair', damaged)).toMatchObject({ code: 2, stderr: expect.stringContaining('--out') })
+  expect(await forge('check', '--jsno', damaged)).toMatchObject({ code: 2, stderr: expect.stringContaining('--jsno') })
+  expect(await forge('mend')).toMatchObject({ code: 2, stderr: expect.stringContaining('Usage') })
+  expect(logsBelow('none')).toEqual([])
+})
+
+test('a large log is repaired with a second thread, which then ends', async () => {
+  const { bytes, counts } = makeLargeLog({ mb: 2.2, compressed: true })
+  expect(
+    (await forge('repair', save('large.zstd', Buffer.concat([bytes, Buffer.alloc(99)])), '--out', 'large')).code,
+  ).toBe(0)
+  expect(readEvents(readFileSync(join(scratch.path, 'large', logsBelow('large')[0]))).events).toHaveLength(
+    counts.events,
+  )
+})
+
+test('open serves the workbench and nothing beside it', async () => {
+  const server = spawn(PRODUCT_NODE, [BUILT_CLI, 'open', '--port', '0', '--no-browser'])
+  try {
+    const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(String(await once(server.stdout, 'data')))
+    expect(await (await fetch(url)).text()).toContain('<title>Message Forge')
+    expect((await fetch(`${url}..%2fcli%2fmessage-forge.js`)).status).toBe(404)
+    expect(await forge('open', '--port', new URL(url).port)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('in use'),
+    })
+  } finally {
+    server.kill()
+  }
+})

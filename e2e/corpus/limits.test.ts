@@ -1,0 +1,70 @@
+// What is not a log, or is past a limit, is refused by name.
+import { gzipSync } from 'node:zlib'
+import { beforeAll, expect, test } from 'vitest'
+import { diagnoseLog, repairLog, startEngine } from '../../workers/engine/index.ts'
+import { readEvents } from '../judge/judge.ts'
+import { atVersion } from './log.ts'
+import { makeRng } from './random.ts'
+import { bytesOf, jsonl, rowsOf, zframe, zip } from './storage.ts'
+import { newSession } from './writer.ts'
+
+const MIB = 2 ** 20
+const log = atVersion(newSession(makeRng('limits')).turn({ calls: [1] }), 0)
+const header = zframe([log.header])
+const nested = (depth: number) => `${'['.repeat(depth)}${']'.repeat(depth)}`
+const withMeta = (json: string) =>
+  jsonl(rowsOf(log)).replace(/("type":"tool\/result".*?"data":\{)/, `$1"meta":${json},`)
+
+/** A frame of blocks that each repeat one byte 128 Ki times. */
+function runFrame(mebibytes: number, byte: string) {
+  const blocks = Buffer.alloc(4 * 8 * mebibytes, Buffer.from([0x02, 0x00, 0x10, byte.charCodeAt(0)]))
+  blocks[blocks.length - 4] |= 1
+  return Buffer.concat([Buffer.from('28b52ffd0058', 'hex'), blocks])
+}
+
+beforeAll(() => startEngine())
+
+test.for<[string, () => (Uint8Array | string)[], string]>([
+  ['an empty file', () => [], 'empty'],
+  ['zeros', () => [Buffer.alloc(MIB)], 'all-zeros'],
+  ['a photo', () => [Buffer.from('ffd8ffe000104a464946', 'hex'), makeRng('photo').bytes(5000)], 'other-format'],
+  ['prose', () => ['Dear diary,\n'.repeat(50_000)], 'not-a-log'],
+  ['random bytes', () => [makeRng('noise').bytes(100_000)], 'not-a-log'],
+  ['a server log', () => [jsonl([{ level: 'info', type: 'request' }])], 'other-json'],
+  ["another agent's log", () => [jsonl([{ type: 'session', version: 3, id: 'a', timestamp: '2026' }])], 'other-json'],
+  ['a zip of something else', () => [zip({ 'notes.txt': 'hello' })], 'bad-archive'],
+  ['one frame of 3 GiB', () => [header, runFrame(3072, 'a')], 'too-large'],
+  ['3 GiB of blank lines in small frames', () => [header, ...Array(384).fill(runFrame(8, '\n'))], 'too-large'],
+  ['a row of 260 MiB', () => [header, ...Array(26).fill(runFrame(10, 'a'))], 'row-too-large'],
+  ['a value nested 1,000 deep', () => [withMeta(nested(1000))], 'too-deep'],
+  ['a value nested 5,000,000 deep', () => [withMeta(nested(5_000_000))], 'too-deep'],
+  [
+    'gzip six times over',
+    () => [
+      Array(6)
+        .fill(0)
+        .reduce((inner) => gzipSync(inner), bytesOf(log)),
+    ],
+    'too-deep',
+  ],
+])('%s is refused', async ([, parts, code]) => {
+  expect(await diagnoseLog(new Blob(parts()))).toMatchObject({ ok: false, refusal: { code } })
+})
+
+test.for([
+  ['a value nested 400 deep', nested(400)],
+  ['a row of 20 MiB', JSON.stringify('x'.repeat(20 * MIB))],
+  ['a key named __proto__', '{"__proto__":{"polluted":true}}'],
+])('%s comes back whole', async ([, json]) => {
+  const { value } = await repairLog(new Blob([withMeta(json)]))
+  const { events } = readEvents(Buffer.from(await value.file.arrayBuffer()))
+  expect(value.findings).toEqual([])
+  expect(JSON.stringify(events.find(({ type }) => type === 'tool/result').data.meta) === json).toBe(true)
+})
+
+test('an unknown version is read, and never rewritten', async () => {
+  const future = atVersion(newSession(makeRng('limits')).turn(), 4)
+  const file = new Blob([bytesOf({ ...future, header: { ...future.header, version: 6, tenant: 'a' } })])
+  expect((await diagnoseLog(file)).value).toMatchObject({ health: 'unsupported', events: future.events.length })
+  expect(await repairLog(file)).toMatchObject({ refusal: { code: 'unknown-version', params: { version: 6 } } })
+})
