@@ -1,39 +1,37 @@
-import { readdir, stat } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
+import { stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { parseLogName } from '../engine/format/location.ts'
-import { type Diagnosis, diagnoseLog, startEngine } from '../engine/index.ts'
+import type { SessionRow } from '../engine/api/folder.ts'
+import { diagnoseLog, startEngine } from '../engine/index.ts'
+import { checkOnDisk } from './disk-folder.ts'
 import { readInputs } from './input.ts'
-import { describeFindings, EXIT, explainFinding, explainRefusal, print, UsageError } from './output.ts'
+import { describeFindings, describePlace, EXIT, explainFinding, explainRefusal, print, UsageError } from './output.ts'
+import { progressLine } from './progress.ts'
 
-type Result = { path: string } & (Diagnosis | { health: 'unreadable'; error: string })
+type Result = Pick<SessionRow, 'path' | 'health'> & Partial<SessionRow>
 
 const EXIT_OF_HEALTH = { healthy: EXIT.ok, damaged: EXIT.damaged, unsupported: EXIT.refused, unreadable: EXIT.refused }
 
 const unreadable = (path: string, error: string): Result => ({ path, health: 'unreadable', error })
 
-/** DSH reads only the highest generation in a session's folder. */
-async function logsIn(folder: string) {
-  const logs = (await readdir(folder, { recursive: true })).filter((name) => /\.jsonl(\.zstd)?$/.test(name)).sort()
-  const versionOf = (name: string) => parseLogName(basename(name))?.version
-  const highest = new Map<string, number>()
-  for (const name of logs) highest.set(dirname(name), Math.max(highest.get(dirname(name)) ?? 0, versionOf(name) ?? 0))
-  return logs
-    .filter((name) => (versionOf(name) ?? Infinity) >= (highest.get(dirname(name)) ?? 0))
-    .map((name) => join(folder, name))
+function resultOf(root: string, { path, refusal, error, ...row }: SessionRow): Result {
+  const reason = refusal ? explainRefusal(refusal) : error
+  return { path: join(root, path), ...row, ...(reason !== undefined && { error: reason }) }
+}
+
+async function checkAll(path: string) {
+  const line = progressLine()
+  const { root, rows } = await checkOnDisk(path, ({ done, total }) => line.show(`${done} of ${total} sessions`))
+  line.clear()
+  return rows.length ? rows.map((row) => resultOf(root, row)) : [unreadable(path, 'The folder holds no session log.')]
 }
 
 async function* check(path: string): AsyncGenerator<Result> {
   try {
-    if ((await stat(path)).isDirectory()) {
-      const logs = await logsIn(path)
-      if (logs.length === 0) yield unreadable(path, 'The folder holds no session log.')
-      for (const log of logs) yield* check(log)
-      return
-    }
+    if ((await stat(path)).isDirectory()) return yield* await checkAll(path)
     const inputs = await readInputs(path)
     if (!inputs.ok) yield unreadable(path, explainRefusal(inputs.refusal))
-    for (const { name, file, hints } of inputs.ok ? inputs.value : []) {
+    for (const { name, file, hints } of inputs.ok ? inputs.value.logs : []) {
       const outcome = await diagnoseLog(file, { hints })
       yield outcome.ok ? { path: name, ...outcome.value } : unreadable(name, explainRefusal(outcome.refusal))
     }
@@ -43,12 +41,37 @@ async function* check(path: string): AsyncGenerator<Result> {
   }
 }
 
-function describe(result: Result) {
-  if (result.health === 'unreadable') return [`${result.path}: unreadable. ${result.error}`]
-  const verdict = result.health === 'healthy' ? 'No problems found' : result.health
+function describe({
+  path,
+  health,
+  header,
+  events = 0,
+  findings = [],
+  findingCounts = {},
+  error = '',
+  ...place
+}: Result) {
+  const verdict = health === 'healthy' ? 'No problems found' : health
   return [
-    `${result.path}: ${verdict} (format v${result.header.version}, ${result.events} events)`,
-    ...describeFindings(result),
+    header ? `${path}: ${verdict} (format v${header.version}, ${events} events)` : `${path}: unreadable. ${error}`,
+    ...describePlace(place),
+    ...describeFindings({ findings, findingCounts }),
+  ]
+}
+
+function summarise(results: Result[]) {
+  const named = (title: string, isOne: (result: Result) => unknown) => {
+    const paths = results.filter(isOne).map(({ path }) => `  ${path}`)
+    return paths.length ? [`${title}:`, ...paths] : []
+  }
+  const healthy = results.filter(({ health }) => health === 'healthy').length
+  return [
+    '',
+    `${healthy} of ${results.length} logs are healthy.`,
+    ...named('These stop DSH from starting', ({ blocksStartup }) => blocksStartup),
+    ...named('These will fail the next upgrade', ({ failsUpgrade }) => failsUpgrade),
+    ...named('These are misplaced', ({ misplaced }) => misplaced),
+    ...(healthy < results.length ? ['To repair them all, run "message-forge open" and choose Sessions folder.'] : []),
   ]
 }
 
@@ -63,8 +86,8 @@ export async function run(args: string[]) {
       if (!values.json) print(...describe(result))
     }
   }
-  const explained = (result: Result) =>
-    'findings' in result ? { ...result, findings: result.findings.map(explainFinding) } : result
+  const explained = (result: Result) => ({ ...result, findings: result.findings?.map(explainFinding) })
+  if (!values.json && results.length > 1) print(...summarise(results))
   if (values.json) console.log(JSON.stringify(results.map(explained), null, 2))
   return results.reduce((worst, { health }) => Math.max(worst, EXIT_OF_HEALTH[health]), EXIT.ok)
 }

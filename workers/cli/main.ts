@@ -2,7 +2,7 @@
 import { version } from '../../package.json'
 import { EXIT, printError, UsageError } from './output.ts'
 
-const USAGE = `Message Forge diagnoses and repairs DeepSeek Harness session logs.
+const USAGE = `Message Forge diagnoses, repairs and shares DeepSeek Harness session logs.
 
 Usage:
   message-forge open [--port N] [--no-browser]
@@ -10,13 +10,18 @@ Usage:
   message-forge check PATH... [--json]
       Diagnose logs or a sessions folder. Exit 0 healthy, 1 damaged, 2 unreadable.
   message-forge repair FILE --out DIR [--keep-id] [--cwd PATH] [--preset NAME]
-                       [--drop-attachment ID]... [--drop-tool-changes]
-      Write a repaired copy below DIR. FILE is never changed. Exit 0 written, 2 refused.`
+                       [--drop-attachment ID]... [--drop-tool-changes] [--import]
+      Write a repaired copy below DIR. FILE is never changed. Exit 0 written, 2 refused.
+      FILE may be a shared page or zip: --cwd then says where the session goes on.
+  message-forge share FILE --out FILE [--mask TERM]... [--no-reasoning]
+                      [--no-tool-output] [--no-images] [--no-system-prompt]
+      Write a masked .html, .md or .zip. Exit 0 written, 2 refused.`
 
 // Each command loads only what it needs.
 const COMMANDS = new Map<string, () => Promise<{ run: (args: string[]) => Promise<number> }>>([
   ['open', () => import('./open.ts')],
   ['check', () => import('./check.ts')],
+  ['share', () => import('./share.ts')],
   ['repair', () => import('./repair.ts')],
 ])
 

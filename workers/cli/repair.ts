@@ -1,10 +1,14 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, join } from 'node:path'
 import { parseArgs } from 'node:util'
-import type { WrittenLog } from '../engine/api/types.ts'
+import { SHARED_CWD } from '../engine/api/share.ts'
+import type { NamedFile, WrittenLog } from '../engine/api/types.ts'
+import { repairRow } from '../engine/folder/repair.ts'
 import { diagnoseLog, repairLog, startEngine } from '../engine/index.ts'
-import { cwdOfSiblings, readInputs } from './input.ts'
-import { describeFindings, EXIT, explainRefusal, print, printError, UsageError } from './output.ts'
+import type { RepairRequest } from '../engine/rewrite/repair.ts'
+import { attachmentsBeside, checkOnDisk, hasRelatives, imagePath } from './disk-folder.ts'
+import { type Input, readInputs } from './input.ts'
+import { describeFindings, EXIT, explainRefusal, print, printError, refuse, UsageError } from './output.ts'
 import { writeNewFile } from './write-file.ts'
 
 const OPTIONS = {
@@ -14,14 +18,18 @@ const OPTIONS = {
   preset: { type: 'string' },
   'drop-attachment': { type: 'string', multiple: true },
   'drop-tool-changes': { type: 'boolean' },
+  import: { type: 'boolean' },
 } as const
 
-function advice({ header: { cwd }, path }: WrittenLog, keepsId: boolean) {
+function advice({ header: { cwd }, path, imported }: WrittenLog, keepsId: boolean) {
   const place = `~/.dsh/sessions/${path.join('/')}`
   return [
     keepsId
       ? `Stop DSH, rename the original to ${path[2]}.bak, and put this file at exactly ${place}`
       : `Stop DSH and put this file at exactly ${place}`,
+    ...(imported
+      ? [`It is imported: it goes on in ${cwd ?? 'no folder'}, read-only, and without any queued prompt.`]
+      : []),
     ...(cwd === undefined ? ['The session has no working directory. Give one with --cwd.'] : []),
     ...(cwd !== undefined && !isAbsolute(cwd)
       ? [`DSH on this system refuses the working directory ${cwd}. Give another with --cwd.`]
@@ -29,9 +37,20 @@ function advice({ header: { cwd }, path }: WrittenLog, keepsId: boolean) {
   ]
 }
 
-function refuse(name: string, reason: string) {
-  printError(`${name}: ${reason}`)
-  return EXIT.refused
+/** A log inside a sessions folder is repaired with what its siblings, its parent and its older generations hold. */
+async function repairInput({ name, file, hints }: Input, request: RepairRequest) {
+  const checked = hints.projectFolder !== undefined && (await hasRelatives(name)) ? await checkOnDisk(name) : undefined
+  const row = checked?.rows[0]
+  if (!checked || !row) return repairLog(file, { ...request, hints: { ...hints, cwd: request.cwd } })
+  if (row.donor) print(`Bringing back ${row.donor.messages} messages from ${row.donor.path}`)
+  return repairRow(checked.folder, row, request)
+}
+
+/** The images of a shared session that the DSH around `out` has already. */
+function imagesAt(out: string, media: NamedFile[]) {
+  const attachments = attachmentsBeside(out)
+  const ids = media.flatMap(({ name }) => /sha256:[\da-f]{64}/.exec(name) ?? [])
+  return ids.filter((id) => attachments && imagePath(attachments, id))
 }
 
 export async function run(args: string[]) {
@@ -46,19 +65,22 @@ export async function run(args: string[]) {
 
   const options = {
     keepId,
-    cwd,
+    imported: values.import ?? (inputs.value.imported && !keepId ? true : undefined),
+    keepAttachments: imagesAt(out, inputs.value.media),
     agentPreset: values.preset,
     dropAttachments: values['drop-attachment'],
     dropToolChanges: values['drop-tool-changes'],
   }
-  const siblingCwd = cwd ?? (await cwdOfSiblings(path))
   const newIds = new Map<string | undefined, string>()
-  for (const [index, { name, file, hints }] of inputs.value.entries()) {
+  for (const [index, input] of inputs.value.logs.entries()) {
+    const { name, file } = input
     // A subagent's log must name its parent's new id.
-    const before = inputs.value.length > 1 ? await diagnoseLog(file) : undefined
+    const before = inputs.value.imported ? await diagnoseLog(file) : undefined
     const stored = before?.ok ? before.value.header : undefined
     const parentSession = stored && newIds.get(stored.parentSession)
-    const outcome = await repairLog(file, { ...options, parentSession, hints: { ...hints, cwd: siblingCwd } })
+    // A shared session has no working directory of its own.
+    const goesOnIn = cwd ?? (stored?.cwd === SHARED_CWD ? process.cwd() : undefined)
+    const outcome = await repairInput(input, { ...options, parentSession, cwd: goesOnIn })
     if (!outcome.ok) {
       if (index === 0) return refuse(name, explainRefusal(outcome.refusal))
       printError(`${name} is left out. ${explainRefusal(outcome.refusal)}`)

@@ -46,7 +46,7 @@ export class Document {
     const { facts } = this.#transcript
     this.#pending += this.#writer.foot()
     this.#flush()
-    const body: BlobPart[] = [this.#writer.head(facts)]
+    const body: (Blob | string)[] = [this.#writer.head(facts)]
     for (const part of this.#parts) body.push(part instanceof Blob ? part : await part())
     return this.#writer.file(new Blob(body), facts, log)
   }

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, extname, join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { defaultShareOptions, type SharedFile, type ShareFormat } from '../engine/api/share.ts'
+import type { Progress } from '../engine/api/types.ts'
+import { subagentsOf } from '../engine/folder/subagents.ts'
+import { startEngine } from '../engine/index.ts'
+import { mediaFinder } from '../engine/share/attachments.ts'
+import { openSharer, type ShareSource } from '../engine/share/sharer.ts'
+import { attachmentsBeside, diskFolder, imagePath, sessionsFolderAbove } from './disk-folder.ts'
+import { type Inputs, readFileAsBlob, readInputs } from './input.ts'
+import { EXIT, explainRefusal, print, refuse, UsageError } from './output.ts'
+import { progressLine } from './progress.ts'
+import { writeNewFile } from './write-file.ts'
+
+const FORMATS: Record<string, ShareFormat | undefined> = { '.html': 'html', '.htm': 'html', '.md': 'md', '.zip': 'zip' }
+const OPTIONS = {
+  out: { type: 'string' },
+  mask: { type: 'string', multiple: true },
+  'no-reasoning': { type: 'boolean' },
+  'no-tool-output': { type: 'boolean' },
+  'no-images': { type: 'boolean' },
+  'no-system-prompt': { type: 'boolean' },
+} as const
+
+/** An export brings its subagents and attachments. A log in a sessions folder has them nearby. */
+async function sourceOf(path: string, { logs: [main, ...subagents], media }: Inputs): Promise<ShareSource> {
+  const root = main.hints.projectFolder === undefined ? undefined : sessionsFolderAbove(path)
+  if (!root) return { main, subagents, findAttachment: mediaFinder(media), homes: [homedir()] }
+  const attachments = attachmentsBeside(root)
+  const { projectFolder, sessionFolder = '' } = main.hints
+  return {
+    main,
+    subagents: await subagentsOf(diskFolder(root), `${projectFolder ?? ''}/${sessionFolder}`),
+    homes: [homedir(), ...((attachments ?? existsSync(join(dirname(root), 'storages'))) ? [dirname(root)] : [])],
+    findAttachment(id) {
+      const stored = attachments && imagePath(attachments, id)
+      return stored ? readFileAsBlob(stored) : undefined
+    },
+  }
+}
+
+/** Names no value: the terminal may be shared too. */
+function describe({ hits, turns, subagents, withheldAttachments }: SharedFile) {
+  const masked = hits.filter(({ count }) => count)
+  const kinds = [...new Set(masked.map(({ kind }) => kind))].map(
+    (kind) => `${kind} ${masked.filter((hit) => hit.kind === kind).length}`,
+  )
+  return [
+    `Turns: ${turns}${subagents ? `. Subagent logs: ${subagents}` : ''}`,
+    `Masked values: ${kinds.join(', ') || 'none'}`,
+    ...(withheldAttachments ? [`Attachments left out, as missing or not searchable: ${withheldAttachments}`] : []),
+    'No rule finds every secret, and none reads what an image shows. Read the file before you send it.',
+  ]
+}
+
+export async function run(args: string[]) {
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: OPTIONS })
+  const [[path], { out }] = [positionals, values]
+  if (path === undefined || positionals.length > 1 || !out)
+    throw new UsageError('Name one log, and the file to write with --out.')
+  const format = FORMATS[extname(out).toLowerCase()]
+  if (!format) throw new UsageError('The name after --out must end in .html, .md or .zip.')
+  if (existsSync(out)) return refuse(out, 'The file exists already, and is never overwritten.')
+  await startEngine()
+  const inputs = await readInputs(path)
+  if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
+
+  const line = progressLine()
+  const onProgress = ({ phase, fraction }: Progress) => line.show(`${phase} ${Math.round(100 * fraction)}%`)
+  const options = {
+    ...defaultShareOptions(),
+    format,
+    terms: values.mask ?? [],
+    reasoning: !values['no-reasoning'],
+    toolOutput: !values['no-tool-output'],
+    images: !values['no-images'],
+    systemPrompt: !values['no-system-prompt'],
+  }
+  const sharer = await openSharer(await sourceOf(path, inputs.value), onProgress)
+  const shared = sharer.ok ? await sharer.value.export(options, onProgress) : sharer
+  line.clear()
+  if (!shared.ok) return refuse(path, explainRefusal(shared.refusal))
+  await writeNewFile(out, shared.value.file)
+  print(`Wrote ${out}`, ...describe(shared.value))
+  return EXIT.ok
+}

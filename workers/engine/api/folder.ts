@@ -1,0 +1,87 @@
+// What the check of a sessions folder gives. Paths have forward slashes and start below that folder.
+import type { Header, Health, LogSummary, Refusal } from './types.ts'
+
+/** Another file that still holds messages which a session has lost. */
+export interface Donor {
+  path: string
+  messages: number
+  /** A parent goes on after the fork, so only what lies before a shared message counts. */
+  isParent: boolean
+}
+
+export interface SessionRow extends Pick<LogSummary, 'findings' | 'findingCounts' | 'events'> {
+  path: string
+  bytes: number
+  health: Health | 'unreadable'
+  header?: Header
+  title?: string
+  lastTime?: number
+  /** Why it is unreadable: the engine's refusal, or the system's error. */
+  refusal?: Refusal
+  error?: string
+
+  blocksStartup: boolean
+  failsUpgrade: boolean
+  /** It does not lie where its id and working directory say, or not under the name that DSH reads. */
+  misplaced: boolean
+  /** The path of the session that has the same id. */
+  sameIdAs?: string
+  /** That session holds every message of this one. */
+  isRedundant?: boolean
+  /** Its working directory is unknown, or belongs to another operating system. */
+  needsCwd?: boolean
+  /** Images that DSH's store no longer has. Known only if the store is in reach. */
+  missingAttachments: string[]
+  donor?: Donor
+  /** The new session that an earlier repair made of this file. */
+  repairedAs?: string
+}
+
+export interface RepairStep {
+  path: string
+  writes: boolean
+  setsAside: boolean
+  /** It is done only on request. */
+  isOptional: boolean
+}
+
+export interface FolderReport {
+  /** False for any other folder. Its logs are then checked one by one, and no repair is planned. */
+  isSessionsFolder: boolean
+  /** The worst first. */
+  rows: SessionRow[]
+  steps: RepairStep[]
+  /** The latest repair that can be undone. */
+  undoable?: { record: string; time: number; steps: number }
+}
+
+export interface FolderProgress {
+  done: number
+  total: number
+}
+
+/** What one step of a repair did. An undo record is a list of these. */
+export interface DoneStep {
+  path: string
+  /** The SHA-256 of the original. */
+  sha256: string
+  backup?: string
+  written?: { path: string; sha256: string }
+}
+
+export interface StepFailure {
+  path: string
+  refusal?: Refusal
+  error?: string
+}
+
+export interface RepairRun {
+  done: DoneStep[]
+  failures: StepFailure[]
+}
+
+export interface UndoRun {
+  undone: number
+  /** New sessions that were continued since, and originals whose name is taken again. */
+  kept: string[]
+}

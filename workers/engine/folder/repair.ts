@@ -1,0 +1,141 @@
+// "Repair all": new sessions are written, blocking originals are renamed, and a record of it all comes first.
+import type { DoneStep, FolderProgress, RepairRun, RepairStep, SessionRow } from '../api/folder.ts'
+import type { Outcome, WrittenLog } from '../api/types.ts'
+import { sha256Of } from '../container/digest.ts'
+import { scanPieces } from '../container/scan.ts'
+import { logName } from '../format/location.ts'
+import { MIB, outcomeOf } from '../limits.ts'
+import { repairLog, type RepairRequest } from '../rewrite/repair.ts'
+import { refillFrom } from './donors.ts'
+import { exists, type Folder, nameOf, type WritableFolder } from './folder.ts'
+import { hintsOf } from './layout.ts'
+import { newRecord, recordFile } from './records.ts'
+
+/** The record is saved once for each batch, ahead of the batch's changes. */
+const BATCH_STEPS = 25
+const BATCH_BYTES = 32 * MIB
+
+/** Repairs one log of a checked folder with all that the folder knows about it. */
+export async function repairRow(
+  folder: Folder,
+  row: SessionRow,
+  request: RepairRequest = {},
+): Promise<Outcome<WrittenLog>> {
+  const { path, donor, header } = row
+  const hints = { ...hintsOf(path, true), cwd: header?.cwd }
+  // With nothing left of the file itself, the other copy is the session.
+  if (donor && !header)
+    return repairLog(await folder.read(donor.path), { ...request, hints: { sessionFolder: hints.sessionFolder } })
+  const file = await folder.read(path)
+  const refill = donor && (await outcomeOf(() => refillFrom(folder, row, donor, file, hints)))
+  return repairLog(file, {
+    ...request,
+    cwd: request.cwd ?? header?.cwd,
+    hints,
+    makeRefill: refill?.ok ? refill.value : undefined,
+  })
+}
+
+export interface FolderRepair {
+  rows: SessionRow[]
+  steps: RepairStep[]
+  isCompressed: boolean
+  /** For the sessions that need a working directory. */
+  cwd?: string
+  onProgress?: (progress: FolderProgress) => void
+  /** Stops after the step under way. What was done stays, and can be undone. */
+  signal?: AbortSignal
+}
+
+interface Prepared {
+  done: DoneStep
+  file?: Blob
+}
+
+async function asStored({ file, path: [project, session], header }: WrittenLog, isCompressed: boolean) {
+  const texts: Blob[] = []
+  if (!isCompressed) for await (const { text } of scanPieces(file)) texts.push(new Blob([text]))
+  return {
+    file: isCompressed ? file : new Blob(texts),
+    path: `${project}/${session}/${logName(header.version, isCompressed)}`,
+  }
+}
+
+async function freeBackupPath(folder: Folder, path: string) {
+  for (let number = 1; ; number++) {
+    const backup = `${path}${number > 1 ? `.${number}` : ''}.bak`
+    if (!(await exists(folder, backup))) return backup
+  }
+}
+
+async function apply(folder: WritableFolder, { done: { path, backup, written }, file }: Prepared) {
+  if (written && file) {
+    if (await exists(folder, written.path)) throw new Error(`${written.path} exists already.`)
+    await folder.write(written.path, file)
+    if ((await sha256Of(await folder.read(written.path))) !== written.sha256) {
+      await folder.remove(written.path)
+      throw new Error(`${written.path} did not reach the disk whole.`)
+    }
+  }
+  if (backup) await folder.rename(path, nameOf(backup))
+}
+
+export async function repairFolder(
+  folder: WritableFolder,
+  { rows, steps, isCompressed, cwd, onProgress, signal }: FolderRepair,
+): Promise<RepairRun> {
+  const run: RepairRun = { done: [], failures: [] }
+  const fail = (path: string) => (error: unknown) =>
+    void run.failures.push({ path, error: error instanceof Error ? error.message : String(error) })
+  const rowAt = new Map(rows.map((row) => [row.path, row]))
+  const newIds = new Map<string | undefined, string>()
+  let record = newRecord(Date.now())
+  while (await exists(folder, record.name)) record = newRecord(record.time + 1)
+
+  async function prepare({ path, writes, setsAside }: RepairStep): Promise<Prepared | undefined> {
+    const row = rowAt.get(path)
+    const original = await folder.read(path)
+    if (!row || (original.size !== row.bytes && !row.error))
+      throw new Error('The file has changed since the check. Is DSH still running?')
+    const done: DoneStep = {
+      path,
+      sha256: await sha256Of(original),
+      backup: setsAside ? await freeBackupPath(folder, path) : undefined,
+    }
+    if (!writes) return { done }
+    const moved = row.needsCwd && cwd ? { cwd } : { imported: false }
+    const outcome = await repairRow(folder, row, {
+      ...moved,
+      dropAttachments: row.missingAttachments,
+      parentSession: newIds.get(row.header?.parentSession),
+    })
+    if (!outcome.ok) run.failures.push({ path, refusal: outcome.refusal })
+    // DSH must start even if this session cannot be saved.
+    if (!outcome.ok) return setsAside ? { done } : undefined
+    if (row.header && !row.sameIdAs) newIds.set(row.header.id, outcome.value.header.id)
+    const { file, path: target } = await asStored(outcome.value, isCompressed)
+    return { done: { ...done, written: { path: target, sha256: await sha256Of(file) } }, file }
+  }
+
+  const batch: Prepared[] = []
+  async function flush() {
+    if (batch.length === 0) return
+    record.steps.push(...batch.map(({ done }) => done))
+    await folder.write(record.name, recordFile(record))
+    for (const prepared of batch.splice(0))
+      await apply(folder, prepared).then(() => run.done.push(prepared.done), fail(prepared.done.path))
+  }
+
+  // A parent comes before its forks and subagents, so that they can name its new id.
+  const createdAt = ({ path }: RepairStep) => rowAt.get(path)?.header?.createdAt ?? 0
+  for (const [at, step] of steps.toSorted((a, b) => createdAt(a) - createdAt(b)).entries()) {
+    if (signal?.aborted) break
+    const prepared = await prepare(step).catch(fail(step.path))
+    if (prepared) batch.push(prepared)
+    if (batch.length >= BATCH_STEPS || batch.reduce((sum, { file }) => sum + (file?.size ?? 0), 0) > BATCH_BYTES)
+      await flush()
+    onProgress?.({ done: at + 1, total: steps.length })
+  }
+  await flush()
+  return run
+}
