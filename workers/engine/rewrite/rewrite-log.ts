@@ -18,17 +18,16 @@ export function checkRewritable({ version }: Header, { header: { cwd } = {} }: R
 }
 
 /** Reads the finished bytes as any other log is read. Even an open turn would be a fault of ours here. */
-async function verify(file: Blob, { onProgress }: RewriteOptions) {
+async function faultIn(file: Blob, { onProgress }: RewriteOptions) {
   const ignore = () => ({ add: () => undefined })
   const { report } = await readLog(file, ignore, { skimsChunks: true }, (fraction) =>
     onProgress?.({ phase: 'verifying', fraction }),
   )
-  const fault = report.findings.find(({ code }) => code !== 'very-large')
-  if (fault) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
+  return report.findings.find(({ code }) => code !== 'very-large')
 }
 
-/** Writes a new, verified log in the input's format version. Rows that do not change are copied byte for byte. */
-export async function rewriteLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
+/** Rows that do not change are copied byte for byte. */
+async function write(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
   const newWriter = () => new FrameWriter(frameEncoderFor(input))
   let writer = newWriter()
   function makeSink(header: Header) {
@@ -43,6 +42,16 @@ export async function rewriteLog(input: Blob, rewrite: Rewrite, options: Rewrite
   )
   const { header } = read.sink.finish(read)
   const file = await writer.finish(JSON.stringify(header))
-  await verify(file, options)
   return { header, path: pathOf(header), file, findings: read.report.findings, findingCounts: read.report.counts }
+}
+
+/** Writes a new, verified log in the input's format version. */
+export async function rewriteLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
+  const written = await write(input, rewrite, options)
+  if (!(await faultIn(written.file, options))) return written
+  // In a badly shuffled step, mending one fault can lay bare another.
+  const { file, header } = await write(written.file, {}, { onProgress: options.onProgress })
+  const fault = await faultIn(file, options)
+  if (fault) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
+  return { ...written, file, header }
 }
