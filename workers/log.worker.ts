@@ -2,6 +2,9 @@
 import { expose } from 'comlink'
 import { get, promisifyRequest } from 'idb-keyval'
 import { database, logKey, write } from './database.ts'
+import { editApi } from './edit-api.ts'
+import type { Batch } from './engine/api/edits.ts'
+import { editLog } from './engine/edits/apply.ts'
 import type * as Api from './engine/api/types.ts'
 import { INDEX_VERSION, indexLog, type LogIndex, LogView, peekLog, repairLog, unpack } from './engine/index.ts'
 import { startInBrowser } from './start-in-browser.ts'
@@ -51,6 +54,8 @@ const cacheIndex = (logId: string, index: LogIndex) =>
   }).catch(() => undefined)
 
 const api = {
+  ...editApi(() => ({ view: openView(), index: opened?.index as LogIndex })),
+
   async unpack(picked: Api.NamedFile) {
     await started
     return unpack(picked)
@@ -105,6 +110,11 @@ const api = {
   async body(index: number): Promise<ShownBody> {
     const { parts, raw } = await openView().body(index)
     return { parts: parts.map((part) => ('text' in part ? { ...part, ...shown(part.text) } : part)), raw: shown(raw) }
+  },
+
+  async applyBatch(file: Blob, batch: Batch, hints: Api.Hints, onProgress: OnProgress) {
+    await started
+    return editLog(file, batch, { hints, onProgress: throttled(onProgress) })
   },
 
   async repair(file: Blob, options: Api.RepairOptions & { hints: Api.Hints }, onProgress: OnProgress) {

@@ -3,7 +3,11 @@ import { defaultRangeExtractor, useVirtualizer } from '@tanstack/vue-virtual'
 import { watchThrottled } from '@vueuse/core'
 import { computed, nextTick, onMounted, useTemplateRef, watch } from 'vue'
 import { t } from '../../locales/cards.ts'
+import { t as editTexts } from '../../locales/edits.ts'
+import { useStaging } from '../../services/staging.ts'
+import { useCardEdits } from './card-edits.ts'
 import { useCardList } from './card-list.ts'
+import { useCardMarks } from './card-marks.ts'
 import CardRow from './CardRow.vue'
 
 const emit = defineEmits<{ enter: [] }>()
@@ -11,7 +15,7 @@ const emit = defineEmits<{ enter: [] }>()
 const ROW_PX = 58
 const EDGE_PX = 8
 
-const list = useCardList()
+const [list, marks, edits, staging] = [useCardList(), useCardMarks(), useCardEdits(), useStaging()]
 const feed = useTemplateRef<HTMLElement>('feed')
 const virtualizer = useVirtualizer(
   computed(() => {
@@ -33,6 +37,9 @@ const virtualizer = useVirtualizer(
 )
 /** The full log has cards for the start of a turn. This view draws a line instead. */
 const isConversation = computed(() => list.listed?.query.view === 'context' && list.startsAtEnd(list.listed.query))
+const firstChanged = computed(
+  () => isConversation.value && staging.forecast?.cards.find(({ card }) => card)?.card?.index,
+)
 const rows = computed(() =>
   virtualizer.value.getVirtualItems().flatMap(({ index: place, start }) => {
     const index = list.order[place]
@@ -70,7 +77,7 @@ watch(
     if (list.position < 0 || !range) return
     const isNear = list.position >= range.startIndex - 1 && list.position <= range.endIndex + 1
     virtualizer.value.scrollToIndex(list.position, { align: isNear ? 'auto' : 'start' })
-    if (!document.activeElement?.closest('nav')) focus()
+    if (!document.activeElement?.closest('nav, aside .form')) focus()
   },
   { flush: 'post' },
 )
@@ -90,16 +97,24 @@ defineExpose({ focus })
         v-for="{ card, place, start, opensTurn } in rows"
         :key="card.index"
         class="placed"
-        :class="{ opening: opensTurn }"
+        :class="{ opening: opensTurn, cut: card.index === firstChanged }"
         :card="card"
+        :change="edits.changeOf(card)"
+        :is-marked="marks.marked.has(card.index)"
         :style="{ top: `${start}px` }"
         tabindex="-1"
         :aria-posinset="place + 1"
         :aria-setsize="list.order.length"
         :aria-current="card.index === list.selected"
-        @click="list.inspect(card.index)"
+        @click="$event.shiftKey ? marks.extendTo(place) : list.inspect(card.index)"
+        @mark="$event.shiftKey ? marks.extendTo(place) : marks.toggle(card.index)"
         @keydown.enter="enter(card.index)"
       />
+      <template v-for="{ card, start } in rows" :key="card.index">
+        <span v-if="card.index === firstChanged" class="cache-end" aria-hidden="true" :style="{ top: `${start}px` }">{{
+          editTexts('cacheEnds')
+        }}</span>
+      </template>
     </div>
   </div>
 </template>
@@ -115,8 +130,27 @@ defineExpose({ focus })
 .placed {
   position: absolute;
   inset-inline: 8px;
+  user-select: none;
 }
-.opening::before {
+.cache-end {
+  position: absolute;
+  display: flex;
+  gap: 8px;
+  align-items: center;
+  height: 0;
+  margin-top: -1px;
+  color: var(--warn);
+  font-size: 11px;
+  pointer-events: none;
+  inset-inline: 20px;
+}
+.cache-end::before,
+.cache-end::after {
+  flex: 1;
+  border-top: 1px dashed;
+  content: '';
+}
+.opening:not(.cut)::before {
   position: absolute;
   border-top: 1px solid var(--line);
   content: '';

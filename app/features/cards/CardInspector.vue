@@ -1,32 +1,48 @@
 <script setup lang="ts">
 import { X } from '@lucide/vue'
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui'
-import { computed, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import type { ShownBody } from '../../../workers/log.worker.ts'
 import { t } from '../../locales/cards.ts'
+import { t as editTexts } from '../../locales/edits.ts'
 import { formatEstimate, formatTime } from '../../locales/formats.ts'
+import { refusalText } from '../../locales/refusals.ts'
 import { t as common } from '../../locales/shell.ts'
+import { useApply } from '../../services/apply.ts'
 import { useOpenLog } from '../../services/open-log.ts'
+import { useCardEdits } from './card-edits.ts'
+import { useCardList } from './card-list.ts'
+import CardActions from './CardActions.vue'
 import RawTab from './RawTab.vue'
 import RenderedTab from './RenderedTab.vue'
 
 const props = defineProps<{ card: Card }>()
 defineEmits<{ close: [] }>()
 
-/** Each tab is given the card's `body`. */
-const TABS = { rendered: RenderedTab, raw: RawTab }
+const CardDiff = defineAsyncComponent(() => import('./CardDiff.vue'))
+const EditTab = defineAsyncComponent(() => import('./EditTab.vue'))
 
-const log = useOpenLog()
+const [log, list, edits, applier] = [useOpenLog(), useCardList(), useCardEdits(), useApply()]
 /** The last card stays until the next one's body is there, so that the heading and the text always belong together. */
 const shown = shallowRef<{ card: Card; body: ShownBody }>()
 const heading = computed(() => shown.value?.card ?? props.card)
+const change = computed(() => edits.changeOf(heading.value))
+/** Why there is no editor. */
+const locked = computed(() => {
+  const card = heading.value
+  if (edits.canEdit(card)) return edits.editOf(card)?.excluded ? editTexts('isExcluded') : ''
+  if (log.summary?.health === 'unsupported') return t('unsupported')
+  return editTexts(card.state === 'live' ? 'rewritten' : 'notLive')
+})
+/** On a narrow screen the inspector covers the tray, which otherwise says this. */
+const problem = computed(() => (change.value?.problem ? refusalText(change.value.problem) : applier.failure?.()))
 const details = computed(() => {
-  const { turn, seq, tokens, state, time } = heading.value
+  const { turn, seq, time } = heading.value
+  const { tokens } = change.value ?? heading.value
+  const state = change.value ? editTexts(change.value.state) : t(heading.value.state)
   const cost = tokens ? t('tokens', { tokens: formatEstimate(tokens) }) : ''
-  return [turn ? t('turn', { turn }) : '', t('seq', { seq }), t(state), cost, formatTime(time)]
-    .filter(Boolean)
-    .join(' · ')
+  return [turn ? t('turn', { turn }) : '', t('seq', { seq }), state, cost, formatTime(time)].filter(Boolean).join(' · ')
 })
 
 watch(
@@ -43,22 +59,38 @@ watch(shown, () => root.value?.$el.querySelector('.panel:not([hidden])')?.scroll
 </script>
 
 <template>
-  <TabsRoot ref="root" class="inspector" default-value="rendered">
+  <TabsRoot ref="root" v-model="list.tab" class="inspector">
     <div class="head">
       <div class="row">
         <h2 class="grow one-line">
           {{ t(heading.kind) }} <span v-if="heading.label !== heading.kind" class="quiet">{{ heading.label }}</span>
         </h2>
-        <TabsList class="segments" :aria-label="t('view')">
-          <TabsTrigger v-for="(_, name) in TABS" :key="name" :value="name">{{ t(name) }}</TabsTrigger>
-        </TabsList>
+        <CardActions :card="heading" />
         <button class="icon-button" :title="common('close')" @click="$emit('close')"><X /></button>
       </div>
       <p class="small-print">{{ details }}</p>
+      <TabsList class="segments" :aria-label="t('view')">
+        <TabsTrigger value="rendered">{{ t('rendered') }}</TabsTrigger>
+        <TabsTrigger value="edit">{{ editTexts('edit') }}</TabsTrigger>
+        <TabsTrigger value="diff">{{ editTexts('diff') }}</TabsTrigger>
+        <TabsTrigger value="raw">{{ t('raw') }}</TabsTrigger>
+      </TabsList>
     </div>
-    <TabsContent v-for="(tab, name) in TABS" :key="name" class="panel" :value="name">
-      <component :is="tab" v-if="shown" :key="shown.card.index" :body="shown.body" />
+    <TabsContent v-for="tab in ['rendered', 'edit', 'diff', 'raw']" :key="tab" class="panel" :value="tab">
+      <div v-if="shown" :key="shown.card.index">
+        <RenderedTab
+          v-if="tab === 'rendered'"
+          :body="shown.body"
+          :kind="shown.card.kind"
+          :patch="edits.editOf(shown.card)?.patch"
+        />
+        <RawTab v-else-if="tab === 'raw'" :body="shown.body" />
+        <EditTab v-else-if="tab === 'edit' && !locked" :card="shown.card" />
+        <CardDiff v-else-if="tab === 'diff' && change" :card="shown.card" />
+        <p v-else class="quiet">{{ tab === 'edit' ? locked : editTexts('unchanged') }}</p>
+      </div>
     </TabsContent>
+    <p v-if="problem" class="problem">{{ problem }}</p>
   </TabsRoot>
 </template>
 
@@ -71,6 +103,21 @@ watch(shown, () => root.value?.$el.querySelector('.panel:not([hidden])')?.scroll
 .head {
   padding: 10px 10px 10px 20px;
   border-bottom: 1px solid var(--line);
+}
+.segments {
+  display: flex;
+  margin: 8px 10px 0 0;
+}
+.problem {
+  padding: 10px 20px;
+  background: var(--bad-fill);
+  color: var(--bad);
+  font-size: 13px;
+}
+@media (width >= 800px) {
+  .problem {
+    display: none;
+  }
 }
 h2 span {
   margin-left: 4px;

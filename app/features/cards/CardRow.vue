@@ -1,11 +1,15 @@
 <script setup lang="ts">
+import { Check } from '@lucide/vue'
 import { computed } from 'vue'
+import type { CardForecast } from '../../../workers/engine/api/edits.ts'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/cards.ts'
+import { t as edits } from '../../locales/edits.ts'
 import { formatEstimate, formatTime } from '../../locales/formats.ts'
 import { CARD_LOOKS } from './card-looks.ts'
 
-const props = defineProps<{ card: Card }>()
+const props = defineProps<{ card: Card; change?: CardForecast; isMarked?: boolean }>()
+defineEmits<{ mark: [MouseEvent] }>()
 
 /** The bar is full at this many tokens. It grows by the root, so that small cards differ too. */
 const FULL_BAR_TOKENS = 8000
@@ -13,7 +17,9 @@ const FULL_BAR_TOKENS = 8000
 const look = computed(() => CARD_LOOKS[props.card.kind])
 const isHeading = computed(() => props.card.kind === 'turn-start')
 const name = computed(() => (isHeading.value ? t('turn', { turn: props.card.turn }) : t(props.card.kind)))
-const barWidth = computed(() => `${Math.min(Math.sqrt(props.card.tokens / FULL_BAR_TOKENS), 1) * 100}%`)
+const tokens = computed(() => (props.change ?? props.card).tokens)
+const preview = computed(() => (props.change?.state === 'edited' ? props.change : props.card).preview)
+const barWidth = computed(() => `${Math.min(Math.sqrt(tokens.value / FULL_BAR_TOKENS), 1) * 100}%`)
 const label = computed(() => {
   const { kind, label, turn } = props.card
   if (kind === 'user' && turn) return t('turn', { turn })
@@ -24,11 +30,26 @@ const label = computed(() => {
 <template>
   <article
     class="card"
-    :class="{ message: look.colour, heading: isHeading, hidden: card.state !== 'live' }"
+    :class="{
+      message: look.colour,
+      heading: isHeading,
+      hidden: card.state !== 'live',
+      marked: isMarked,
+      [change?.state ?? '']: change,
+    }"
     :style="{ '--kind': look.colour }"
-    :aria-label="`${name}: ${card.preview || card.label}`"
+    :aria-label="`${name}: ${preview || card.label}`"
   >
-    <span v-if="!isHeading" class="sign"><component :is="look.icon" /></span>
+    <button
+      v-if="!isHeading"
+      class="sign"
+      tabindex="-1"
+      :title="edits('select')"
+      :aria-pressed="isMarked"
+      @click.stop="$emit('mark', $event)"
+    >
+      <component :is="isMarked ? Check : look.icon" />
+    </button>
     <div class="grow">
       <div class="top row">
         <strong>{{ name }}</strong>
@@ -36,14 +57,16 @@ const label = computed(() => {
         <span v-if="label" class="one-line small-print">{{ label }}</span>
         <span v-if="card.isError" class="badge tone-bad">{{ t('error') }}</span>
         <span v-if="card.repair" class="badge tone-warn">{{ t(card.repair) }}</span>
+        <span v-if="change?.problem" class="badge tone-bad">{{ edits('needsFix') }}</span>
       </div>
-      <p v-if="card.preview && !isHeading" class="one-line">{{ card.preview }}</p>
+      <p v-if="preview && !isHeading" class="one-line">{{ preview }}</p>
     </div>
     <div v-if="card.state !== 'record'" class="cost small-print">
       <span
-        >{{ t(card.state) }}<template v-if="card.tokens"> · {{ formatEstimate(card.tokens) }}</template></span
+        ><span class="state">{{ change ? edits(change.state) : t(card.state) }}</span
+        ><template v-if="tokens"> · {{ formatEstimate(tokens) }}</template></span
       >
-      <span v-if="card.tokens" class="bar"><span :style="{ width: barWidth }" /></span>
+      <span v-if="tokens" class="bar"><span :style="{ width: barWidth }" /></span>
     </div>
   </article>
 </template>
@@ -84,6 +107,26 @@ const label = computed(() => {
 }
 .message.hidden .sign {
   filter: grayscale(1);
+}
+.card.marked .sign {
+  background: var(--accent);
+  color: var(--surface);
+}
+.sign:hover {
+  box-shadow: inset 0 0 0 1.5px var(--accent);
+}
+.card.message.excluded {
+  color: var(--text-quiet);
+}
+.excluded p {
+  text-decoration: line-through;
+}
+.excluded:not(.marked) .sign {
+  filter: grayscale(1);
+}
+:is(.edited, .excluded) .state {
+  color: var(--warn);
+  font-weight: 600;
 }
 .top {
   height: 20px;

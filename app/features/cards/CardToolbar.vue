@@ -1,15 +1,18 @@
 <script setup lang="ts">
-import { ArrowDownWideNarrow, Keyboard, ListFilter, PanelLeft, Search } from '@lucide/vue'
+import { ArrowDownWideNarrow, Keyboard, ListFilter, PanelLeft, Replace, Search } from '@lucide/vue'
 import { defineAsyncComponent, useTemplateRef } from 'vue'
 import { t } from '../../locales/cards.ts'
+import { t as edits } from '../../locales/edits.ts'
+import { useStaging } from '../../services/staging.ts'
 import { useCardList } from './card-list.ts'
 
 defineEmits<{ help: []; leave: [] }>()
 const showsOutline = defineModel<boolean>('outline')
+const showsReplace = defineModel<boolean>('replace')
 
 const FilterMenu = defineAsyncComponent(() => import('./FilterMenu.vue'))
 
-const list = useCardList()
+const [list, staging] = [useCardList(), useStaging()]
 const field = useTemplateRef<HTMLInputElement>('field')
 
 function addFilter(filter: string) {
@@ -59,6 +62,15 @@ defineExpose({ focusSearch: () => field.value?.select() })
       </span>
       <button class="icon-button" :title="t('bySize')" :aria-pressed="list.bySize" @click="list.bySize = !list.bySize">
         <ArrowDownWideNarrow />
+      </button>
+      <button
+        class="icon-button"
+        :title="edits('findReplace')"
+        :disabled="!staging.isReady"
+        :aria-pressed="showsReplace"
+        @click="showsReplace = !showsReplace"
+      >
+        <Replace />
       </button>
       <button class="icon-button help" :title="t('keys')" @click="$emit('help')"><Keyboard /></button>
     </div>

@@ -4,9 +4,11 @@ import { computed, defineAsyncComponent, nextTick, shallowRef, useTemplateRef, w
 import { t } from '../../locales/cards.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { route } from '../../services/route.ts'
+import { useStaging } from '../../services/staging.ts'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import { useCardKeys } from './card-keys.ts'
 import { useCardList } from './card-list.ts'
+import { useCardMarks } from './card-marks.ts'
 import CardFeed from './CardFeed.vue'
 import CardRow from './CardRow.vue'
 import CardToolbar from './CardToolbar.vue'
@@ -17,18 +19,24 @@ import TokenBar from './TokenBar.vue'
 import TurnOutline from './TurnOutline.vue'
 
 const CardInspector = defineAsyncComponent(() => import('./CardInspector.vue'))
+const ReplaceBar = defineAsyncComponent(() => import('./ReplaceBar.vue'))
+const SelectionBar = defineAsyncComponent(() => import('./SelectionBar.vue'))
+const StagingTray = defineAsyncComponent(() => import('./StagingTray.vue'))
 
 /** A screenful, because each further card delays the first paint. */
 const PEEKED_CARDS = Math.ceil(innerHeight / 72)
 
 const log = useOpenLog()
 const list = useCardList()
+const marks = useCardMarks()
+const staging = useStaging()
 const toolbar = useTemplateRef<{ focusSearch(): void }>('toolbar')
 const feed = useTemplateRef<{ focus(): void }>('feed')
 const side = useTemplateRef<HTMLElement>('side')
 const hasOutlineRoom = useMediaQuery('(min-width: 1100px)')
 const hasInspectorRoom = useMediaQuery('(min-width: 800px)')
 const showsOutline = shallowRef(false)
+const showsReplace = shallowRef(false)
 const showsKeys = shallowRef(false)
 
 const isSheetOpen = computed(() => !hasInspectorRoom.value && list.isInspecting)
@@ -52,7 +60,11 @@ async function closeInspector() {
   await backToList()
 }
 
-useCardKeys({ '/': () => toolbar.value?.focusSearch(), '?': () => (showsKeys.value = true), Escape: backToList })
+useCardKeys({
+  '/': () => toolbar.value?.focusSearch(),
+  '?': () => (showsKeys.value = true),
+  Escape: () => (marks.clear(), backToList()),
+})
 watch(isSheetOpen, (isOpen) => isOpen && focusInspector())
 
 watch(
@@ -74,7 +86,14 @@ watch(
       </div>
       <div class="middle" :inert="isSheetOpen">
         <div class="top" :inert="!log.summary">
-          <CardToolbar ref="toolbar" v-model:outline="showsOutline" @help="showsKeys = true" @leave="backToList" />
+          <CardToolbar
+            ref="toolbar"
+            v-model:outline="showsOutline"
+            v-model:replace="showsReplace"
+            @help="showsKeys = true"
+            @leave="backToList"
+          />
+          <ReplaceBar v-if="showsReplace" @close="showsReplace = false" />
           <TokenBar :summary="log.summary" />
         </div>
         <WorkProgress v-if="list.searching" class="strip" :progress="list.searching" @cancel="list.search = ''" />
@@ -86,6 +105,7 @@ watch(
         </div>
         <CardFeed v-else-if="list.order.length" ref="feed" @enter="focusInspector" />
         <p v-else class="none quiet">{{ t(list.listed.query.search ? 'noMatches' : 'noCards') }}</p>
+        <SelectionBar v-if="marks.marked.size" />
       </div>
       <aside v-if="hasInspectorRoom || isSheetOpen" ref="side" tabindex="-1" :aria-label="t('inspector')">
         <CardInspector v-if="list.selectedCard" :card="list.selectedCard" @close="closeInspector" />
@@ -93,6 +113,7 @@ watch(
       </aside>
       <div v-if="isSheetOpen || (showsOutline && !hasOutlineRoom)" class="scrim" @click="backToList" />
     </div>
+    <StagingTray v-if="staging.isReady && list.listed" />
     <KeyHelp v-if="showsKeys" @close="showsKeys = false" />
   </div>
 </template>
@@ -147,6 +168,7 @@ aside {
   padding: 8px 8px 10px;
 }
 .none {
+  flex: 1;
   padding: 64px 16px;
   text-align: center;
 }

@@ -1,12 +1,23 @@
 import { useEventListener } from '@vueuse/core'
 import { isTyping } from '../../ui/typing.ts'
+import { useStaging } from '../../services/staging.ts'
+import { useCardEdits } from './card-edits.ts'
 import { useCardList } from './card-list.ts'
+import { useCardMarks } from './card-marks.ts'
 
 export const KEY_HELP = [
   { keys: ['j', 'k'], does: 'keyMove' },
   { keys: ['[', ']'], does: 'keyTurn' },
   { keys: ['Home', 'End'], does: 'keyEnds' },
   { keys: ['Enter'], does: 'keyOpen' },
+  { keys: ['e'], does: 'keyEdit' },
+  { keys: ['x'], does: 'keyExclude' },
+  { keys: ['t'], does: 'keyTrim' },
+  { keys: ['d'], does: 'keyDiff' },
+  { keys: ['Space'], does: 'keyMark' },
+  { keys: ['J', 'K'], does: 'keyExtend' },
+  { keys: ['u', 'U'], does: 'keyUndo' },
+  { keys: ['Ctrl+Enter'], does: 'keyApply' },
   { keys: ['/'], does: 'search' },
   { keys: ['Esc'], does: 'keyBack' },
   { keys: ['?'], does: 'keys' },
@@ -16,22 +27,41 @@ type Keys = Record<string, () => unknown>
 
 /** `screenKeys` are the keys whose effect lies outside the list. */
 export function useCardKeys(screenKeys: Keys) {
-  const list = useCardList()
+  const [list, marks, edits, staging] = [useCardList(), useCardMarks(), useCardEdits(), useStaging()]
   const move = (step: number) => () => {
     const start = list.listed && list.startsAtEnd(list.listed.query) ? Infinity : 0
     list.selectAt(list.position < 0 ? start : list.position + step)
+  }
+  const extend = (step: number) => () => marks.extendTo(list.position + step)
+  const show = (tab: typeof list.tab) => () => {
+    if (list.selected === undefined) return
+    Object.assign(list, { tab, wantsEditor: tab === 'edit' })
+    list.inspect(list.selected)
   }
   const anywhere: Keys = {
     j: move(1),
     k: move(-1),
     ']': () => list.stepTurn(1),
     '[': () => list.stepTurn(-1),
+    J: extend(1),
+    K: extend(-1),
+    e: show('edit'),
+    d: show('diff'),
+    x: async () => edits.toggleExcluded(await marks.take()),
+    t: async () => {
+      for (const card of await marks.take()) await edits.trim(card)
+    },
+    u: staging.undo,
+    U: staging.redo,
     ...screenKeys,
   }
   // Elsewhere these keys scroll, or move between tabs.
   const inList: Keys = {
     ArrowDown: move(1),
     ArrowUp: move(-1),
+    'Shift+ArrowDown': extend(1),
+    'Shift+ArrowUp': extend(-1),
+    ' ': () => list.selected !== undefined && marks.toggle(list.selected),
     PageDown: move(10),
     PageUp: move(-10),
     Home: () => list.selectAt(0),
@@ -39,13 +69,13 @@ export function useCardKeys(screenKeys: Keys) {
   }
 
   useEventListener('keydown', (event) => {
-    const { key, target, ctrlKey, metaKey, altKey } = event
+    const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event
     // Some layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
     const isChord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph')
     if (isChord || event.isComposing || event.defaultPrevented || isTyping(event)) return
     if (!(target instanceof Element) || target.closest('dialog, [role=menu]')) return
     const isOnList = target.matches('body, main, [role=feed], article')
-    const action = anywhere[key] ?? (isOnList ? inList[key] : undefined)
+    const action = anywhere[key] ?? (isOnList ? inList[shiftKey ? `Shift+${key}` : key] : undefined)
     if (!action) return
     event.preventDefault()
     action()

@@ -20,6 +20,9 @@ export const useCardList = defineStore('card-list', () => {
   const selected = shallowRef<number>()
   /** On a narrow screen the inspector covers the list, so selecting does not always open it. */
   const isInspecting = shallowRef(false)
+  const tab = shallowRef<'rendered' | 'edit' | 'diff' | 'raw'>('rendered')
+  /** The editor takes the focus as soon as it is there. */
+  const wantsEditor = shallowRef(false)
 
   const order = computed(() => listed.value?.order ?? new Uint32Array())
   const position = computed(() => (selected.value === undefined ? -1 : order.value.indexOf(selected.value)))
@@ -49,6 +52,7 @@ export const useCardList = defineStore('card-list', () => {
     () => {
       listed.value = selected.value = searching.value = undefined
       view.value = 'context'
+      tab.value = 'rendered'
       search.value = ''
       bySize.value = isInspecting.value = false
       known.clear()
@@ -84,6 +88,7 @@ export const useCardList = defineStore('card-list', () => {
     { immediate: true },
   )
 
+  watch(selected, () => (wantsEditor.value = false), { flush: 'sync' })
   watch(selected, async (index) => {
     if (index !== undefined) await fetchCards(Uint32Array.of(index))
     if (index === selected.value) selectedCard.value = index === undefined ? undefined : known.get(index)
@@ -131,7 +136,7 @@ export const useCardList = defineStore('card-list', () => {
 
   return {
     ...{ view, search, bySize, listed, order, searching, known, startsAtEnd, fetchAround },
-    ...{ selected, selectedCard, selectedTurn, position, isInspecting },
+    ...{ selected, selectedCard, selectedTurn, position, isInspecting, tab, wantsEditor },
     ...{ selectAt, inspect, reveal, firstOfTurn, stepTurn },
   }
 })

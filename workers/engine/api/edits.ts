@@ -76,11 +76,18 @@ export interface Batch {
   drafts: DraftTurn[]
 }
 
+/** The fingerprints of a message that was replaced in place. It holds no text, so a secret is not copied anywhere else. */
+export interface Swap extends Target {
+  before: string
+  after: string
+}
+
 export type BranchReason = 'exclusion' | 'reply' | 'call' | 'flag' | 'injected' | 'history'
 
 export interface CardForecast {
   key: string
-  /** Missing if the card has left the model's context. */
+  /** Among the cards of the context. If the card has left it, this is -1 and `card` is missing. */
+  place: number
   card?: Card
   state: 'edited' | 'excluded'
   tokens: number
@@ -93,6 +100,7 @@ export interface CardForecast {
 export interface Forecast {
   /** In the model's order. Includes reasoning that goes because the rest of its reply does. */
   cards: CardForecast[]
+  contextCards: number
   tokensBefore: number
   tokensAfter: number
   /** What the provider must read again, because its cache ends at the first changed card. */

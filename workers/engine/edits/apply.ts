@@ -35,5 +35,6 @@ export function editLog(file: Blob, batch: Batch, options: RewriteOptions = {}) 
   return outcomeOf(() => applyWith(batch, (rewrite) => rewriteLog(file, { ...rewrite, header }, options)))
 }
 
+/** Throws `Refused`. */
 export const editEvents = (header: Header, events: readonly object[], batch: Batch) =>
-  outcomeOf(() => applyWith(batch, (rewrite) => rewriteEvents(header, events, rewrite)))
+  applyWith(batch, (rewrite) => rewriteEvents(header, events, rewrite))

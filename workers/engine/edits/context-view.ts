@@ -11,7 +11,7 @@ import {
   type Substitution,
   targetOf,
 } from '../api/edits.ts'
-import type { Card } from '../api/types.ts'
+import type { Card, CardQuery } from '../api/types.ts'
 import { previewOf, previewOfBlocks, tokensOf, tokensOfText } from '../cards/card-text.ts'
 import type { LogIndex } from '../cards/log-index.ts'
 import { type LogView, publicCard } from '../cards/log-view.ts'
@@ -45,7 +45,7 @@ export class ContextView {
   readonly #dialect: Dialect
   readonly #cards: Card[]
   readonly #placeOfKey = new Map<string, number>()
-  /** By card. An edit is a new object whenever it changes, so staging one costs only that one. */
+  /** An edit is a new object whenever it changes, so staging one costs only that one. */
   readonly #effects = new WeakMap<CardEdit, Effect>()
   /** The blocks of replies that have reasoning, without their texts. */
   readonly #outlines = new Map<number, Block[]>()
@@ -55,6 +55,11 @@ export class ContextView {
     this.#dialect = dialectOf(summary.header.version)
     this.#cards = Array.from(context).flatMap((index) => (cards[index] ? [publicCard(cards[index])] : []))
     this.#cards.forEach((card, place) => this.#placeOfKey.set(keyOf(card), place))
+  }
+
+  /** By their places in the context. */
+  cards(from: number, to: number) {
+    return this.#cards.slice(from, to)
   }
 
   async read(card: Card): Promise<EditableCard> {
@@ -88,19 +93,30 @@ export class ContextView {
     }
   }
 
-  /** The edits that carry out a find and replace, on top of those in `staged`. */
-  async substitute(substitution: Substitution, staged: ReadonlyMap<string, CardEdit>, signal?: AbortSignal) {
+  /** The search only narrows the field. It takes no quotation mark, and sees arguments with their escapes. */
+  #candidates({ find }: Substitution, view: CardQuery['view']) {
+    const phrase = find.split(/[^ -~]|["\\/]/).reduce((a, b) => (b.length > a.length ? b : a))
+    return this.#view.query({ view, search: `"${phrase}"` })
+  }
+
+  /** Whether the substitution would change any card of the full log. */
+  async mentions(substitution: Substitution) {
     const replaceIn = substitute(substitution)
-    const { find } = substitution
-    // The search reads a phrase up to the next quotation mark.
-    const phrase = find.split('"').reduce((a, b) => (b.length > a.length ? b : a))
-    const search = /["\\\n\r\t]/.test(find) ? phrase.split(/[\\\n\r\t]/)[0] : phrase
-    const candidates = new Set(await this.#view.query({ view: 'context', search: `"${search ?? ''}"` }, { signal }))
+    for (const index of await this.#candidates(substitution, 'log')) {
+      const { parts } = await this.#view.body(index)
+      if (parts.some((part) => 'text' in part && mapJsonText(part.text, replaceIn) !== part.text)) return true
+    }
+    return false
+  }
+
+  /** The edits that carry out a find and replace, on top of those in `staged`. */
+  async substitute(substitution: Substitution, staged: ReadonlyMap<string, CardEdit>) {
+    const replaceIn = substitute(substitution)
+    const candidates = new Set(await this.#candidates(substitution, 'context'))
     const edits: CardEdit[] = []
     for (const card of this.#cards) {
       const [target, edit] = [targetOf(card), staged.get(keyOf(card))]
-      if (!target || edit?.excluded || !(edit ?? candidates.has(card.index))) continue
-      signal?.throwIfAborted()
+      if (!target || !(edit ?? candidates.has(card.index))) continue
       const { content } = await this.#load(card)
       const before = patched(content, edit?.patch)
       const patch: Patch = {}
@@ -109,7 +125,12 @@ export class ContextView {
       if (texts.some((text, at) => text !== before.texts[at])) patch.texts = texts
       if (args !== before.arguments) patch.arguments = args
       if (patch.texts ?? patch.arguments)
-        edits.push({ ...target, base: edit?.base ?? fingerprintOf(content), patch: { ...edit?.patch, ...patch } })
+        edits.push({
+          ...edit,
+          ...target,
+          base: edit?.base ?? fingerprintOf(content),
+          patch: { ...edit?.patch, ...patch },
+        })
     }
     return edits
   }
@@ -120,16 +141,22 @@ export class ContextView {
     for (const [key, edit] of staged) {
       const place = this.#placeOfKey.get(key) ?? -1
       const card = this.#cards[place]
-      if (!card) lost.push({ key, ...EXCLUDED, problem: editProblem(edit, undefined) })
+      if (!card) lost.push({ key, place, ...EXCLUDED, problem: editProblem(edit, undefined) })
       else effects.set(place, await this.#effectOf(edit, card))
     }
     await this.#settleReasoning(effects, staged)
 
-    const forecast: Forecast = { cards: lost, tokensBefore: 0, tokensAfter: 0, uncachedTokens: 0 }
+    const forecast: Forecast = {
+      cards: lost,
+      contextCards: this.#cards.length,
+      tokensBefore: 0,
+      tokensAfter: 0,
+      uncachedTokens: 0,
+    }
     let isCached = true
     for (const [place, card] of this.#cards.entries()) {
       const effect = effects.get(place)
-      if (effect) forecast.cards.push({ key: keyOf(card), card, ...effect })
+      if (effect) forecast.cards.push({ key: keyOf(card), place, card, ...effect })
       isCached &&= !effect
       forecast.tokensBefore += card.tokens
       forecast.tokensAfter += (effect ?? card).tokens

@@ -1,89 +1,92 @@
 // Edits that a live session takes as replacements: the same message again, under the same id, with new content.
-import type { CardEdit, Target } from '../api/edits.ts'
+import type { CardEdit, Swap, Target } from '../api/edits.ts'
+import type { LoggedEvent } from '../branch/turns.ts'
 import type { Dialect } from '../format/dialect.ts'
 import type { Message } from '../format/events.ts'
+import { Refused } from '../limits.ts'
 import { contentOf, editProblem, fingerprintOf, patchBlocks, refuseOn } from './content.ts'
 
-export interface StoredEvent {
-  type: string
-  seq: number
-  data: unknown
-}
-
-/** What undoes a replacement. It holds no text, so a secret is not copied anywhere else. */
-export interface Swap extends Target {
-  before: string
-  after: string
-}
-
 export interface Replacement {
-  type: string
-  data: unknown
-  /** The seq of the event that it hides. */
-  hides: number
+  event: Omit<LoggedEvent, 'seq' | 'time'>
   swap: Swap
 }
 
 const TYPE_OF_KIND: Partial<Record<Target['kind'], string>> = { user: 'user/message', tool: 'tool/result' }
 
-function messageIn({ type, data }: StoredEvent) {
-  if (type === 'user/message') return data as Message
-  return type === 'tool/result' ? (data as { message: Message }).message : undefined
+export function messageIn({ type, data, surfaceOp }: LoggedEvent) {
+  if (!surfaceOp) return undefined
+  return type === 'user/message' ? (data as Message) : (data as { message: Message }).message
 }
 
-function holderIn(event: StoredEvent, dialect: Dialect) {
-  const message = messageIn(event) as Message
-  return event.type === 'tool/result' ? dialect.outputOf(message) : message
-}
+/** A session's events, and the seqs of those that the model sees. Its methods throw `Refused`. */
+export class LiveContext {
+  readonly #versions = new Map<string, LoggedEvent[]>()
+  readonly #surface: Set<number>
+  readonly #dialect: Dialect
+  readonly #lastSeq: number
 
-function finderIn(events: readonly StoredEvent[]) {
-  const byId = new Map<string | undefined, StoredEvent[]>()
-  for (const event of events) {
-    const id = messageIn(event)?.id
-    if (id && !byId.get(id)?.push(event)) byId.set(id, [event])
-  }
-  return ({ kind, messageId }: Target) => byId.get(messageId)?.filter(({ type }) => type === TYPE_OF_KIND[kind]) ?? []
-}
-
-/** `surface` holds the events that the model sees. Throws `Refused` unless every edit fits. */
-export function planReplacements(surface: readonly StoredEvent[], edits: CardEdit[], dialect: Dialect): Replacement[] {
-  const versionsOf = finderIn(surface)
-  return edits.map((edit) => {
-    const { kind, messageId, callId, patch = {} } = edit
-    const [event] = versionsOf(edit)
-    if (!event) return refuseOn(editProblem(edit, undefined)) as never
-    const copy = structuredClone(event)
-    const holder = holderIn(copy, dialect)
-    const current = contentOf(holder.content)
-    refuseOn(editProblem(edit, current))
-    holder.content = patchBlocks(holder.content, patch)
-    const swap = {
-      kind,
-      messageId,
-      callId,
-      before: fingerprintOf(current),
-      after: fingerprintOf(contentOf(holder.content)),
+  constructor(events: readonly LoggedEvent[], surface: readonly number[], dialect: Dialect) {
+    for (const event of events) {
+      const id = messageIn(event)?.id
+      if (id && !this.#versions.get(id)?.push(event)) this.#versions.set(id, [event])
     }
-    return { type: event.type, data: copy.data, hides: event.seq, swap }
-  })
-}
+    this.#surface = new Set(surface)
+    this.#dialect = dialect
+    this.#lastSeq = events.length - 1
+  }
 
-/** Brings back the versions that `swaps` hid. They are still among `events`. */
-export function planReversal(
-  events: readonly StoredEvent[],
-  surface: readonly StoredEvent[],
-  swaps: Swap[],
-  dialect: Dialect,
-): Replacement[] {
-  const [versionsOf, liveOf] = [finderIn(events), finderIn(surface)]
-  const has = (fingerprint: string) => (event: StoredEvent) =>
-    fingerprintOf(contentOf(holderIn(event, dialect).content)) === fingerprint
-  return swaps.map((swap) => {
-    const [live] = liveOf(swap)
-    const earlier = versionsOf(swap).findLast(has(swap.before))
-    if (!live || !earlier || !has(swap.after)(live))
-      return refuseOn({ code: live ? 'edit-changed' : 'edit-gone', params: {} }) as never
-    const reversed = { ...swap, before: swap.after, after: swap.before }
-    return { type: earlier.type, data: structuredClone(earlier.data), hides: live.seq, swap: reversed }
-  })
+  replace(edit: CardEdit): Replacement {
+    const copy = structuredClone(this.#liveVersionOf(edit))
+    const holder = this.#holderIn(copy)
+    refuseOn(editProblem(edit, contentOf(holder.content)))
+    holder.content = patchBlocks(holder.content, edit.patch ?? {})
+    return this.#replacement(edit, copy)
+  }
+
+  /** Brings back the version that `swap` hid, which is still in the log. */
+  reverse(swap: Swap): Replacement {
+    const isIntact = this.#fingerprintOf(this.#liveVersionOf(swap)) === swap.after
+    const earlier = this.#versionsOf(swap).findLast((event) => this.#fingerprintOf(event) === swap.before)
+    if (!isIntact || !earlier) throw new Refused('edit-changed')
+    return this.#replacement(swap, structuredClone(earlier))
+  }
+
+  /**
+   * A log takes no field of ours, so the citations tell the chat what it needs: the first is the message that it shows,
+   * and one later than the hidden version says that the model now sees something else.
+   */
+  #replacement({ kind, messageId, callId }: Target, next: LoggedEvent): Replacement {
+    const live = this.#liveVersionOf({ kind, messageId })
+    const [shown = live] = this.#versionsOf({ kind, messageId })
+    const [before, after] = [this.#fingerprintOf(live), this.#fingerprintOf(next)]
+    const mark = after === this.#fingerprintOf(shown) ? [] : [this.#lastSeq]
+    const [startKey, endKey] = this.#dialect.replaceKeys
+    const event = {
+      type: next.type,
+      data: next.data,
+      surfaceOp: { op: 'replace', [startKey]: live.seq, [endKey]: live.seq },
+      sourceEventSeqs: [...new Set([shown.seq, live.seq, ...mark])],
+    }
+    return { event, swap: { kind, messageId, ...(callId && { callId }), before, after } }
+  }
+
+  #versionsOf({ kind, messageId }: Target) {
+    return this.#versions.get(messageId)?.filter(({ type }) => type === TYPE_OF_KIND[kind]) ?? []
+  }
+
+  #liveVersionOf(target: Target) {
+    const live = this.#versionsOf(target).find(({ seq }) => this.#surface.has(seq))
+    const isPluginMessage = live && target.kind === 'user' && messageIn(live)?.source.kind !== 'user'
+    if (!live || isPluginMessage) throw new Refused('edit-gone')
+    return live
+  }
+
+  #holderIn(event: LoggedEvent) {
+    const message = messageIn(event) as Message
+    return event.type === 'tool/result' ? this.#dialect.outputOf(message) : message
+  }
+
+  #fingerprintOf(event: LoggedEvent) {
+    return fingerprintOf(contentOf(this.#holderIn(event).content))
+  }
 }

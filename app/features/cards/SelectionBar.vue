@@ -1,0 +1,37 @@
+<script setup lang="ts">
+import { t } from '../../locales/edits.ts'
+import { download } from '../../services/download.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+import { useCardEdits } from './card-edits.ts'
+import { useCardMarks } from './card-marks.ts'
+
+const [log, marks, edits] = [useOpenLog(), useCardMarks(), useCardEdits()]
+
+const exportCards = async () => download(await log.call((api) => api.exportEvents(marks.indexes())), 'cards.json')
+const exclude = async () => edits.toggleExcluded(await marks.take())
+</script>
+
+<template>
+  <div class="selection row">
+    <strong class="grow" role="status">{{ t('selected', { count: marks.marked.size }) }}</strong>
+    <button class="link" @click="marks.markAll()">{{ t('selectAll') }}</button>
+    <button class="link" @click="exportCards">{{ t('exportJson') }}</button>
+    <button class="link" @click="marks.clear()">{{ t('clear') }}</button>
+    <button class="button small" @click="exclude">{{ t('exclude') }}</button>
+  </div>
+</template>
+
+<style scoped>
+.selection {
+  flex-wrap: wrap;
+  gap: 4px 14px;
+  padding: 6px 16px 6px 20px;
+  border-top: 1px solid var(--line);
+  background: var(--surface-quiet);
+  font-size: 13px;
+}
+strong {
+  font-weight: 600;
+  white-space: nowrap;
+}
+</style>

@@ -1,0 +1,143 @@
+<script setup lang="ts">
+import { Redo2, Trash2, Undo2 } from '@lucide/vue'
+import { useEventListener } from '@vueuse/core'
+import { computed, defineAsyncComponent, shallowRef } from 'vue'
+import { t } from '../../locales/edits.ts'
+import { formatEstimate } from '../../locales/formats.ts'
+import { refusalText } from '../../locales/refusals.ts'
+import { useApply } from '../../services/apply.ts'
+import { surroundings } from '../../services/host.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+import { NOTHING_STAGED } from '../../services/staged-storage.ts'
+import { useStaging } from '../../services/staging.ts'
+import WorkProgress from '../../ui/WorkProgress.vue'
+import AppliedNote from './AppliedNote.vue'
+import { useWayOfApplying } from './way-of-applying.ts'
+
+const ReviewDialog = defineAsyncComponent(() => import('./ReviewDialog.vue'))
+
+const [log, staging, applier] = [useOpenLog(), useStaging(), useApply()]
+const isReviewing = shallowRef(false)
+const way = useWayOfApplying(() => ({ edits: [...staging.staged.edits.values()], scrubs: [...staging.staged.scrubs] }))
+const problem = computed(() => staging.forecast?.cards.find(({ problem }) => problem)?.problem)
+const isRunning = computed(() => surroundings.value?.running && surroundings.value.sessionId === log.entry?.sessionId)
+const canApply = computed(() => staging.count > 0 && !applier.isBusy && !problem.value && !isRunning.value)
+
+const effects = computed(() => {
+  const { tokensBefore = 0, tokensAfter = 0, uncachedTokens = 0 } = staging.forecast ?? {}
+  const saved = tokensBefore - tokensAfter
+  return [
+    saved ? t(saved > 0 ? 'fewer' : 'more', { tokens: formatEstimate(Math.abs(saved)) }) : '',
+    uncachedTokens ? t('uncached', { tokens: formatEstimate(uncachedTokens) }) : '',
+  ].filter(Boolean)
+})
+const obstacle = computed(() => {
+  if (problem.value) return refusalText(problem.value)
+  return applier.failure?.() ?? (isRunning.value && staging.count ? t('running') : '')
+})
+
+function apply(asBranch = false) {
+  if (!canApply.value) return
+  isReviewing.value = false
+  void applier.apply({ asBranch })
+}
+
+// Captured, because the editor would take these keys for a new line.
+useEventListener(
+  'keydown',
+  (event) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.isComposing || !staging.count) return
+    event.preventDefault()
+    event.stopPropagation()
+    apply()
+  },
+  { capture: true },
+)
+</script>
+
+<template>
+  <AppliedNote v-if="applier.result" :result="applier.result" />
+  <section
+    v-if="staging.count || staging.past.length || staging.future.length || obstacle"
+    class="tray row"
+    :aria-label="t('tray')"
+  >
+    <div class="words">
+      <p role="status">
+        <strong>{{ staging.count ? t('changes', { count: staging.count }) : t('nothingStaged') }}</strong>
+        <span v-for="effect in staging.count ? effects : []" :key="effect" class="quiet"> · {{ effect }}</span>
+      </p>
+      <p v-if="obstacle" role="alert" class="obstacle small-print">{{ obstacle }}</p>
+      <p v-else-if="staging.count" class="small-print">{{ way.text }}</p>
+    </div>
+    <WorkProgress v-if="applier.progress" class="progress" :progress="applier.progress" @cancel="applier.cancel()" />
+    <div v-else class="buttons row">
+      <div class="history row">
+        <button class="icon-button" :title="t('undo')" :disabled="!staging.past.length" @click="staging.undo()">
+          <Undo2 />
+        </button>
+        <button class="icon-button" :title="t('redo')" :disabled="!staging.future.length" @click="staging.redo()">
+          <Redo2 />
+        </button>
+        <button
+          class="icon-button"
+          :title="t('discard')"
+          :disabled="!staging.count"
+          @click="staging.commit(NOTHING_STAGED)"
+        >
+          <Trash2 />
+        </button>
+      </div>
+      <template v-if="staging.count">
+        <button class="button" @click="isReviewing = true">{{ t('review') }}</button>
+        <button v-if="way.isInPlace" class="button" :disabled="!canApply" @click="apply(true)">
+          {{ t('asBranch') }}
+        </button>
+        <button class="button primary" :disabled="!canApply" @click="apply()">
+          {{ t(applier.isBusy ? 'applying' : 'apply') }}
+        </button>
+      </template>
+    </div>
+    <ReviewDialog
+      v-if="isReviewing && staging.forecast"
+      :forecast="staging.forecast"
+      :note="obstacle || way.text"
+      :can-apply="canApply"
+      @apply="apply()"
+      @close="isReviewing = false"
+    />
+  </section>
+</template>
+
+<style scoped>
+.tray {
+  flex-wrap: wrap;
+  gap: 8px 16px;
+  min-height: 58px;
+  padding: 8px 16px 8px 20px;
+  border-top: 1px solid var(--line);
+  background: var(--surface-quiet);
+}
+.words {
+  flex: 1 1 320px;
+  min-width: 0;
+  overflow-wrap: anywhere;
+}
+strong {
+  font-weight: 600;
+}
+.obstacle {
+  color: var(--bad);
+}
+.progress {
+  flex: 1 1 280px;
+}
+.buttons {
+  flex-wrap: wrap;
+  justify-content: end;
+  margin-left: auto;
+}
+.history {
+  gap: 0;
+}
+</style>

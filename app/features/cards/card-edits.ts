@@ -1,0 +1,88 @@
+// What the buttons and keys do to cards. Every change is staged, and none is applied here.
+import { computedAsync } from '@vueuse/core'
+import {
+  type CardContent,
+  type DraftTurn,
+  keyOf,
+  type Patch,
+  patched,
+  targetOf,
+} from '../../../workers/engine/api/edits.ts'
+import type { Card } from '../../../workers/engine/api/types.ts'
+import type { EditableCard } from '../../../workers/engine/edits/context-view.ts'
+import { EMPTY_TURN, useDrafts } from '../../services/drafts.ts'
+import { notifyFailure } from '../../services/notices.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+import { navigate } from '../../services/route.ts'
+import { useStaging } from '../../services/staging.ts'
+import { trimmed } from './trim.ts'
+
+export function useCardEdits() {
+  const [log, staging] = [useOpenLog(), useStaging()]
+  const canEdit = (card: Card) => staging.isReady && targetOf(card) !== undefined
+  /** Earlier versions of a message have the same key as the live one. */
+  const editOf = (card: Card) => (card.state === 'live' ? staging.staged.edits.get(keyOf(card)) : undefined)
+  const changeOf = (card: Card) => (card.state === 'live' ? staging.changes.get(keyOf(card)) : undefined)
+  const read = (card: Card) => log.call((api) => api.editable(card))
+
+  /** `field` names what is being typed in. */
+  function change(card: Card, { content, base }: EditableCard, fields: Patch, field?: string) {
+    const [target, edit] = [targetOf(card), editOf(card)]
+    if (!target) return
+    const logged: Patch = { ...content, dropped: [] }
+    const differing = Object.entries({ ...edit?.patch, ...fields }).filter(
+      ([name, value]) => !isSame(value, logged[name as keyof Patch]),
+    )
+    const patch = differing.length ? Object.fromEntries(differing) : undefined
+    staging.stage([{ base, ...edit, ...target, patch }], field && `${keyOf(card)} ${field}`)
+  }
+
+  /** Includes the cards again if all of them are excluded. */
+  function toggleExcluded(cards: Card[]) {
+    const editable = cards.filter(canEdit)
+    const excluded = !editable.every((card) => editOf(card)?.excluded)
+    const edits = editable.flatMap((card) => {
+      const target = targetOf(card)
+      return target ? { ...editOf(card), ...target, excluded } : []
+    })
+    if (edits.length) staging.stage(edits)
+  }
+
+  async function trim(card: Card) {
+    if (!canEdit(card)) return
+    const editable = await read(card)
+    const { texts } = patched(editable.content, editOf(card)?.patch)
+    const shorter = texts.map(trimmed)
+    if (!isSame(shorter, texts)) change(card, editable, { texts: shorter })
+  }
+
+  async function contentOf(card: Card): Promise<CardContent> {
+    if (card.messageId && card.kind !== 'system') return patched((await read(card)).content, editOf(card)?.patch)
+    const { parts } = await log.call((api) => api.body(card.index))
+    const texts = parts.flatMap((part) => ('text' in part ? [part.whole?.text() ?? Promise.resolve(part.text)] : []))
+    return { texts: await Promise.all(texts), attachments: [] }
+  }
+
+  async function makeDraft(card: Card) {
+    const { texts, name = '', arguments: args, isError = false } = await contentOf(card)
+    const text = texts.join('\n\n')
+    const turns: Partial<Record<Card['kind'], Partial<DraftTurn>>> = {
+      assistant: { reply: text },
+      reasoning: { reasoning: text },
+      tool: { calls: [{ name, arguments: args || '{}', result: text, isError }] },
+    }
+    await useDrafts().add([{ ...EMPTY_TURN, ...(turns[card.kind] ?? { prompt: text }) }])
+    navigate({ log: log.entry?.id, screen: 'drafts' })
+  }
+
+  /** The card's whole content as the log has it. */
+  const useEditable = (card: () => Card) => computedAsync(() => read(card()), undefined, { onError: notifyFailure })
+
+  return { canEdit, editOf, changeOf, change, toggleExcluded, trim, makeDraft, useEditable }
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b
+  const [left, right] = [Object.entries(a), new Map(Object.entries(b))]
+  return left.length === right.size && left.every(([key, value]) => value === right.get(key))
+}

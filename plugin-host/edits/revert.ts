@@ -1,0 +1,79 @@
+import type { CardEdit } from '../../workers/engine/api/edits.ts'
+import { seedBefore } from '../../workers/engine/branch/cut.ts'
+import { turnsOf } from '../../workers/engine/branch/turns.ts'
+import { messageIn } from '../../workers/engine/edits/in-place.ts'
+import { Refused } from '../../workers/engine/limits.ts'
+import type { LiveSession, LoggedEvent } from '../adapter.ts'
+import { createBranch } from '../attempts/branch.ts'
+import type { Host } from '../features.ts'
+import type { Applied } from '../protocol/edits.ts'
+import { HostRefusal } from '../protocol/endpoint.ts'
+import { badRequest } from '../protocol/refusals.ts'
+import { detailsOf, itemsOf } from '../rollback/history.ts'
+import { alreadyUndone, must } from '../rollback/refusals.ts'
+import { changeOf, record } from './history.ts'
+import { branchWith, idleSession, replaceInPlace } from './write.ts'
+
+const changedSince = () =>
+  new HostRefusal(
+    'changed-since',
+    'A message of this edit has been changed or compacted since, so the edit cannot be reverted.',
+    '这次编辑涉及的消息之后又被修改或压缩，因此无法还原。',
+  )
+
+function exclusionsOf(event: LoggedEvent): CardEdit[] {
+  const message = messageIn(event)
+  if (!message || event.type === 'system/message') return []
+  const kinds = { 'user/message': ['user'], 'tool/result': ['tool'] } as const
+  return (kinds[event.type as keyof typeof kinds] ?? (['assistant', 'reasoning'] as const)).map((kind) => ({
+    ...{ kind, messageId: message.id, callId: message.source.callId },
+    excluded: true,
+  }))
+}
+
+/** A turn cannot leave a session, so this makes a branch without it. */
+function branchWithout(host: Host, session: LiveSession, numbers: number[]) {
+  const source = { header: session.header, events: session.events() }
+  const turns = turnsOf(source.events)
+  const injected = turns.filter(({ turn }) => numbers.includes(turn))
+  const [first] = injected
+  if (!first) throw changedSince()
+  const end = injected.at(-1)?.end ?? 0
+  const isTail =
+    injected.every((turn, at) => turn.turn === first.turn + at) && !source.events.slice(end).some(messageIn)
+  if (isTail)
+    return createBranch(host, { kind: 'edit', turn: first.turn, source, seed: seedBefore(source.events, first) })
+  const edits = injected.flatMap((turn) => source.events.slice(turn.start, turn.end).flatMap(exclusionsOf))
+  return branchWith(host, session, { edits, scrubs: [], drafts: [] })
+}
+
+async function revert(host: Host, entryId: string): Promise<Applied> {
+  const { entries } = await must(host.checkpoints.history())
+  const entry = entries.find(({ id }) => id === entryId)
+  const [change, details] = [entry && changeOf(entry), entry && detailsOf(entry)]
+  const parent = details?.kind === 'edit' ? details.chat?.from : undefined
+  if (!entry || !(change ?? parent)) throw badRequest(`the history has no edit "${entryId}"`)
+  if (itemsOf(entries).some(({ id, state }) => id === entryId && state === 'undone')) throw alreadyUndone()
+  const deed = { undoes: entryId, subject: details?.subject }
+
+  if (!change) {
+    const session = await host.dsh.wake(parent as string)
+    await host.dsh.archive()?.remove(session.id)
+    const chat = { from: entry.sessionId, to: session.id }
+    return { sessionId: session.id, entryId: await record(host, session, { ...deed, chat }) }
+  }
+  const session = await idleSession(host, entry.sessionId)
+  if ('swaps' in change) {
+    const swaps = await replaceInPlace(session, (context) => change.swaps.map((swap) => context.reverse(swap)))
+    return { sessionId: session.id, swaps, entryId: await record(host, session, { ...deed, change: { swaps } }) }
+  }
+  const branch = await branchWithout(host, session, change.injectedTurns)
+  const chat = { from: session.id, to: branch.id }
+  return { sessionId: branch.id, entryId: await record(host, branch, { ...deed, chat }) }
+}
+
+/** Takes back an entry of the history, and lists that too. */
+export const revertEdit = (host: Host, entryId: string) =>
+  revert(host, entryId).catch((error: unknown) => {
+    throw error instanceof Refused ? changedSince() : error
+  })
