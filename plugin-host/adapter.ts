@@ -1,6 +1,6 @@
 // All that the Host's features know of DSH. dsh/ holds one implementation for each generation of DSH's services.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Header } from '../workers/engine/api/types.ts'
+import type { Attachment, Header } from '../workers/engine/api/types.ts'
 import type { LoggedEvent } from '../workers/engine/branch/turns.ts'
 import type { Message } from '../workers/engine/format/events.ts'
 import type { ModelChoice, ModelGroup, PromptPart, Workspace } from './protocol/shapes.ts'
@@ -74,6 +74,7 @@ export interface Command {
 
 export interface Archive {
   ids(): readonly string[]
+  /** Passes over a session that no longer exists. */
   add(sessionId: string): Promise<void>
   remove(sessionId: string): Promise<void>
 }
@@ -98,8 +99,13 @@ export interface HostAdapter {
 
   /** The model that the user chose for a loaded session, which its log may not show yet. */
   chosenModel(sessionId: string): Promise<ModelChoice | undefined>
+  defaultModel(): ModelChoice
   models(): Promise<ModelGroup[]>
   acceptsImages(model: ModelChoice): Promise<boolean>
+  /** Nothing if it is gone. */
+  readImage(image: Attachment): Promise<Uint8Array | undefined>
+  /** DSH names an image by its content, so a log that refers to it finds it. */
+  saveImage(data: Uint8Array, mediaType: string): Promise<void>
   workspaces(): Workspace[]
   hasPreset(id: string): Promise<boolean>
   /** Absent unless a session can also be brought back. */

@@ -7,6 +7,8 @@ interface Props {
   /** Shows the label beside the icon, and not only as a tooltip. */
   labelled?: boolean
   disabled?: boolean
+  /** Quick clicks each count. */
+  repeatable?: boolean
   onClick: () => void
 }
 
@@ -17,7 +19,7 @@ export const Icon = ({ path }: { path: string }) => (
 )
 
 /** Looks like the buttons under DSH's own messages. */
-export function ActionButton({ label, icon, labelled, disabled, onClick }: Props): ReactNode {
+export function ActionButton({ label, icon, labelled, disabled, repeatable, onClick }: Props): ReactNode {
   return (
     <button
       type="button"
@@ -26,10 +28,10 @@ export function ActionButton({ label, icon, labelled, disabled, onClick }: Props
       title={labelled ? undefined : label}
       disabled={disabled}
       // The second click of a double click may land on the row that has taken this one's place.
-      onClick={({ detail }) => detail < 2 && onClick()}
+      onClick={({ detail }) => (detail < 2 || repeatable) && onClick()}
     >
       <Icon path={icon} />
-      {labelled && label}
+      {labelled && <span>{label}</span>}
     </button>
   )
 }

@@ -1,6 +1,9 @@
 import type { ClientAdapter, Row } from './adapter.ts'
 import { guarded } from './Guard.tsx'
+import { followCommand } from './rollback/actions.ts'
+import { RollbackBanner } from './rollback/RollbackBanner.tsx'
 import { Tab } from './Tab.tsx'
+import { EditingBanner } from './turns/EditingBanner.tsx'
 
 const ROWS = import.meta.glob<Row>('./rows/*.tsx', { eager: true, import: 'row' })
 
@@ -10,5 +13,8 @@ export const STYLES = Object.values(
 
 export function start(dsh: ClientAdapter) {
   for (const row of Object.values(ROWS)) guarded(() => dsh.addRow(row))
+  guarded(() => dsh.addAboveComposer('message-forge-editing', EditingBanner))
+  guarded(() => dsh.addAboveComposer('message-forge-rollback', RollbackBanner))
+  guarded(() => dsh.afterCommand('rollback-undo', (id, ok) => void followCommand(dsh, id, ok).catch(console.error)))
   if (dsh.appUrl) guarded(() => dsh.addTab('Message Forge', Tab))
 }

@@ -4,6 +4,7 @@ export const t = defineTexts(
   'shell',
   {
     home: 'Back to the library',
+    allSessions: 'All sessions',
     screens: 'Screens',
     theme: 'Theme: {theme}',
     system: 'system',
@@ -45,6 +46,7 @@ export const t = defineTexts(
   },
   {
     home: '返回日志库',
+    allSessions: '全部会话',
     screens: '页面',
     theme: '主题：{theme}',
     system: '跟随系统',

@@ -3,6 +3,7 @@ import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef } from 'vue'
 import type { Bundle, Hints } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/shell.ts'
+import { imagesOfSession, readDshLog, readGrownLog } from './dsh-logs.ts'
 import * as storage from './log-storage.ts'
 import type { LogEntry, NewLog } from './log-storage.ts'
 import { explainFailure, notify } from './notices.ts'
@@ -12,6 +13,7 @@ export const titleOf = (entry: LogEntry) => entry.name || entry.facts?.title || 
 export const hintsOf = (entry: LogEntry): Hints => ({
   fileName: fileNameOf(entry),
   sessionFolder: entry.path.split('/').at(-2),
+  projectFolder: entry.place?.[0],
 })
 
 // crypto.randomUUID is missing on a plain-HTTP host.
@@ -21,6 +23,9 @@ export const useLibrary = defineStore('library', () => {
   const stored = shallowRef<LogEntry[]>([])
   /** Logs that are being written, or that did not fit. They work like the others until the tab closes. */
   const inMemory = shallowReactive(new Map<string, NewLog & { failed?: boolean }>())
+  /** Logs that stay in DSH's sessions folder. They are not listed, and only the one last read is held. */
+  const linked = shallowReactive(new Map<string, LogEntry>())
+  let linkedFile: { id: string; file: Blob } | undefined
   const writes = new Map<string, Promise<void>>()
   const isLoaded = shallowRef(false)
   const otherTabs = new BroadcastChannel('message-forge:library')
@@ -30,7 +35,7 @@ export const useLibrary = defineStore('library', () => {
       (a, b) => b.addedAt - a.addedAt || a.path.localeCompare(b.path),
     ),
   )
-  const find = (id?: string) => entries.value.find((entry) => entry.id === id)
+  const find = (id = '') => linked.get(id) ?? entries.value.find((entry) => entry.id === id)
 
   async function refresh() {
     try {
@@ -80,6 +85,8 @@ export const useLibrary = defineStore('library', () => {
 
   async function change(id: string, fields: Partial<LogEntry>) {
     await writes.get(id)
+    const link = linked.get(id)
+    if (link) return void linked.set(id, { ...link, ...fields })
     const log = inMemory.get(id)
     if (log) return void inMemory.set(id, { ...log, entry: { ...log.entry, ...fields } })
     await storage.changeEntry(id, fields)
@@ -92,6 +99,7 @@ export const useLibrary = defineStore('library', () => {
     const ids = [id, ...subagents.map((entry) => entry.id)]
     await writes.get(id)
     for (const each of ids) inMemory.delete(each)
+    linked.delete(id)
     if (!find(id)) return
     await storage.deleteLogs(ids)
     await announce()
@@ -99,14 +107,24 @@ export const useLibrary = defineStore('library', () => {
 
   /** The picked file until it is stored. A picked file turns unreadable as soon as DSH appends to it. */
   const pickedFileOf = (id: string) => inMemory.get(id)?.file
-  const fileOf = async (id: string) => pickedFileOf(id) ?? (await storage.readFile(id))
+
+  async function fileOf(id: string) {
+    const place = linked.get(id)?.place
+    if (!place) return pickedFileOf(id) ?? (await storage.readFile(id))
+    const file = await (linkedFile?.id === id ? readGrownLog(place, linkedFile.file) : readDshLog(place))
+    linkedFile = { id, file }
+    return file
+  }
+
+  const link = (entry: LogEntry) => void linked.set(entry.id, entry)
 
   async function storedFileOf(id: string) {
     await writes.get(id)
     return inMemory.has(id) ? undefined : storage.readFile(id)
   }
 
-  async function mediaOf({ id, parentId = id }: LogEntry) {
+  async function mediaOf({ id, parentId = id, sessionId }: LogEntry) {
+    if (sessionId) return imagesOfSession(sessionId)
     return inMemory.get(parentId)?.media ?? (await storage.readMedia(parentId)) ?? []
   }
 
@@ -115,5 +133,5 @@ export const useLibrary = defineStore('library', () => {
   useEventListener(otherTabs, 'message', () => void refresh())
   void refresh()
 
-  return { entries, isLoaded, find, add, change, remove, pickedFileOf, fileOf, storedFileOf, mediaOf, isUnsaved }
+  return { entries, isLoaded, find, add, link, change, remove, pickedFileOf, fileOf, storedFileOf, mediaOf, isUnsaved }
 })

@@ -1,5 +1,6 @@
 // The library in IndexedDB. Each log has records of its own, so two tabs never write over each other's logs.
 import { get, promisifyRequest } from 'idb-keyval'
+import type { Place } from '../../plugin-host/protocol/logs.ts'
 import { database, keysUnder, logKey, write } from '../../workers/database.ts'
 import type { Health, NamedFile } from '../../workers/engine/api/types.ts'
 
@@ -15,7 +16,9 @@ export interface LogEntry {
   addedAt: number
   /** For a subagent's log, the main log of the same export. That one also holds the media. */
   parentId?: string
-  /** Inside DSH, the session that this is the live log of. Such an entry is never stored, and its id is stable. */
+  /** Inside DSH, where the log lies in the sessions folder. Such an entry is never stored, and its id is stable. */
+  place?: Place
+  /** Inside DSH, the session that this is the live log of. */
   sessionId?: string
   /** Given by the user. */
   name?: string

@@ -19,12 +19,14 @@ export const useOpenLog = defineStore('open-log', () => {
   const summary = shallowRef<LogSummary>()
   const failure = shallowRef<() => string>()
   let worker: EngineWorker | undefined
+  let shownFile: Blob | undefined
 
   async function read(reader: EngineWorker, log: LogEntry) {
     // No waiting for a picked file: the worker then reads its tail while the page draws the viewer.
     const file = library.pickedFileOf(log.id) ?? (await library.fileOf(log.id))
     if (!file) throw new DOMException(log.path, 'NotFoundError')
-    if (log.facts) {
+    if (!reader.ended) shownFile = file
+    if (log.facts && !log.place) {
       summary.value = await reader.call((api) => api.reopen(log.id, file))
       if (summary.value) return
     }
@@ -49,6 +51,19 @@ export const useOpenLog = defineStore('open-log', () => {
     warmWorker()
   }
 
+  /** Takes in what DSH has added to the log. The old summary stands until the new one is ready. */
+  async function refresh() {
+    const [reader, log] = [worker, entry.value]
+    if (!reader || !log?.place) return
+    const file = await library.fileOf(log.id)
+    if (!file || file === shownFile) return
+    const outcome = await diagnose(reader, log, file, () => undefined)
+    if (reader.ended || !outcome.ok) return
+    shownFile = file
+    summary.value = outcome.value
+    await keepDiagnosis(reader, log.id, outcome.value)
+  }
+
   const call: EngineWorker['call'] = (job) => worker?.call(job) ?? Promise.reject(new Cancelled())
 
   watch(() => entry.value?.id, open, { immediate: true, flush: 'sync' })
@@ -58,5 +73,5 @@ export const useOpenLog = defineStore('open-log', () => {
     (isGone) => isGone && navigate({}, { replace: true }),
   )
 
-  return { entry, peeked, progress, summary, failure, call, open }
+  return { entry, peeked, progress, summary, failure, call, open, refresh }
 })

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ChevronLeft, Moon, Sun, SunMoon } from '@lucide/vue'
 import { t } from '../locales/shell.ts'
+import { bridge } from '../services/host.ts'
 import { titleOf } from '../services/library.ts'
 import { useOpenLog } from '../services/open-log.ts'
 import { isEmbedded, language, theme } from '../services/preferences.ts'
@@ -20,7 +21,8 @@ const log = useOpenLog()
 <template>
   <header class="row">
     <div v-if="log.entry" class="title row">
-      <a class="icon-button" href="#" :title="t('home')"><ChevronLeft /></a>
+      <a v-if="bridge" class="button small back" href="#"><ChevronLeft />{{ t('allSessions') }}</a>
+      <a v-else class="icon-button" href="#" :title="t('home')"><ChevronLeft /></a>
       <h1 class="one-line">{{ titleOf(log.entry) }}</h1>
     </div>
     <div v-else class="title row">
@@ -58,6 +60,10 @@ header {
 .title {
   min-width: 0;
   height: 52px;
+}
+.back {
+  flex: none;
+  padding-left: 6px;
 }
 img {
   margin: 0 2px 0 4px;

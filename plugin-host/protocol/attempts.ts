@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import type { Transcript } from '../../workers/engine/branch/transcript.ts'
 import type { Block } from '../../workers/engine/format/events.ts'
 import { endpoint } from './endpoint.ts'
 import { count, id, modelChoice, type ModelGroup, promptPart } from './shapes.ts'
@@ -17,6 +18,13 @@ export interface AttemptGroup {
   attempts: Attempt[]
 }
 
+export interface TurnFacts {
+  /** The turns that a person started. */
+  prompted: number[]
+  continuable: number | null
+  groups: AttemptGroup[]
+}
+
 const turnOf = { sessionId: id, turn: count }
 
 export const ATTEMPT_ENDPOINTS = {
@@ -27,5 +35,12 @@ export const ATTEMPT_ENDPOINTS = {
     sessionId: string
   }>(),
   'models.list': endpoint(v.object({})).replies<ModelGroup[]>(),
+  'turns.describe': endpoint(v.object({ sessionId: id })).replies<TurnFacts>(),
+  'attempts.transcript': endpoint(v.object(turnOf)).replies<Transcript | null>(),
+  /** Brings a session out of the archive, if it is there. */
+  'attempts.visit': endpoint(v.object({ sessionId: id })).replies<null>(),
+  /** The page has moved on. `from` is archived if it was only visited, or holds nothing that `to` lacks. */
+  'attempts.leave': endpoint(v.object({ from: id, to: id })).replies<null>(),
+  'attempts.keep': endpoint(v.object(turnOf)).replies<null>(),
   'attempts.list': endpoint(v.object({ sessionId: id })).replies<AttemptGroup[]>(),
 }

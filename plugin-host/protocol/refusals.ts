@@ -37,3 +37,10 @@ export const folderGone = (cwd: string) =>
 
 export const modelUnavailable = (why: string) =>
   new HostRefusal('model-unavailable', `That model cannot be used: ${why}`, `无法使用该模型：${why}`)
+
+export const noImages = (model: string) =>
+  new HostRefusal(
+    'no-images',
+    `${model} does not take images, and this conversation has some. Choose another model.`,
+    `${model} 不支持图片，而此对话包含图片。请选择其他模型。`,
+  )

@@ -53,7 +53,12 @@ export interface Blocker {
 export interface Preview {
   id: string
   /** Absent if the chat has no part in it. */
-  chat?: { leaving: Capped<Excerpt>; returning: Capped<Excerpt> }
+  chat?: {
+    leaving: Capped<Excerpt>
+    returning: Capped<Excerpt>
+    /** For what the messages do not tell: another session is shown, this one is archived, or an edit is reverted. */
+    effect?: 'open' | 'archive' | 'edit'
+  }
   /** Absent if files have no part in it, or cannot be restored: then `noFiles` says why. */
   plan?: Plan
   noFiles?: Refusal

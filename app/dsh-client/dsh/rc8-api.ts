@@ -32,6 +32,7 @@ export interface Context {
   inject(services: readonly string[], use: (ctx: Context) => void): unknown
   effect(setUp: () => Dispose): unknown
   on(event: 'theme/change' | 'locale/change', listener: () => void): Dispose
+  on(event: 'command/executed', listener: (sessionId: string, name: string, result: { kind: string }) => void): Dispose
   slots: {
     inject(name: string, register: () => unknown): unknown
     register<Props>(options: { name: string }, component: ComponentType<Props>): unknown

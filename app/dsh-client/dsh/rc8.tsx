@@ -7,6 +7,7 @@ import { Guard, guarded } from '../Guard.tsx'
 import { reasonOf } from '../hooks.ts'
 import { type Context, sessionOf, valueOf } from './rc8-api.ts'
 import { composerOf, draftOf } from './rc8-composer.ts'
+import { Menu } from './rc8-menu.tsx'
 
 export const SERVICES = [
   'slots',
@@ -88,6 +89,7 @@ export function createAdapter(ctx: Context): ClientAdapter {
   }
 
   const dsh: ClientAdapter = {
+    Menu,
     call: call as CallHost,
     appUrl: '/message-forge/',
     theme: {
@@ -120,14 +122,16 @@ export function createAdapter(ctx: Context): ClientAdapter {
       fill('conversation.view', { id: 'message-forge', order: 100, label }, inSession(Component)),
     addAboveComposer: (id, Component) => fill('conversation.input.dock', { id }, inSession(Component)),
 
+    afterCommand(name, listener) {
+      ctx.on('command/executed', (sessionId, ran, { kind }) => ran === name && listener(sessionId, kind === 'success'))
+    },
+
     async openSession(sessionId) {
-      await until(
-        dsh.listVersion,
-        () => sessionId in sessions.list.getSnapshot().byId && !archived().includes(sessionId),
-      )
+      await until(dsh.listVersion, () => dsh.isListed(sessionId) && !archived().includes(sessionId))
       sessions.open(sessionId)
     },
     watchSession: (sessionId, listener) => sessionOf(ctx, sessionId).subscribe(listener),
+    isListed: (sessionId) => sessionId in sessions.list.getSnapshot().byId,
     isRunning: (sessionId) => sessions.list.getSnapshot().byId[sessionId]?.running ?? false,
     send: async (sessionId, text) =>
       void valueOf(await sessionOf(ctx, sessionId).prompt([{ type: 'text', text }], 'queue')),

@@ -1,7 +1,7 @@
 // DSH's chat goes on showing a message that was replaced. This row says so, and shows what the model sees instead.
 import { useEffect, useState, useSyncExternalStore } from 'react'
-import { type EditMark, editMarkOf } from '../../../workers/engine/edits/edit-mark.ts'
-import type { Block, Message } from '../../../workers/engine/format/events.ts'
+import { type EditMark, editMarkOf, messageIn } from '../../../workers/engine/edits/edit-mark.ts'
+import type { Block } from '../../../workers/engine/format/events.ts'
 import type { Row } from '../adapter.ts'
 import { useTexts } from '../hooks.ts'
 
@@ -41,7 +41,7 @@ export const row: Row<EditMark & { seq: number; isPrompt: boolean; content: Bloc
     const mark = editMarkOf(event)
     if (!mark) return undefined
     const isPrompt = event.type === 'user/message'
-    const { content } = isPrompt ? (event.data as Message) : (event.data as { message: Message }).message
+    const content = messageIn(event)?.content ?? []
     return { at: mark.shown + 0.05, data: { ...mark, seq: event.seq, isPrompt, content } }
   },
   Component({ dsh, sessionId, data: { shown, differs, seq, isPrompt, content } }) {

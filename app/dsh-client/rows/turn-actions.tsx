@@ -1,27 +1,56 @@
+// Retry, Edit prompt, Continue and the attempts pager, under each finished turn.
+import type { ModelChoice } from '../../../plugin-host/protocol/shapes.ts'
 import type { Payloads } from '../../../workers/engine/format/events.ts'
 import { ActionButton } from '../ActionButton.tsx'
-import type { Row } from '../adapter.ts'
+import type { Row, SessionProps } from '../adapter.ts'
 import { ask, useAction, useTexts } from '../hooks.ts'
+import { beginEditing } from '../turns/editing.ts'
+import { useTurnFacts } from '../turns/facts.ts'
+import { ICONS } from '../turns/icons.ts'
+import { ModelMenu } from '../turns/ModelMenu.tsx'
+import { moveToBranch } from '../turns/move.ts'
+import { Pager } from '../turns/Pager.tsx'
+import { TEXTS } from '../turns/texts.ts'
 
-const RETRY_ICON = 'M20 12a8 8 0 1 1-2.6-5.9L20 8.5M20 3.5v5h-5'
+const CONTINUE_PROMPT = 'Continue from where you left off'
+
+function TurnActions({ dsh, sessionId, data: { turn } }: SessionProps & { data: { turn: number } }) {
+  const t = useTexts(dsh, TEXTS)
+  const action = useAction()
+  const { hasPrompt, canContinue, attempts } = useTurnFacts(dsh, sessionId, turn)
+  if (!hasPrompt && !canContinue && attempts.length < 2) return null
+
+  async function retry(model?: ModelChoice) {
+    const branch = await ask(dsh, 'turn.retry', { sessionId, turn, model })
+    await moveToBranch(dsh, sessionId, branch.sessionId)
+  }
+  const button = (name: 'retry' | 'edit' | 'continue', job: () => Promise<unknown>) => (
+    <ActionButton label={t[name]} icon={ICONS[name]} labelled disabled={action.busy} onClick={() => action.run(job)} />
+  )
+
+  return (
+    <div className="forge-row forge-turn">
+      {hasPrompt && (
+        <span className="forge-group forge-split">
+          {button('retry', () => retry())}
+          <ModelMenu dsh={dsh} action={action} onChoose={(model) => action.run(() => retry(model))} />
+        </span>
+      )}
+      {hasPrompt && button('edit', () => beginEditing(dsh, sessionId, turn))}
+      {canContinue && button('continue', () => dsh.send(sessionId, CONTINUE_PROMPT))}
+      {attempts.length > 1 && <Pager dsh={dsh} sessionId={sessionId} turn={turn} attempts={attempts} action={action} />}
+      {action.failure && (
+        <div className="forge-failure" role="alert">
+          {action.failure}
+        </div>
+      )}
+    </div>
+  )
+}
 
 export const row: Row<{ turn: number }> = {
   kind: 'forge-turn',
   match: ({ type, seq, data }) =>
     type === 'turn/end' ? { at: seq + 0.5, data: data as Payloads['turn/end'] } : undefined,
-  Component({ dsh, sessionId, data: { turn } }) {
-    const label = useTexts(dsh, { en: 'Retry', zh: '重试' })
-    const { busy, failure, run } = useAction()
-    const retry = async () => dsh.openSession((await ask(dsh, 'turn.retry', { sessionId, turn })).sessionId)
-    return (
-      <div className="forge-row">
-        <ActionButton label={label} icon={RETRY_ICON} labelled disabled={busy} onClick={() => run(retry)} />
-        {failure && (
-          <div className="forge-failure" role="alert">
-            {failure}
-          </div>
-        )}
-      </div>
-    )
-  },
+  Component: TurnActions,
 }

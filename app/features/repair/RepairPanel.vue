@@ -3,8 +3,10 @@ import { Download } from '@lucide/vue'
 import { computed } from 'vue'
 import type { LogSummary } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/repair.ts'
+import { bridge } from '../../services/host.ts'
 import { worstImpact } from '../../services/problems.ts'
 import WorkProgress from '../../ui/WorkProgress.vue'
+import ContinueInDsh from './ContinueInDsh.vue'
 import PlacementSteps from './PlacementSteps.vue'
 import { useRepair } from './repair.ts'
 import RepairChoices from './RepairChoices.vue'
@@ -17,13 +19,15 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
 
 <template>
   <section class="panel">
+    <ContinueInDsh v-if="bridge" :summary="summary" />
     <h2>{{ t(isDamaged ? 'repairTitle' : 'copyTitle') }}</h2>
     <p class="quiet">
       {{ t(repair.choices.keepId ? 'promiseSameId' : 'promise', { version: summary.header.version }) }}
     </p>
     <RepairChoices :summary="summary" />
     <button
-      class="button primary"
+      class="button download"
+      :class="{ primary: !bridge }"
       :aria-disabled="Boolean(repair.progress)"
       @click="repair.progress || repair.repairAndDownload()"
     >
@@ -57,13 +61,13 @@ h2 {
   margin-bottom: 4px;
   font-size: 16px;
 }
-.primary {
+.download {
   width: 100%;
   height: 40px;
   border-radius: 20px;
   font-size: 14px;
 }
-.primary[aria-disabled='true'] {
+.download[aria-disabled='true'] {
   opacity: 0.5;
   cursor: progress;
 }

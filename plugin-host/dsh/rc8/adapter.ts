@@ -6,7 +6,7 @@ import { cannotLoad, failed, reasonOf } from '../../protocol/refusals.ts'
 import { attemptAsync } from '../../warn.ts'
 import { type Agent, callApi, type Context } from './api.ts'
 import { Carriers } from './carriers.ts'
-import { createAgent } from './create-agent.ts'
+import { acceptsImages, createAgent } from './create-agent.ts'
 import { headerOf, liveSession } from './live-session.ts'
 
 export const SERVICES = [
@@ -14,6 +14,7 @@ export const SERVICES = [
   'sessions',
   'sessionPersistence',
   'sessionTitle',
+  'attachments',
   'agentPresets',
   'agentDefaultModel',
   'llm',
@@ -34,7 +35,10 @@ function archiveOf({ workspaceRegistry: registry }: Context): Archive | undefine
   const internals = registry as Required<typeof registry>
   return {
     ids: () => registry.archivedSessionIds,
-    add: (sessionId) => registry.archiveSession(sessionId),
+    add: (sessionId) =>
+      registry.archiveSession(sessionId).catch((error: unknown) => {
+        if ((error as Error).name !== 'WorkspaceUnknownSessionError') throw error
+      }),
     remove: (sessionId) =>
       internals.enqueueOperation(async () => {
         const state = internals.requireState()
@@ -83,9 +87,15 @@ export function createAdapter(ctx: Context): HostAdapter {
     create: async (session) => sessionOf(await createAgent(ctx, session)),
 
     chosenModel: async (sessionId) => ctx.agents.get(sessionId) && (await modelOf(sessionId)),
+    defaultModel: () => ctx.agentDefaultModel.currentSelection(),
     models: async () => (await callApi(ctx.apiProxy.llm.models, {}, failed)).groups,
-    acceptsImages: async ({ provider, model }) =>
-      (await ctx.llm.resolveModelInfo(provider, model)).inputModalities?.includes('image') ?? true,
+    acceptsImages: (model) => acceptsImages(ctx, model),
+    readImage: (image) =>
+      ctx.attachments.readImage(image).then(
+        ({ data }) => data,
+        () => undefined,
+      ),
+    saveImage: async (data, mediaType) => void (await ctx.attachments.saveImage({ data, mediaType })),
     workspaces: () => ctx.workspaceRegistry.list().map(({ id, title, path }) => ({ id, title, path })),
     hasPreset: (id) =>
       ctx.agentPresets.resolve(id).then(

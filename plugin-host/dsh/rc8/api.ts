@@ -1,6 +1,6 @@
 // The part of DSH 0.1.0-rc.8 that the adapter uses.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Header } from '../../../workers/engine/api/types.ts'
+import type { Attachment, Header } from '../../../workers/engine/api/types.ts'
 import type { Message } from '../../../workers/engine/format/events.ts'
 import type { LoggedEvent } from '../../adapter.ts'
 import type { ModelChoice, ModelGroup, PromptPart } from '../../protocol/shapes.ts'
@@ -11,6 +11,7 @@ export interface Session {
   events: readonly LoggedEvent[]
   seq: number
   surface: { nodes: readonly number[] }
+  deriveMessages(): Message[]
   append(type: string, data: unknown, surface?: object): unknown
   constructor: { create(id: string, seed: readonly LoggedEvent[]): unknown }
 }
@@ -78,13 +79,17 @@ export interface Context {
       seed: readonly LoggedEvent[]
       meta: Partial<Header>
       agentOptions: ModelChoice
-      setup(agentCtx: unknown): Promise<unknown>
+      setup(agentCtx: { agent: Agent }): Promise<unknown>
     }): Promise<{ agent: Agent }>
   }
   sessions: { get(id: string): Session | undefined; flush(session: Session): Promise<unknown> }
   sessionPersistence: {
     root?: string
     inspect(id: string): Promise<{ meta: Session['header']; events: readonly LoggedEvent[] }>
+  }
+  attachments: {
+    readImage(image: Attachment): Promise<{ data: Uint8Array }>
+    saveImage(image: { data: Uint8Array; mediaType: string }): Promise<unknown>
   }
   sessionTitle: { rename(session: Session, title: string): unknown }
   agentPresets: {

@@ -1,9 +1,15 @@
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { modelOf } from '../../../workers/engine/branch/cut.ts'
+import { imagesIn } from '../../../workers/engine/branch/images.ts'
 import type { NewSession } from '../../adapter.ts'
-import { cannotLoad, folderGone, modelUnavailable, reasonOf } from '../../protocol/refusals.ts'
+import { cannotLoad, folderGone, modelUnavailable, noImages, reasonOf } from '../../protocol/refusals.ts'
 import type { ModelChoice } from '../../protocol/shapes.ts'
 import { callApi, type Context } from './api.ts'
+
+export async function acceptsImages(ctx: Context, { provider, model }: ModelChoice) {
+  return (await ctx.llm.resolveModelInfo(provider, model)).inputModalities?.includes('image') ?? true
+}
 
 /** `selectModel` also changes the default for new sessions, which is therefore put back. */
 async function selectModel(ctx: Context, sessionId: string, model: ModelChoice) {
@@ -37,7 +43,14 @@ export async function createAgent(ctx: Context, { id, seed, cwd, parentSession, 
       agentPreset: preset.id,
     },
     agentOptions: { provider: usual.provider, model: usual.model },
-    setup: async (agentCtx) => void (await ctx.agentPresets.mount(agentCtx, preset.id)),
+    // A throw here takes the session back before anyone has seen it.
+    async setup(agentCtx) {
+      const showsImages = () =>
+        agentCtx.agent.session.deriveMessages().some(({ content }) => imagesIn(content).length > 0)
+      if (model && !isDeepStrictEqual(model, modelOf(seed)) && showsImages() && !(await acceptsImages(ctx, model)))
+        throw noImages(model.model)
+      await ctx.agentPresets.mount(agentCtx, preset.id)
+    },
   })
   // Until this call, the default model would answer in place of the session's own.
   const { current } = await callApi(ctx.apiProxy.sessions.models, { sessionId: id }, cannotLoad)

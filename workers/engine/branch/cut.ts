@@ -1,3 +1,4 @@
+import { withLaterEdits } from '../edits/edit-mark.ts'
 import { dataOf, type LoggedEvent, type LoggedTurn } from './turns.ts'
 
 /** The user's choices for the session as a whole. Going back in the conversation does not take them back. */
@@ -26,11 +27,11 @@ function latestSettings(events: readonly LoggedEvent[]) {
  * The seed of a branch that ends just before `turn`, with the settings as they are now. A prompt that was queued
  * during an earlier turn stays in the seed's queue, which DSH never runs.
  */
-export function seedBefore(events: readonly LoggedEvent[], turn: LoggedTurn): LoggedEvent[] {
+export function seedBefore(events: readonly LoggedEvent[], turn: Pick<LoggedTurn, 'start'>): LoggedEvent[] {
   let cut = turn.start
   while (events[cut - 1]?.type === 'agent/inbox/spliced') cut--
   const settings = latestSettings(events.slice(cut)).map((event, at) => ({ ...event, seq: cut + at }))
-  return events.slice(0, cut).concat(settings)
+  return withLaterEdits(events.slice(0, cut), events.slice(cut)).concat(settings)
 }
 
 /** The session's title, and whether the user chose it. */

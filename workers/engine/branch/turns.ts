@@ -1,5 +1,6 @@
 // The turns of a valid log that is in memory, as DSH hands it over. The events read here are the same in v0 to v4.
-import type { Block, Message, Payloads, QueueName } from '../format/events.ts'
+import { editedVersions } from '../edits/edit-mark.ts'
+import { type Block, isCall, type Message, type Payloads, type QueueName } from '../format/events.ts'
 
 export interface LoggedEvent {
   type: string
@@ -19,12 +20,19 @@ export interface LoggedTurn {
   prompt?: Message
   /** It holds more than its prompt: output of the model, or something the user said later. */
   hasContent: boolean
+  /** The kind of its end reason. */
+  reason?: string
+  steps: number
+  /** Its last reply has words for the user, and waits for no tool. */
+  isAnswered: boolean
 }
 
 export const dataOf = <Kind extends keyof Payloads>(event: LoggedEvent | undefined, type: Kind) =>
   event?.type === type ? (event.data as Payloads[Kind]) : undefined
 
 const isBlank = (block: Block) => 'text' in block && block.text.trim() === ''
+const isAnswer = (blocks: Block[]) =>
+  !blocks.some(isCall) && blocks.some((block) => block.type === 'text' && !isBlank(block))
 
 /** Replays the queue, because a turn that fails before its first step has its prompt only there. */
 class Inbox {
@@ -45,7 +53,6 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
   const inbox = new Inbox()
   let open: LoggedTurn | undefined
   let opener: Message | undefined
-  let steps = 0
 
   for (const event of events) {
     if (event.type === 'assistant/chunk') {
@@ -54,9 +61,8 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
     }
     const started = dataOf(event, 'turn/start')
     if (started) {
-      turns.push((open = { turn: started.turn, start: event.seq, hasContent: false }))
+      turns.push((open = { turn: started.turn, start: event.seq, hasContent: false, steps: 0, isAnswered: false }))
       opener = undefined
-      steps = 0
     }
     const splice = dataOf(event, 'agent/inbox/spliced')
     const claimed = splice && inbox.splice(splice)
@@ -64,18 +70,33 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
 
     const said = event.surfaceOp === 'append' ? dataOf(event, 'user/message') : undefined
     const reply = dataOf(event, 'assistant/message')
-    if (event.type === 'step/start') steps++
-    if (claimed && !steps) opener ??= claimed
+    if (event.type === 'step/start') open.steps++
+    if (claimed && !open.steps) opener ??= claimed
     if (said?.source.kind === 'user') {
-      if (steps <= 1 && (!opener || opener.id === said.id)) opener = said
+      if (open.steps <= 1 && (!opener || opener.id === said.id)) opener = said
       else open.hasContent = true
     }
     if (reply && !reply.message.content.every(isBlank)) open.hasContent = true
+    if (reply) open.isAnswered = isAnswer(reply.message.content)
     if (opener?.source.kind === 'user') open.prompt = opener
     if (event.type === 'turn/end') {
       open.end = event.seq
+      open.reason = dataOf(event, 'turn/end')?.reason.kind
       open = undefined
     }
   }
+  // A prompt that was edited in place is sent again as the model last saw it.
+  const edited = editedVersions(events)
+  for (const turn of turns) turn.prompt &&= dataOf(edited.get(turn.prompt.id), 'user/message') ?? turn.prompt
   return turns
+}
+
+/** The latest turn, if it ended without a whole answer. Turns that only carry an edit do not count. */
+export function continuableTurn(turns: LoggedTurn[]) {
+  const last = turns.findLast(
+    ({ steps, prompt, reason }) => steps > 0 || prompt !== undefined || reason !== 'completed',
+  )
+  // Without a step the model never saw the prompt, so there is nothing to go on from.
+  if (last?.end === undefined || last.steps === 0) return undefined
+  return last.reason === 'completed' && last.isAnswered ? undefined : last
 }

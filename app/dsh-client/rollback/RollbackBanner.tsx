@@ -1,0 +1,32 @@
+import { useState } from 'react'
+import { ActionButton, Icon } from '../ActionButton.tsx'
+import type { SessionProps } from '../adapter.ts'
+import { useAction, useTexts } from '../hooks.ts'
+import { rollBack, useAnswer } from './actions.ts'
+import { ICONS, TEXTS } from './texts.ts'
+
+/** Says what a rollback did, and offers to undo it, until the next prompt. */
+export function RollbackBanner({ dsh, sessionId }: SessionProps) {
+  const t = useTexts(dsh, TEXTS)
+  const { busy, failure, run } = useAction()
+  const [dismissed, dismiss] = useState<string>()
+  const { item, fresh } = useAnswer(dsh, 'rollback.latest', { sessionId }) ?? {}
+  if (!item || !fresh || item.id === dismissed || item.kind === 'resend') return null
+
+  const undo = () => rollBack(dsh, sessionId, { kind: 'revert', entryId: item.id })
+  return (
+    <div className="forge-row forge-editing forge-rolled-back" role="status">
+      <Icon path={ICONS.undo} />
+      <span>{t.rolledBack(Boolean(item.chat), item.files.total)}</span>
+      <button type="button" className="forge-action" disabled={busy} onClick={() => run(undo)}>
+        {t.undoRollback}
+      </button>
+      <ActionButton label={t.dismiss} icon={ICONS.dismiss} onClick={() => dismiss(item.id)} />
+      {failure && (
+        <div className="forge-failure" role="alert">
+          {failure}
+        </div>
+      )}
+    </div>
+  )
+}

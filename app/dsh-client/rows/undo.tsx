@@ -1,0 +1,34 @@
+// Undo, under each message that a person sent.
+import { dataOf } from '../../../workers/engine/branch/turns.ts'
+import { ActionButton } from '../ActionButton.tsx'
+import type { Row, SessionProps } from '../adapter.ts'
+import { useAction, useTexts } from '../hooks.ts'
+import { rollBack } from '../rollback/actions.ts'
+import { ICONS, TEXTS } from '../rollback/texts.ts'
+
+function Undo({ dsh, sessionId, data: { messageId } }: SessionProps & { data: { messageId: string } }) {
+  const t = useTexts(dsh, TEXTS)
+  const { busy, failure, run } = useAction()
+  if (!dsh.appUrl) return null
+
+  const undo = () => rollBack(dsh, sessionId, { kind: 'undo', sessionId, messageId })
+  return (
+    <div className="forge-row forge-undo">
+      <ActionButton label={t.undo} icon={ICONS.undo} labelled disabled={busy} onClick={() => run(undo)} />
+      {failure && (
+        <div className="forge-failure" role="alert">
+          {failure}
+        </div>
+      )}
+    </div>
+  )
+}
+
+export const row: Row<{ messageId: string }> = {
+  kind: 'forge-undo',
+  match(event) {
+    const message = event.surfaceOp === 'append' ? dataOf(event, 'user/message') : undefined
+    return message?.source.kind === 'user' ? { at: event.seq + 0.01, data: { messageId: message.id } } : undefined
+  },
+  Component: Undo,
+}

@@ -1,0 +1,55 @@
+import { useEffect, useState } from 'react'
+import { Icon } from '../ActionButton.tsx'
+import type { SessionProps } from '../adapter.ts'
+import { ask, reasonOf, useObserved, useTexts } from '../hooks.ts'
+import { editingIn, endEditing } from './editing.ts'
+import { ICONS } from './icons.ts'
+import { moveToBranch } from './move.ts'
+import { TEXTS } from './texts.ts'
+
+/** For as long as this shows, and no longer, sending makes a branch. */
+function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
+  const t = useTexts(dsh, TEXTS)
+  const [failure, setFailure] = useState<string>()
+
+  useEffect(() => {
+    function finish(branchId: string) {
+      endEditing(dsh, sessionId)
+      // DSH stores the draft of the open session, once it has drawn it.
+      setTimeout(() => void moveToBranch(dsh, sessionId, branchId).catch(console.error))
+    }
+    return dsh.composer(sessionId).divert(async (content) => {
+      try {
+        const branch = await ask(dsh, 'turn.edit', { sessionId, turn, content })
+        // The composer empties itself first.
+        setTimeout(finish, 0, branch.sessionId)
+        return undefined
+      } catch (error) {
+        setFailure(reasonOf(error))
+        return reasonOf(error)
+      }
+    })
+  }, [dsh, sessionId, turn])
+
+  return (
+    <div className="forge-row forge-editing" role="status">
+      <Icon path={ICONS.edit} />
+      <span>
+        <strong>{t.editing(turn)}</strong> {t.editingHint}
+      </span>
+      <button type="button" className="forge-action" onClick={() => endEditing(dsh, sessionId)}>
+        {t.cancel}
+      </button>
+      {failure && (
+        <div className="forge-failure" role="alert">
+          {failure}
+        </div>
+      )}
+    </div>
+  )
+}
+
+export function EditingBanner(props: SessionProps) {
+  const editing = useObserved(editingIn(props.sessionId))
+  return editing ? <Banner key={editing.turn} {...props} turn={editing.turn} /> : null
+}

@@ -1,0 +1,102 @@
+<script setup lang="ts">
+import { computed, shallowRef } from 'vue'
+import { t } from '../../locales/sessions.ts'
+import SessionRow from './SessionRow.vue'
+import { stampOf, useSurvey } from './survey.ts'
+
+const PAGE_ROWS = 100
+
+const { logs, verdicts, isChecking } = useSurvey()
+const search = shallowRef('')
+const filter = shallowRef<'all' | 'damagedOnly' | 'archived'>('all')
+const shown = shallowRef(PAGE_ROWS)
+
+const rows = computed(() => (logs.value ?? []).map((log) => ({ log, verdict: verdicts.get(stampOf(log)) })))
+const damaged = computed(() => rows.value.filter(({ verdict }) => verdict?.health === 'damaged'))
+const matching = computed(() => {
+  const words = search.value.trim().toLowerCase()
+  const filtered = {
+    all: rows.value,
+    damagedOnly: damaged.value,
+    archived: rows.value.filter(({ log }) => log.archived),
+  }[filter.value]
+  return filtered.filter(({ log, verdict }) =>
+    [verdict?.title, verdict?.cwd, log.place[1]].some((text) => text?.toLowerCase().includes(words)),
+  )
+})
+const status = computed(() => {
+  const count = rows.value.length
+  return isChecking.value
+    ? t('checking', { done: verdicts.size, count })
+    : t('tally', { count, damaged: damaged.value.length })
+})
+</script>
+
+<template>
+  <section class="sessions">
+    <div>
+      <h2>{{ t('onDisk') }}</h2>
+      <p class="quiet">{{ t('onDiskDetail') }}</p>
+    </div>
+    <div class="tools row">
+      <input v-model="search" type="search" class="field grow" :placeholder="t('search')" :aria-label="t('search')" />
+      <div class="segments">
+        <button
+          v-for="name in ['all', 'damagedOnly', 'archived'] as const"
+          :key="name"
+          :aria-pressed="filter === name"
+          @click="filter = name"
+        >
+          {{ t(name) }}
+        </button>
+      </div>
+    </div>
+    <p v-if="logs" class="small-print" role="status" :aria-busy="isChecking">{{ status }}</p>
+    <ul v-if="matching.length" :aria-label="t('onDisk')">
+      <SessionRow
+        v-for="{ log, verdict } in matching.slice(0, shown)"
+        :key="log.place.join('/')"
+        :log="log"
+        :verdict="verdict"
+      />
+    </ul>
+    <p v-else-if="logs" class="none quiet">{{ t('none') }}</p>
+    <button v-if="matching.length > shown" class="button" @click="shown += PAGE_ROWS">
+      {{ t('more', { count: Math.min(PAGE_ROWS, matching.length - shown) }) }}
+    </button>
+  </section>
+</template>
+
+<style scoped>
+.sessions {
+  display: grid;
+  grid-template-columns: minmax(0, 820px);
+  gap: 10px;
+  justify-content: center;
+  padding: 20px 16px 48px;
+}
+h2 {
+  font-size: 16px;
+}
+.tools {
+  flex-wrap: wrap;
+}
+.field {
+  flex-basis: 200px;
+  width: auto;
+}
+ul {
+  padding: 0;
+  overflow: hidden;
+  border: 1px solid var(--line);
+  border-radius: var(--radius);
+  list-style: none;
+}
+.none {
+  padding: 32px;
+  text-align: center;
+}
+.button {
+  justify-self: center;
+}
+</style>

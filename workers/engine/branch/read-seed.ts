@@ -1,0 +1,20 @@
+import { expandRow } from '../format/packed-rows.ts'
+import { rowOf } from '../format/write-event.ts'
+import type { Header } from '../api/types.ts'
+import { readLog, type ReadOptions } from '../read-log.ts'
+import type { JsonObject } from '../rows/json.ts'
+import { checkRewritable } from '../rewrite/rewrite-log.ts'
+import { type Rewrite, Rewriter } from '../rewrite/rewriter.ts'
+
+/** Repairs and rewrites a file into events in memory, from which DSH makes a session. Throws `Refused`. */
+export async function readSeed(file: Blob, rewrite: Rewrite, options: ReadOptions) {
+  let events: JsonObject[] = []
+  function makeSink(header: Header) {
+    checkRewritable(header, rewrite)
+    events = []
+    return new Rewriter(header, rewrite, (entry, dialect) => events.push(...expandRow(rowOf(entry, dialect))))
+  }
+  const read = await readLog(file, makeSink, options)
+  const { header } = read.sink.finish(read)
+  return { header, events }
+}
