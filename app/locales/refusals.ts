@@ -26,7 +26,7 @@ const REFUSALS_ZH: Record<RefusalCode, string> = {
   'edit-empty': '消息不能为空。如需去掉，请将它排除。',
   'edit-summary': '摘要代表着更早的消息，可以编辑，但不能排除。',
   'edit-reasoning': '调用工具的回复必须保留思考过程。请改为编辑思考过程，或同时排除这些调用。',
-  'edit-route': '提供方和模型不能为空。',
+  'edit-route': '服务商和模型不能为空。',
   'edit-usage': '用量必须包含输入和输出数，且每项都是不小于 0 的整数。',
   'edit-tool-name': '工具名称须由 1 到 128 个字母、数字、连字符或下划线组成。',
   'edit-arguments': '参数不是 JSON 对象：{reason}',

@@ -58,15 +58,15 @@ defineExpose({ focus: () => view?.focus() })
 .editor {
   max-height: max(200px, 62cqh);
   overflow: hidden;
+  border: 1px solid var(--line-strong);
   border-radius: 8px;
-  outline: 1px solid var(--line-strong);
-  outline-offset: -1px;
-  isolation: isolate;
 }
 .editor:focus-within {
-  outline: 2px solid var(--accent);
+  border-color: var(--accent);
+  outline: 1px solid var(--accent);
 }
 .editor.wrong {
+  border-color: var(--bad);
   outline-color: var(--bad);
 }
 .problem {

@@ -1,7 +1,7 @@
 import type { CardEdit } from '../../workers/engine/api/edits.ts'
 import { seedBefore } from '../../workers/engine/branch/cut.ts'
 import { turnsOf } from '../../workers/engine/branch/turns.ts'
-import { messageIn } from '../../workers/engine/edits/in-place.ts'
+import { messageIn } from '../../workers/engine/edits/edit-mark.ts'
 import { Refused } from '../../workers/engine/limits.ts'
 import type { LiveSession, LoggedEvent } from '../adapter.ts'
 import { createBranch } from '../attempts/branch.ts'

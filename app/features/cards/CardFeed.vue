@@ -63,7 +63,16 @@ function scrollToStart() {
 }
 // The virtualizer attaches a tick after mounting, and resets the scroll position as it does.
 onMounted(() => nextTick(scrollToStart))
-watch(() => list.listed, scrollToStart, { flush: 'post' })
+watch(
+  () => list.listed,
+  async (now, before) => {
+    // When the session grows, only a list that was at its end follows.
+    const hasGrown = JSON.stringify(now?.query) === JSON.stringify(before?.query)
+    const wasAtEnd = (virtualizer.value.range?.endIndex ?? 0) >= (before?.order.length ?? 0) - 1
+    await nextTick()
+    if (!hasGrown || (wasAtEnd && list.position < 0 && now && list.startsAtEnd(now.query))) scrollToStart()
+  },
+)
 
 function focus() {
   const target = feed.value?.querySelector<HTMLElement>('[aria-current=true]') ?? feed.value

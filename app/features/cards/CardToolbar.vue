@@ -96,6 +96,7 @@ defineExpose({ focusSearch: () => field.value?.select() })
   margin-right: 4px;
   padding-left: 32px;
   border-color: var(--line);
+  text-overflow: ellipsis;
 }
 .filters {
   display: flex;

@@ -68,7 +68,7 @@ useCardKeys({
 watch(isSheetOpen, (isOpen) => isOpen && focusInspector())
 
 watch(
-  () => log.summary && route.value.card,
+  () => (log.summary ? route.value.card : undefined),
   (card) => {
     if (!card || !/^\d+$/.test(card) || Number(card) >= (log.summary?.cards ?? 0)) return
     list.reveal(Number(card))

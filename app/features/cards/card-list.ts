@@ -47,9 +47,21 @@ export const useCardList = defineStore('card-list', () => {
   const fetchAround = (first: number, last: number) =>
     fetchCards(order.value.slice(Math.max(first - PAGE_CARDS / 2, 0), last + PAGE_CARDS / 2))
 
+  /** A live session has grown. The user keeps their place, and an editor that is open stays open. */
+  async function refetchKnown() {
+    const count = log.summary?.cards ?? 0
+    const indexes = Uint32Array.from(known.keys()).filter((index) => index < count)
+    const cards = await log.call((api) => api.cards(indexes))
+    known.clear()
+    for (const card of cards) known.set(card.index, card)
+    const [was, is] = [selectedCard.value, known.get(selected.value ?? -1)]
+    if (was && (was.state !== is?.state || was.messageId !== is.messageId)) selected.value = undefined
+  }
+
   watch(
     () => log.summary,
-    () => {
+    (now, before) => {
+      if (now && before) return void refetchKnown()
       listed.value = selected.value = searching.value = undefined
       view.value = 'context'
       tab.value = 'rendered'

@@ -20,7 +20,7 @@ async function applyWith<Written>(batch: Batch, write: (rewrite: Rewrite) => Pro
       const drafts = appendDrafts(batch.drafts, dialect)
       if (!batch.edits.length && !batch.scrubs.length) return [drafts]
       const editor = new CardEditor(batch, aliases, dialect)
-      const usage = withoutStaleUsage((reply) => reply.seq >= editor.firstChange && !editor.restated.has(reply))
+      const usage = withoutStaleUsage((reply) => reply.seq >= editor.firstChange && !editor.counted.has(reply))
       return [editor, usage, drafts]
     },
   }

@@ -13,8 +13,9 @@ import { type Aliases, Versions } from './versions.ts'
 export class CardEditor implements Transform {
   /** The seq of the first message that changed. */
   firstChange = Infinity
-  /** Replies that were changed, and whose usage is therefore the user's own. */
-  readonly restated = new WeakSet<Reply>()
+  /** Replies whose usage the user has set. */
+  readonly counted = new WeakSet<Reply>()
+  readonly #restated = new WeakSet<Reply>()
   readonly #dialect: Dialect
   readonly #versions: Versions
   readonly #copies: Copies
@@ -92,7 +93,8 @@ export class CardEditor implements Transform {
     refuseOn(replyProblem(content, reasoning))
     message.content = content
     restate(reply, { reasoning, assistant })
-    this.restated.add(reply)
+    this.#restated.add(reply)
+    if (edits.some(({ patch }) => patch?.usage)) this.counted.add(reply)
     return content.length > 0
   }
 
@@ -121,7 +123,7 @@ export class CardEditor implements Transform {
 
   #withoutLeftovers(entries: Entry[], gone: Set<Entry>) {
     // Attempts that failed have streamed much the same words as the reply.
-    const isRestated = entries.some((entry) => entry.kind === 'assistant/message' && this.restated.has(entry))
+    const isRestated = entries.some((entry) => entry.kind === 'assistant/message' && this.#restated.has(entry))
     return entries.filter((entry, at) => {
       if (entry.kind === 'chunk' || entry.kind === 'assistant/attempt') return !isRestated
       const next = entries[at + 1]

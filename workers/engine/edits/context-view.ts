@@ -12,7 +12,7 @@ import {
   targetOf,
 } from '../api/edits.ts'
 import type { Card, CardQuery } from '../api/types.ts'
-import { previewOf, previewOfBlocks, tokensOf, tokensOfText } from '../cards/card-text.ts'
+import { previewOf, previewOfArguments, previewOfBlocks, tokensOf, tokensOfText } from '../cards/card-text.ts'
 import type { LogIndex } from '../cards/log-index.ts'
 import { type LogView, publicCard } from '../cards/log-view.ts'
 import type { Dialect } from '../format/dialect.ts'
@@ -181,7 +181,8 @@ export class ContextView {
       const [oldCall, call] = [callOf(content), callOf(patched(content, edit.patch))]
       const tokens = card.tokens + tokensOf(after) - tokensOf(own) + call.tokens - oldCall.tokens
       const said = previewOfBlocks(after)
-      const preview = card.kind === 'tool' ? previewOf(`${call.args.slice(0, 120)} → ${said}`) : said
+      const preview =
+        card.kind === 'tool' ? previewOf(`${previewOfArguments(call.args).slice(0, 120)} → ${said}`) : said
       effect = { state: 'edited', tokens, preview, problem: editProblem(edit, content) }
     }
     this.#effects.set(edit, effect)

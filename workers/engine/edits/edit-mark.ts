@@ -1,5 +1,6 @@
 // Recognises the replacements that in-place.ts writes. DSH's own pruning cites nothing but the version that it hides.
 import type { LoggedEvent } from '../branch/turns.ts'
+import type { Message } from '../format/events.ts'
 
 export interface EditMark {
   /** The seq of the message's first version, which the chat shows. */
@@ -15,4 +16,23 @@ export function editMarkOf({ type, data, surfaceOp, sourceEventSeqs }: LoggedEve
   const cites = sourceEventSeqs as number[]
   if ((!isPrompt && type !== 'tool/result') || startSeq !== endSeq || cites.length < 2) return undefined
   return { shown: Math.min(...cites), differs: Math.max(...cites) !== startSeq }
+}
+
+export function messageIn({ type, data, surfaceOp }: LoggedEvent) {
+  if (!surfaceOp) return undefined
+  return type === 'user/message' ? (data as Message) : (data as { message: Message }).message
+}
+
+/** What edits in place last made of each message, by its id. */
+export const editedVersions = (events: readonly LoggedEvent[]) =>
+  new Map(events.filter(editMarkOf).map((event) => [messageIn(event)?.id, event]))
+
+/** Going back in a conversation must not bring back what the user has since taken out of its earlier messages. */
+export function withLaterEdits(kept: LoggedEvent[], later: readonly LoggedEvent[]) {
+  const edited = editedVersions(later)
+  if (!edited.size) return kept
+  return kept.map((event) => {
+    const version = edited.get(messageIn(event)?.id)
+    return version ? { ...event, data: version.data } : event
+  })
 }

@@ -5,6 +5,7 @@ import type { Dialect } from '../format/dialect.ts'
 import type { Message } from '../format/events.ts'
 import { Refused } from '../limits.ts'
 import { contentOf, editProblem, fingerprintOf, patchBlocks, refuseOn } from './content.ts'
+import { messageIn } from './edit-mark.ts'
 
 export interface Replacement {
   event: Omit<LoggedEvent, 'seq' | 'time'>
@@ -12,11 +13,6 @@ export interface Replacement {
 }
 
 const TYPE_OF_KIND: Partial<Record<Target['kind'], string>> = { user: 'user/message', tool: 'tool/result' }
-
-export function messageIn({ type, data, surfaceOp }: LoggedEvent) {
-  if (!surfaceOp) return undefined
-  return type === 'user/message' ? (data as Message) : (data as { message: Message }).message
-}
 
 /** A session's events, and the seqs of those that the model sees. Its methods throw `Refused`. */
 export class LiveContext {

@@ -39,7 +39,6 @@ export function restate(reply: Reply, { reasoning, assistant }: Partial<ReplyEdi
   const { provider = source.provider, model = source.model, usage } = { ...reasoning?.patch, ...assistant?.patch }
   data.message.source = { kind: 'model', provider, model }
   if (usage) data.usage = { ...usage } as unknown as Usage
-  else delete data.usage
   if (data.stream) data.stream = []
   else reply.sources = []
   markChanged(reply)
