@@ -1,6 +1,6 @@
 // The turns of a valid log that is in memory, as DSH hands it over. The events read here are the same in v0 to v4.
 import { editedVersions } from '../edits/edit-mark.ts'
-import { type Block, isCall, type Message, type Payloads, type QueueName } from '../format/events.ts'
+import { type Block, isCall, type Message, type Payloads, type QueueName, type StreamRecord } from '../format/events.ts'
 
 export interface LoggedEvent {
   type: string
@@ -31,6 +31,8 @@ export const dataOf = <Kind extends keyof Payloads>(event: LoggedEvent | undefin
   event?.type === type ? (event.data as Payloads[Kind]) : undefined
 
 const isBlank = (block: Block) => 'text' in block && block.text.trim() === ''
+/** A reply that broke off is only in its stream. */
+const hasWords = ({ chunk, texts }: StreamRecord) => Boolean(chunk?.text ?? texts?.length)
 const isAnswer = (blocks: Block[]) =>
   !blocks.some(isCall) && blocks.some((block) => block.type === 'text' && !isBlank(block))
 
@@ -56,7 +58,7 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
 
   for (const event of events) {
     if (event.type === 'assistant/chunk') {
-      if (open && (event.data as Payloads['chunk']).chunk?.text) open.hasContent = true
+      if (open && hasWords(event.data as StreamRecord)) open.hasContent = true
       continue
     }
     const started = dataOf(event, 'turn/start')
@@ -77,6 +79,7 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
       else open.hasContent = true
     }
     if (reply && !reply.message.content.every(isBlank)) open.hasContent = true
+    if (dataOf(event, 'assistant/attempt')?.stream?.some(hasWords)) open.hasContent = true
     if (reply) open.isAnswered = isAnswer(reply.message.content)
     if (opener?.source.kind === 'user') open.prompt = opener
     if (event.type === 'turn/end') {

@@ -1,0 +1,90 @@
+// DSH's page and our Host, as the specs of this folder drive them.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, type Page } from '@playwright/test'
+import type { Dsh } from '../rig/dsh.ts'
+import { conversationOf } from '../rig/model-request.ts'
+
+export const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+export const IMAGE = { type: 'image', mediaType: 'image/png', name: 'pixel.png', data: PIXEL }
+export const PROVIDER = 'deepseek-official'
+
+/** Call before the first start. */
+export function addModels(dsh: Dsh) {
+  const seeing = (id: string) => ({ id, name: id, inputModalities: ['text', 'image'] })
+  const models = [
+    seeing('deepseek-v4-flash'),
+    seeing('second'),
+    { id: 'blind', name: 'blind', inputModalities: ['text'] },
+  ]
+  writeFileSync(
+    join(dsh.home, 'profiles/web/cordis.patch.yml'),
+    JSON.stringify([{ id: 'llm-deepseek', config: { models } }]),
+  )
+}
+
+export const askHost = (dsh: Dsh, name: string, request = {}) => dsh.call(name, request, '/message-forge-rpc')
+
+export async function callHost(dsh: Dsh, name: string, request = {}) {
+  const answer = await askHost(dsh, name, request)
+  expect(answer.refusal).toBeUndefined()
+  return answer.value
+}
+
+export async function namedSession(dsh: Dsh, title: string) {
+  const sessionId = await dsh.createSession()
+  await dsh.call('session.rename', { sessionId, title })
+  return sessionId
+}
+
+export const archived = async (dsh: Dsh) => (await dsh.call('workspace.list')).archivedSessionIds
+export const lastConversation = (dsh: Dsh) => conversationOf(dsh.model.lastChat().messages)
+
+/** Runs `act`, and returns the one session that it makes once that has settled. */
+export async function newSessionFrom(dsh: Dsh, act: () => Promise<unknown>) {
+  const ids = async () => (await dsh.sessions()).filter(({ blank }) => !blank).map(({ sessionId }) => sessionId)
+  const before = new Set(await ids())
+  const added = async () => (await ids()).filter((id) => !before.has(id))
+  await act()
+  await expect.poll(added, { timeout: 60_000 }).not.toEqual([])
+  await dsh.waitForIdle((await added())[0])
+  expect(await added()).toHaveLength(1)
+  return (await added())[0]
+}
+
+export class Chat {
+  readonly page: Page
+
+  constructor(page: Page) {
+    this.page = page
+    this.composer = page.locator('[data-composer-card] textarea')
+    this.flow = page.locator('[data-chat-flow]')
+    this.pager = page.getByRole('group', { name: 'Attempts' })
+    this.frame = page.frameLocator('.forge-frame')
+  }
+
+  async enter(dsh: Dsh) {
+    await this.page.goto(dsh.url)
+    await this.page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^(Continue|继续)$/ })
+      .click()
+  }
+
+  button = (name: string) => this.page.getByRole('button', { name, exact: true })
+  listed = (title: string) =>
+    this.page.getByRole('treeitem').filter({ has: this.page.getByText(title, { exact: true }) })
+
+  async open(title: string) {
+    await this.listed(title).first().click()
+    await expect(this.page.getByRole('banner').getByRole('button', { name: title, exact: true })).toBeVisible()
+  }
+
+  openTab = () => this.page.getByRole('tab', { name: 'Message Forge' }).click()
+
+  /** FORGE_SHOTS names a folder for pictures to look over. */
+  async shoot(name: string) {
+    if (process.env.FORGE_SHOTS)
+      await this.page.screenshot({ path: join(process.env.FORGE_SHOTS, `${name}.png`), animations: 'disabled' })
+  }
+}

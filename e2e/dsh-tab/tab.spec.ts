@@ -1,0 +1,164 @@
+import { randomBytes } from 'node:crypto'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { makeRng } from '../corpus/random.ts'
+import { bytesOf, jsonl } from '../corpus/storage.ts'
+import { newSession } from '../corpus/writer.ts'
+import { readEvents } from '../judge/judge.ts'
+import { expect, test } from '../rig/fixtures.ts'
+import { expectHealthy } from '../rig/health.ts'
+import { ROOT } from '../rig/paths.ts'
+import { addModels, askHost, Chat, IMAGE, namedSession, newSessionFrom } from './chat.ts'
+
+test.use({ withPlugin: true, actionTimeout: 20_000, viewport: { width: 1440, height: 900 } })
+test.setTimeout(360_000)
+
+const said = (text: string) => [`user: ${text}`, `assistant: You said: ${text}`]
+
+test('the script that DSH loads at start-up stays under 30 kB', () => {
+  expect(gzipSync(readFileSync(join(ROOT, 'dist/client/index.js'))).length).toBeLessThan(30_000)
+})
+
+/** From another machine: a wide permission, a queued prompt, an image that is not here, and several pieces of bulk. */
+function foreignLog() {
+  const writer = newSession(makeRng('foreign')).turn()
+  writer.add('sandbox/mode', { mode: 'danger-full-access' })
+  const attachment = { attachmentId: `sha256:${'0'.repeat(64)}`, mediaType: 'image/png', bytes: 9, width: 1, height: 1 }
+  writer.events.find(({ type }) => type === 'user/message').data.content.push({ type: 'image', attachment })
+  writer.add('feedback/record', { text: randomBytes(7 * 2 ** 20).toString('base64') })
+  writer.enqueue()
+  return Buffer.from(jsonl([{ ...writer.header, cwd: 'C:\\Users\\someone\\project' }, ...writer.events]))
+}
+
+test('the tab follows its session, lists every log, and makes sessions of damaged and imported ones', async ({
+  stoppedDsh: dsh,
+  page,
+}) => {
+  addModels(dsh)
+  await dsh.start()
+  const chat = new Chat(page)
+  const { frame } = chat
+  const [live, broken] = [await namedSession(dsh, 'Live'), await namedSession(dsh, 'Broken')]
+  await dsh.call('session.prompt', {
+    sessionId: live,
+    mode: 'queue',
+    content: [IMAGE, { type: 'text', text: 'First' }],
+  })
+  await dsh.prompt(broken, 'Before the gap')
+  await dsh.prompt(broken, 'After the gap')
+  await dsh.stop()
+  const log = { version: 0, ...structuredClone(readEvents(readFileSync(dsh.logPath(broken)))) }
+  log.events.splice(
+    log.events.findIndex(({ type }) => type === 'step/end'),
+    1,
+  )
+  const damaged = Buffer.from(bytesOf(log))
+  writeFileSync(dsh.logPath(broken), damaged)
+  const hidden = join(dirname(dsh.logPath(broken)), '../session-empty')
+  mkdirSync(hidden)
+  writeFileSync(join(hidden, 'session.jsonl.zstd'), '')
+  await dsh.start()
+  await expect(dsh.events(broken)).rejects.toThrow()
+
+  await test.step('it follows the session, and keeps what the user is looking at', async () => {
+    await chat.enter(dsh)
+    await chat.open('Live')
+    await chat.openTab()
+    await frame.getByRole('article').filter({ hasText: 'First' }).first().click()
+    const picture = frame.getByRole('complementary').locator('img')
+    await expect(picture).toBeVisible()
+    await dsh.prompt(live, 'Second')
+    await expect(frame.getByRole('article').last()).toContainText('You said: Second')
+    await expect(frame.getByText('No problems found')).toBeVisible()
+    await expect(picture).toBeVisible()
+    await chat.shoot('tab')
+    await page.emulateMedia({ colorScheme: 'dark' })
+    await expect(frame.locator('html')).toHaveAttribute('data-theme', 'dark')
+  })
+
+  const repaired = await test.step('a session that DSH refuses is repaired with one click', async () => {
+    await frame.getByRole('link', { name: 'All sessions' }).click()
+    const row = (text: string) => frame.getByRole('listitem').filter({ hasText: text })
+    await expect(row('Live')).toContainText('No problems found')
+    await expect(row('session-empty')).toContainText('Unreadable')
+    await expect(row('Broken')).toContainText('Damaged')
+    await chat.shoot('sessions')
+    const id = await newSessionFrom(dsh, () =>
+      row('Broken').getByRole('button', { name: 'Repair and open' }).dblclick(),
+    )
+    expect(id).toMatch(/^session-repaired-/)
+    await expect(chat.flow).toContainText('You said: After the gap')
+    await expect(chat.listed('Broken (repaired)')).toHaveCount(1)
+    expect(readFileSync(dsh.logPath(broken)).equals(damaged)).toBe(true)
+    return id
+  })
+
+  const imported = await test.step('an imported log goes in pieces to the chosen workspace', async () => {
+    const path = join(dsh.workspace, 'other')
+    mkdirSync(path)
+    const { workspace } = await dsh.call('workspace.create', { path })
+    await chat.openTab()
+    await frame.getByRole('link', { name: 'All sessions' }).click()
+    await frame.getByRole('link', { name: 'Library' }).click()
+    await frame
+      .locator('input[type=file]')
+      .first()
+      .setInputFiles({ name: 'session.jsonl', mimeType: 'text/plain', buffer: foreignLog() })
+    await frame
+      .getByRole('navigation')
+      .getByRole('link', { name: /Report|Repair/ })
+      .click()
+    await frame.getByLabel('Workspace', { exact: true }).selectOption(workspace.workspaceId)
+    await chat.shoot('import')
+    const id = await newSessionFrom(dsh, () =>
+      frame.getByRole('button', { name: /Open as a new session|Repair and open/ }).click(),
+    )
+    await expect(page.getByRole('button', { name: 'Access mode, current: Read Only' })).toBeVisible()
+    expect((await dsh.sessions()).find(({ sessionId }) => sessionId === id).cwd).toBe(path)
+    return id
+  })
+
+  await test.step('bad requests are refused, and only built files are served', async () => {
+    const refusal = async (name: string, request) => (await askHost(dsh, name, request)).refusal?.code
+    expect(await refusal('logs.read', { place: ['..', 'profiles', 'session.jsonl'], offset: 0 })).toBe('bad-request')
+    expect(await refusal('logs.read', { place: ['a', 'b', 'session.jsonl'], offset: 0 })).toBe('log-gone')
+    expect(await refusal('turn.retry', { sessionId: broken, turn: 1 })).toBe('cannot-load')
+    expect(await refusal('turn.retry', { sessionId: live })).toBe('bad-request')
+    expect((await fetch(`${dsh.url}/message-forge/index.html`)).status).toBe(200)
+    expect((await fetch(`${dsh.url}/message-forge/..%2fhost/index.js`)).status).toBe(404)
+  })
+
+  await page.close()
+  await expectHealthy(dsh, {
+    [repaired]: [...said('Before the gap'), ...said('After the gap')],
+    [imported]: [expect.stringMatching(/^user: .*is not available here/s), expect.stringMatching(/^assistant: /)],
+  })
+})
+
+test.describe('in Chinese and in the dark', () => {
+  test.use({ locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 1280, height: 800 } })
+
+  test('buttons, dialog and tab follow DSH', async ({ dsh, page }) => {
+    const chat = new Chat(page)
+    const sessionId = await namedSession(dsh, '周末计划')
+    dsh.model.queue.push({ text: '可以去爬山，也可以在家看书。' }, { text: '可以去海边，也可以', finish: 'length' })
+    await dsh.prompt(sessionId, '周末做什么？')
+    await chat.enter(dsh)
+    await chat.open('周末计划')
+    await chat.button('重试').click()
+    await expect(chat.button('继续')).toBeVisible()
+    await chat.button('编辑提示词').click()
+    await expect(chat.composer).toHaveValue('周末做什么？')
+    await chat.shoot('zh-chat')
+    await chat.button('对比尝试').click()
+    await expect(chat.frame.getByRole('heading')).toHaveText('对比第 1 轮的尝试')
+    await expect(chat.frame.getByText('达到 token 上限')).toBeVisible()
+    await chat.shoot('zh-compare')
+    await page.keyboard.press('Escape')
+    await chat.openTab()
+    await expect(chat.frame.locator('html')).toHaveAttribute('data-theme', 'dark')
+    await expect(chat.frame.getByRole('article').last()).toContainText('可以去海边')
+    await chat.shoot('zh-tab')
+  })
+})
