@@ -41,7 +41,7 @@ export function installPackages() {
   const packagesIn = (lockfile) => JSON.parse(readIfThere(join(ROOT, lockfile)) ?? '{}').packages
   const installed = packagesIn('node_modules/.package-lock.json')
   const isStale = ([path, { version, optional }]) => path && !optional && installed[path]?.version !== version
-  const flags = ['--include=dev', '--no-audit', '--no-fund', '--loglevel=error']
+  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']
   if (!installed) npm('ci', ...flags)
   else if (Object.entries(packagesIn('package-lock.json')).some(isStale)) npm('install', '--no-save', ...flags)
 }
