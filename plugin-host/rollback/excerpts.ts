@@ -36,7 +36,7 @@ export function saidIn(events: readonly LoggedEvent[]) {
 }
 
 export const onlyIn = (own: Map<string, Excerpt>, other: Map<string, Excerpt>) =>
-  capped([...own].filter(([id]) => !other.has(id)).map(([, excerpt]) => excerpt))
+  capped([...own].filter(([id, { text }]) => other.get(id)?.text !== text).map(([, excerpt]) => excerpt))
 
 export function outsideCallsIn(events: readonly LoggedEvent[], version: number) {
   const types = ['tool/call', `${dialectOf(version).subCallType}-start`]

@@ -12,7 +12,15 @@ import { attemptAt, workToSwitch } from './attempt-files.ts'
 import { capped, excerptOf, outsideCallsIn, saidIn } from './excerpts.ts'
 import type { Details } from './history.ts'
 import { chatMovedOn, noSuchPrompt } from './refusals.ts'
-import { checkpointsOf, idsOf, promptsOf, seedUpTo, stretchesOf, turnsIn } from './stretches.ts'
+import { checkpointsOf, idsOf, isInTurn, promptsOf, seedUpTo, stretchesOf, turnsIn } from './stretches.ts'
+
+interface ChatStep extends NonNullable<Preview['chat']>, NonNullable<Details['chat']> {
+  /** `to` does not exist until `run` has made it. */
+  isNew?: boolean
+  /** `run` adds its own entry to the history. */
+  listsItself?: boolean
+  run(): Promise<Applied>
+}
 
 export interface Operation {
   sessionId: string
@@ -22,7 +30,7 @@ export interface Operation {
   /** Absent if files have no part in it. It may also reject. */
   plan?: () => Promise<Outcome<{ plan: Plan }>>
   calls?: Preview['calls']
-  chat?: NonNullable<Preview['chat']> & NonNullable<Details['chat']> & { isNew?: boolean; run(): Promise<Applied> }
+  chat?: ChatStep
   /** Throws if the session has changed too much since the preview. */
   check?: () => Promise<void>
 }
@@ -66,9 +74,8 @@ export async function undo(host: Host, { sessionId, messageId }: Of<'undo'>): Pr
 
   async function run() {
     const source = await dsh.read(sessionId)
-    const last = turnsOf(source.events).at(-1)
     // A turn that went on out of sight would keep changing files.
-    if (!stretch || (last && last.end === undefined)) throw busy()
+    if (!stretch || isInTurn(source.events)) throw busy()
     const seed = seedUpTo(source.events, stretch)
     await createBranch(host, { kind: 'undo', turn: stretch.turn, source, seed, sessionId: to })
     return { open: to, prefill }

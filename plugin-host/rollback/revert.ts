@@ -1,10 +1,12 @@
 // Undoing an entry of the history is another rollback, with a preview and a rescue copy of its own.
 import type { HostAdapter } from '../adapter.ts'
+import { changeOf } from '../edits/history.ts'
+import { revertEdit } from '../edits/revert.ts'
 import type { Host } from '../features.ts'
-import { badRequest } from '../protocol/refusals.ts'
+import { badRequest, busy } from '../protocol/refusals.ts'
 import type { Excerpt, HistoryItem } from '../protocol/rollback.ts'
 import { attemptAsync } from '../warn.ts'
-import { onlyIn, saidIn } from './excerpts.ts'
+import { capped, onlyIn, saidIn } from './excerpts.ts'
 import { detailsOf, itemsOf } from './history.ts'
 import type { Operation } from './operations.ts'
 import { alreadyUndone, cannotArchive, must } from './refusals.ts'
@@ -12,33 +14,63 @@ import { alreadyUndone, cannotArchive, must } from './refusals.ts'
 const saidBy = async (dsh: HostAdapter, sessionId?: string) =>
   sessionId ? saidIn((await dsh.read(sessionId)).events) : new Map<string, Excerpt>()
 
-async function chatBack(dsh: HostAdapter, { from: to, to: from }: NonNullable<HistoryItem['chat']>) {
+type Chat = NonNullable<Operation['chat']>
+
+async function chatBack(
+  { dsh, lineage }: Host,
+  { from: to, to: from }: NonNullable<HistoryItem['chat']>,
+): Promise<Chat> {
   // The session to leave may have been deleted.
   const saidHere = () => saidBy(dsh, from).catch(() => saidBy(dsh))
   const [here, there] = await Promise.all([saidHere(), saidBy(dsh, to)])
+  const isUnusedBranch = async (id: string) =>
+    lineage.branches.get(id)?.kind === 'undo' &&
+    lineage.branches.get(id)?.parentId === to &&
+    dsh.live(id)?.isIdle() !== false &&
+    onlyIn(await saidHere(), there).total === 0
+
   async function run() {
     const archive = dsh.archive()
-    if (!to && !archive) throw cannotArchive()
-    if (to) await archive?.remove(to)
-    // A repaired session is put away whole, and the history can bring it back.
-    if (from && !to) await archive?.add(from)
-    else if (from && dsh.live(from)?.isIdle() !== false && onlyIn(await saidHere(), there).total === 0)
-      await attemptAsync('archiving an unused branch', () => archive?.add(from))
+    if (to) {
+      await archive?.remove(to)
+      if (from && (await isUnusedBranch(from))) await attemptAsync('archiving a branch', () => archive?.add(from))
+    } else if (from) {
+      // A repaired session has none to go back to. It is put away, and the history can bring it back.
+      if (!archive) throw cannotArchive()
+      if (dsh.live(from)?.isIdle() === false) throw busy()
+      await archive.add(from)
+    }
     return { open: to }
   }
-  return { from, to, leaving: onlyIn(here, there), returning: onlyIn(there, here), run }
+  return {
+    from,
+    to,
+    leaving: onlyIn(here, there),
+    returning: onlyIn(there, here),
+    effect: to ? 'open' : 'archive',
+    run,
+  }
 }
 
-export async function revert({ dsh, checkpoints }: Host, entryId: string): Promise<Operation> {
+const editBack = (host: Host, entryId: string): Chat => ({
+  leaving: capped([]),
+  returning: capped([]),
+  effect: 'edit',
+  listsItself: true,
+  run: async () => ({ open: (await revertEdit(host, entryId)).sessionId }),
+})
+
+export async function revert(host: Host, entryId: string): Promise<Operation> {
+  const { checkpoints } = host
   async function find() {
     const { entries } = await must(checkpoints.history())
     const entry = entries.find(({ id }) => id === entryId)
     const item = itemsOf(entries).find(({ id }) => id === entryId)
     if (!entry || !item) throw badRequest(`the history has no entry "${entryId}"`)
     if (item.state === 'undone') throw alreadyUndone()
-    return { item, work: detailsOf(entry)?.work }
+    return { item, work: detailsOf(entry)?.work, isInPlace: changeOf(entry) !== undefined }
   }
-  const { item, work } = await find()
+  const { item, work, isInPlace } = await find()
   const { sessionId, workspace, title, subject, chat, files, pruned } = item
   const plan = files.total > 0 || (pruned && work) ? () => checkpoints.planUndoRestore(entryId) : undefined
   // Files can come back even if their session is gone.
@@ -52,7 +84,7 @@ export async function revert({ dsh, checkpoints }: Host, entryId: string): Promi
     undoes: entryId,
     details: { kind: 'revert', title, subject, work: work && { removed: work.added, added: work.removed } },
     plan,
-    chat: chat && (await chatBack(dsh, chat).catch(withoutChat)),
+    chat: isInPlace ? editBack(host, entryId) : chat && (await chatBack(host, chat).catch(withoutChat)),
     check: async () => void (await find()),
   }
 }

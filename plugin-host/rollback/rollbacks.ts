@@ -13,6 +13,7 @@ import { tellModel } from './note.ts'
 import { type Operation, resend, switchTo, undo } from './operations.ts'
 import { blocked, expired, hostRefusalOf, must, notPutBack, nothingChosen } from './refusals.ts'
 import { revert } from './revert.ts'
+import { isInTurn } from './stretches.ts'
 import { Watcher } from './watcher.ts'
 
 const HELD_PREVIEWS = 16
@@ -71,7 +72,7 @@ export class Rollbacks {
     for (const named of plan ? sessionsNamedIn(plan) : []) titles[named] = await nameOf(this.#host.dsh, named)
     const blockers = plan ? await this.#blockers(plan.workspace, plan.runningSessionIds) : []
     const { chat, calls = capped([]) } = operation
-    const shown = chat && { leaving: chat.leaving, returning: chat.returning }
+    const shown = chat && { leaving: chat.leaving, returning: chat.returning, effect: chat.effect }
     return { id, chat: shown, plan, noFiles, calls, blockers, titles }
   }
 
@@ -94,7 +95,8 @@ export class Rollbacks {
     const applied = await chat.run()
     const fields = { ...details, work: undefined, chat: { from: chat.from, to: chat.to } }
     // A retry that leaves the files alone is no rollback.
-    if (details.kind !== 'resend') await addToHistory(this.#host, { workspace, sessionId, undoes }, fields)
+    if (details.kind !== 'resend' && !chat.listsItself)
+      await addToHistory(this.#host, { workspace, sessionId, undoes }, fields)
     return applied
   }
 
@@ -145,19 +147,17 @@ export class Rollbacks {
     )
   }
 
-  /** The store knows of turns in every process; background jobs are known to this one alone. */
+  /** The store knows of turns in every process. Only DSH knows of jobs, and of turns that began before the plugin did. */
   async #blockers(workspace: string, runningIds: string[]) {
     const { dsh } = this.#host
-    const turns = runningIds
-      .flatMap((rootId) => this.#watcher.runningFor(rootId).map((id) => ({ id, rootId })))
-      .map(async ({ id, rootId }): Promise<Blocker> => ({
-        kind: id === rootId ? 'session' : 'subagent',
-        name: await nameOf(dsh, rootId),
-      }))
-    const jobs = dsh
-      .liveSessions()
-      .filter(({ header: { cwd } }) => cwd && overlap(realPath(cwd), workspace))
-      .flatMap((session) => session.jobs().map((name): Blocker => ({ kind: 'job', name })))
+    const nearby = dsh.liveSessions().filter(({ header: { cwd } }) => cwd && overlap(realPath(cwd), workspace))
+    const inTurn = nearby.filter((session) => !session.isIdle() && isInTurn(session.events()))
+    const rootIds = new Set([...runningIds, ...inTurn.map((session) => this.#watcher.rootOf(session).id)])
+    const turns = [...rootIds].map(async (id): Promise<Blocker> => {
+      const root = dsh.live(id)
+      return { kind: root && !isInTurn(root.events()) ? 'subagent' : 'session', name: await nameOf(dsh, id) }
+    })
+    const jobs = nearby.flatMap((session) => session.jobs().map((name): Blocker => ({ kind: 'job', name })))
     return [...(await Promise.all(turns)), ...jobs]
   }
 

@@ -20,6 +20,9 @@ export interface Stretch {
 
 export const promptsOf = ({ messages }: Stretch) => messages.filter(({ source }) => source.kind === 'user')
 
+export const isInTurn = (events: readonly LoggedEvent[]) =>
+  events.findLast(({ type }) => type === 'turn/start' || type === 'turn/end')?.type === 'turn/start'
+
 export function stretchesOf(events: readonly LoggedEvent[]) {
   const steps: Stretch[] = []
   let turnStart: number | undefined
@@ -47,7 +50,7 @@ export function stretchesOf(events: readonly LoggedEvent[]) {
 
 /** The seed of a branch that ends just before the stretch. */
 export function seedUpTo(events: readonly LoggedEvent[], { turn, start, steers, time }: Stretch) {
-  const seed = seedBefore(events, { turn, start, hasContent: true })
+  const seed = seedBefore(events, { start })
   if (steers) seed.push({ type: 'turn/end', seq: seed.length, time, data: { turn, reason: { kind: 'interrupted' } } })
   return seed
 }

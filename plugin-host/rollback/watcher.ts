@@ -39,25 +39,20 @@ export class Watcher {
     return result
   }
 
-  /** The sessions that keep the root session's turn open: itself, or its subagents. */
-  runningFor(rootId: string) {
-    return [...(this.#work.get(rootId)?.running ?? [rootId])]
-  }
-
-  #rootOf(session: LiveSession): LiveSession {
+  rootOf(session: LiveSession): LiveSession {
     const { origin, parentSession } = session.header
     const parent = origin === 'subagent' && parentSession && this.#dsh.live(parentSession)
-    return parent ? this.#rootOf(parent) : session
+    return parent ? this.rootOf(parent) : session
   }
 
   async #beforeStep({ session, messages, step }: StepStart) {
     await this.#gate
-    const root = this.#rootOf(session)
+    const root = this.rootOf(session)
     const workspace = root.header.cwd
     const known = this.#work.get(root.id)
     const own = messages.find(({ source }) => source.kind === 'user') ?? (step === 1 ? messages.at(-1) : undefined)
     // A subagent that wakes up later works on behalf of the root's latest prompt.
-    const resumed = known?.running.size ? undefined : known ? known.messageId : own?.id
+    const resumed = known?.running.size ? undefined : (known?.messageId ?? own?.id)
     const messageId = root.id === session.id ? own?.id : resumed
     const running = known?.running ?? new Set()
     running.add(session.id)
@@ -67,7 +62,7 @@ export class Watcher {
   }
 
   async #beforeTool(session: LiveSession, tool: string, input: unknown) {
-    const rootId = this.#rootOf(session).id
+    const rootId = this.rootOf(session).id
     const { cwd } = session.header
     if (!cwd || !mayWrite(tool)) return
     await this.#work.get(rootId)?.captured

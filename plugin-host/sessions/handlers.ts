@@ -5,6 +5,7 @@ import type { Host } from '../features.ts'
 import { type Handlers, HostRefusal } from '../protocol/endpoint.ts'
 import type { LOG_ENDPOINTS, Place } from '../protocol/logs.ts'
 import { failed } from '../protocol/refusals.ts'
+import { addToHistory } from '../rollback/history.ts'
 import { importLog } from './import-log.ts'
 import { listLogs, locate, readPiece } from './log-files.ts'
 import { tooLarge, Uploads } from './uploads.ts'
@@ -12,7 +13,8 @@ import { tooLarge, Uploads } from './uploads.ts'
 const noWorkspace = () =>
   new HostRefusal('no-workspace', 'That workspace no longer exists. Choose another.', '该工作区已不存在。请另选一个。')
 
-export function logHandlers({ dsh }: Host): Handlers<typeof LOG_ENDPOINTS> {
+export function logHandlers(host: Host): Handlers<typeof LOG_ENDPOINTS> {
+  const { dsh } = host
   const uploads = new Uploads()
 
   async function ownLog(place: Place) {
@@ -51,7 +53,13 @@ export function logHandlers({ dsh }: Host): Handlers<typeof LOG_ENDPOINTS> {
           : { file: uploads.take(from.upload), hints: { fileName: from.fileName }, isForeign: true }
       const workspace = dsh.workspaces().find(({ id }) => id === workspaceId)
       if (!workspace) throw noWorkspace()
-      return { sessionId: (await importLog(dsh, { ...log, cwd: workspace.path, title })).id }
+      const { id: sessionId } = await importLog(dsh, { ...log, cwd: workspace.path, title })
+      await addToHistory(
+        host,
+        { workspace: workspace.path, sessionId },
+        { kind: 'repair', title, chat: { to: sessionId } },
+      )
+      return { sessionId }
     },
   }
 }

@@ -3,7 +3,8 @@ import type { ModelChoice } from '../../../plugin-host/protocol/shapes.ts'
 import type { Payloads } from '../../../workers/engine/format/events.ts'
 import { ActionButton } from '../ActionButton.tsx'
 import type { Row, SessionProps } from '../adapter.ts'
-import { ask, useAction, useTexts } from '../hooks.ts'
+import { useAction, useTexts } from '../hooks.ts'
+import { resend } from '../rollback/actions.ts'
 import { beginEditing } from '../turns/editing.ts'
 import { useTurnFacts } from '../turns/facts.ts'
 import { ICONS } from '../turns/icons.ts'
@@ -21,8 +22,8 @@ function TurnActions({ dsh, sessionId, data: { turn } }: SessionProps & { data: 
   if (!hasPrompt && !canContinue && attempts.length < 2) return null
 
   async function retry(model?: ModelChoice) {
-    const branch = await ask(dsh, 'turn.retry', { sessionId, turn, model })
-    await moveToBranch(dsh, sessionId, branch.sessionId)
+    const branchId = await resend(dsh, { sessionId, turn, model })
+    if (branchId) await moveToBranch(dsh, sessionId, branchId)
   }
   const button = (name: 'retry' | 'edit' | 'continue', job: () => Promise<unknown>) => (
     <ActionButton label={t[name]} icon={ICONS[name]} labelled disabled={action.busy} onClick={() => action.run(job)} />

@@ -1,7 +1,9 @@
 import { useEffect, useState } from 'react'
 import { Icon } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
-import { ask, reasonOf, useObserved, useTexts } from '../hooks.ts'
+import { reasonOf, useObserved, useTexts } from '../hooks.ts'
+import { resend } from '../rollback/actions.ts'
+import { TEXTS as ROLLBACK_TEXTS } from '../rollback/texts.ts'
 import { editingIn, endEditing } from './editing.ts'
 import { ICONS } from './icons.ts'
 import { moveToBranch } from './move.ts'
@@ -20,9 +22,10 @@ function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
     }
     return dsh.composer(sessionId).divert(async (content) => {
       try {
-        const branch = await ask(dsh, 'turn.edit', { sessionId, turn, content })
+        const branchId = await resend(dsh, { sessionId, turn, content })
+        if (!branchId) return ROLLBACK_TEXTS[dsh.language.get()].notSent
         // The composer empties itself first.
-        setTimeout(finish, 0, branch.sessionId)
+        setTimeout(finish, 0, branchId)
         return undefined
       } catch (error) {
         setFailure(reasonOf(error))

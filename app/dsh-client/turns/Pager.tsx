@@ -3,6 +3,7 @@ import { ActionButton } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
 import { openDialog } from '../frame.ts'
 import { ask, type useAction, useTexts } from '../hooks.ts'
+import { AttemptFiles } from '../rollback/AttemptFiles.tsx'
 import { ICONS } from './icons.ts'
 import { moveTo } from './move.ts'
 import { TEXTS } from './texts.ts'
@@ -47,6 +48,13 @@ export function Pager({ dsh, sessionId, turn, attempts, action: { busy, run } }:
           onClick={() => run(() => keep(sessionId))}
         />
       )}
+      <AttemptFiles
+        dsh={dsh}
+        sessionId={sessionId}
+        turn={turn}
+        attemptIds={attempts.map((attempt) => attempt.sessionId)}
+        action={{ busy, run }}
+      />
       {dsh.appUrl && (
         <ActionButton label={t.compare} icon={ICONS.compare} disabled={busy} onClick={() => run(compare)} />
       )}

@@ -1,0 +1,70 @@
+// One preview: what the Host proposes, what the user makes of it, and carrying it out.
+import { computed, reactive, shallowRef } from 'vue'
+import type { Choice, PlannedFile } from '../../../plugin-host/checkpoints/types.ts'
+import type { Intent, Preview } from '../../../plugin-host/protocol/rollback.ts'
+import { callHost, HostRefused } from '../../services/host.ts'
+import { explainFailure } from '../../services/notices.ts'
+
+export type Scope = 'both' | 'chat' | 'files'
+
+export function usePreview(intent: Intent) {
+  const preview = shallowRef<Preview>()
+  const failure = shallowRef<string>()
+  const isRenewed = shallowRef(false)
+  const isBusy = shallowRef(false)
+  const scope = shallowRef<Scope>('both')
+  /** By path, where the user has departed from the plan. */
+  const choices = reactive(new Map<string, Choice>())
+
+  const files = computed(() => preview.value?.plan?.files ?? [])
+  const choiceOf = ({ path, selected }: PlannedFile) => choices.get(path) ?? (selected ? 'restore' : 'keep')
+  const ticked = computed(() => (scope.value === 'chat' ? [] : files.value.filter((file) => choiceOf(file) !== 'keep')))
+  const withChat = computed(() => scope.value !== 'files' && Boolean(preview.value?.chat))
+  const isBlocked = computed(() => ticked.value.length > 0 && Boolean(preview.value?.blockers.length))
+
+  async function work<Result>(job: () => Promise<Result>) {
+    if (isBusy.value) return undefined
+    isBusy.value = true
+    failure.value = undefined
+    try {
+      return await job()
+    } catch (error) {
+      failure.value = explainFailure(error)
+      return undefined
+    } finally {
+      isBusy.value = false
+    }
+  }
+
+  async function ask() {
+    preview.value = await callHost('rollback.preview', intent)
+    if (!preview.value.plan) scope.value = 'chat'
+    // Leave to overwrite a file was given for the content shown then.
+    for (const [path, choice] of choices) if (choice !== 'keep') choices.delete(path)
+  }
+
+  async function apply(previewId: string, chosen: PlannedFile[]) {
+    const decided = chosen.map((file) => ({ path: file.path, choice: choiceOf(file) }))
+    try {
+      return await callHost('rollback.apply', { previewId, chat: withChat.value, files: decided })
+    } catch (error) {
+      if (!(error instanceof HostRefused)) throw error
+      // A preview serves once, and the next may have to name what is running.
+      await ask().catch(() => undefined)
+      isRenewed.value = error.refusal.code === 'stale'
+      if (!isRenewed.value) throw error
+      return undefined
+    }
+  }
+
+  void work(ask)
+  return reactive({
+    ...{ preview, failure, isRenewed, isBusy, scope, files, ticked, withChat, isBlocked, choiceOf },
+    choose: (file: PlannedFile, choice: Choice) => void choices.set(file.path, choice),
+    reload: () => work(ask),
+    /** Undefined if nothing was changed. */
+    apply: (chosen: PlannedFile[]) => work(() => apply(preview.value?.id ?? '', chosen)),
+  })
+}
+
+export type PreviewState = ReturnType<typeof usePreview>
