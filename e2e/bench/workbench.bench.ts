@@ -1,15 +1,15 @@
 // The built app in Chromium, timed from choosing the file, beside DSH's own load of the same log.
 import assert from 'node:assert'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { chromium, type Locator, type Page } from '@playwright/test'
-import { makeLargeLog } from '../corpus/large-log.ts'
-import { frameEnd } from '../judge/judge.ts'
+import { makeLargeLog, withDamagedFrame } from '../corpus/large-log.ts'
 import { launchOptions } from '../rig/browser.ts'
 import { scratchFolder } from '../rig/scratch.ts'
 import { serveApp } from '../rig/static-server.ts'
 import { timeDshLoad } from './dsh-load.ts'
+import { inNewBrowser, peakRssMiB, pick, timeInPage } from './in-browser.ts'
 import { interleave, printTable, type Row, SEED } from './measure.ts'
 
 const LOGS = [
@@ -26,50 +26,6 @@ const SCROLLED_CARDS = 10_000
 const VERIFIED_CARD = 'article[aria-posinset]'
 
 const host = await serveApp()
-
-/** A new profile on disk each time: a private window would keep IndexedDB in memory. */
-async function inNewBrowser<Result>(job: (page: Page) => Promise<Result>) {
-  using profile = scratchFolder('profile')
-  await using context = await chromium.launchPersistentContext(profile.path, { ...launchOptions, locale: 'en-US' })
-  const [page] = context.pages()
-  await page.goto(host.url)
-  await page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated')
-  return await job(page)
-}
-
-/** Milliseconds on the page's clock, from the `trigger` event to the frame after each selector first matches. */
-async function timeInPage(page: Page, trigger: string, selectors: string[], act: () => Promise<unknown>) {
-  await page.evaluate(
-    ([trigger, selectors]) => {
-      let start
-      addEventListener(trigger, ({ timeStamp }) => (start = timeStamp), { capture: true, once: true })
-      const painted = (selector) =>
-        new Promise((resolve) => {
-          const observer = new MutationObserver(() => {
-            if (!document.querySelector(selector)) return
-            observer.disconnect()
-            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)))
-          })
-          observer.observe(document.body, { subtree: true, childList: true, attributes: true })
-        })
-      window.timings = Promise.all(selectors.map(painted))
-    },
-    [trigger, selectors],
-  )
-  await act()
-  return page.evaluate(() => window.timings)
-}
-
-const pick = (page: Page, path: string) => page.locator('input[type=file]').setInputFiles(path)
-
-/** The renderer's process holds the page and all its workers. Only Linux records its peak. */
-async function peakRssMiB(page: Page) {
-  if (process.platform !== 'linux') return NaN
-  const devtools = await page.context().browser().newBrowserCDPSession()
-  const { processInfo } = await devtools.send('SystemInfo.getProcessInfo')
-  const peakOf = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1] / 1024
-  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf))
-}
 
 /** Browsers report only tasks over 50 ms, so 0 means that there was none. */
 const longestTaskWhileScrolling = (feed: Locator) =>
@@ -124,14 +80,6 @@ async function repair(page: Page, path: string) {
   return { written, total: diagnosis + written }
 }
 
-/** Overwrites the second half of a frame in the middle of the file. */
-function withDamagedFrame(bytes: Buffer) {
-  let start = 0
-  while (start < bytes.length / 2) start = frameEnd(bytes, start)
-  const end = frameEnd(bytes, start)
-  return Buffer.from(bytes).fill(0x55, (start + end) >> 1, end)
-}
-
 async function firstScreenKilobytes() {
   await using browser = await chromium.launch(launchOptions)
   const page = await browser.newPage({ serviceWorkers: 'block' })
@@ -161,8 +109,8 @@ for (const { title, mb, profile, ratios } of LOGS) {
   const samples = await interleave(
     {
       dsh: () => timeDshLoad(healthy),
-      read: () => inNewBrowser((page) => read(page, healthy)),
-      repair: () => inNewBrowser((page) => repair(page, damaged)),
+      read: () => inNewBrowser(host.url, (page) => read(page, healthy)),
+      repair: () => inNewBrowser(host.url, (page) => repair(page, damaged)),
     },
     3,
   )

@@ -3,6 +3,7 @@
 import assert from 'node:assert'
 import { writeFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
+import { frameEnd } from '../judge/container.ts'
 import { makeRng } from './random.ts'
 import { jsonl, writesOf, zframe } from './storage.ts'
 import { newSession } from './writer.ts'
@@ -44,6 +45,14 @@ export function makeLargeLog({ mb, seed = 1, profile = 'streaming', compressed =
   }
   const counts = { ...totals, frames: frames.length, events: writer.seq, turns: writer.turnNumber }
   return { bytes: Buffer.concat(frames), header: writer.header, counts }
+}
+
+/** Overwrites the second half of a frame in the middle of the file. */
+export function withDamagedFrame(bytes: Buffer) {
+  let start = 0
+  while (start < bytes.length / 2) start = frameEnd(bytes, start)
+  const end = frameEnd(bytes, start)
+  return Buffer.from(bytes).fill(0x55, (start + end) >> 1, end)
 }
 
 if (process.argv[1] === import.meta.filename) {
