@@ -8,8 +8,8 @@ import { editLog } from './engine/edits/apply.ts'
 import type * as Api from './engine/api/types.ts'
 import { INDEX_VERSION, indexLog, type LogIndex, LogView, peekLog, repairLog, unpack } from './engine/index.ts'
 import { startInBrowser } from './start-in-browser.ts'
+import { throttled } from './throttled.ts'
 
-const PROGRESS_EVERY_MS = 100
 /** More text than this in one message would stall the page. */
 const SHOWN_CHARACTERS = 200_000
 
@@ -33,15 +33,6 @@ let runningQuery = new AbortController()
 function openView() {
   if (!view) throw new Error('No log is open in this worker.')
   return view
-}
-
-function throttled(onProgress: OnProgress): OnProgress {
-  let sentAt = performance.now()
-  return (progress) => {
-    if (performance.now() - sentAt < PROGRESS_EVERY_MS) return
-    sentAt = performance.now()
-    onProgress(progress)
-  }
 }
 
 const shown = (text: string): ShownText =>

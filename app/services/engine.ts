@@ -5,13 +5,15 @@ import type { LogWorkerApi } from '../../workers/log.worker.ts'
 /** What a call rejects with when its worker is ended on purpose. It is never shown as a failure. */
 export class Cancelled extends Error {}
 
-export class EngineWorker {
-  #worker = new Worker(new URL('../../workers/log.worker.ts', import.meta.url), { type: 'module' })
-  #api = wrap<LogWorkerApi>(this.#worker)
+export class EngineWorker<Api = LogWorkerApi> {
+  #worker: Worker
+  #api: Remote<Api>
   #waiting = new Set<(reason: Error) => void>()
   #endedBy?: Error
 
-  constructor() {
+  constructor(worker = new Worker(new URL('../../workers/log.worker.ts', import.meta.url), { type: 'module' })) {
+    this.#worker = worker
+    this.#api = wrap<Api>(worker)
     this.#worker.onerror = ({ message }) => this.end(new Error(message || 'The log worker could not start.'))
   }
 
@@ -20,7 +22,7 @@ export class EngineWorker {
   }
 
   /** Comlink alone would wait for ever on a worker that has ended. */
-  call<Call extends Promise<unknown>>(job: (api: Remote<LogWorkerApi>) => Call) {
+  call<Call extends Promise<unknown>>(job: (api: Remote<Api>) => Call) {
     return new Promise<Awaited<Call>>((resolve, reject) => {
       if (this.#endedBy) throw this.#endedBy
       this.#waiting.add(reject)

@@ -70,12 +70,12 @@ export const useLibrary = defineStore('library', () => {
   }
 
   /** The logs can be opened at once, while they are written in the background. Gives their ids, the main one first. */
-  function add({ logs, media }: Bundle) {
+  function add({ logs, media, imported }: Bundle) {
     const mainId = newId()
     const added = logs.map(({ name, file }, at): NewLog => {
       const place = at ? { id: newId(), parentId: mainId } : { id: mainId }
       const entry = { version: storage.ENTRY_VERSION, ...place, path: name, bytes: file.size, addedAt: Date.now() }
-      return { entry, file, media: at ? [] : media }
+      return { entry: { ...entry, imported }, file, media: at ? [] : media }
     })
     for (const log of added) inMemory.set(log.entry.id, log)
     const written = store(added)

@@ -20,6 +20,8 @@ export interface LogEntry {
   place?: Place
   /** Inside DSH, the session that this is the live log of. */
   sessionId?: string
+  /** It came as an export zip or a shared page, so it may be someone else's. */
+  imported?: true
   /** Given by the user. */
   name?: string
   /** From the diagnosis, once it has run. */

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { storeToRefs } from 'pinia'
 import { shallowRef } from 'vue'
+import { SHARED_CWD } from '../../../workers/engine/api/share.ts'
 import type { LogSummary } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/repair.ts'
 import { useRepair } from './repair.ts'
@@ -8,7 +9,8 @@ import { useRepair } from './repair.ts'
 const props = defineProps<{ summary: LogSummary }>()
 
 const { choices } = storeToRefs(useRepair())
-const lacksCwd = !props.summary.header.cwd
+const isShared = props.summary.header.cwd === SHARED_CWD
+const lacksCwd = isShared || !props.summary.header.cwd
 const listsAttachments = shallowRef(false)
 </script>
 
@@ -17,8 +19,8 @@ const listsAttachments = shallowRef(false)
     <summary>{{ t('options') }}</summary>
     <label>
       {{ t('cwd') }}
-      <input v-model="choices.cwd" class="field" spellcheck="false" :placeholder="summary.header.cwd" />
-      <span class="small-print">{{ t(lacksCwd ? 'cwdMissing' : 'cwdHint') }}</span>
+      <input v-model="choices.cwd" class="field" spellcheck="false" :placeholder="lacksCwd ? '' : summary.header.cwd" />
+      <span class="small-print">{{ t(isShared ? 'cwdShared' : lacksCwd ? 'cwdMissing' : 'cwdHint') }}</span>
     </label>
     <label>
       {{ t('preset') }}

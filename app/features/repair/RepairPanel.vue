@@ -38,6 +38,7 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
       <strong>{{ t('refused') }}</strong><br />{{ repair.failure() }}
     </p>
     <div aria-live="polite">
+      <p v-if="repair.written?.imported" class="imported quiet">{{ t('imported') }}</p>
       <PlacementSteps
         v-if="repair.written"
         :path="repair.written.path"
@@ -72,6 +73,7 @@ h2 {
   cursor: progress;
 }
 .work,
+.imported,
 .failure {
   margin-top: 12px;
 }

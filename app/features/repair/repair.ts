@@ -1,8 +1,10 @@
 import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { ref, shallowRef, watch } from 'vue'
+import { SHARED_CWD } from '../../../workers/engine/api/share.ts'
 import type { Progress, WrittenLog } from '../../../workers/engine/api/types.ts'
 import { refusalText } from '../../locales/refusals.ts'
+import { t } from '../../locales/repair.ts'
 import { download } from '../../services/download.ts'
 import { Cancelled, withWorker } from '../../services/engine.ts'
 import { hintsOf, useLibrary } from '../../services/library.ts'
@@ -41,6 +43,7 @@ export const useRepair = defineStore('repair', () => {
       cwd: cwd.trim() || undefined,
       agentPreset: agentPreset.trim() || undefined,
       dropAttachments: [...dropAttachments],
+      imported: switches.keepId ? undefined : entry.imported,
       hints: hintsOf(entry),
     }
     return withWorker(signal, (worker) => {
@@ -53,6 +56,8 @@ export const useRepair = defineStore('repair', () => {
 
   /** A second download is the same file, so that the instructions on screen fit both. */
   async function repairAndDownload() {
+    if (log.summary?.header.cwd === SHARED_CWD && !choices.value.cwd.trim())
+      return void (failure.value = () => t('cwdShared'))
     if (!written.value && log.entry) {
       reset()
       running = new AbortController()

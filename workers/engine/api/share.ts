@@ -57,6 +57,7 @@ export interface ShareContents {
   hits: Hit[]
   turns: number
   subagents: number
+  images: number
   /** Attachments that are missing, or that cannot be searched for secrets. A note stands in for each. */
   withheldAttachments: number
 }

@@ -53,6 +53,8 @@ export class Refill implements Transform {
         1,
       )
     }
+    // Left as it is, the summary's own list would win over the widened range of its checkpoint.
+    if (entry.kind === 'compaction/summary' && this.#lastRestored !== undefined) entry.data.shadowedSeqs = []
     if (entry.kind === 'turn/end') this.#isSuperseded = false
     if (entry === this.#head && this.#hasHead) return []
     this.#hasHead ||= entry === this.#head

@@ -25,6 +25,8 @@ type OnProgress = (progress: Progress) => void
 
 export interface ShareSource {
   main: ShareInput
+  /** If `main` is an edited copy: the log before the edits. A secret found there is masked too. */
+  original?: ShareInput
   subagents?: ShareInput[]
   findAttachment?: (attachmentId: string) => Blob | undefined | Promise<Blob | undefined>
   /** Folders to mask as a home, beyond those that the log's text gives away. */
@@ -35,10 +37,11 @@ async function* textOf(log: Blob) {
   for await (const { text } of scanPieces(log)) yield text
 }
 
-const contentsOf = ({ masker, logs, withheld }: Plan): ShareContents => ({
+const contentsOf = ({ masker, logs, attachments, withheld }: Plan): ShareContents => ({
   hits: masker.hits,
   turns: logs[0].choice.turns.size,
   subagents: logs.length - 1,
+  images: [...attachments.values()].filter(({ image }) => image).length,
   withheldAttachments: withheld.size,
 })
 
@@ -123,12 +126,16 @@ async function render(log: Blob, dialect: Dialect, plan: Plan, options: ShareOpt
   return document.finish(log)
 }
 
-export function openSharer({ main, subagents = [], findAttachment, homes = [] }: ShareSource, onProgress?: OnProgress) {
+export function openSharer(
+  { main, original, subagents = [], findAttachment, homes = [] }: ShareSource,
+  onProgress?: OnProgress,
+) {
   return outcomeOf(async () => {
     const detector = new Detector()
     const survey = (input: ShareInput) =>
       surveyLog(input, detector, (fraction) => onProgress?.({ phase: 'reading', fraction }))
     const first = await survey(main)
+    if (original) await survey(original)
     const others: Survey[] = []
     for (const input of subagents) {
       // One that cannot be read cannot be masked either, and stays behind.

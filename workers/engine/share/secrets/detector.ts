@@ -67,6 +67,7 @@ export class Detector {
     for (const word of words) if (this.#words.size < this.#words.add(word).size) this.#wordChars += word.length
     if (this.#wordChars > BATCH_CHARS) this.#scanWords()
     if (words.length && !isDecoded) this.#scanBase64(text)
+    this.#scanBasicAuth(text)
   }
 
   #scanBase64(text: string) {
@@ -74,6 +75,9 @@ export class Detector {
       if (encoded.length < 20 || !PRINTABLE.test(atob(encoded.slice(0, 12)))) continue
       this.#scanReading(decodeBase64(encoded), true)
     }
+  }
+
+  #scanBasicAuth(text: string) {
     for (const [, encoded = ''] of text.matchAll(BASIC_AUTH)) {
       const password = /^[ -9;-~]*:([ -~]{4,})$/.exec(decodeBase64(encoded))?.[1]
       if (password) this.add({ kind: 'password', value: password })

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { RepairRun, UndoRun } from '../../../workers/engine/api/folder.ts'
+import { t } from '../../locales/folder.ts'
+import { refusalText } from '../../locales/refusals.ts'
+import { useFolder } from './folder.ts'
+
+const props = defineProps<{ outcome: RepairRun | UndoRun }>()
+
+const folder = useFolder()
+
+const paragraphs = computed((): { text: string; paths?: { path: string; why?: string }[] }[] => {
+  const { outcome } = props
+  if ('kept' in outcome)
+    return [{ text: t('undoneNote') }, { text: t('kept'), paths: outcome.kept.map((path) => ({ path })) }]
+  const backups = outcome.done.filter(({ backup }) => backup)
+  const written = outcome.done.filter((step) => step.written).length
+  const failures = {
+    text: t('failures'),
+    paths: outcome.failures.map(({ path, refusal, error }) => ({ path, why: refusal ? refusalText(refusal) : error })),
+  }
+  if (folder.isReadOnly) {
+    const renames = backups.map(({ path, backup = '' }) => ({
+      path,
+      why: `→ ${backup.slice(backup.lastIndexOf('/') + 1)}`,
+    }))
+    return [...(written ? [{ text: t('byHand') }] : []), { text: t('renameByHand'), paths: renames }, failures]
+  }
+  const canStart = !folder.report?.rows.some(({ blocksStartup }) => blocksStartup)
+  return [
+    { text: `${t('repairedNote', { written, backups: backups.length })} ${canStart ? t('startDsh') : ''}` },
+    failures,
+  ]
+})
+</script>
+
+<template>
+  <div role="status">
+    <template v-for="{ text, paths } in paragraphs" :key="text">
+      <p v-if="paths?.length !== 0">{{ text }}</p>
+      <ul v-if="paths?.length">
+        <li v-for="{ path, why } in paths" :key="path">
+          <code>{{ path }}</code> <span class="quiet">{{ why }}</span>
+        </li>
+      </ul>
+    </template>
+  </div>
+</template>
+
+<style scoped>
+ul {
+  max-height: 240px;
+  margin: 4px 0;
+  padding-left: 20px;
+  overflow-y: auto;
+  font-size: 13px;
+  overflow-wrap: anywhere;
+}
+</style>

@@ -1,0 +1,88 @@
+<script setup lang="ts">
+import { FolderSearch } from '@lucide/vue'
+import { useTemplateRef } from 'vue'
+import { t } from '../../locales/folder.ts'
+import { isWindows, useFolder } from './folder.ts'
+
+type WithPicker = { showDirectoryPicker?: (options: { id: string }) => Promise<FileSystemDirectoryHandle> }
+
+const PATH = isWindows ? '%USERPROFILE%\\.dsh\\sessions' : '~/.dsh/sessions'
+
+const folder = useFolder()
+const input = useTemplateRef<HTMLInputElement>('input')
+const canWrite = Boolean((window as WithPicker).showDirectoryPicker)
+
+async function pick() {
+  const handle = await (window as WithPicker).showDirectoryPicker?.({ id: 'dsh-sessions' }).catch((error: unknown) => {
+    if ((error as Error).name !== 'AbortError') throw error
+  })
+  if (handle) await folder.open(handle)
+}
+
+async function upload() {
+  const files = [...(input.value?.files ?? [])]
+  const [name] = files[0]?.webkitRelativePath.split('/') ?? []
+  if (name)
+    await folder.open({
+      name,
+      files: files.map((file) => ({ name: file.webkitRelativePath.slice(name.length + 1), file })),
+    })
+}
+</script>
+
+<template>
+  <div class="picker">
+    <span class="picture"><FolderSearch /></span>
+    <h2>{{ t('headline') }}</h2>
+    <p class="pitch quiet">{{ t('pitch') }}</p>
+    <div class="buttons row">
+      <input ref="input" type="file" webkitdirectory hidden @change="upload" />
+      <button v-if="canWrite" class="button primary" @click="pick">{{ t('open') }}</button>
+      <button class="button" :class="{ primary: !canWrite }" @click="input?.click()">
+        {{ t(canWrite ? 'upload' : 'open') }}
+      </button>
+    </div>
+    <p class="small-print">{{ t('where', { path: PATH }) }}</p>
+    <p v-if="!isWindows" class="small-print">{{ t('hidden') }}</p>
+    <p v-if="!canWrite" class="small-print">{{ t('readOnlyBrowser') }}</p>
+  </div>
+</template>
+
+<style scoped>
+.picker {
+  display: grid;
+  gap: 6px;
+  justify-items: center;
+  max-width: 620px;
+  margin: auto;
+  padding: 14vh 20px 48px;
+  text-align: center;
+  text-wrap: balance;
+}
+.picture {
+  display: grid;
+  place-items: center;
+  width: 56px;
+  height: 56px;
+  margin-bottom: 10px;
+  border-radius: 16px;
+  background: var(--accent-fill);
+  color: var(--accent);
+}
+.picture .lucide {
+  width: 26px;
+  height: 26px;
+}
+h2 {
+  font-size: clamp(24px, 5vw, 34px);
+  letter-spacing: -0.02em;
+}
+.pitch {
+  font-size: 16px;
+}
+.buttons {
+  flex-wrap: wrap;
+  justify-content: center;
+  margin: 18px 0;
+}
+</style>

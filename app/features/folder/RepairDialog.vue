@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import { computed, reactive, shallowRef } from 'vue'
+import type { FolderReport, RepairStep, SessionRow } from '../../../workers/engine/api/folder.ts'
+import { t } from '../../locales/folder.ts'
+import { isWindows, useFolder } from './folder.ts'
+import StoppedDialog from './StoppedDialog.vue'
+
+const props = defineProps<{ report: FolderReport }>()
+
+const ABSOLUTE_PATH = isWindows ? /^([A-Za-z]:[/\\]|\\\\)/ : /^\//
+
+const folder = useFolder()
+const rowAt = new Map(props.report.rows.map((row) => [row.path, row]))
+const rowOf = ({ path }: RepairStep) => rowAt.get(path) as SessionRow
+const isChosen = reactive(Object.fromEntries(props.report.steps.map(({ path, isOptional }) => [path, !isOptional])))
+const chosen = computed(() => props.report.steps.filter(({ path }) => isChosen[path]))
+const cwd = shallowRef('')
+const asksForCwd = computed(() => chosen.value.some((step) => step.writes && rowOf(step).needsCwd))
+/** A session that only lacks a working directory cannot do without one. Any other is repaired even so. */
+const isCwdValid = computed(() => {
+  const given = cwd.value.trim()
+  return (
+    !asksForCwd.value ||
+    (given ? ABSOLUTE_PATH.test(given) : chosen.value.every((step) => rowOf(step).health !== 'healthy'))
+  )
+})
+
+function describe(step: RepairStep) {
+  const { donor, missingAttachments, isRedundant } = rowOf(step)
+  const sentences = [
+    step.writes && t('writes'),
+    step.writes && donor && t('refills', { count: donor.messages }),
+    step.writes && missingAttachments.length > 0 && t('dropsImages'),
+    isRedundant && t('redundant'),
+    t(step.setsAside ? 'setsAside' : 'staysPut'),
+  ]
+  return sentences.filter(Boolean).join(' ')
+}
+</script>
+
+<template>
+  <StoppedDialog
+    class="plan"
+    :title="t('planTitle')"
+    :action="t('confirmRepair', { count: chosen.length })"
+    :disabled="!chosen.length || !isCwdValid"
+    @confirm="folder.repair(chosen, cwd.trim() || undefined)"
+  >
+    <p class="quiet">{{ t(folder.isReadOnly ? 'planReadOnly' : 'planPromise') }}</p>
+    <ul>
+      <li v-for="step in report.steps" :key="step.path">
+        <label>
+          <input v-model="isChosen[step.path]" type="checkbox" />
+          <strong class="one-line">{{ rowOf(step).title || step.path.split('/').at(-1) }}</strong>
+          <code class="quiet">{{ step.path }}</code>
+          <span>{{ describe(step) }}</span>
+        </label>
+      </li>
+    </ul>
+    <label v-if="asksForCwd" class="cwd">
+      {{ t('cwd') }}
+      <input v-model="cwd" class="field" spellcheck="false" :aria-invalid="!isCwdValid" />
+      <span v-if="!isCwdValid" class="small-print">{{ t('cwdInvalid') }}</span>
+    </label>
+  </StoppedDialog>
+</template>
+
+<style>
+dialog.plan.plan {
+  width: min(680px, 100vw - 24px);
+}
+</style>
+
+<style scoped>
+ul {
+  max-height: 42vh;
+  margin-top: 12px;
+  padding: 0;
+  overflow-y: auto;
+  border: 1px solid var(--line);
+  border-radius: 10px;
+  list-style: none;
+}
+li {
+  content-visibility: auto;
+  contain-intrinsic-size: auto 80px;
+}
+li + li {
+  border-top: 1px solid var(--line);
+}
+li label {
+  display: grid;
+  grid-template-columns: 16px minmax(0, 1fr);
+  gap: 0 10px;
+  align-items: center;
+  padding: 8px 14px;
+  font-size: 13px;
+}
+[type='checkbox'] {
+  width: 16px;
+  height: 16px;
+  accent-color: var(--accent);
+}
+strong {
+  font-weight: 600;
+}
+li :is(code, span) {
+  grid-column: 2;
+}
+code {
+  font-size: 11.5px;
+  line-height: 1.45;
+  word-break: break-all;
+}
+.cwd {
+  display: grid;
+  gap: 4px;
+  margin-top: 14px;
+}
+</style>

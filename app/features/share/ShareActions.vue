@@ -1,0 +1,106 @@
+<script setup lang="ts">
+import { Check, Copy, Download, Share2, ShieldCheck } from '@lucide/vue'
+import { useClipboard } from '@vueuse/core'
+import { computed, shallowRef, watch } from 'vue'
+import { formatBytes } from '../../locales/formats.ts'
+import { t } from '../../locales/share.ts'
+import { download } from '../../services/download.ts'
+import WorkProgress from '../../ui/WorkProgress.vue'
+import { MEDIA_TYPES, useShare } from './share.ts'
+
+const share = useShare()
+const { copy, copied } = useClipboard({ legacy: true })
+const needsAnotherClick = shallowRef(false)
+
+/** Each system takes only some kinds of file. */
+const canSend = computed(() => {
+  const { format } = share.options
+  return (
+    'canShare' in navigator &&
+    navigator.canShare({ files: [new File(['.'], `a.${format}`, { type: MEDIA_TYPES[format] })] })
+  )
+})
+
+async function withFile(use: (file: File) => unknown) {
+  const file = await share.finish()
+  if (file) await use(file)
+}
+
+const save = () => withFile((file) => download(file, file.name))
+const copyText = () => withFile(async (file) => copy(await file.text()))
+const send = () =>
+  withFile((file) =>
+    navigator.share({ files: [file] }).catch((error: unknown) => {
+      const { name } = error as Error
+      // After a long export, the browser no longer counts the click.
+      if (name === 'NotAllowedError' && !needsAnotherClick.value) needsAnotherClick.value = true
+      else if (name !== 'AbortError') throw error
+    }),
+  )
+
+watch(
+  () => share.finished,
+  () => (needsAnotherClick.value = false),
+  { flush: 'sync' },
+)
+</script>
+
+<template>
+  <div class="bar">
+    <div aria-live="polite">
+      <p v-if="share.failure" class="failure" role="alert">{{ share.failure() }}</p>
+      <p v-else-if="needsAnotherClick">{{ t('sendAgain') }}</p>
+      <p v-else-if="share.finished" class="ready row">
+        <ShieldCheck />{{ t('ready', { size: formatBytes(share.finished.size) }) }}
+      </p>
+      <p v-else-if="share.review?.turns === 0" class="quiet">{{ t('noTurns') }}</p>
+    </div>
+    <WorkProgress v-if="share.isExporting && share.progress" :progress="share.progress" @cancel="share.open" />
+    <progress v-else-if="share.progress" :value="share.progress.fraction" :aria-label="t('searching')" />
+    <div class="buttons row">
+      <button class="button primary" :disabled="!share.canExport" @click="save"><Download />{{ t('download') }}</button>
+      <button v-if="share.options.format === 'md'" class="button" :disabled="!share.canExport" @click="copyText">
+        <component :is="copied ? Check : Copy" />{{ t(copied ? 'copied' : 'copy') }}
+      </button>
+      <button v-if="canSend" class="button" :disabled="!share.canExport" @click="send">
+        <Share2 />{{ t('send') }}
+      </button>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.bar {
+  padding: 12px 20px 16px;
+  border-top: 1px solid var(--line);
+  background: var(--surface);
+  font-size: 13px;
+}
+p,
+.work,
+progress {
+  margin-bottom: 10px;
+}
+progress {
+  display: block;
+  width: 100%;
+  height: 8px;
+  accent-color: var(--accent);
+}
+.ready {
+  color: var(--good);
+}
+.failure {
+  color: var(--bad);
+}
+.buttons .button {
+  flex: 1;
+  height: 40px;
+  border-radius: 20px;
+  font-size: 14px;
+}
+.buttons :disabled {
+  opacity: 0.5;
+  cursor: default;
+}
+</style>

@@ -1,0 +1,21 @@
+import { pathOf } from '../format/location.ts'
+import { folderOf, parentOf, pathIn } from './folder.ts'
+
+export const placeOf = ({ header }) => pathOf(header).join('/')
+
+/** A sessions folder in memory. `files` shows what it holds. */
+export function memoryFolder(contents: Record<string, Uint8Array | string>) {
+  const files = new Map(Object.entries(contents).map(([path, content]) => [path, new Blob([content])]))
+  return {
+    files,
+    name: 'sessions',
+    list: (path) => folderOf('', files).list(path),
+    read: (path) => folderOf('', files).read(path),
+    write: async (path, content) => void files.set(path, content),
+    remove: async (path) => void files.delete(path),
+    async rename(path, newName) {
+      files.set(pathIn(parentOf(path), newName), files.get(path))
+      files.delete(path)
+    },
+  }
+}

@@ -1,0 +1,96 @@
+// The check and repair of a sessions folder in the browser.
+import { expose } from 'comlink'
+import type { FolderProgress, FolderReport, RepairRun, RepairStep } from './engine/api/folder.ts'
+import type { NamedFile } from './engine/api/types.ts'
+import { writeArchive } from './engine/container/archive.ts'
+import { checkFolder } from './engine/folder/check.ts'
+import { type Folder, folderOf, parentOf, type WritableFolder } from './engine/folder/folder.ts'
+import { repairFolder } from './engine/folder/repair.ts'
+import { undoRepair } from './engine/folder/undo.ts'
+import { handleFolder } from './handle-folder.ts'
+import { startInBrowser } from './start-in-browser.ts'
+import { throttled } from './throttled.ts'
+
+type OnProgress = (progress: FolderProgress) => void
+
+/** An upload is read-only. Its names are paths below the folder. */
+export type PickedFolder = FileSystemDirectoryHandle | { name: string; files: NamedFile[] }
+
+const started = startInBrowser()
+let opened: { folder: Folder | WritableFolder; report: Awaited<ReturnType<typeof checkFolder>> } | undefined
+let runningRepair = new AbortController()
+
+async function folderAt(picked: PickedFolder, name?: string): Promise<Folder | undefined> {
+  if (picked instanceof FileSystemDirectoryHandle) {
+    const handle = name ? await picked.getDirectoryHandle(name).catch(() => undefined) : picked
+    return handle && handleFolder(handle)
+  }
+  const prefix = name ? `${name}/` : ''
+  const files = picked.files.filter((file) => file.name.startsWith(prefix))
+  return files.length
+    ? folderOf(name ?? picked.name, new Map(files.map(({ name, file }) => [name.slice(prefix.length), file])))
+    : undefined
+}
+
+function openOne() {
+  if (!opened) throw new Error('No folder is open in this worker.')
+  return opened
+}
+
+/** Collects what a repair would write, and renames nothing. */
+function onPaper(folder: Folder, written: Map<string, Blob>): WritableFolder {
+  const nothing = () => Promise.resolve()
+  return {
+    ...folder,
+    read: async (path) => written.get(path) ?? folder.read(path),
+    write: (path, content) => Promise.resolve(void (parentOf(path) && written.set(path, content))),
+    rename: nothing,
+    remove: nothing,
+  }
+}
+
+const api = {
+  /** `picked` is a sessions folder, or DSH's home with one inside. */
+  async check(picked: PickedFolder, isWindows: boolean, onProgress: OnProgress): Promise<FolderReport> {
+    await started
+    const inside = await folderAt(picked, 'sessions')
+    const folder = inside ?? (await folderAt(picked)) ?? folderOf(picked.name, new Map())
+    const attachments = inside && (await folderAt(picked, 'attachments'))
+    const report = await checkFolder(folder, { attachments, isWindows, onProgress: throttled(onProgress) })
+    opened = { folder, report }
+    return { ...report, rows: report.rows.map((row) => ({ ...row, findings: [] })) }
+  },
+
+  read: (path: string) => openOne().folder.read(path),
+
+  /** For a read-only folder, `archive` holds the new sessions. */
+  async repair(
+    steps: RepairStep[],
+    cwd: string | undefined,
+    onProgress: OnProgress,
+  ): Promise<RepairRun & { archive?: Blob }> {
+    const { folder, report } = openOne()
+    const { signal } = (runningRepair = new AbortController())
+    const request = { ...report, steps, cwd, signal, onProgress: throttled(onProgress) }
+    if ('write' in folder) return repairFolder(folder, request)
+    const written = new Map<string, Blob>()
+    const run = await repairFolder(onPaper(folder, written), request)
+    return {
+      ...run,
+      archive: written.size
+        ? await writeArchive(Array.from(written, ([name, content]) => ({ name, content })))
+        : undefined,
+    }
+  },
+
+  stopRepair: () => runningRepair.abort(),
+
+  undo(record: string, onProgress: OnProgress) {
+    const { folder } = openOne()
+    if (!('write' in folder)) throw new Error('The folder is read-only.')
+    return undoRepair(folder, record, throttled(onProgress))
+  },
+}
+
+export type FolderWorkerApi = typeof api
+expose(api)

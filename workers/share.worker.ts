@@ -1,0 +1,74 @@
+// Sharing in the browser. It is a worker of its own, so that the secret rules load only when they are needed.
+import { expose } from 'comlink'
+import type { Batch } from './engine/api/edits.ts'
+import type { ShareOptions } from './engine/api/share.ts'
+import type { Hints, NamedFile, Progress, Refusal } from './engine/api/types.ts'
+import { editLog } from './engine/edits/apply.ts'
+import { folderOf, parentOf } from './engine/folder/folder.ts'
+import { subagentsOf } from './engine/folder/subagents.ts'
+import { mediaFinder } from './engine/share/attachments.ts'
+import { openSharer, type Sharer } from './engine/share/sharer.ts'
+import { startInBrowser } from './start-in-browser.ts'
+import { throttled } from './throttled.ts'
+
+type OnProgress = (progress: Progress) => void
+
+export interface ShareRequest {
+  main: NamedFile
+  hints: Hints
+  subagents: NamedFile[]
+  /** Logs beside `main` in a sessions folder, of which some may be its subagents. */
+  neighbours: NamedFile[]
+  media: NamedFile[]
+  /** Edits that are staged and not applied yet. */
+  staged?: Batch
+}
+
+const started = startInBrowser()
+let sharer: Sharer | undefined
+let runningReview = new AbortController()
+
+function openOne() {
+  if (!sharer) throw new Error('No session is open in this worker.')
+  return sharer
+}
+
+const api = {
+  async open(
+    { main, hints, subagents, neighbours, media, staged }: ShareRequest,
+    onProgress: OnProgress,
+  ): Promise<Refusal | undefined> {
+    await started
+    const report = throttled(onProgress)
+    const original = { file: main.file, hints }
+    const edited = staged && (await editLog(main.file, staged, { hints, onProgress: report }))
+    if (edited?.ok === false) return edited.refusal
+    const folder = folderOf('', new Map(neighbours.map(({ name, file }) => [name, file])))
+    const source = {
+      ...(edited ? { main: { file: edited.value.file }, original } : { main: original }),
+      subagents: [...subagents, ...(await subagentsOf(folder, parentOf(main.name)))],
+      findAttachment: mediaFinder(media),
+    }
+    const outcome = await openSharer(source, report)
+    if (!outcome.ok) return outcome.refusal
+    sharer = outcome.value
+  },
+
+  /** Gives nothing if a later review overtakes this one. */
+  async review(options: ShareOptions, onProgress: OnProgress) {
+    runningReview.abort()
+    const { signal } = (runningReview = new AbortController())
+    const report = throttled(onProgress)
+    try {
+      return await openOne().review(options, (progress) => (signal.throwIfAborted(), report(progress)))
+    } catch (error) {
+      if (signal.aborted) return undefined
+      throw error
+    }
+  },
+
+  export: (options: ShareOptions, onProgress: OnProgress) => openOne().export(options, throttled(onProgress)),
+}
+
+export type ShareWorkerApi = typeof api
+expose(api)
