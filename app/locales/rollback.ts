@@ -26,6 +26,7 @@ export const t = defineTexts(
     reading: 'Comparing the workspace with its checkpoints…',
     willRestore:
       '{count} file will change. A rescue copy is saved first. | {count} files will change. A rescue copy is saved first.',
+    undecided: '{count} file stays unless you choose otherwise. | {count} files stay unless you choose otherwise.',
     filesStay: 'The files stay as they are.',
 
     sessionRuns: 'The session "{name}" is running in this workspace.',
@@ -64,7 +65,7 @@ export const t = defineTexts(
     conflictNote: 'Changed again since, in a way that cannot be merged',
     conflictIn: 'Conflict in {path}',
     currentSide: 'Now, at line {line}',
-    baseSide: 'Before that change',
+    baseSide: 'Before your change',
     checkpointSide: 'In the checkpoint',
     keepChoice: 'Keep the file as it is',
     mergeChoice: 'Take the checkpoint in these lines, and keep my other changes',
@@ -114,7 +115,7 @@ export const t = defineTexts(
     obstructed: 'something is in the way',
 
     compareTitle: 'Compare files',
-    compareHint: 'From how attempt {from} left them to how this one, attempt {to}, did.',
+    compareHint: 'Red lines are those of attempt {from}. Green lines are those of this one, attempt {to}.',
     compareWith: 'Compare with',
     attempt: 'Attempt {number}',
     sameFiles: 'Both attempts left the files the same.',
@@ -164,6 +165,7 @@ export const t = defineTexts(
     filesScope: '仅文件',
     reading: '正在对比工作区与检查点…',
     willRestore: '将改动 {count} 个文件，改动前会先保存救援副本。',
+    undecided: '{count} 个文件需要你来决定，默认保持不变。',
     filesStay: '文件保持不变。',
 
     sessionRuns: '会话“{name}”正在此工作区运行。',
@@ -202,7 +204,7 @@ export const t = defineTexts(
     conflictNote: '此后又被改动，无法自动合并',
     conflictIn: '{path} 中的冲突',
     currentSide: '现在（第 {line} 行）',
-    baseSide: '该改动之前',
+    baseSide: '你改动之前',
     checkpointSide: '检查点中',
     keepChoice: '保持文件不变',
     mergeChoice: '这些行采用检查点，保留我的其他改动',
@@ -252,7 +254,7 @@ export const t = defineTexts(
     obstructed: '被其他内容挡住',
 
     compareTitle: '对比文件',
-    compareHint: '从第 {from} 次尝试的结果，到当前第 {to} 次尝试的结果。',
+    compareHint: '红色行来自第 {from} 次尝试，绿色行来自当前的第 {to} 次尝试。',
     compareWith: '对比对象',
     attempt: '第 {number} 次尝试',
     sameFiles: '两次尝试留下的文件相同。',

@@ -9,10 +9,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { openCheckpointStore } from '../../plugin-host/checkpoints/index.ts'
 import { ROOT } from '../rig/paths.ts'
 import { scratchFolder } from '../rig/scratch.ts'
+import { measureInDsh } from './checkpointed-turn.ts'
 import { interleave, printTable, type Row, SEED, time } from './measure.ts'
 
 const SIZES = (process.env.FORGE_SIZES ?? '1000,8000,50000').split(',').map(Number)
-const MODEL_MS = 200
 const RULES =
   'node_modules/\ncoverage/\n*.log\n!keep.log\n.env*\n*.tsbuildinfo\n/tmp\n**/.cache\n.DS_Store\n*.py[cod]\n'
 
@@ -156,13 +156,8 @@ async function measure(count: number) {
   })
   delete rows.at(-1).target
 
-  const turns = await interleave({
-    bare: () => time(() => sleep(MODEL_MS)),
-    checkpointed: () => time(() => Promise.all([ours.snapshot(), sleep(MODEL_MS)])),
-  })
-  const added = turns.checkpointed.map((taken, round) => Math.max(0, taken - turns.bare[round]))
-  rows.push({ name: `Added to a ${MODEL_MS} ms turn`, ours: added, target: count === 8000 ? { under: 20 } : undefined })
   await ours.stop()
+  if (count === 8000) rows.push(...(await measureInDsh(workspace)))
   printTable(
     `${count.toLocaleString('en')} files, ${diskMiB(workspace).toFixed(0)} MiB, seed ${SEED}`,
     rows,

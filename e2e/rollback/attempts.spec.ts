@@ -1,19 +1,10 @@
 import { basename, dirname } from 'node:path'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
+import { callHost, namedSession } from '../dsh-tab/chat.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
 import { scripted } from '../rig/model-script.ts'
-import {
-  ask,
-  bash,
-  buttonOf,
-  childrenOf,
-  composerOf,
-  dialogOf,
-  filesOf,
-  namedSession,
-  openSession,
-} from './rollback.ts'
+import { bash, buttonOf, childrenOf, composerOf, dialogOf, filesOf, openSession } from './rollback.ts'
 
 test.use({ withPlugin: true })
 test.describe.configure({ timeout: 300_000 })
@@ -115,12 +106,14 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
         patch: { texts: ['Goodbye'] },
       },
     ]
-    expect(await ask(dsh, 'edits.apply', { sessionId: editedId, edits, scrubs: [], asBranch: false })).toMatchObject({
+    expect(
+      await callHost(dsh, 'edits.apply', { sessionId: editedId, edits, scrubs: [], asBranch: false }),
+    ).toMatchObject({
       ok: true,
     })
     const log = dsh.logPath(sessionId)
     const place = [dirname(dirname(log)), dirname(log), log].map((path) => basename(path))
-    await ask(dsh, 'logs.import', { from: { place }, workspaceId: dsh.workspaceId, title: 'Mended' })
+    await callHost(dsh, 'logs.import', { from: { place }, workspaceId: dsh.workspaceId, title: 'Mended' })
     const mended = page.getByRole('treeitem').getByText('Mended', { exact: true })
     await expect(mended).toBeVisible()
 
@@ -130,7 +123,7 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
     for (const name of ['Repaired a session', 'Applied edits']) {
       const entry = app.getByRole('listitem').filter({ hasText: name })
       await buttonOf(entry, 'Undo').click()
-      await buttonOf(app, 'Bring back').click()
+      await buttonOf(dialog, 'Bring back').click()
       await expect(entry).toContainText('Undone')
     }
     await expect(mended).toBeHidden()

@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process'
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, type Page } from '@playwright/test'
+import type { Page } from '@playwright/test'
+import { callHost } from '../dsh-tab/chat.ts'
 import type { Dsh } from '../rig/dsh.ts'
 import type { Step } from '../rig/model-script.ts'
 
@@ -37,19 +38,11 @@ export function filesOf({ workspace }: Dsh) {
   }
 }
 
-export const answerOf = (dsh: Dsh, name: string, request = {}) => dsh.call(name, request, '/message-forge-rpc')
-
-export async function ask(dsh: Dsh, name: string, request = {}) {
-  const answer = await answerOf(dsh, name, request)
-  expect(answer, name).toMatchObject({ ok: true })
-  return answer.value
-}
-
 export async function previewUndo(dsh: Dsh, sessionId: string, prompt: string) {
   const { data } = (await dsh.events(sessionId)).findLast(
     ({ type, data }) => type === 'user/message' && data.content[0].text.startsWith(prompt),
   )
-  return ask(dsh, 'rollback.preview', { kind: 'undo', sessionId, messageId: data.id })
+  return callHost(dsh, 'rollback.preview', { kind: 'undo', sessionId, messageId: data.id })
 }
 
 /** What the dialog would send if the user changed no tick. */
@@ -58,12 +51,6 @@ export const defaults = ({ id, plan }, chat = true) => ({
   chat,
   files: (plan?.files ?? []).filter(({ selected }) => selected).map(({ path }) => ({ path })),
 })
-
-export async function namedSession(dsh: Dsh, title: string) {
-  const sessionId = await dsh.createSession()
-  await dsh.call('session.rename', { sessionId, title })
-  return sessionId
-}
 
 export const dialogOf = (page: Page) => page.frameLocator('.forge-dialog iframe')
 export const composerOf = (page: Page) => page.locator('[data-composer-card] textarea')

@@ -2,11 +2,12 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openCheckpointStore } from '../../plugin-host/checkpoints/index.ts'
+import { askHost, callHost, namedSession } from '../dsh-tab/chat.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
 import { scripted, textOf } from '../rig/model-script.ts'
-import { answerOf, ask, bash, buttonOf, childrenOf, defaults, dialogOf, filesOf } from './rollback.ts'
-import { namedSession, openSession, previewUndo, tool } from './rollback.ts'
+import { bash, buttonOf, childrenOf, defaults, dialogOf, filesOf } from './rollback.ts'
+import { openSession, previewUndo, tool } from './rollback.ts'
 
 test.use({ withPlugin: true })
 test.describe.configure({ timeout: 300_000 })
@@ -30,7 +31,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     const early = await previewUndo(dsh, ours, 'First line')
     await dsh.send(theirs, 'Wait', bash(waitFor('session')))
     await expect.poll(blockers).toEqual([{ kind: 'session', name: 'Theirs' }])
-    const { refusal } = await answerOf(dsh, 'rollback.apply', defaults(early))
+    const { refusal } = await askHost(dsh, 'rollback.apply', defaults(early))
     expect(refusal).toMatchObject({ code: 'busy', en: expect.stringContaining('Theirs') })
 
     await openSession(page, 'Ours')
@@ -50,6 +51,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     await expect(page.getByText('Restored 1 file. The chat stays.')).toBeVisible()
     expect([files.read('list.txt'), files.read('theirs.txt')]).toEqual(['a\nb\nc\nd\nTHEIRS\n', 't\n'])
     expect(await childrenOf(dsh, ours)).toEqual([])
+    expect(await callHost(dsh, 'turns.describe', { sessionId: ours })).toMatchObject({ continuable: null })
     await dsh.prompt(ours, 'What now?')
     const { messages } = dsh.model.requests.findLast(({ kind }) => kind === 'chat').body
     expect(messages.map(textOf).join('\n')).toContain('- changed: "list.txt"')
@@ -74,7 +76,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
   await test.step('a background job', async () => {
     await dsh.prompt(theirs, 'Serve', bash(waitFor('job'), { run_in_background: true }))
     expect(await blockers()).toEqual([{ kind: 'job', name: expect.stringContaining('job.flag') }])
-    const { refusal } = await answerOf(dsh, 'rollback.apply', defaults(await previewUndo(dsh, ours, 'First line')))
+    const { refusal } = await askHost(dsh, 'rollback.apply', defaults(await previewUndo(dsh, ours, 'First line')))
     expect(refusal.code).toBe('busy')
     files.write({ 'job.flag': '' })
     await expect.poll(blockers).toEqual([])
@@ -100,7 +102,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     expect(pathsOf(preview)).toEqual(['helper.txt', '.env'])
     expect(preview.plan.warnings).toEqual([])
     expect(preview.calls.items).toEqual([{ kind: 'subagent', text: 'Help out' }])
-    await ask(dsh, 'rollback.apply', defaults(preview))
+    await callHost(dsh, 'rollback.apply', defaults(preview))
     expect([files.read('.env'), files.tree()['helper.txt']]).toEqual(['old\n', undefined])
   })
 
@@ -119,7 +121,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     expect(pathsOf(await previewUndo(dsh, steered, 'Start'))).toEqual(['one.txt', 'three.txt', 'two.txt'])
     const preview = await previewUndo(dsh, steered, 'Also this')
     expect(pathsOf(preview)).toEqual(['three.txt', 'two.txt'])
-    cut = (await ask(dsh, 'rollback.apply', defaults(preview))).open
+    cut = (await callHost(dsh, 'rollback.apply', defaults(preview))).open
     const events = await dsh.events(cut)
     expect(events.filter(({ type }) => type.startsWith('todo/'))).toEqual([])
     expect(pathsOf(await previewUndo(dsh, cut, 'Start')), 'the branch inherits the checkpoint').toEqual(['one.txt'])
@@ -191,17 +193,17 @@ test('with no checkpoint, a failing chat step or a kill, chat and files never pa
   await test.step('if the chat step fails, the files go back', async () => {
     const untouched = files.tree()
     const model = { provider: 'nobody', model: 'nothing' }
-    const preview = await ask(dsh, 'rollback.preview', { kind: 'resend', sessionId, turn: 2, model })
+    const preview = await callHost(dsh, 'rollback.preview', { kind: 'resend', sessionId, turn: 2, model })
     expect(defaults(preview).files).toEqual([{ path: 'one.txt' }])
-    expect(await answerOf(dsh, 'rollback.apply', defaults(preview))).toMatchObject({ ok: false })
+    expect(await askHost(dsh, 'rollback.apply', defaults(preview))).toMatchObject({ ok: false })
     expect(files.tree()).toEqual(untouched)
     expect(await childrenOf(dsh, sessionId)).toEqual([])
-    expect((await ask(dsh, 'history.list', { limit: 9 })).items).toEqual([])
+    expect((await callHost(dsh, 'history.list', { limit: 9 })).items).toEqual([])
   })
 
   await test.step('bad requests change nothing', async () => {
     const preview = await previewUndo(dsh, sessionId, 'Covered')
-    const codeOf = async (name: string, request: object) => (await answerOf(dsh, name, request)).refusal.code
+    const codeOf = async (name: string, request: object) => (await askHost(dsh, name, request)).refusal.code
     expect(await codeOf('rollback.apply', { ...defaults(preview), files: [{ path: 'zero.txt' }] })).toBe('bad-request')
     expect(await codeOf('rollback.apply', { ...defaults(preview), previewId: 'gone' })).toBe('stale')
     expect(await codeOf('rollback.preview', { kind: 'undo', sessionId, messageId: 'none' })).toBe('no-prompt')
@@ -230,13 +232,13 @@ test('with no checkpoint, a failing chat step or a kill, chat and files never pa
     await dieAfterTheFiles('session-never-made')
     await expect.poll(() => files.tree()['one.txt']).toBe('644 1\n')
 
-    const { open } = await ask(dsh, 'rollback.apply', {
+    const { open } = await callHost(dsh, 'rollback.apply', {
       ...defaults(await previewUndo(dsh, sessionId, 'Covered')),
       files: [],
     })
     await dieAfterTheFiles(open)
     await expect
-      .poll(async () => (await ask(dsh, 'history.list', { limit: 1 })).items[0])
+      .poll(async () => (await callHost(dsh, 'history.list', { limit: 1 })).items[0])
       .toMatchObject({ state: 'done', files: { total: 1 } })
     expect(files.tree()['one.txt']).toBeUndefined()
   })

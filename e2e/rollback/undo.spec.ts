@@ -1,19 +1,15 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import { addModels, callHost, namedSession } from '../dsh-tab/chat.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
-import {
-  bash,
-  buttonOf,
-  childrenOf,
-  composerOf,
-  dialogOf,
-  edit,
-  filesOf,
-  namedSession,
-  openSession,
-} from './rollback.ts'
+import { ROOT } from '../rig/paths.ts'
+import { bash, buttonOf, childrenOf, composerOf, dialogOf, edit, filesOf, openSession } from './rollback.ts'
 
 test.use({ withPlugin: true })
 test.describe.configure({ timeout: 300_000 })
+test.beforeEach(({ stoppedDsh }) => addModels(stoppedDsh))
 
 const lines = (changes: Record<number, string> = {}) =>
   Array.from({ length: 12 }, (_, at) => `${changes[at + 1] ?? `line ${at + 1}`}\n`).join('')
@@ -46,7 +42,14 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     'chmod 755 run.sh; chmod 600 private.txt; mkdir empty; ln -s old.txt link; git init -q .; git init -q vendor/lib',
   )
   const sessionId = await namedSession(dsh, 'Shop')
-  await dsh.prompt(sessionId, 'Hello')
+  const image = {
+    type: 'image',
+    mediaType: 'image/png',
+    name: 'icon.png',
+    data: readFileSync(join(ROOT, 'public/icon-192.png'), 'base64'),
+  }
+  await dsh.call('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Hello' }, image] })
+  await expect.poll(async () => (await dsh.events(sessionId)).some(({ type }) => type === 'turn/end')).toBe(true)
   const before = files.tree()
   await dsh.prompt(
     sessionId,
@@ -84,6 +87,8 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     const names = await dialog.getByRole('checkbox').evaluateAll((boxes) => boxes.map((box) => box.ariaLabel))
     expect(names.slice(0, 4)).toEqual(['constructor', 'made/deep/新.txt', 'more.txt', 'moved.txt'])
     await expect(dialog.getByRole('checkbox', { name: 'clash.txt' })).not.toBeChecked()
+    await expect(dialog.getByRole('status')).toContainText('1 file stays unless you choose')
+    expect((await new AxeBuilder({ page }).include(['.forge-dialog iframe', 'main']).analyze()).violations).toEqual([])
     await expect(dialog.getByRole('listitem').filter({ hasText: 'KEY=old' })).toContainText('KEY=new')
   })
 
@@ -122,6 +127,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await buttonOf(dialog, 'Bring back').click()
     await expect(buttonOf(page, 'Undo')).toHaveCount(3)
     expect(files.tree()).toEqual(after)
+    expect(await callHost(dsh, 'attempts.list', { sessionId })).toEqual([])
     await expect(page.getByRole('treeitem').getByText('Shop', { exact: true })).toHaveCount(1)
   })
 
@@ -135,7 +141,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     ])
     await expect(app.getByText('3 checkpoints · 2 rescue copies')).toBeVisible()
     await buttonOf(app, 'Undo').click()
-    await buttonOf(app, 'Bring back').click()
+    await buttonOf(dialog, 'Bring back').click()
     await expect(buttonOf(page, 'Undo rollback')).toBeVisible()
     expect(files.tree()).toEqual(restored)
   })
@@ -158,6 +164,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await buttonOf(dialog, 'Chat only').click()
     await buttonOf(dialog, 'Roll back').click()
     await expect(composerOf(page)).toHaveValue('Hello')
+    await expect(page.locator('[data-composer-card]').getByRole('img', { name: 'icon.png' })).toBeVisible()
     await expect(page.getByText('The files stay as they were.')).toBeVisible()
     expect(files.tree()).toEqual(after)
   })
@@ -165,5 +172,8 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
 
   expect(dsh.output).not.toContain('message-forge:')
   await page.close()
-  await expectHealthy(dsh, { [branchId]: ['user: Hello', 'assistant: You said: Hello'], [blankId]: [] })
+  await expectHealthy(dsh, {
+    [branchId]: ['user: Hello', 'user: [image]', 'assistant: You said: Hello'],
+    [blankId]: [],
+  })
 })

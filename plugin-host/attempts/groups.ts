@@ -15,7 +15,9 @@ function authorOf(branches: Branches, sessionId: string, turn: number) {
 /** The first session of the family, and then its branches from the oldest. */
 export function familyOf(branches: Branches, sessionId: string) {
   const root = authorOf(branches, sessionId, -1)
-  const members = [...branches.values()].filter((branch) => authorOf(branches, branch.sessionId, -1) === root)
+  const members = [...branches.values()].filter(
+    (branch) => !branch.withdrawn && authorOf(branches, branch.sessionId, -1) === root,
+  )
   return [root, ...members.sort((a, b) => a.createdAt - b.createdAt).map((branch) => branch.sessionId)]
 }
 

@@ -17,6 +17,8 @@ const branchRecord = v.object({
   turn: count,
   kind: v.picklist(['retry', 'edit-prompt', 'edit', 'undo']),
   createdAt: count,
+  /** The branch of a rollback that was undone before anything was said in it. It is no attempt. */
+  withdrawn: v.optional(v.boolean()),
 })
 export type Branch = Omit<v.InferOutput<typeof branchRecord>, 'version'>
 

@@ -30,9 +30,5 @@ export async function tellModel(dsh: HostAdapter, sessionId: string, id: string,
     session.inject(note)
     return session.flush()
   }
-  await session.appendInCarrierTurn(({ turn }) => [
-    { type: 'step/start', data: { turn, step: 1 } },
-    { type: 'user/message', data: note, surfaceOp: 'append' },
-    { type: 'step/end', data: { turn, step: 1 } },
-  ])
+  await session.appendInCarrierTurn(() => [{ type: 'user/message', data: note, surfaceOp: 'append' }])
 }

@@ -1,6 +1,7 @@
 // What each intent means for the files and for the chat. Nothing here writes until `chat.run` is called.
 import { titleOf } from '../../workers/engine/branch/cut.ts'
-import { turnsOf } from '../../workers/engine/branch/turns.ts'
+import { dataOf, turnsOf } from '../../workers/engine/branch/turns.ts'
+import { editedVersions } from '../../workers/engine/edits/edit-mark.ts'
 import type { SessionLog } from '../adapter.ts'
 import { checkWritable, createBranch } from '../attempts/branch.ts'
 import { editPrompt, findPromptedTurn, retry } from '../attempts/resend.ts'
@@ -69,7 +70,10 @@ export async function undo(host: Host, { sessionId, messageId }: Of<'undo'>): Pr
   const stretch = stretchesOf(log.events).find((each) => promptsOf(each).some(({ id }) => id === messageId))
   if (!stretch) throw noSuchPrompt()
   const { work, shown, ...parts } = await goingBack(host, log, stretch.start)
-  const prefill = promptsOf(stretch).flatMap(({ content }) => content)
+  const edited = editedVersions(log.events)
+  const prefill = promptsOf(stretch).flatMap(
+    (prompt) => (dataOf(edited.get(prompt.id), 'user/message') ?? prompt).content,
+  )
   const to = newSessionId()
 
   async function run() {

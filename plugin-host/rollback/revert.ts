@@ -23,17 +23,23 @@ async function chatBack(
   // The session to leave may have been deleted.
   const saidHere = () => saidBy(dsh, from).catch(() => saidBy(dsh))
   const [here, there] = await Promise.all([saidHere(), saidBy(dsh, to)])
-  const isUnusedBranch = async (id: string) =>
-    lineage.branches.get(id)?.kind === 'undo' &&
-    lineage.branches.get(id)?.parentId === to &&
-    dsh.live(id)?.isIdle() !== false &&
-    onlyIn(await saidHere(), there).total === 0
+
+  /** Takes the rollback's branch out of the sidebar and the pager, if it holds nothing that the original lacks. */
+  async function withdraw(id: string) {
+    const [branch, archive] = [lineage.branches.get(id), dsh.archive()]
+    if (!archive || branch?.kind !== 'undo' || branch.parentId !== to || dsh.live(id)?.isIdle() === false) return
+    if (onlyIn(await saidHere(), there).total > 0) return
+    await archive.add(id)
+    await lineage.add({ ...branch, withdrawn: true })
+  }
 
   async function run() {
     const archive = dsh.archive()
     if (to) {
+      const branch = lineage.branches.get(to)
+      if (branch?.withdrawn) await lineage.add({ ...branch, withdrawn: false })
       await archive?.remove(to)
-      if (from && (await isUnusedBranch(from))) await attemptAsync('archiving a branch', () => archive?.add(from))
+      if (from) await attemptAsync('archiving a branch', () => withdraw(from))
     } else if (from) {
       // A repaired session has none to go back to. It is put away, and the history can bring it back.
       if (!archive) throw cannotArchive()

@@ -12,12 +12,16 @@ export function RollbackBanner({ dsh, sessionId }: SessionProps) {
   const [dismissed, dismiss] = useState<string>()
   const { item, fresh } = useAnswer(dsh, 'rollback.latest', { sessionId }) ?? {}
   if (!item || !fresh || item.id === dismissed || item.kind === 'resend') return null
+  // The original keeps its messages, but the workspace may no longer hold what they describe.
+  const isOriginal = item.chat?.from === sessionId
+  const count = item.files.total
+  if (isOriginal && !count) return null
 
   const undo = () => rollBack(dsh, sessionId, { kind: 'revert', entryId: item.id })
   return (
     <div className="forge-row forge-editing forge-rolled-back" role="status">
       <Icon path={ICONS.undo} />
-      <span>{t.rolledBack(Boolean(item.chat), item.files.total)}</span>
+      <span>{isOriginal ? t.filesGone(count) : t.rolledBack(Boolean(item.chat), count)}</span>
       <button type="button" className="forge-action" disabled={busy} onClick={() => run(undo)}>
         {t.undoRollback}
       </button>

@@ -19,7 +19,11 @@ async function preview(dsh: ClientAdapter, sessionId: string, intent: Intent) {
 /** Opens the preview, and then shows the outcome. */
 export async function rollBack(dsh: ClientAdapter, sessionId: string, intent: Intent) {
   const { open, prefill } = (await preview(dsh, sessionId, intent)) ?? {}
-  if (open) await (prefill ? openWithPrompt(dsh, open, sessionId, prefill) : dsh.openSession(open))
+  if (!open) return
+  if (!prefill) return dsh.openSession(open)
+  // The rollback has happened, so an image that DSH has lost must not keep its result from showing.
+  const text = prefill.filter(({ type }) => type === 'text')
+  await openWithPrompt(dsh, open, sessionId, prefill).catch(() => openWithPrompt(dsh, open, sessionId, text))
 }
 
 /**

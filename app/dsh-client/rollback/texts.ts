@@ -9,6 +9,7 @@ export const TEXTS = {
       if (!count) return 'Rolled back the chat. The files stay as they were.'
       return chat ? `Rolled back the chat and ${files(count)}.` : `Restored ${files(count)}. The chat stays.`
     },
+    filesGone: (count: number) => `This is the chat from before a rollback, which changed ${files(count)}.`,
     useFiles: 'Use its files',
     compareFiles: 'Compare files',
     notSent: 'Nothing was sent.',
@@ -21,6 +22,7 @@ export const TEXTS = {
       if (!count) return '已回滚对话，文件保持不变。'
       return chat ? `已回滚对话和 ${count} 个文件。` : `已恢复 ${count} 个文件，对话保持不变。`
     },
+    filesGone: (count: number) => `这是回滚之前的对话，那次回滚改动了 ${count} 个文件。`,
     useFiles: '使用它的文件',
     compareFiles: '对比文件',
     notSent: '未发送任何内容。',

@@ -41,8 +41,11 @@ const nameOf = ({ path, from, to }: File) => ((to ?? from)?.type === 'folder' ? 
             <span v-for="{ added, removed } in countsOf(differenceOf(file))" :key="added" class="small-print">
               +{{ added }} −{{ removed }}
             </span>
-            <slot name="badge" :file="file" />
-            <span class="badge" :class="TONES[file.kind]">{{ t(compares ? `${file.kind}Compared` : file.kind) }}</span>
+            <slot name="badge" :file="file">
+              <span class="badge" :class="TONES[file.kind]">{{
+                t(compares ? `${file.kind}Compared` : file.kind)
+              }}</span>
+            </slot>
             <ChevronRight class="quiet" />
           </span>
         </button>
@@ -90,7 +93,7 @@ li {
 }
 .about {
   display: grid;
-  flex-basis: 170px;
+  flex-basis: 120px;
 }
 code {
   font-weight: 600;

@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { History } from '@lucide/vue'
 import { computedAsync, useEventListener } from '@vueuse/core'
-import { shallowRef, useTemplateRef, watch } from 'vue'
+import { shallowRef, watch } from 'vue'
 import type { Applied, HistoryItem } from '../../../plugin-host/protocol/rollback.ts'
 import { t } from '../../locales/rollback.ts'
 import { bridge, callHost, surroundings } from '../../services/host.ts'
 import { explainFailure } from '../../services/notices.ts'
 import HistoryRow from './HistoryRow.vue'
-import RollbackPreview from './RollbackPreview.vue'
 import StoreUsage from './StoreUsage.vue'
 
 const PAGE = 50
@@ -21,12 +20,8 @@ watch(
   () => reload(),
 )
 
-const undoing = shallowRef<HistoryItem>()
-const dialog = useTemplateRef<HTMLDialogElement>('dialog')
-watch(dialog, (element) => element?.showModal())
-
-async function finish(applied?: Applied) {
-  dialog.value?.close()
+async function undo({ id }: HistoryItem) {
+  const applied = await bridge?.openDialog<Applied>('rollback', { kind: 'revert', entryId: id })
   reload()
   if (applied?.open) await bridge?.openSession(applied.open)
 }
@@ -40,7 +35,7 @@ async function finish(applied?: Applied) {
         <h2>{{ t('history') }}</h2>
         <p class="quiet">{{ t('historyHint') }}</p>
         <ul v-if="history.items.length" class="box" :aria-label="t('history')">
-          <HistoryRow v-for="item in history.items" :key="item.id" :item="item" @undo="undoing = item" />
+          <HistoryRow v-for="item in history.items" :key="item.id" :item="item" @undo="undo(item)" />
         </ul>
         <p v-else class="box empty quiet"><History />{{ t('noHistory') }}</p>
         <button v-if="history.items.length >= request.limit" class="link" @click="reload(PAGE)">
@@ -49,9 +44,6 @@ async function finish(applied?: Applied) {
       </section>
       <StoreUsage :usage="history.usage" />
     </template>
-    <dialog v-if="undoing" ref="dialog" :aria-label="t('revertTitle')" @close="undoing = undefined">
-      <RollbackPreview :intent="{ kind: 'revert', entryId: undoing.id }" @close="finish" />
-    </dialog>
   </div>
 </template>
 
@@ -80,20 +72,5 @@ h2 {
   justify-items: center;
   padding: 32px 16px;
   text-align: center;
-}
-dialog {
-  width: min(1040px, 100vw - 16px);
-  max-width: none;
-  height: min(760px, 100dvh - 16px);
-  max-height: none;
-  margin: auto;
-  padding: 0;
-  border: 1px solid var(--line);
-  border-radius: 20px;
-  background: var(--surface);
-  color: inherit;
-}
-dialog::backdrop {
-  background: #0006;
 }
 </style>

@@ -1,12 +1,116 @@
 <script setup lang="ts">
+import { onKeyStroke } from '@vueuse/core'
+import { computed } from 'vue'
+import type { PlannedFile } from '../../../plugin-host/checkpoints/types.ts'
 import type { Intent } from '../../../plugin-host/protocol/rollback.ts'
+import { t } from '../../locales/rollback.ts'
+import { t as common } from '../../locales/shell.ts'
 import { bridge } from '../../services/host.ts'
-import RollbackPreview from './RollbackPreview.vue'
+import PlanFiles from './PlanFiles.vue'
+import { usePreview } from './preview.ts'
+import PreviewAlerts from './PreviewAlerts.vue'
+import PreviewFacts from './PreviewFacts.vue'
+import SheetLayout from './SheetLayout.vue'
 
 const dialog = bridge?.dialog
 const intent = dialog?.params as Intent
+
+const SCOPES = ['both', 'chat', 'files'] as const
+
+const state = usePreview(intent)
+const isResend = intent.kind === 'resend'
+const purpose = intent.kind === 'resend' ? (intent.content ? 'send' : 'retry') : intent.kind
+const canApply = computed(() => !state.isBusy && !state.isBlocked && (state.withChat || state.ticked.length > 0))
+const summary = computed(() => {
+  if (!state.files.length) return ''
+  return state.ticked.length ? t('willRestore', { count: state.ticked.length }) : t('filesStay')
+})
+
+/** Conflicts and doubts may be far down the list. */
+const undecided = computed(() =>
+  state.scope === 'chat' ? 0 : state.files.filter((file) => !file.selected && state.choiceOf(file) === 'keep').length,
+)
+
+async function apply(files: PlannedFile[]) {
+  const applied = await state.apply(files)
+  if (applied) dialog?.close(applied)
+}
+
+// Closing now would hide the outcome.
+onKeyStroke('Escape', (event) => state.isBusy && state.preview && event.preventDefault(), { target: document })
 </script>
 
 <template>
-  <RollbackPreview :intent="intent" @close="dialog?.close($event)" />
+  <SheetLayout :title="t(`${purpose}Title`)" :hint="t(`${purpose}Hint`)" :aria-busy="state.isBusy">
+    <template v-if="intent.kind === 'undo'" #controls>
+      <div class="segments" role="group" :aria-label="t('scope')">
+        <button
+          v-for="scope in SCOPES"
+          :key="scope"
+          :aria-pressed="state.scope === scope"
+          :disabled="!state.preview?.plan && scope !== 'chat'"
+          @click="state.scope = scope"
+        >
+          {{ t(`${scope}Scope`) }}
+        </button>
+      </div>
+    </template>
+
+    <PreviewAlerts :state="state" />
+    <div v-if="state.preview" class="columns">
+      <PlanFiles v-if="state.preview.plan" class="files" :state="state" :plan="state.preview.plan" />
+      <PreviewFacts class="facts" :preview="state.preview" :with-chat="state.withChat" />
+    </div>
+    <p v-else-if="state.isBusy" class="quiet" role="status">{{ t('reading') }}</p>
+
+    <template #actions>
+      <p v-if="summary" class="summary small-print" role="status">
+        {{ summary }} <b v-if="undecided">{{ t('undecided', { count: undecided }) }}</b>
+      </p>
+      <button class="button" :disabled="state.isBusy && Boolean(state.preview)" @click="dialog?.close()">
+        {{ common('cancel') }}
+      </button>
+      <button v-if="isResend" class="button" :disabled="state.isBusy || !state.preview" @click="apply([])">
+        {{ t('keepFiles') }}
+      </button>
+      <button class="button primary" :disabled="!canApply" @click="apply(state.ticked)">
+        {{ t(`${purpose}Confirm`) }}
+      </button>
+    </template>
+  </SheetLayout>
 </template>
+
+<style scoped>
+.columns {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 24px 28px;
+  align-items: start;
+}
+.files {
+  flex: 100 1 480px;
+  min-width: 0;
+}
+.facts {
+  flex: 1 1 290px;
+  min-width: 0;
+}
+.summary {
+  flex: 1 1 220px;
+}
+b {
+  color: var(--warn);
+  font-weight: 500;
+}
+@media (width < 560px) {
+  .segments {
+    width: 100%;
+  }
+  .segments button {
+    padding: 0 6px;
+  }
+  .summary {
+    flex-basis: 100%;
+  }
+}
+</style>

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest'
+import { Watcher } from './watcher.ts'
+
+const said = (id, kind = 'user') => ({ id, source: { kind } })
+const hasSettled = (promise) =>
+  Promise.race([promise.then(() => true), new Promise((done) => setImmediate(done, false))])
+
+function watch() {
+  const calls = []
+  const hooks = {}
+  const captured = Promise.withResolvers()
+  const root = { id: 'root', header: { cwd: '/w' } }
+  const child = { id: 'child', header: { cwd: '/w/sub', origin: 'subagent', parentSession: 'root' } }
+  const dsh = {
+    live: (id) => (id === 'root' ? root : undefined),
+    beforeStep: (listener) => (hooks.step = listener),
+    beforeTool: (listener) => (hooks.tool = listener),
+    afterTurn: (listener) => (hooks.end = listener),
+  }
+  const watcher = new Watcher(dsh, {
+    beginTurn: ({ sessionId, messageId }) => (calls.push(`begin ${sessionId} ${messageId}`), captured.promise),
+    beforeEdit: (sessionId, path) => calls.push(`edit ${sessionId} ${path}`),
+    endTurn: (sessionId) => calls.push(`end ${sessionId}`),
+  })
+  return {
+    ...{ watcher, calls, captured, root, child },
+    step: (session, step, ...messages) => hooks.step({ session, step, messages }),
+    tool: (session, name, input) => hooks.tool({ session, name, arguments: input }),
+    end: (session) => hooks.end({ session }),
+  }
+}
+
+test('the model request and reading tools go ahead of the snapshot, and any other tool waits for it', async () => {
+  const { root, step, tool, captured } = watch()
+  expect(await hasSettled(step(root, 1, said('a')))).toBe(true)
+  expect(await hasSettled(tool(root, 'read', { file_path: 'x' }))).toBe(true)
+  const held = [tool(root, 'bash', {}), tool(root, 'a_plugins_tool', null)]
+  expect(await hasSettled(Promise.race(held))).toBe(false)
+  captured.resolve({ ok: false })
+  expect(await hasSettled(Promise.all(held))).toBe(true)
+})
+
+test('no step starts during a restore, even one that fails', async () => {
+  const { watcher, root, step, calls } = watch()
+  const restore = Promise.withResolvers()
+  const failure = expect(watcher.alone(() => restore.promise)).rejects.toThrow('full disk')
+  const stepping = step(root, 1, said('a'))
+  expect([await hasSettled(stepping), calls]).toEqual([false, []])
+  restore.reject(new Error('full disk'))
+  await Promise.all([failure, stepping])
+  expect(calls).toEqual(['begin root a'])
+})
+
+test('a turn is keyed by its prompt, a steering prompt or what woke it, and lasts until its subagents end', async () => {
+  const { root, child, step, end, calls } = watch()
+  await step(root, 1, said('note', 'plugin'), said('a'))
+  await step(root, 2, said('job', 'plugin'))
+  await step(root, 3, said('steer'))
+  await step(child, 1, said('task'))
+  end(root)
+  expect(calls).toEqual(['begin root a', 'begin root steer'])
+  end(child)
+  await step(child, 1, said('more'))
+  end(child)
+  await step(root, 1, said('report', 'subagent-settled'))
+  expect(calls.slice(2)).toEqual(['end root', 'begin root steer', 'end root', 'begin root report'])
+})
+
+test.each([
+  ['write', { file_path: '.env' }, ['/w/sub/.env']],
+  ['edit', { file_path: '/w/.env', old_string: 'a', new_string: 'b' }, ['/w/.env']],
+  [
+    'edit',
+    { input: '*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch' },
+    ['/w/sub/a', '/w/sub/b', '/w/sub/c'],
+  ],
+  ['edit', { file_path: 'odd', old_string: 7 }, ['/w/sub/odd']],
+  ['str_replace_editor', { command: 'create', path: '/w/new' }, ['/w/new']],
+  ['str_replace_editor', { command: 'view', path: '/w/new' }, []],
+  ['write', 'not an object', []],
+])("a subagent's %s %j saves its targets for the root session", async (name, input, paths) => {
+  const { child, tool, calls } = watch()
+  await tool(child, name, input)
+  expect(calls).toEqual(paths.map((path) => `edit root ${path}`))
+})
