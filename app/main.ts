@@ -10,13 +10,14 @@ import { isEmbedded } from './services/preferences.ts'
 import AppShell from './shell/AppShell.vue'
 import DialogShell from './shell/DialogShell.vue'
 
-if (!bridge?.dialog) warmWorker()
+const isOneScreen = Boolean(bridge?.dialog?.screen)
+if (!isOneScreen) warmWorker()
 
-const app = createApp(bridge?.dialog ? DialogShell : AppShell).use(createPinia())
+const app = createApp(isOneScreen ? DialogShell : AppShell).use(createPinia())
 app.config.errorHandler = notifyFailure
 addEventListener('unhandledrejection', ({ reason }) => notifyFailure(reason))
 
-const sessionId = bridge?.dialog ? undefined : bridge?.surroundings().sessionId
+const sessionId = isOneScreen ? undefined : bridge?.surroundings().sessionId
 // Before the first paint, so that the list of sessions does not flash by.
 if (sessionId)
   void openLiveSession(sessionId)

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Attachment, Header } from '../workers/engine/api/types.ts'
 import type { LoggedEvent } from '../workers/engine/branch/turns.ts'
 import type { Message } from '../workers/engine/format/events.ts'
-import type { ModelChoice, ModelGroup, PromptPart, Workspace } from './protocol/shapes.ts'
+import type { ModelChoice, ModelGroup, Workspace } from './protocol/shapes.ts'
 
 export type { LoggedEvent }
 
@@ -27,8 +27,6 @@ export interface LiveSession {
   isIdle(): boolean
   /** Queues a prompt whose attachments DSH has stored already. */
   followUp(message: Message): void
-  /** Queues a prompt as the composer does. */
-  prompt(content: PromptPart[]): Promise<void>
   /** Queues a note for the model's next request, and starts no turn. */
   inject(message: Message): void
   /** The labels of its background jobs that have not ended. */
@@ -55,6 +53,12 @@ export interface NewSession {
   agentPreset?: string
   /** By default, that of the seed's last request. The default for new sessions stays as it is. */
   model?: ModelChoice
+}
+
+export interface NewImage {
+  data: Uint8Array
+  mediaType: string
+  name?: string
 }
 
 export interface StepStart {
@@ -94,8 +98,8 @@ export interface HostAdapter {
   liveSessions(): LiveSession[]
   /** Loads the session if need be. */
   wake(sessionId: string): Promise<LiveSession>
-  /** The session is listed at once, in the workspace of its `cwd`. Its log may not be on disk until `flush`. */
-  create(session: NewSession): Promise<LiveSession>
+  /** Resolves when the session is on disk and in the workspace of its `cwd`. `begin` runs ahead of those waits. */
+  create(session: NewSession, begin?: (session: LiveSession) => unknown): Promise<LiveSession>
 
   /** The model that the user chose for a loaded session, which its log may not show yet. */
   chosenModel(sessionId: string): Promise<ModelChoice | undefined>
@@ -104,8 +108,8 @@ export interface HostAdapter {
   acceptsImages(model: ModelChoice): Promise<boolean>
   /** Nothing if it is gone. */
   readImage(image: Attachment): Promise<Uint8Array | undefined>
-  /** DSH names an image by its content, so a log that refers to it finds it. */
-  saveImage(data: Uint8Array, mediaType: string): Promise<void>
+  /** Checks one message's images against DSH's limits. DSH names each by its content, so logs find it. */
+  saveImages(images: NewImage[]): Promise<readonly Attachment[]>
   workspaces(): Workspace[]
   hasPreset(id: string): Promise<boolean>
   /** Absent unless a session can also be brought back. */

@@ -18,6 +18,12 @@ export interface SessionProps {
   sessionId: string
 }
 
+export interface SidebarProps {
+  dsh: ClientAdapter
+  /** False while the sidebar is collapsed to icons. */
+  wide: boolean
+}
+
 /** A row of our own in the chat. Each is a file in rows/ that exports `row`. */
 export interface Row<Data = unknown> {
   kind: string
@@ -60,6 +66,7 @@ export interface ClientAdapter {
 
   addRow<Data>(row: Row<Data>): void
   addTab(label: string, Component: ComponentType<SessionProps>): void
+  addToSidebar(id: string, Component: ComponentType<SidebarProps>): void
   addAboveComposer(id: string, Component: ComponentType<SessionProps>): void
 
   /** Runs when this page has run the slash command. */

@@ -13,7 +13,7 @@ export async function openWithPrompt(dsh: ClientAdapter, sessionId: string, from
   composer.focus()
 }
 
-export function createFrame(dsh: ClientAdapter, sessionId: string, dialog?: Bridge['dialog']) {
+export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, dialog?: Bridge['dialog']) {
   const frame: BridgedFrame = document.createElement('iframe')
   frame.title = 'Message Forge'
   frame.className = 'forge-frame'
@@ -25,17 +25,21 @@ export function createFrame(dsh: ClientAdapter, sessionId: string, dialog?: Brid
       sessionId,
       theme: dsh.theme.get(),
       language: dsh.language.get(),
-      running: dsh.isRunning(sessionId),
+      running: sessionId !== undefined && dsh.isRunning(sessionId),
     }),
     watch(listener) {
       const stops = [
         dsh.theme.subscribe(listener),
         dsh.language.subscribe(listener),
-        dsh.watchSession(sessionId, listener),
+        ...(sessionId ? [dsh.watchSession(sessionId, listener)] : []),
       ]
       return () => stops.forEach((stop) => stop())
     },
-    openSession: (id, prefill) => (prefill ? openWithPrompt(dsh, id, sessionId, prefill) : dsh.openSession(id)),
+    openDialog: (screen, params) => openDialog(dsh, sessionId, screen, params),
+    async openSession(id, prefill) {
+      await (prefill ? openWithPrompt(dsh, id, sessionId ?? id, prefill) : dsh.openSession(id))
+      if (dialog && !dialog.screen) dialog.close()
+    },
   }
   return frame
 }
@@ -44,7 +48,12 @@ export function createFrame(dsh: ClientAdapter, sessionId: string, dialog?: Brid
  * Shows one of the app's `dialog` screens, which finds `params` in `bridge.dialog`. Resolves with what the screen
  * closes with, or with nothing if the user dismisses it.
  */
-export function openDialog<Result>(dsh: ClientAdapter, sessionId: string, screen: string, params?: unknown) {
+export function openDialog<Result>(
+  dsh: ClientAdapter,
+  sessionId: string | undefined,
+  screen?: string,
+  params?: unknown,
+) {
   return new Promise<Result | undefined>((resolve) => {
     const dialog = Object.assign(document.createElement('dialog'), {
       className: 'forge-dialog',
@@ -55,10 +64,15 @@ export function openDialog<Result>(dsh: ClientAdapter, sessionId: string, screen
       dialog.close()
       dialog.remove()
     }
+    dialog.classList.toggle('forge-workbench', !screen)
     dialog.onclose = () => close()
-    dialog.onclick = () => close()
+    // The second click of a double click lands on the backdrop.
+    dialog.onclick = ({ detail }) => detail < 2 && close()
     dialog.append(createFrame(dsh, sessionId, { screen, params, close }))
     document.body.append(dialog)
     dialog.showModal()
   })
 }
+
+/** The whole app, on its list of sessions. */
+export const openWorkbench = (dsh: ClientAdapter) => void openDialog(dsh, undefined)

@@ -2,6 +2,7 @@ import type { ClientAdapter, Row } from './adapter.ts'
 import { guarded } from './Guard.tsx'
 import { followCommand } from './rollback/actions.ts'
 import { RollbackBanner } from './rollback/RollbackBanner.tsx'
+import { SidebarButton } from './SidebarButton.tsx'
 import { Tab } from './Tab.tsx'
 import { EditingBanner } from './turns/EditingBanner.tsx'
 
@@ -16,5 +17,7 @@ export function start(dsh: ClientAdapter) {
   guarded(() => dsh.addAboveComposer('message-forge-editing', EditingBanner))
   guarded(() => dsh.addAboveComposer('message-forge-rollback', RollbackBanner))
   guarded(() => dsh.afterCommand('rollback-undo', (id, ok) => void followCommand(dsh, id, ok).catch(console.error)))
-  if (dsh.appUrl) guarded(() => dsh.addTab('Message Forge', Tab))
+  if (!dsh.appUrl) return
+  guarded(() => dsh.addTab('Message Forge', Tab))
+  guarded(() => dsh.addToSidebar('message-forge', SidebarButton))
 }

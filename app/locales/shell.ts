@@ -5,6 +5,7 @@ export const t = defineTexts(
   {
     home: 'Back to the library',
     allSessions: 'All sessions',
+    toDsh: 'Continue in DSH…',
     screens: 'Screens',
     theme: 'Theme: {theme}',
     system: 'system',
@@ -47,6 +48,7 @@ export const t = defineTexts(
   {
     home: '返回日志库',
     allSessions: '全部会话',
+    toDsh: '在 DSH 中继续…',
     screens: '页面',
     theme: '主题：{theme}',
     system: '跟随系统',

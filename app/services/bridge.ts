@@ -3,7 +3,8 @@ import type { CallHost } from '../../plugin-host/protocol/index.ts'
 import type { Block } from '../../workers/engine/format/events.ts'
 
 export interface Surroundings {
-  sessionId: string
+  /** Absent in the workbench that the sidebar opens. */
+  sessionId?: string
   theme: 'light' | 'dark'
   language: 'en' | 'zh'
   running: boolean
@@ -16,9 +17,12 @@ export interface Bridge {
   watch(listener: () => void): () => void
   /** Shows the session in DSH, which ends a tab's frame. `prefill` goes into its composer, after any text there. */
   openSession(sessionId: string, prefill?: Block[]): Promise<void>
+  /** Shows a `dialog` screen over all of DSH's page. Resolves with what it closes with. */
+  openDialog<Result>(screen: string, params: unknown): Promise<Result | undefined>
   /** Present if the frame is a dialog. */
   dialog?: {
-    screen: string
+    /** Without one, the dialog holds the whole app. */
+    screen?: string
     params: unknown
     /** The Client's `openDialog` resolves with `result`. */
     close(result?: unknown): void

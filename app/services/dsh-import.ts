@@ -16,7 +16,8 @@ const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i
 async function upload(file: Blob, onProgress?: (fraction: number) => void) {
   const name = crypto.randomUUID()
   for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE_BYTES) {
-    const data = await useBase64(file.slice(offset, offset + PIECE_BYTES), { dataUrl: false }).promise.value
+    const url = await useBase64(file.slice(offset, offset + PIECE_BYTES)).promise.value
+    const data = url.slice(url.indexOf(',') + 1)
     await callHost('logs.upload', { upload: name, offset, data })
     onProgress?.(offset / file.size)
   }

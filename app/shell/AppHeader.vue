@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { ChevronLeft, Moon, Sun, SunMoon } from '@lucide/vue'
+import { ChevronLeft, Moon, Sun, SunMoon, X } from '@lucide/vue'
+import { computed } from 'vue'
 import { t } from '../locales/shell.ts'
 import { bridge } from '../services/host.ts'
 import { titleOf } from '../services/library.ts'
@@ -7,7 +8,7 @@ import { useOpenLog } from '../services/open-log.ts'
 import { isEmbedded, language, theme } from '../services/preferences.ts'
 import { hrefOf, route, type Screen } from '../services/route.ts'
 
-defineProps<{ tabs: Screen[]; current?: Screen }>()
+const props = defineProps<{ tabs: Screen[]; current?: Screen }>()
 
 const THEMES = {
   system: { icon: SunMoon, next: 'dark' },
@@ -16,6 +17,8 @@ const THEMES = {
 } as const
 
 const log = useOpenLog()
+/** The report has the choice of workspace. */
+const leadsToDsh = computed(() => log.entry && !log.entry.place && props.current?.id !== 'report')
 </script>
 
 <template>
@@ -47,6 +50,12 @@ const log = useOpenLog()
       <button class="icon-button" :title="t('theme', { theme: t(theme) })" @click="theme = THEMES[theme].next">
         <component :is="THEMES[theme].icon" />
       </button>
+    </div>
+    <div v-else-if="bridge" class="preferences row">
+      <a v-if="leadsToDsh" class="button small" :href="hrefOf({ log: route.log, screen: 'report' })">{{
+        t('toDsh')
+      }}</a>
+      <button v-if="bridge.dialog" class="icon-button" :title="t('close')" @click="bridge.dialog.close()"><X /></button>
     </div>
   </header>
 </template>

@@ -20,13 +20,19 @@ test('the script that DSH loads at start-up stays under 30 kB', () => {
   expect(gzipSync(readFileSync(join(ROOT, 'dist/client/index.js'))).length).toBeLessThan(30_000)
 })
 
-/** From another machine: a wide permission, a queued prompt, an image that is not here, and several pieces of bulk. */
+/**
+ * From another machine: a wide permission, a queued prompt, an image that is not here, a compaction that claims more
+ * than is left of its messages, and several pieces of bulk.
+ */
 function foreignLog() {
   const writer = newSession(makeRng('foreign')).turn()
   writer.add('sandbox/mode', { mode: 'danger-full-access' })
   const attachment = { attachmentId: `sha256:${'0'.repeat(64)}`, mediaType: 'image/png', bytes: 9, width: 1, height: 1 }
-  writer.events.find(({ type }) => type === 'user/message').data.content.push({ type: 'image', attachment })
   writer.add('feedback/record', { text: randomBytes(7 * 2 ** 20).toString('base64') })
+  writer.turn().compact()
+  writer.events
+    .findLast(({ data }) => data.source?.kind === 'user' && data.content)
+    .data.content.push({ type: 'image', attachment })
   writer.enqueue()
   return Buffer.from(jsonl([{ ...writer.header, cwd: 'C:\\Users\\someone\\project' }, ...writer.events]))
 }
@@ -78,6 +84,9 @@ test('the tab follows its session, lists every log, and makes sessions of damage
   })
 
   const repaired = await test.step('a session that DSH refuses is repaired with one click', async () => {
+    await chat.listed('Broken').click()
+    await chat.openTab()
+    await expect(frame.getByText('The session will not load')).toBeVisible()
     await frame.getByRole('link', { name: 'All sessions' }).click()
     const row = (text: string) => frame.getByRole('listitem').filter({ hasText: text })
     await expect(row('Live')).toContainText('No problems found')
@@ -98,17 +107,13 @@ test('the tab follows its session, lists every log, and makes sessions of damage
     const path = join(dsh.workspace, 'other')
     mkdirSync(path)
     const { workspace } = await dsh.call('workspace.create', { path })
-    await chat.openTab()
-    await frame.getByRole('link', { name: 'All sessions' }).click()
+    await chat.button('Import or repair').click()
     await frame.getByRole('link', { name: 'Library' }).click()
     await frame
       .locator('input[type=file]')
       .first()
       .setInputFiles({ name: 'session.jsonl', mimeType: 'text/plain', buffer: foreignLog() })
-    await frame
-      .getByRole('navigation')
-      .getByRole('link', { name: /Report|Repair/ })
-      .click()
+    await frame.getByRole('link', { name: 'Continue in DSH' }).click()
     await frame.getByLabel('Workspace', { exact: true }).selectOption(workspace.workspaceId)
     await chat.shoot('import')
     const id = await newSessionFrom(dsh, () =>
@@ -124,6 +129,11 @@ test('the tab follows its session, lists every log, and makes sessions of damage
     expect(await refusal('logs.read', { place: ['..', 'profiles', 'session.jsonl'], offset: 0 })).toBe('bad-request')
     expect(await refusal('logs.read', { place: ['a', 'b', 'session.jsonl'], offset: 0 })).toBe('log-gone')
     expect(await refusal('turn.retry', { sessionId: broken, turn: 1 })).toBe('cannot-load')
+    const sessions = (await dsh.sessions()).length
+    expect(await refusal('turn.edit', { sessionId: live, turn: 1, content: [{ ...IMAGE, data: 'AAAA' }] })).toBe(
+      'failed',
+    )
+    expect(await dsh.sessions()).toHaveLength(sessions)
     expect(await refusal('turn.retry', { sessionId: live })).toBe('bad-request')
     expect((await fetch(`${dsh.url}/message-forge/index.html`)).status).toBe(200)
     expect((await fetch(`${dsh.url}/message-forge/..%2fhost/index.js`)).status).toBe(404)
@@ -132,7 +142,11 @@ test('the tab follows its session, lists every log, and makes sessions of damage
   await page.close()
   await expectHealthy(dsh, {
     [repaired]: [...said('Before the gap'), ...said('After the gap')],
-    [imported]: [expect.stringMatching(/^user: .*is not available here/s), expect.stringMatching(/^assistant: /)],
+    [imported]: [
+      expect.stringMatching(/^user: Summary/),
+      expect.stringMatching(/^user: .*is not available here/s),
+      expect.stringMatching(/^assistant: /),
+    ],
   })
 })
 

@@ -1,5 +1,6 @@
 // The one way in which a feature makes a branch.
 import { modelOf, titleOf } from '../../workers/engine/branch/cut.ts'
+import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
 import type { HostAdapter, LiveSession, LoggedEvent, SessionLog } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { subagentSession, unknownFormat } from '../protocol/refusals.ts'
@@ -31,18 +32,17 @@ export const nextModelOf = async (dsh: HostAdapter, { header, events }: SessionL
 
 /** Makes a session beside the source, which stays as it is, and records it as an attempt at `turn`. */
 export async function createBranch({ dsh, lineage }: Host, request: BranchRequest) {
-  const { source, seed, kind, turn, sessionId = `session-${crypto.randomUUID()}` } = request
+  const { source, kind, turn, sessionId = `session-${crypto.randomUUID()}` } = request
   const { id: parentId, cwd, agentPreset } = source.header
   checkWritable(dsh, source)
+  const seed = kind === 'edit' ? withSoundPrices(request.seed) : request.seed
   const { title = titleOf(source.events)?.text, model = await nextModelOf(dsh, source) } = request
 
-  const branch = await dsh.create({ id: sessionId, seed, cwd, parentSession: parentId, agentPreset, model })
   // The branch is whole without its record, and shows in the sidebar.
-  const recorded = attemptAsync('recording an attempt', () =>
-    lineage.add({ sessionId, parentId, turn, kind, createdAt: Date.now() }),
-  )
-  if (title && title !== titleOf(seed)?.text) branch.rename(title)
-  await request.begin?.(branch)
-  await Promise.all([branch.flush(), recorded])
-  return branch
+  const record = () =>
+    attemptAsync('recording an attempt', () => lineage.add({ sessionId, parentId, turn, kind, createdAt: Date.now() }))
+  return dsh.create({ id: sessionId, seed, cwd, parentSession: parentId, agentPreset, model }, (branch) => {
+    if (title && title !== titleOf(seed)?.text) branch.rename(title)
+    return Promise.all([record(), request.begin?.(branch)])
+  })
 }

@@ -1,10 +1,11 @@
 // Retry and Edit prompt: a branch that ends before a turn, and a prompt to start it.
 import { seedBefore, titleOf } from '../../workers/engine/branch/cut.ts'
 import { turnsOf } from '../../workers/engine/branch/turns.ts'
+import type { Block, Message } from '../../workers/engine/format/events.ts'
 import type { HostAdapter } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
-import { noImages } from '../protocol/refusals.ts'
+import { badRequest, noImages } from '../protocol/refusals.ts'
 import type { ModelChoice, PromptPart } from '../protocol/shapes.ts'
 import { checkWritable, createBranch, nextModelOf } from './branch.ts'
 
@@ -46,12 +47,27 @@ async function checkImages(dsh: HostAdapter, model: ModelChoice | undefined, con
     throw noImages(model.model)
 }
 
+function sentAgain(prompt: Message, content: Block[]): Message {
+  // The page matches `rpcId` with a prompt that it has sent itself.
+  const { rpcId, ...source } = prompt.source
+  return { ...prompt, id: crypto.randomUUID(), content, source }
+}
+
+/** Stores the images before the branch is made, so that one which DSH refuses leaves no session behind. */
+async function blocksOf(dsh: HostAdapter, parts: PromptPart[]): Promise<Block[]> {
+  const images = parts
+    .filter((part) => part.type === 'image')
+    .map(({ type, data, ...image }) => ({ ...image, data: Buffer.from(data, 'base64') }))
+  const texts = parts.filter((part) => part.type === 'text').filter(({ text }) => text.trim())
+  if (!images.length && !texts.length) throw badRequest('the prompt is empty')
+  const stored = images.length ? await dsh.saveImages(images) : []
+  return [...stored.map((attachment): Block => ({ type: 'image', attachment })), ...texts]
+}
+
 export async function retry(host: Host, request: TurnAddress & { model?: ModelChoice }) {
   const { source, turn, prompt } = await findPromptedTurn(host.dsh, request)
   const model = request.model ?? (await nextModelOf(host.dsh, source))
   await checkImages(host.dsh, model, prompt.content)
-  // The page matches `rpcId` with a prompt that it has sent itself.
-  const { rpcId, ...author } = prompt.source
   return createBranch(host, {
     kind: 'retry',
     sessionId: request.branchId,
@@ -59,14 +75,15 @@ export async function retry(host: Host, request: TurnAddress & { model?: ModelCh
     source,
     seed: seedBefore(source.events, turn),
     model,
-    begin: (branch) => branch.followUp({ ...prompt, id: crypto.randomUUID(), source: author }),
+    begin: (branch) => branch.followUp(sentAgain(prompt, prompt.content)),
   })
 }
 
 export async function editPrompt(host: Host, request: TurnAddress & { content: PromptPart[] }) {
-  const { source, turn } = await findPromptedTurn(host.dsh, request)
+  const { source, turn, prompt } = await findPromptedTurn(host.dsh, request)
   const model = await nextModelOf(host.dsh, source)
   await checkImages(host.dsh, model, request.content)
+  const content = await blocksOf(host.dsh, request.content)
   const title = titleOf(source.events)
   return createBranch(host, {
     kind: 'edit-prompt',
@@ -76,6 +93,6 @@ export async function editPrompt(host: Host, request: TurnAddress & { content: P
     seed: seedBefore(source.events, turn),
     model,
     title: title?.isChosen ? title.text : null,
-    begin: (branch) => branch.prompt(request.content),
+    begin: (branch) => branch.followUp(sentAgain(prompt, content)),
   })
 }

@@ -43,7 +43,7 @@ export function logHandlers(host: Host): Handlers<typeof LOG_ENDPOINTS> {
       return null
     },
     async 'logs.keepImage'({ upload, mediaType }) {
-      await dsh.saveImage(new Uint8Array(await uploads.take(upload).arrayBuffer()), mediaType)
+      await dsh.saveImages([{ data: new Uint8Array(await uploads.take(upload).arrayBuffer()), mediaType }])
       return null
     },
     async 'logs.import'({ from, workspaceId, title }) {

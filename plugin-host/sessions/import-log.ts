@@ -2,6 +2,7 @@
 import type { Attachment, Header, Hints } from '../../workers/engine/api/types.ts'
 import { modelOf } from '../../workers/engine/branch/cut.ts'
 import { imagesOf } from '../../workers/engine/branch/images.ts'
+import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
 import { readSeed } from '../../workers/engine/branch/read-seed.ts'
 import { startEngine } from '../../workers/engine/container/zstd.ts'
 import { outcomeOf } from '../../workers/engine/limits.ts'
@@ -95,9 +96,8 @@ export async function importLog(dsh: HostAdapter, request: Import) {
     ? (rewriteEvents(header, events, { makeTransforms: () => fixes }).events as unknown as LoggedEvent[])
     : events
 
-  const session = await dsh.create({ id, seed, cwd: request.cwd, agentPreset, model })
-  const { title } = request
-  if (title) attempt('naming a session', () => session.rename(title))
-  await session.flush()
-  return session
+  const { cwd, title } = request
+  return dsh.create({ id, seed: withSoundPrices(seed), cwd, agentPreset, model }, (session) => {
+    if (title) attempt('naming a session', () => session.rename(title))
+  })
 }

@@ -120,6 +120,8 @@ export function createAdapter(ctx: Context): ClientAdapter {
     },
     addTab: (label, Component) =>
       fill('conversation.view', { id: 'message-forge', order: 100, label }, inSession(Component)),
+    addToSidebar: (id, Component) =>
+      fill('sidebar.footer.action', { id }, ({ wide }: { wide: boolean }) => <Component dsh={dsh} wide={wide} />),
     addAboveComposer: (id, Component) => fill('conversation.input.dock', { id }, inSession(Component)),
 
     afterCommand(name, listener) {

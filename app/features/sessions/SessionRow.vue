@@ -20,7 +20,9 @@ const library = useLibrary()
 const importing = useDshImport()
 const entry = computed(() => entryOfLog(props.log))
 const isDamaged = computed(() => props.verdict?.health === 'damaged')
-const isCurrent = computed(() => props.log.sessionId === surroundings.value?.sessionId)
+const isCurrent = computed(
+  () => props.log.sessionId !== undefined && props.log.sessionId === surroundings.value?.sessionId,
+)
 /** Elsewhere, the user chooses one in the report. */
 const workspace = computed(() => importing.workspaceAt(props.verdict?.cwd))
 const canOpen = computed(
@@ -69,7 +71,7 @@ async function openInChat(sessionId: string) {
           :href="hrefOf({ log: entry.id, screen: isDamaged ? 'report' : undefined })"
           @click="library.link(entry)"
         >
-          {{ verdict?.title || log.place[1] }}
+          {{ verdict?.title || (verdict?.turns === 0 && !isDamaged ? t('empty') : log.place[1]) }}
         </a>
         <span v-for="mark in marks" :key="mark" class="badge tone-quiet">{{ t(mark) }}</span>
       </div>

@@ -84,7 +84,13 @@ export function createAdapter(ctx: Context): HostAdapter {
       if (!session) throw cannotLoad(sessionId)
       return session
     },
-    create: async (session) => sessionOf(await createAgent(ctx, session)),
+    async create(request, begin) {
+      const { agent, workspace } = await createAgent(ctx, request)
+      const session = sessionOf(agent)
+      await Promise.all([begin?.(session), workspace?.attachSession(session.id)])
+      await session.flush()
+      return session
+    },
 
     chosenModel: async (sessionId) => ctx.agents.get(sessionId) && (await modelOf(sessionId)),
     defaultModel: () => ctx.agentDefaultModel.currentSelection(),
@@ -95,7 +101,8 @@ export function createAdapter(ctx: Context): HostAdapter {
         ({ data }) => data,
         () => undefined,
       ),
-    saveImage: async (data, mediaType) => void (await ctx.attachments.saveImage({ data, mediaType })),
+    saveImages: (images) =>
+      ctx.attachments.saveImages(images).catch((error: unknown) => Promise.reject(failed(reasonOf(error)))),
     workspaces: () => ctx.workspaceRegistry.list().map(({ id, title, path }) => ({ id, title, path })),
     hasPreset: (id) =>
       ctx.agentPresets.resolve(id).then(

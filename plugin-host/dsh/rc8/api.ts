@@ -2,8 +2,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Attachment, Header } from '../../../workers/engine/api/types.ts'
 import type { Message } from '../../../workers/engine/format/events.ts'
-import type { LoggedEvent } from '../../adapter.ts'
-import type { ModelChoice, ModelGroup, PromptPart } from '../../protocol/shapes.ts'
+import type { LoggedEvent, NewImage } from '../../adapter.ts'
+import type { ModelChoice, ModelGroup } from '../../protocol/shapes.ts'
 
 export interface Session {
   id: string
@@ -66,6 +66,7 @@ interface Events {
 }
 
 export interface Context {
+  root: Context
   inject(services: readonly string[], use: (ctx: Context) => void): unknown
   get(service: 'jobs'): { list(owner: Agent): { label: string; status: string; ownerSession?: string }[] } | undefined
   effect(setUp: () => () => unknown): unknown
@@ -89,7 +90,7 @@ export interface Context {
   }
   attachments: {
     readImage(image: Attachment): Promise<{ data: Uint8Array }>
-    saveImage(image: { data: Uint8Array; mediaType: string }): Promise<unknown>
+    saveImages(images: NewImage[]): Promise<readonly Attachment[]>
   }
   sessionTitle: { rename(session: Session, title: string): unknown }
   agentPresets: {
@@ -105,7 +106,6 @@ export interface Context {
     sessions: {
       models: ApiMethod<{ sessionId: string }, { current: ModelChoice }>
       selectModel: ApiMethod<{ sessionId: string } & ModelChoice, unknown>
-      prompt: ApiMethod<{ sessionId: string; mode: 'queue'; content: PromptPart[] }, unknown>
     }
     llm: { models: ApiMethod<object, { groups: ModelGroup[] }> }
   }

@@ -32,7 +32,8 @@ export async function createAgent(ctx: Context, { id, seed, cwd, parentSession, 
   ])
 
   const usual = ctx.agentDefaultModel.currentSelection()
-  const { agent } = await ctx.agents.create({
+  // A session ends with the context that made it, and must not end when this plugin is reloaded.
+  const { agent } = await ctx.root.agents.create({
     sessionId: id,
     seed,
     // Without `seedLength`, the prompts that are queued in the seed would run.
@@ -55,6 +56,5 @@ export async function createAgent(ctx: Context, { id, seed, cwd, parentSession, 
   // Until this call, the default model would answer in place of the session's own.
   const { current } = await callApi(ctx.apiProxy.sessions.models, { sessionId: id }, cannotLoad)
   if (model && !isDeepStrictEqual(model, current)) await selectModel(ctx, id, model)
-  await workspace?.attachSession(id)
-  return agent
+  return { agent, workspace }
 }

@@ -1,7 +1,7 @@
 import type { Header } from '../../../workers/engine/api/types.ts'
 import type { LiveSession } from '../../adapter.ts'
-import { busy, failed } from '../../protocol/refusals.ts'
-import { type Agent, callApi, type Context, type Session } from './api.ts'
+import { busy } from '../../protocol/refusals.ts'
+import { type Agent, type Context, type Session } from './api.ts'
 import type { Carriers } from './carriers.ts'
 
 /** In memory, DSH leaves out what the file's header must spell out. */
@@ -26,9 +26,6 @@ export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): Liv
       (ctx.get('jobs')?.list(agent) ?? [])
         .filter(({ status, ownerSession }) => ownerSession === id && ['running', 'stopping'].includes(status))
         .map(({ label }) => label),
-    async prompt(content) {
-      await callApi(ctx.apiProxy.sessions.prompt, { sessionId: id, mode: 'queue', content }, failed)
-    },
     rename: (title) => void ctx.sessionTitle.rename(session, title),
     async exclusively(job) {
       if (!isIdle()) throw busy()

@@ -5,6 +5,7 @@ import { newSession } from '../../../e2e/corpus/writer.ts'
 import { dialectOf } from '../format/versions.ts'
 import { rewriteEvents } from '../rewrite/rewrite-events.ts'
 import { modelOf, seedBefore } from './cut.ts'
+import { withSoundPrices } from './prices.ts'
 import { transcriptOf } from './transcript.ts'
 import { continuableTurn, turnsOf } from './turns.ts'
 
@@ -114,4 +115,20 @@ describe.each([0, 1, 2, 3, 4])('v%i', (version) => {
     ])
     expect(reason).toBe('completed')
   })
+})
+
+test('a compaction claims no more tokens than it hides', () => {
+  const claimAfter = (shadowedTokenCount) => {
+    const messages = ['12345678', '123'].map((text, seq) => ({
+      type: 'user/message',
+      seq,
+      surfaceOp: 'append',
+      data: { content: words(text) },
+    }))
+    return withSoundPrices([
+      ...messages,
+      { type: 'compaction/summary', seq: 2, data: { shadowedSeqs: [0, 1], shadowedTokenCount } },
+    ])[2].data.shadowedTokenCount
+  }
+  expect([900, 19, 3].map(claimAfter)).toEqual([19, 19, 3])
 })

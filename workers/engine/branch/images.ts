@@ -1,6 +1,6 @@
 import type { Attachment } from '../api/types.ts'
-import type { Block, Message } from '../format/events.ts'
-import type { LoggedEvent } from './turns.ts'
+import type { Block } from '../format/events.ts'
+import { type LoggedEvent, messageIn } from './turns.ts'
 
 export const imagesIn = (blocks: Block[]): Attachment[] =>
   blocks.flatMap((block) => {
@@ -10,8 +10,6 @@ export const imagesIn = (blocks: Block[]): Attachment[] =>
 
 /** The images of every message, by id. */
 export function imagesOf({ events }: { events: readonly LoggedEvent[] }) {
-  const messages = events
-    .filter(({ surfaceOp }) => surfaceOp)
-    .map(({ type, data }) => (type === 'user/message' ? (data as Message) : (data as { message: Message }).message))
-  return new Map(messages.flatMap(({ content }) => imagesIn(content)).map((image) => [image.attachmentId, image]))
+  const images = events.flatMap((event) => imagesIn(messageIn(event)?.content ?? []))
+  return new Map(images.map((image) => [image.attachmentId, image]))
 }
