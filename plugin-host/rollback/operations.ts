@@ -28,12 +28,12 @@ export interface Operation {
   workspace?: string
   undoes?: string
   details: Pick<Details, 'kind' | 'title' | 'subject' | 'work'>
-  /** Absent if files have no part in it. It may also reject. */
+  /** Absent if files have no part in it. */
   plan?: () => Promise<Outcome<{ plan: Plan }>>
   calls?: Preview['calls']
   chat?: ChatStep
   /** Throws if the session has changed too much since the preview. */
-  check?: () => Promise<void>
+  check?: () => Promise<unknown>
 }
 
 type Of<Kind> = Extract<Intent, { kind: Kind }>
@@ -42,7 +42,7 @@ const newSessionId = () => `session-${crypto.randomUUID()}`
 const placeOf = ({ header }: SessionLog) => ({ sessionId: header.id, workspace: header.cwd })
 
 /** Takes back the files of the stretches from `start` on, and lists the messages and calls that they hold. */
-async function goingBack({ dsh, checkpoints: store }: Host, log: SessionLog, start: number) {
+function goingBack({ dsh, checkpoints: store }: Host, log: SessionLog, start: number) {
   const stretches = stretchesOf(log.events)
   const undone = stretches.filter((stretch) => stretch.start >= start)
   const events = log.events.slice(start)
@@ -69,7 +69,7 @@ export async function undo(host: Host, { sessionId, messageId }: Of<'undo'>): Pr
   checkWritable(dsh, log)
   const stretch = stretchesOf(log.events).find((each) => promptsOf(each).some(({ id }) => id === messageId))
   if (!stretch) throw noSuchPrompt()
-  const { work, shown, ...parts } = await goingBack(host, log, stretch.start)
+  const { work, shown, ...parts } = goingBack(host, log, stretch.start)
   const edited = editedVersions(log.events)
   const prefill = promptsOf(stretch).flatMap(
     (prompt) => (dataOf(edited.get(prompt.id), 'user/message') ?? prompt).content,
@@ -94,7 +94,7 @@ export async function undo(host: Host, { sessionId, messageId }: Of<'undo'>): Pr
 
 export async function resend(host: Host, { content, ...address }: Of<'resend'>): Promise<Operation> {
   const { source, turn, prompt } = await findPromptedTurn(host.dsh, address)
-  const { work, shown, ...parts } = await goingBack(host, source, turn.start)
+  const { work, shown, ...parts } = goingBack(host, source, turn.start)
   const request = { ...address, branchId: newSessionId() }
   const run = async () => ({
     open: (await (content ? editPrompt(host, { ...request, content }) : retry(host, request))).id,

@@ -91,6 +91,6 @@ export async function revert(host: Host, entryId: string): Promise<Operation> {
     details: { kind: 'revert', title, subject, work: work && { removed: work.added, added: work.removed } },
     plan,
     chat: isInPlace ? editBack(host, entryId) : chat && (await chatBack(host, chat).catch(withoutChat)),
-    check: async () => void (await find()),
+    check: find,
   }
 }

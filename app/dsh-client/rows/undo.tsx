@@ -1,5 +1,5 @@
 // Undo, under each message that a person sent.
-import { dataOf } from '../../../workers/engine/branch/turns.ts'
+import type { Message } from '../../../workers/engine/format/events.ts'
 import { ActionButton } from '../ActionButton.tsx'
 import type { Row, SessionProps } from '../adapter.ts'
 import { useAction, useTexts } from '../hooks.ts'
@@ -26,9 +26,9 @@ function Undo({ dsh, sessionId, data: { messageId } }: SessionProps & { data: { 
 
 export const row: Row<{ messageId: string }> = {
   kind: 'forge-undo',
-  match(event) {
-    const message = event.surfaceOp === 'append' ? dataOf(event, 'user/message') : undefined
-    return message?.source.kind === 'user' ? { at: event.seq + 0.01, data: { messageId: message.id } } : undefined
+  match({ type, seq, data, surfaceOp }) {
+    const message = type === 'user/message' && surfaceOp === 'append' ? (data as Message) : undefined
+    return message?.source.kind === 'user' ? { at: seq + 0.01, data: { messageId: message.id } } : undefined
   },
   Component: Undo,
 }
