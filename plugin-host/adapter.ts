@@ -1,5 +1,4 @@
 // All that the Host's features know of DSH. dsh/ holds one implementation for each generation of DSH's services.
-import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Attachment, Header } from '../workers/engine/api/types.ts'
 import type { LoggedEvent } from '../workers/engine/branch/turns.ts'
 import type { Message } from '../workers/engine/format/events.ts'
@@ -83,10 +82,21 @@ export interface Archive {
   remove(sessionId: string): Promise<void>
 }
 
+export interface DshFacts {
+  version?: string
+  hasCommands: boolean
+  editTool: { isLoaded: boolean; problem?: string }
+}
+
 /** Methods throw `HostRefusal` for what a user can cause. Optional members are capabilities that a DSH may lack. */
 export interface HostAdapter {
+  /** The service by which this adapter was chosen. */
+  readonly name: string
+  facts(): DshFacts
   /** The format version that this DSH writes. */
   readonly formatVersion: number
+  /** Brings a valid log of an older format to that version. */
+  upgrade?(log: SessionLog): Promise<SessionLog>
   /** `$DSH_HOME/message-forge`, for our own records. It may not exist yet. */
   readonly dataFolder: string
   /** The folder of project folders, if logs are files. */
@@ -127,6 +137,6 @@ export interface HostAdapter {
   addCommand(command: Command): void
   /** Serves calls on DSH's protected channel. */
   serveCalls(handle: (endpoint: string, payload: unknown) => Promise<unknown>): void
-  /** The route has no protection: public files only. `handle` sees addresses below `path`. */
-  serveFiles?(path: string, handle: (request: IncomingMessage, response: ServerResponse) => void): void
+  /** Serves the built app, which anyone may be able to read. */
+  serveApp(folder: string): void
 }

@@ -1,6 +1,7 @@
 // The one way in which a feature makes a branch.
 import { modelOf, titleOf } from '../../workers/engine/branch/cut.ts'
 import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
+import { isKnownVersion } from '../../workers/engine/format/versions.ts'
 import type { HostAdapter, LiveSession, LoggedEvent, SessionLog } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { subagentSession, unknownFormat } from '../protocol/refusals.ts'
@@ -23,7 +24,7 @@ export interface BranchRequest extends Pick<Branch, 'kind' | 'turn'> {
 }
 
 export function checkWritable(dsh: HostAdapter, { header }: SessionLog) {
-  if (header.version !== dsh.formatVersion) throw unknownFormat(header.version)
+  if (header.version !== dsh.formatVersion || !isKnownVersion(header.version)) throw unknownFormat(header.version)
   if (header.origin === 'subagent') throw subagentSession()
 }
 

@@ -83,7 +83,9 @@ export async function editPrompt(host: Host, request: TurnAddress & { content: P
   const { source, turn, prompt } = await findPromptedTurn(host.dsh, request)
   const model = await nextModelOf(host.dsh, source)
   await checkImages(host.dsh, model, request.content)
-  const content = await blocksOf(host.dsh, request.content)
+  // The composer cannot take back a file that has been sent, so the edited prompt keeps its files.
+  const files = prompt.content.filter(({ type }) => type === 'file')
+  const content = [...files, ...(await blocksOf(host.dsh, request.content))]
   const title = titleOf(source.events)
   return createBranch(host, {
     kind: 'edit-prompt',

@@ -4,8 +4,10 @@ import { EDIT_ENDPOINTS } from './edits.ts'
 import type { Answer, ReplyOf, RequestOf } from './endpoint.ts'
 import { ROLLBACK_ENDPOINTS } from './rollback.ts'
 import { LOG_ENDPOINTS } from './logs.ts'
+import { STATUS_ENDPOINTS } from './status.ts'
 
 export const ENDPOINTS = {
+  ...STATUS_ENDPOINTS,
   ...ATTEMPT_ENDPOINTS,
   ...ROLLBACK_ENDPOINTS,
   ...EDIT_ENDPOINTS,

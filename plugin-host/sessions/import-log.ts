@@ -5,15 +5,17 @@ import { imagesOf } from '../../workers/engine/branch/images.ts'
 import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
 import { readSeed } from '../../workers/engine/branch/read-seed.ts'
 import { startEngine } from '../../workers/engine/container/zstd.ts'
+import { isKnownVersion } from '../../workers/engine/format/versions.ts'
 import { outcomeOf } from '../../workers/engine/limits.ts'
 import { mapAttachments } from '../../workers/engine/rewrite/attachments.ts'
 import { rewriteEvents } from '../../workers/engine/rewrite/rewrite-events.ts'
 import type { Transform } from '../../workers/engine/rewrite/rewriter.ts'
 import { importedPreset, safeToImport } from '../../workers/engine/share/import.ts'
-import type { HostAdapter, LoggedEvent } from '../adapter.ts'
+import type { HostAdapter, LoggedEvent, SessionLog } from '../adapter.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
+import { unknownFormat } from '../protocol/refusals.ts'
 import type { ModelChoice } from '../protocol/shapes.ts'
-import { attempt } from '../warn.ts'
+import { attempt, warn } from '../warn.ts'
 
 export interface Import {
   file: Blob
@@ -40,21 +42,36 @@ const otherFormat = (found: number, own: number) =>
 const without = (type: string): Transform => ({ segment: (entries) => entries.filter((entry) => entry.type !== type) })
 
 async function repair(id: string, { file, hints, isForeign, cwd }: Import) {
-  // The new session is nobody's subagent.
-  const makeTransforms = () => [without('subagent/descriptor'), ...(isForeign ? [safeToImport()] : [])]
+  // The new session is nobody's subagent, and DSH has uploaded none of it.
+  const makeTransforms = () => [
+    without('subagent/descriptor'),
+    without('session-log-deepseek/delivery-accepted'),
+    ...(isForeign ? [safeToImport()] : []),
+  ]
   await startEngine()
   const read = await outcomeOf(() => readSeed(file, { header: { id, cwd }, makeTransforms }, { hints }))
   if (!read.ok) throw unreadable(read.refusal.code)
   return { header: read.value.header, events: read.value.events as unknown as LoggedEvent[] }
 }
 
+async function inOwnFormat(dsh: HostAdapter, log: SessionLog) {
+  const { version } = log.header
+  if (!isKnownVersion(dsh.formatVersion)) throw unknownFormat(dsh.formatVersion)
+  if (version === dsh.formatVersion) return log
+  if (version > dsh.formatVersion || !dsh.upgrade) throw otherFormat(version, dsh.formatVersion)
+  return dsh.upgrade(log).catch((error: unknown) => {
+    warn('upgrading a log', error)
+    throw otherFormat(version, dsh.formatVersion)
+  })
+}
+
 /** The log's own model, if this DSH has its provider. */
-async function modelFor(dsh: HostAdapter, events: LoggedEvent[]) {
+async function modelFor(dsh: HostAdapter, events: readonly LoggedEvent[]) {
   const own = modelOf(events)
   return own && (await dsh.models()).some(({ id }) => id === own.provider) ? own : dsh.defaultModel()
 }
 
-async function presetFor(dsh: HostAdapter, header: Header, events: LoggedEvent[], isForeign: boolean) {
+async function presetFor(dsh: HostAdapter, header: Header, events: readonly LoggedEvent[], isForeign: boolean) {
   const selected = events.findLast(({ type }) => type === 'agent-preset/selected')?.data as
     Pick<Header, 'agentPreset'> | undefined
   const { agentPreset } = selected ?? header
@@ -73,8 +90,7 @@ async function unusable(dsh: HostAdapter, attachments: Attachment[], model: Mode
 
 export async function importLog(dsh: HostAdapter, request: Import) {
   const id = `session-repaired-${crypto.randomUUID()}`
-  const { header, events } = await repair(id, request)
-  if (header.version !== dsh.formatVersion) throw otherFormat(header.version, dsh.formatVersion)
+  const { header, events } = await inOwnFormat(dsh, await repair(id, request))
   const model = await modelFor(dsh, events)
   const agentPreset = await presetFor(dsh, header, events, request.isForeign)
   const gone = await unusable(dsh, [...imagesOf({ events }).values()], model)

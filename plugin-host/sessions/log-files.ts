@@ -29,9 +29,11 @@ async function logsOfSession(dsh: HostAdapter, project: string, folder: string):
   const root = rootOf(dsh)
   const sessionId = idOfSessionFolder(folder)
   const names = (await namesIn(root, project, folder)).filter((name) => parseLogName(name))
+  // DSH loads the newest format that is there, and upgrades an older one when it first writes.
+  const versionOf = (name: string) => parseLogName(name)?.version ?? 0
   const loaded = names
-    .filter((name) => parseLogName(name)?.version === dsh.formatVersion)
-    .sort()
+    .filter((name) => versionOf(name) <= dsh.formatVersion)
+    .sort((a, b) => versionOf(a) - versionOf(b) || a.localeCompare(b))
     .at(-1)
   const archived = dsh.archive()?.ids().includes(sessionId) ?? false
   const files = names.map(async (name): Promise<LogFile[]> => {

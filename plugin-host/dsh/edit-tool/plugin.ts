@@ -7,6 +7,7 @@ import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
 import { Presenters } from './presenters.ts'
 import { tagReads } from './read-tags.ts'
 import { Sessions } from './sessions.ts'
+import { editToolState } from './state.ts'
 import { defineEditTool } from './tool.ts'
 import { guardWrites } from './writer.ts'
 
@@ -24,7 +25,10 @@ export function apply(ctx: Context, config?: unknown): void {
 }
 
 // `dsh web` does not print what plugins log, and a mistyped setting must not go unseen.
-const keepStock = (error: unknown) => console.warn(`${name}: DSH's own edit tool stays in place: ${messageOf(error)}`)
+function keepStock(error: unknown) {
+  editToolState.problem = messageOf(error)
+  console.warn(`${name}: DSH's own edit tool stays in place: ${messageOf(error)}`)
+}
 
 function replaceEdit(ctx: Context, editor: Editor) {
   const sessions = new Sessions(ctx)
@@ -60,7 +64,9 @@ function replaceEdit(ctx: Context, editor: Editor) {
 
   guardWrites(ctx)
   tagReads(ctx, editor, sessions, (agent) => mounted.has(agent))
+  Object.assign(editToolState, { isLoaded: true, problem: undefined })
   ctx.effect(() => () => {
+    editToolState.isLoaded = false
     for (const agent of [...mounted.keys()]) unmount(agent)
     presenters.takeBack()
     return editor.dispose()

@@ -3,17 +3,23 @@ import { textBlock } from '../../../workers/engine/format/events.ts'
 import { dialectOf } from '../../../workers/engine/format/versions.ts'
 import type { LiveSession } from '../../adapter.ts'
 import { busy } from '../../protocol/refusals.ts'
-import type { Agent, Context } from './api.ts'
+import { type Agent, type Context, eventsOf, type PreStep } from './api.ts'
 
 type Plan = Parameters<LiveSession['appendInCarrierTurn']>[0]
 
 const MARKER_PREFIX = 'message-forge-carrier-'
 
-function append({ session }: Agent, turn: number, plan: Plan) {
+function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
   const planned = plan({ turn, seq: session.seq })
   const numbered = planned.map((event, at) => ({ ...event, seq: session.seq + at, time: Date.now() }))
   // `append` checks less than loading does, and cannot be taken back.
-  session.constructor.create(session.id, [...session.events, ...numbered])
+  session.constructor.create(
+    session.id,
+    [...eventsOf(session), ...numbered],
+    undefined,
+    undefined,
+    ctx.sessions.messageProjections,
+  )
   for (const { type, data, ...surface } of planned) session.append(type, data, surface)
 }
 
@@ -23,41 +29,50 @@ function startWaitingPrompt(agent: Agent) {
   if (agent.status === 'idle' && last && agent.inbox.remove(last.id)) agent.followup(last)
 }
 
+/** Keeps markers from the model. `fill` runs if a marker has the turn to itself. */
+function intercept(ctx: Context, isMarker: (id: string) => boolean, fill?: (turn: number) => void) {
+  function listener({ messages, turn }: PreStep, next: () => Promise<unknown>) {
+    const others = messages.filter(({ id }) => !isMarker(id))
+    if (others.length === messages.length) return next()
+    // With another message DSH opens a step of its own, whose number would collide with ours.
+    if (!others.length) fill?.(turn)
+    return { kind: 'enter', messages: others }
+  }
+  return ctx.on('agent/pre-step', listener, { prepend: true })
+}
+
 export class Carriers {
-  readonly #waiting = new Map<string, (turn: number) => void>()
+  readonly #ctx: Context
 
   constructor(ctx: Context) {
-    ctx.on(
-      'agent/pre-step',
-      ({ messages, turn }, next) => {
-        // A marker that a crash left in the queue has no job, and must not reach the model either.
-        const marker = messages.find(({ id }) => id.startsWith(MARKER_PREFIX))
-        if (!marker) return next()
-        this.#waiting.get(marker.id)?.(turn)
-        return { kind: 'enter', messages: messages.filter((message) => message !== marker) }
-      },
-      { prepend: true },
-    )
+    this.#ctx = ctx
+    // A marker that a crash left in the queue has no job, and must not reach the model either.
+    intercept(ctx, (id) => id.startsWith(MARKER_PREFIX))
   }
 
   async run(agent: Agent, plan: Plan) {
     const id = MARKER_PREFIX + crypto.randomUUID()
     // Stays a refusal if the turn is stopped before its first step.
     let failure = busy() as Error | undefined
-    this.#waiting.set(id, (turn) => {
-      try {
-        append(agent, turn, plan)
-        failure = undefined
-      } catch (error) {
-        failure = error as Error
-      }
-    })
+    // Added now, it comes ahead of every other listener, so that none can add a message to its answer.
+    const stop = intercept(
+      this.#ctx,
+      (other) => other === id,
+      (turn) => {
+        try {
+          append(this.#ctx, agent, turn, plan)
+          failure = undefined
+        } catch (error) {
+          failure = error as Error
+        }
+      },
+    )
     try {
       const source = dialectOf(agent.session.header.version).pluginSource('message-forge')
       agent.followup({ id, role: 'user', content: [textBlock('Message Forge')], source })
       await agent.whenIdle()
     } finally {
-      this.#waiting.delete(id)
+      stop()
       agent.inbox.remove(id)
     }
     startWaitingPrompt(agent)

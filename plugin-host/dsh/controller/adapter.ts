@@ -1,0 +1,65 @@
+// The Host adapter for a DSH with a session controller: 0.1.5, 0.1.7 and later.
+import { isDeepStrictEqual } from 'node:util'
+import { modelOf } from '../../../workers/engine/branch/cut.ts'
+import { isKnownVersion } from '../../../workers/engine/format/versions.ts'
+import type { HostAdapter, NewSession } from '../../adapter.ts'
+import { cannotLoad, unknownFormat } from '../../protocol/refusals.ts'
+import { CORE_SERVICES, coreAdapter } from '../core/adapter.ts'
+import { eventsOf } from '../core/api.ts'
+import { planAgent } from '../core/new-agent.ts'
+import type { Context } from './api.ts'
+import { serveApp, serveCalls } from './routes.ts'
+import { upgrade } from './upgrade.ts'
+
+export const SERVICES = [...CORE_SERVICES, 'sessionController']
+
+async function createAgent(ctx: Context, request: NewSession) {
+  const { workspace, sessionId, seed, meta, setUp } = await planAgent(ctx, request)
+  const logged = modelOf(seed)
+  const model = request.model ?? logged ?? ctx.agentDefaultModel.currentSelection()
+  // A session ends with the context that made it, and must not end when this plugin is reloaded.
+  const { agent } = await ctx.root.agents.create({
+    sessionId,
+    seed,
+    inheritedEventCount: seed.length,
+    meta: { ...meta, isSeeded: true },
+    // These answer until the controller first looks at the session. From then on, its log decides.
+    agentOptions: model,
+    async setup(agentCtx, agent = agentCtx.agent) {
+      await setUp(agentCtx, agent)
+      // The controller's own `selectModel` would also change the default for new sessions.
+      if (agent.model) agent.model.select(model)
+      else if (!isDeepStrictEqual(model, logged) || seed.some(({ type }) => type === 'model/selection'))
+        agent.session.append('model/selection', model)
+    },
+  })
+  return { agent, workspace }
+}
+
+export function createAdapter(ctx: Context): HostAdapter {
+  const formatVersion = ctx.sessions.prepare('message-forge-probe').header.version
+
+  return {
+    ...coreAdapter(ctx, {
+      inspect: (sessionId) => ctx.sessionController.inspect(sessionId),
+      async load(sessionId) {
+        const found = await ctx.sessionController.resolveAgent(sessionId)
+        if ('error' in found) throw cannotLoad(found.error.message)
+      },
+      async createAgent(request) {
+        if (!isKnownVersion(formatVersion)) throw unknownFormat(formatVersion)
+        return createAgent(ctx, request)
+      },
+    }),
+    name: 'sessionController',
+    formatVersion,
+    upgrade,
+    chosenModel(sessionId) {
+      const agent = ctx.agents.get(sessionId)
+      return Promise.resolve(agent && (agent.model?.current() ?? modelOf(eventsOf(agent.session))))
+    },
+    models: async () => (await ctx.sessionController.modelCatalog()).groups,
+    serveCalls: (handle) => serveCalls(ctx, handle),
+    serveApp: (folder) => serveApp(ctx, folder),
+  }
+}

@@ -1,0 +1,34 @@
+import type { Archive } from '../../adapter.ts'
+import type { Context } from './api.ts'
+
+type Registry = Context['workspaceRegistry']
+
+/** Older releases have no public way to bring a session back. */
+function unarchiverOf(registry: Registry): Archive['remove'] | undefined {
+  const internals = registry as Required<Registry>
+  if (registry.unarchiveSession) return (sessionId) => internals.unarchiveSession(sessionId)
+  if (!registry.enqueueOperation || !registry.requireState || !registry.setState) return undefined
+  return (sessionId) =>
+    internals.enqueueOperation(async () => {
+      const state = internals.requireState()
+      if (!state.archivedSessionIds.includes(sessionId)) return
+      await internals.setState({
+        ...state,
+        archivedSessionIds: state.archivedSessionIds.filter((id) => id !== sessionId),
+      })
+    })
+}
+
+export function archiveOf({ workspaceRegistry: registry }: Context): Archive | undefined {
+  const remove = unarchiverOf(registry)
+  return (
+    remove && {
+      ids: () => registry.archivedSessionIds,
+      add: (sessionId) =>
+        registry.archiveSession(sessionId).catch((error: unknown) => {
+          if ((error as Error).name !== 'WorkspaceUnknownSessionError') throw error
+        }),
+      remove,
+    }
+  )
+}

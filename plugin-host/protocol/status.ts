@@ -1,0 +1,26 @@
+import * as v from 'valibot'
+import { endpoint } from './endpoint.ts'
+
+export type FeatureName = 'retry' | 'edits' | 'rollback' | 'logs' | 'import' | 'archive' | 'commands' | 'editTool'
+
+export interface Feature {
+  name: FeatureName
+  /** Absent while it is on. */
+  off?: 'unknown-format' | 'lacking' | 'not-loaded' | 'failed'
+  /** The error with which it failed. */
+  detail?: string
+}
+
+export interface Status {
+  forgeVersion: string
+  dshVersion?: string
+  /** The service by which the adapter was chosen. */
+  adapter: string
+  formatVersion: number
+  runtime: string
+  features: Feature[]
+}
+
+export const STATUS_ENDPOINTS = {
+  'status.get': endpoint(v.object({})).replies<Status>(),
+}
