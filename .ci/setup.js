@@ -1,12 +1,14 @@
 // Installs what is missing, and does nothing if it is there. Runs before `npm ci`, so it imports only Node's modules.
 import { spawnSync } from 'node:child_process'
-import { copyFileSync, existsSync, readFileSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { DSH_FOLDER, OTHER_DSH } from './dsh-version.js'
 import { findChromium, findOnPath } from './programs.js'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
+const PNPM = join(ROOT, 'node_modules/pnpm/bin/pnpm.cjs')
 const TEST_NODE_MAJOR = 24
 const NODE_CACHE = join(
   process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
@@ -75,14 +77,27 @@ export function installChromium() {
   run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium', 'fonts-wqy-microhei'], options)
 }
 
+function installOtherDsh(node) {
+  const cwd = join(ROOT, DSH_FOLDER)
+  const done = join(cwd, '.installed')
+  if (existsSync(done)) return
+  console.log(`Installing DSH ${OTHER_DSH} in ${cwd}`)
+  mkdirSync(cwd, { recursive: true })
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: { '@deepseek-ai/dsh': OTHER_DSH } }))
+  const advice = `DSH ${OTHER_DSH} does not install. Without FORGE_DSH, the tests run on the pinned DSH.`
+  run(node, [PNPM, 'install', '--no-frozen-lockfile', '--loglevel=error'], { cwd, env: { CI: 'true' }, advice })
+  writeFileSync(done, '')
+}
+
 /** DSH's packages have lockfiles of their own, for pnpm: npm stalls for minutes on their peers. */
 export function installDsh(node) {
+  if (OTHER_DSH) installOtherDsh(node)
   for (const cwd of ['e2e/dsh', 'e2e/judge'].map((folder) => join(ROOT, folder))) {
     const lockfile = join(cwd, 'pnpm-lock.yaml')
     const installedLockfile = join(cwd, 'node_modules/.installed-lock.yaml')
     if (readIfThere(installedLockfile) === readIfThere(lockfile)) continue
     console.log(`Installing DSH's packages in ${cwd}`)
-    const args = [join(ROOT, 'node_modules/pnpm/bin/pnpm.cjs'), 'install', '--frozen-lockfile', '--loglevel=error']
+    const args = [PNPM, 'install', '--frozen-lockfile', '--loglevel=error']
     // Without CI, pnpm aborts when it would like to ask a question and has no terminal.
     run(node, args, { cwd, env: { CI: 'true' } })
     copyFileSync(lockfile, installedLockfile)

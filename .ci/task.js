@@ -1,4 +1,4 @@
-// Usage: node .ci/task.js install | test | outside | bench [NAME...]    Each task does its own set-up first.
+// Usage: node .ci/task.js install | test | browser [FILTER...] | outside | bench [NAME...]    Each task does its own set-up first.
 import { installChromium, installDsh, installPackages, installTestNode, npm, run } from './setup.js'
 
 const VITEST = ['node_modules/vitest/vitest.mjs', 'run']
@@ -27,6 +27,13 @@ const TASKS = {
     build()
     node(...VITEST)
     node(...PLAYWRIGHT)
+  },
+
+  /** The tests that need a browser or a running DSH. */
+  browser(...filters) {
+    const node = setUpTests()
+    build()
+    node(...PLAYWRIGHT, ...filters)
   },
 
   /** The tests of the data in the folder that FORGE_SHARED names, against what is already built. */

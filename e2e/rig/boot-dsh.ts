@@ -1,10 +1,10 @@
 // Starts a real `dsh web` that can only talk to a loopback model server.
 import { spawn } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { connect } from './dsh-wire.ts'
 import { dshBin } from './paths.ts'
 
 const BOOT_TIMEOUT_MS = 120_000
@@ -20,19 +20,6 @@ export interface BootOptions {
   port?: number
   env?: Record<string, string>
   log?: (text: string) => void
-}
-
-/** Calls one of DSH's unary methods, such as `session.list`, or a plugin's on its own channel. Throws on a refusal. */
-export async function callApi(origin: string, method: string, payload = {}, channel = '/api') {
-  const response = await fetch(`${origin}${channel}/${method}`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
-  })
-  if (!response.ok) throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`)
-  const { result } = await response.json()
-  if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
-  return result.value
 }
 
 export async function bootDsh({ install, home, workspace, modelUrl, port = 0, env, log }: BootOptions) {
@@ -72,10 +59,13 @@ export async function bootDsh({ install, home, workspace, modelUrl, port = 0, en
   const deadline = Date.now() + BOOT_TIMEOUT_MS
   while (Date.now() < deadline && child.exitCode === null && child.signalCode === null) {
     await sleep(50)
-    const url = /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0]
-    if (!url) continue
-    const created = await callApi(url, 'workspace.create', { path: resolve(workspace) }).catch(() => undefined)
-    if (created) return { url, pid: child.pid, workspaceId: created.workspace.workspaceId as string, stop, exited }
+    const pageUrl = /http:\/\/127\.0\.0\.1:\d+(\/\?token=[\w-]+)?(?=\s)/.exec(output)?.[0]
+    if (!pageUrl) continue
+    const call = await connect(pageUrl).catch(() => undefined)
+    const created = await call?.('workspace.create', { path: resolve(workspace) }).catch(() => undefined)
+    if (!created) continue
+    const { workspaceId } = created.workspace
+    return { url: new URL(pageUrl).origin, pageUrl, call, pid: child.pid, workspaceId, stop, exited }
   }
   await stop('SIGKILL')
   throw new Error(`dsh web did not become ready:\n${output}`)

@@ -1,7 +1,7 @@
 import { globSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { bootDsh, callApi, type StopSignal } from './boot-dsh.ts'
+import { bootDsh, type StopSignal } from './boot-dsh.ts'
 import { scripted, type Step } from './model-script.ts'
 import type { ModelServer } from './model-server.ts'
 import { copyInstalledPlugin, hasPlugin, removePlugin } from './plugin.ts'
@@ -32,6 +32,10 @@ export class Dsh {
   }
   get url() {
     return this.#running.url
+  }
+  /** The address to open in a browser. On a DSH with a login, it logs in. */
+  get pageUrl() {
+    return this.#running.pageUrl
   }
   get workspaceId() {
     return this.#running.workspaceId
@@ -82,7 +86,7 @@ export class Dsh {
   }
 
   call(method: string, payload = {}, channel?: string) {
-    return callApi(this.url, method, payload, channel)
+    return this.#running.call(method, payload, channel)
   }
 
   async createSession(options = {}): Promise<string> {
@@ -130,7 +134,7 @@ export class Dsh {
 
   /** The session's log on disk. Writes lag by up to 200 ms while DSH runs. */
   logPath(sessionId: string) {
-    const [path] = globSync(`*/${sessionId}/session*.jsonl.zstd`, { cwd: this.sessionsFolder })
+    const path = globSync(`*/${sessionId}/session*.jsonl.zstd`, { cwd: this.sessionsFolder }).sort().at(-1)
     if (!path) throw new Error(`${sessionId} has no log in ${this.sessionsFolder}`)
     return join(this.sessionsFolder, path)
   }

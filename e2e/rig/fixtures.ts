@@ -53,7 +53,7 @@ export const test = base.extend<Fixtures>({
   },
 
   dshPage: async ({ dsh, page }, use) => {
-    await page.goto(dsh.url)
+    await page.goto(dsh.pageUrl)
     await page
       .getByRole('dialog')
       .getByRole('button', { name: /^(Continue|继续)$/ })
