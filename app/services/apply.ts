@@ -111,7 +111,8 @@ export const useApply = defineStore('apply', () => {
     if (!sessionId) {
       const logId = await writeNewLog(entry, batch)
       await carryOver(logId, await unstage())
-      return navigate({ log: logId })
+      navigate({ log: logId })
+      return
     }
     const applied = valueOf(await callHost('edits.apply', { sessionId, ...batch, asBranch }))
     const left = await unstage()
@@ -123,7 +124,9 @@ export const useApply = defineStore('apply', () => {
   /** All that is staged, or only one card. */
   function apply({ only, asBranch = false }: { only?: CardEdit; asBranch?: boolean } = {}) {
     const { edits, scrubs } = staging.staged
-    const batch = only ? { edits: [only], scrubs: [] } : { edits: [...edits.values()], scrubs: [...scrubs] }
+    // A find and replace goes with the last of its cards.
+    const batch =
+      only && edits.size > 1 ? { edits: [only], scrubs: [] } : { edits: [...edits.values()], scrubs: [...scrubs] }
     return run((entry) => send(entry, { ...batch, drafts: [] }, asBranch))
   }
 
@@ -140,7 +143,8 @@ export const useApply = defineStore('apply', () => {
       if (sessionId) {
         const applied = valueOf(await callHost('edits.inject', { sessionId, drafts }))
         last.value = { way: 'injected', logId, applied }
-        return navigate({ log: logId })
+        navigate({ log: logId })
+        return
       }
       const newId = await writeNewLog(entry, { edits: [], scrubs: [], drafts })
       await carryOver(newId, staging.staged)
@@ -148,10 +152,9 @@ export const useApply = defineStore('apply', () => {
     })
   }
 
-  function revert(done: Result) {
-    if (done.way === 'new-log') return navigate({ log: done.originalId })
-    void run(async (entry) => {
-      const { sessionId } = await callHost('edits.revert', { entryId: done.applied.entryId ?? '' })
+  function revert({ entryId = '' }: Applied) {
+    return run(async (entry) => {
+      const { sessionId } = await callHost('edits.revert', { entryId })
       last.value = undefined
       if (sessionId !== entry.sessionId) await bridge?.openSession(sessionId)
     })

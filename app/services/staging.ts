@@ -154,6 +154,8 @@ export const useStaging = defineStore('staging', () => {
   return {
     ...{ staged, isReady, count, forecast, changes, past, future },
     ...{ stage, reset, replaceAll, commit, startOver },
+    /** Has the worker get ready while the user reads a card, so that the first edit is as quick as the rest. */
+    warmUp: () => log.call((api) => api.forecast(changesForWorker())),
     undo: () => travel(past, future),
     redo: () => travel(future, past),
   }

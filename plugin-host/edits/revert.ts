@@ -1,7 +1,8 @@
 import type { CardEdit } from '../../workers/engine/api/edits.ts'
 import { seedBefore } from '../../workers/engine/branch/cut.ts'
 import { turnsOf } from '../../workers/engine/branch/turns.ts'
-import { messageIn } from '../../workers/engine/edits/edit-mark.ts'
+import { messageIn } from '../../workers/engine/api/edit-mark.ts'
+import { KINDS_OF_EVENT } from '../../workers/engine/edits/versions.ts'
 import { Refused } from '../../workers/engine/limits.ts'
 import type { LiveSession, LoggedEvent } from '../adapter.ts'
 import { createBranch } from '../attempts/branch.ts'
@@ -23,12 +24,9 @@ const changedSince = () =>
 
 function exclusionsOf(event: LoggedEvent): CardEdit[] {
   const message = messageIn(event)
-  if (!message || event.type === 'system/message') return []
-  const kinds = { 'user/message': ['user'], 'tool/result': ['tool'] } as const
-  return (kinds[event.type as keyof typeof kinds] ?? (['assistant', 'reasoning'] as const)).map((kind) => ({
-    ...{ kind, messageId: message.id, callId: message.source.callId },
-    excluded: true,
-  }))
+  if (!message) return []
+  const target = { messageId: message.id, callId: message.source.callId }
+  return (KINDS_OF_EVENT[event.type] ?? []).map((kind) => ({ ...target, kind, excluded: true }))
 }
 
 /** A turn cannot leave a session, so this makes a branch without it. */

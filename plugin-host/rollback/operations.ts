@@ -1,7 +1,7 @@
 // What each intent means for the files and for the chat. Nothing here writes until `chat.run` is called.
 import { titleOf } from '../../workers/engine/branch/cut.ts'
 import { dataOf, turnsOf } from '../../workers/engine/branch/turns.ts'
-import { editedVersions } from '../../workers/engine/edits/edit-mark.ts'
+import { editedVersions } from '../../workers/engine/api/edit-mark.ts'
 import type { SessionLog } from '../adapter.ts'
 import { checkWritable, createBranch } from '../attempts/branch.ts'
 import { editPrompt, findPromptedTurn, retry } from '../attempts/resend.ts'

@@ -1,6 +1,6 @@
 // DSH's chat goes on showing a message that was replaced. This row says so, and shows what the model sees instead.
 import { useEffect, useState, useSyncExternalStore } from 'react'
-import { type EditMark, editMarkOf, messageIn } from '../../../workers/engine/edits/edit-mark.ts'
+import { type EditMark, editMarkOf, messageIn } from '../../../workers/engine/api/edit-mark.ts'
 import type { Block } from '../../../workers/engine/format/events.ts'
 import type { Row } from '../adapter.ts'
 import { useTexts } from '../hooks.ts'

@@ -4,6 +4,7 @@ import { t } from '../../locales/edits.ts'
 import { t as common } from '../../locales/shell.ts'
 import { type Result, useApply } from '../../services/apply.ts'
 import { download } from '../../services/download.ts'
+import { navigate } from '../../services/route.ts'
 
 defineProps<{ result: Result }>()
 
@@ -17,12 +18,12 @@ const applier = useApply()
     <p class="row" role="status"><Check /> {{ t(WORDS[result.way]) }}</p>
     <div class="buttons row" :inert="applier.isBusy">
       <template v-if="result.way === 'new-log'">
-        <button class="button small" @click="applier.revert(result)">{{ t('original') }}</button>
+        <button class="button small" @click="navigate({ log: result.originalId })">{{ t('original') }}</button>
         <button class="button small" @click="download(result.written.file, result.written.path[2])">
           {{ t('download') }}
         </button>
       </template>
-      <button v-else-if="result.applied.entryId" class="button small" @click="applier.revert(result)">
+      <button v-else-if="result.applied.entryId" class="button small" @click="applier.revert(result.applied)">
         {{ t('revert') }}
       </button>
       <button v-if="result.way === 'in-place'" class="button small" @click="applier.branchWithoutOldText(result)">

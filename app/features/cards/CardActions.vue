@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Eye, EyeOff, FilePlus, RotateCcw, Scissors } from '@lucide/vue'
-import { computed } from 'vue'
+import { computed, onMounted } from 'vue'
 import { keyOf } from '../../../workers/engine/api/edits.ts'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/edits.ts'
@@ -13,6 +13,8 @@ const props = defineProps<{ card: Card }>()
 const [staging, edits] = [useStaging(), useCardEdits()]
 const edit = computed(() => edits.editOf(props.card))
 const isLong = computed(() => (edits.changeOf(props.card) ?? props.card).tokens * 4 > TRIMMED_FROM_CHARACTERS)
+
+onMounted(staging.warmUp)
 </script>
 
 <template>

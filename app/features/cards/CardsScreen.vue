@@ -113,7 +113,7 @@ watch(
       </aside>
       <div v-if="isSheetOpen || (showsOutline && !hasOutlineRoom)" class="scrim" @click="backToList" />
     </div>
-    <StagingTray v-if="staging.isReady && list.listed" />
+    <StagingTray v-if="staging.isReady && (list.listed || peeked.length)" />
     <KeyHelp v-if="showsKeys" @close="showsKeys = false" />
   </div>
 </template>

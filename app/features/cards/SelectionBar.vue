@@ -2,13 +2,14 @@
 import { t } from '../../locales/edits.ts'
 import { download } from '../../services/download.ts'
 import { useOpenLog } from '../../services/open-log.ts'
+import { useStaging } from '../../services/staging.ts'
 import { useCardEdits } from './card-edits.ts'
 import { useCardMarks } from './card-marks.ts'
 
-const [log, marks, edits] = [useOpenLog(), useCardMarks(), useCardEdits()]
+const [log, staging, marks, edits] = [useOpenLog(), useStaging(), useCardMarks(), useCardEdits()]
 
 const exportCards = async () => download(await log.call((api) => api.exportEvents(marks.indexes())), 'cards.json')
-const exclude = async () => edits.toggleExcluded(await marks.take())
+const setExcluded = async (excluded: boolean) => edits.toggleExcluded(await marks.take(), excluded)
 </script>
 
 <template>
@@ -17,7 +18,8 @@ const exclude = async () => edits.toggleExcluded(await marks.take())
     <button class="link" @click="marks.markAll()">{{ t('selectAll') }}</button>
     <button class="link" @click="exportCards">{{ t('exportJson') }}</button>
     <button class="link" @click="marks.clear()">{{ t('clear') }}</button>
-    <button class="button small" @click="exclude">{{ t('exclude') }}</button>
+    <button v-if="staging.count" class="link" @click="setExcluded(false)">{{ t('include') }}</button>
+    <button class="button small" @click="setExcluded(true)">{{ t('exclude') }}</button>
   </div>
 </template>
 

@@ -11,10 +11,16 @@ const props = defineProps<{ turns: Turn[] }>()
 const emit = defineEmits<{ chosen: [] }>()
 
 const list = useCardList()
+/** A turn that only carried an edit has nothing to show. */
+const shown = computed(() =>
+  props.turns.flatMap((turn, at) =>
+    turn.preview || turn.tokens || turn.damaged || turn.reason !== 'completed' ? { turn, at } : [],
+  ),
+)
 const scroller = useTemplateRef<HTMLElement>('scroller')
 const virtualizer = useVirtualizer(
   computed(() => ({
-    count: props.turns.length,
+    count: shown.value.length,
     getScrollElement: () => scroller.value,
     estimateSize: () => 56,
     overscan: 4,
@@ -23,13 +29,16 @@ const virtualizer = useVirtualizer(
   })),
 )
 const rows = computed(() =>
-  virtualizer.value.getVirtualItems().flatMap(({ index: at, start }) => {
-    const turn = props.turns[at]
-    return turn ? { ...turn, at, start } : []
+  virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
+    const row = shown.value[index]
+    return row ? { ...row.turn, at: row.at, start } : []
   }),
 )
 
-const follow = () => virtualizer.value.scrollToIndex(list.selectedTurn < 0 ? props.turns.length - 1 : list.selectedTurn)
+const follow = () =>
+  virtualizer.value.scrollToIndex(
+    shown.value.findLastIndex(({ at }) => list.selectedTurn < 0 || at <= list.selectedTurn),
+  )
 onMounted(() => nextTick(follow))
 watch(
   () => list.selectedTurn,

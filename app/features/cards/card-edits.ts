@@ -37,12 +37,12 @@ export function useCardEdits() {
     staging.stage([{ base, ...edit, ...target, patch }], field && `${keyOf(card)} ${field}`)
   }
 
-  /** Includes the cards again if all of them are excluded. */
-  function toggleExcluded(cards: Card[]) {
-    const editable = cards.filter(canEdit)
-    const excluded = !editable.every((card) => editOf(card)?.excluded)
-    const edits = editable.flatMap((card) => {
-      const target = targetOf(card)
+  const isExcluded = (card: Card) => editOf(card)?.excluded === true
+
+  /** By default, it includes the cards again if all of them are excluded. */
+  function toggleExcluded(cards: Card[], excluded = !cards.filter(canEdit).every(isExcluded)) {
+    const edits = cards.flatMap((card) => {
+      const target = canEdit(card) && isExcluded(card) !== excluded && targetOf(card)
       return target ? { ...editOf(card), ...target, excluded } : []
     })
     if (edits.length) staging.stage(edits)

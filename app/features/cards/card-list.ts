@@ -132,9 +132,12 @@ export const useCardList = defineStore('card-list', () => {
     return first < to ? first : undefined
   }
 
-  const selectedTurn = computed(
-    () => log.summary?.turns.findLastIndex(({ firstCard }) => firstCard <= (selected.value ?? -1)) ?? -1,
-  )
+  /** A new version of a message lies later in the log than its turn, so the card's own word comes first. */
+  const selectedTurn = computed(() => {
+    const card = known.get(selected.value ?? -1)
+    if (card) return card.turn - 1
+    return log.summary?.turns.findLastIndex(({ firstCard }) => firstCard <= (selected.value ?? -1)) ?? -1
+  })
 
   /** Passes over turns that have no card in the list. */
   function stepTurn(step: 1 | -1) {

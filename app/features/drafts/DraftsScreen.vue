@@ -46,14 +46,16 @@ const exportDrafts = () =>
     'drafts.json',
   )
 
-const picker = useFileDialog({ accept: '.json,application/json', reset: true })
-picker.onChange(async (files) => {
-  for (const file of Array.from(files ?? [])) {
+async function importFiles(files: File[]) {
+  for (const file of files) {
     const read = await readDrafts(file)
     if ('drafts' in read) await store.add(read.drafts)
     else notify({ tone: 'error', title: () => t('cannotImport', { name: file.name }), detail: read.refusal })
   }
-})
+}
+
+const picker = useFileDialog({ accept: '.json,application/json', reset: true })
+picker.onChange((files) => void importFiles(Array.from(files ?? [])))
 </script>
 
 <template>

@@ -1,4 +1,4 @@
-import { withLaterEdits } from '../edits/edit-mark.ts'
+import { withLaterEdits } from '../api/edit-mark.ts'
 import { dataOf, type LoggedEvent, type LoggedTurn } from './turns.ts'
 
 /** The user's choices for the session as a whole. Going back in the conversation does not take them back. */

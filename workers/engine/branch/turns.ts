@@ -1,5 +1,5 @@
 // The turns of a valid log that is in memory, as DSH hands it over. The events read here are the same in v0 to v4.
-import { editedVersions } from '../edits/edit-mark.ts'
+import { editedVersions } from '../api/edit-mark.ts'
 import { type Block, isCall, type Message, type Payloads, type QueueName, type StreamRecord } from '../format/events.ts'
 
 export interface LoggedEvent {

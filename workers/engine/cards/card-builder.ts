@@ -2,7 +2,16 @@
 import type { Card, CardKind, Header, Turn } from '../api/types.ts'
 import type { Span } from '../container/piece-reader.ts'
 import type { Dialect } from '../format/dialect.ts'
-import { type Block, type Entry, type EntryOf, isCall, isReplacement, messageOf, type Reply } from '../format/events.ts'
+import {
+  type Block,
+  type Entry,
+  type EntryOf,
+  isCall,
+  isReplacement,
+  messageOf,
+  type Range,
+  type Reply,
+} from '../format/events.ts'
 import { dialectOf } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import type { Sink } from '../mend/log-pass.ts'
@@ -236,11 +245,15 @@ export class CardBuilder implements Sink {
     if (entry.kind === 'turn/end' && label === 'error') card.isError = true
   }
 
-  #hide(replacement: Entry) {
+  #hide(replacement: Entry & { op: Range }) {
     const source = messageOf(replacement)?.source
     const state = source && this.#dialect.isCheckpoint(source) ? 'compacted' : 'replaced'
     for (const seq of replacement.cites ?? [])
       for (const card of this.cardsOf(seq)) if (card.state === 'live') card.state = state
+    // A new version of one message belongs to that message's turn, whenever it was written.
+    const { start, end } = replacement.op
+    const [hidden] = state === 'replaced' && start === end ? this.cardsOf(start) : []
+    for (const card of hidden ? this.cardsOf(replacement.seq) : []) card.turn = hidden?.turn ?? card.turn
   }
 
   cardsOf(seq: number) {

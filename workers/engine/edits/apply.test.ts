@@ -97,6 +97,11 @@ test('an edit survives growth, and is refused once its message has changed or be
   expect(await apply(await openAt(writer.compact(), 0), { edits })).toEqual({ refused: 'edit-gone' })
 })
 
+test('a message that was replaced later keeps its turn', async () => {
+  const { cards } = await openAt(conversation(7), 0)
+  expect(cards.filter(({ kind }) => kind === 'user').map(({ turn }) => turn)).toEqual([1, 2, 3, 4])
+})
+
 test('only the content of prompts and results can be changed in place', () => {
   const reasons = (kind, edit) => branchReasons({ edits: [{ kind, messageId: 'm', ...edit }], scrubs: [] })
   expect(reasons('user', { patch: { texts: ['a'], dropped: ['b'] } })).toEqual([])

@@ -5,7 +5,7 @@ import type { Dialect } from '../format/dialect.ts'
 import type { Message } from '../format/events.ts'
 import { Refused } from '../limits.ts'
 import { contentOf, editProblem, fingerprintOf, patchBlocks, refuseOn } from './content.ts'
-import { messageIn } from './edit-mark.ts'
+import { messageIn } from '../api/edit-mark.ts'
 
 export interface Replacement {
   event: Omit<LoggedEvent, 'seq' | 'time'>

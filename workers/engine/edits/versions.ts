@@ -4,7 +4,7 @@ import type { Dialect } from '../format/dialect.ts'
 import { type Entry, isReplacement, messageOf } from '../format/events.ts'
 import { contentOf, editProblem, refuseOn } from './content.ts'
 
-const KINDS_OF_EVENT: Partial<Record<Entry['kind'], CardEdit['kind'][]>> = {
+export const KINDS_OF_EVENT: Partial<Record<string, CardEdit['kind'][]>> = {
   'user/message': ['user', 'injected', 'compaction'],
   'assistant/message': ['assistant', 'reasoning'],
   'tool/result': ['tool'],

@@ -1,4 +1,4 @@
-// Recognises the replacements that in-place.ts writes. DSH's own pruning cites nothing but the version that it hides.
+// Recognises the replacements that edits/in-place.ts writes. DSH's own pruning cites nothing but the version that it hides.
 import type { LoggedEvent } from '../branch/turns.ts'
 import type { Message } from '../format/events.ts'
 
