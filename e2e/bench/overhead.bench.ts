@@ -16,7 +16,8 @@ await ours.installPlugin()
 async function turnMs(dsh: Dsh, sessionId: string, turn: number) {
   const file_path = join(dsh.workspace, 'notes.txt')
   writeFileSync(file_path, 'before\n')
-  const answer = { text: 'On it.', delay: 200, chunk: 99 }
+  // About 200 ms for each of the three requests.
+  const answer = { text: 'On it.', delay: 40, chunk: 999 }
   await dsh.prompt(
     sessionId,
     `Turn ${turn}`,
