@@ -12,7 +12,9 @@ import * as messages from './damage/messages.ts'
 import * as rows from './damage/rows.ts'
 import * as sequence from './damage/sequence.ts'
 import * as structure from './damage/structure.ts'
+import * as twoWriters from './damage/two-writers.ts'
 import * as upgrade from './damage/upgrade.ts'
+import * as variants from './damage/variants.ts'
 import * as wrappers from './damage/wrappers.ts'
 import { atVersion, type Log } from './log.ts'
 import { makeRng, type Rng } from './random.ts'
@@ -22,7 +24,7 @@ import { newSession } from './writer.ts'
 /** A generator may change the log it is given. It returns null if its damage does not exist in that version. */
 const GENERATORS: Record<string, (log: Log, rng: Rng) => Log | null> = {
   ...{ ...healthy, ...wrappers, ...frames, ...header, ...rows },
-  ...{ ...sequence, ...messages, ...structure, ...upgrade, ...combos },
+  ...{ ...sequence, ...twoWriters, ...messages, ...structure, ...upgrade, ...variants, ...combos },
 }
 export const KINDS = Object.keys(GENERATORS)
 export const VERSIONS = [0, 1, 2, 3, 4]
@@ -40,14 +42,13 @@ const REVERSIBLE = new Set([
 
 const REPLACE_ONLY_THEMSELVES = ['tool/result', 'system/message']
 
-export interface Case extends Pick<Log, 'version' | 'header' | 'texts' | 'hidden'> {
+export interface Case extends Pick<Log, 'version' | 'header' | 'texts' | 'hidden' | 'branches' | 'neverSent'> {
   /** `<kind>.v<version>` */
   id: string
   kind: string
   name: string
   bytes: Buffer
   expect: 'repair' | 'unchanged' | 'refuse'
-  anyOrder: boolean
   /** Markers of the prompts and replies whose own row is still in the bytes, in order. */
   mustSurvive: string[]
   /** The same for tool results. */
@@ -101,14 +102,15 @@ export function makeCase(kind: string, version = 0, { seed = 1, from }: CaseOpti
   const original = atVersion(conversation(rng, from), version)
   const log = GENERATORS[kind](structuredClone(original), rng)
   if (!log) return null
-  const { expect = 'repair', name = fileName(version), anyOrder = false, texts, hidden } = log
+  const { expect = 'repair', name = fileName(version), branches, neverSent, texts, hidden } = log
   const intactRows = expect === 'refuse' ? [] : (log.rows ?? rowsOf(log))
   const { cwd } = original.header
   return {
     ...{ id: `${kind}.v${version}`, kind, version, name, bytes: bytesOf(log), header: log.header },
-    ...{ expect, anyOrder, texts, hidden, ...survivors(intactRows) },
+    ...{ expect, branches, neverSent, texts, hidden, ...survivors(intactRows) },
     ...(expect === 'unchanged' && { events: log.events }),
     ...(REVERSIBLE.has(kind) && { events: original.events }),
+    ...(log.original && { events: log.original }),
     ...(intactRows.some((row) => row.type === 'session' && row.cwd === cwd) && { cwd }),
   }
 }

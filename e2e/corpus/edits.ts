@@ -91,6 +91,18 @@ export function closersAfter(log: Log, event) {
 }
 
 export const twoMoreTurns = (writer) => writer.turn({ calls: [1] }).turn()
+export const withQueuedPrompts = (log: Log, rng: Rng) =>
+  grow(
+    log,
+    rng,
+    (writer) => {
+      for (const calls of [[1], [2, 1], [], [1], [1, 1], [2]])
+        writer.turn({ calls, steers: true, queuesNext: rng.int(0, 2) > 0 })
+      writer.turn()
+    },
+    1,
+  )
+
 export const compacted = (log: Log, rng: Rng) => grow(log, rng, (writer) => twoMoreTurns(writer.compact()))
 
 export const forked = (log: Log, rng: Rng) =>

@@ -68,3 +68,12 @@ test('an unknown version is read, and never rewritten', async () => {
   expect((await diagnoseLog(file)).value).toMatchObject({ health: 'unsupported', events: future.events.length })
   expect(await repairLog(file)).toMatchObject({ refusal: { code: 'unknown-version', params: { version: 6 } } })
 })
+
+// Comparing each branch with every other would take minutes here.
+test('3,000 rows that all claim one seq are all kept', async () => {
+  const prompt = log.events.find(({ type }) => type === 'user/message')
+  const rivals = Array.from({ length: 3000 }, (_, at) => ({ ...prompt, data: { ...prompt.data, id: `rival-${at}` } }))
+  const { value } = await repairLog(new Blob([jsonl([...rowsOf(log), ...rivals])]))
+  const { events } = readEvents(Buffer.from(await value.file.arrayBuffer()))
+  expect(events.filter(({ data }) => data.id?.startsWith('rival-'))).toHaveLength(3000)
+})

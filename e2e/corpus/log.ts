@@ -25,8 +25,12 @@ export interface Log {
   rows?: object[]
   /** `repair` by default; `unchanged` for a healthy control; `refuse` if nothing may be written. */
   expect?: 'repair' | 'unchanged' | 'refuse'
-  /** Two branches: they may come in any order, or as two sessions. */
-  anyOrder?: boolean
+  /** Set if nothing was lost: the events before the damage. */
+  original?: object[]
+  /** Markers of queued prompts that never reached the model. */
+  neverSent?: string[]
+  /** The markers of each writer's branch. Branches may come in any order, but each in one piece. */
+  branches?: string[][]
 }
 
 const V4_KINDS = {

@@ -14,7 +14,7 @@ export interface Output {
 const markersOf = (briefs) => markersIn(briefs.map(({ text }) => text))
 
 function* wordFaults(damaged: Case, verdicts) {
-  const { mustSurvive, toolResults, hidden, texts } = damaged
+  const { mustSurvive, toolResults, hidden, texts, branches } = damaged
   const transcript = verdicts.flatMap((verdict) => verdict.transcript)
   const logged = markersOf(transcript)
   const inContext = markersOf(verdicts.flatMap(({ context }) => context))
@@ -29,11 +29,14 @@ function* wordFaults(damaged: Case, verdicts) {
   if (!damaged.mayUnhide && hidden.some((marker) => inContext.includes(marker))) {
     yield 'brought hidden messages back into the model context'
   }
+  if (damaged.neverSent?.some((marker) => logged.includes(marker))) yield 'delivered a prompt that was never sent'
   for (const markers of verdicts.map(({ context }) => markersOf(context))) {
     if (new Set(markers).size !== markers.length) yield 'a message appears twice'
   }
   const order = [...new Set(logged)].filter((marker) => mustSurvive.includes(marker))
-  if (!damaged.anyOrder && !lost.length && !isDeepStrictEqual(order, mustSurvive)) yield 'changed the order of messages'
+  if (!branches && !lost.length && !isDeepStrictEqual(order, mustSurvive)) yield 'changed the order of messages'
+  const inOnePiece = (branch) => order.join().includes(branch.filter((marker) => order.includes(marker)).join())
+  if (branches && !branches.every(inOnePiece)) yield 'mixed the messages of two branches'
 
   const known = Object.values(texts)
   const isKnown = (text) =>

@@ -15,12 +15,17 @@ interface TurnScript {
   retries?: number
   /** Each call makes a sub-call. */
   ptc?: boolean
+  /** During the first step, the user steers this turn, or queues the prompt of the next. */
+  steers?: boolean
+  queuesNext?: boolean
   /** Runs inside the first step, before the reply. */
   during?: (writer: Writer) => void
 }
 
 /** Appends v0 events in the order of DSH's agent loop. */
 export class Writer {
+  longestPauseMs = 90_000
+
   constructor(rng: Rng, header, events = [], sizes = SMALL) {
     Object.assign(this, { rng, header, events, sizes })
     this.seq = events.length
@@ -43,21 +48,25 @@ export class Writer {
     return this.add('user/message', this.message([text(body)], source), APPEND)
   }
 
-  enqueue() {
+  enqueue(target = 'next-turn') {
     const { rng } = this
     const prompt = this.message([text(marked(rng, 'U', prose(rng, rng.int(6, 18))))], { kind: 'user' })
-    this.add('agent/inbox/spliced', { target: 'next-turn', start: 0, inserted: [prompt] }, {}, rng.int(2000, 90000))
+    this.add('agent/inbox/spliced', { target, start: 0, inserted: [prompt] }, {}, rng.int(2000, this.longestPauseMs))
     return prompt
   }
 
-  turn({ calls = [], retries = 0, ptc = false, during }: TurnScript = {}) {
+  turn({ calls = [], retries = 0, ptc = false, steers, queuesNext, during }: TurnScript = {}) {
     const turn = ++this.turnNumber
-    const prompt = this.enqueue()
+    const prompt = this.queued ?? this.enqueue()
+    let steering
+    this.queued = undefined
     this.add('turn/start', { turn })
     this.add('agent/inbox/spliced', { target: 'next-turn', start: 0, removedCount: 1, inserted: [] })
     for (const [index, callCount] of [...calls, 0].entries()) {
       const at = { turn, step: index + 1 }
+      if (steering) this.add('agent/inbox/spliced', { target: 'next-step', start: 0, removedCount: 1, inserted: [] })
       this.add('step/start', { ...at })
+      if (steering) this.add('user/message', structuredClone(steering), APPEND)
       if (index === 0) {
         const { seq } = this.add('user/message', structuredClone(prompt), APPEND)
         if (turn === 1) this.#introduce(seq)
@@ -65,6 +74,8 @@ export class Writer {
         this.#failAttempts(at, retries)
       }
       this.#answer(at, callCount, ptc)
+      steering = steers && index === 0 && callCount ? this.enqueue('next-step') : undefined
+      if (queuesNext && index === 0) this.queued = this.enqueue()
       this.add('step/end', { ...at })
     }
     this.add('turn/end', { turn, reason: { kind: 'completed' } })

@@ -6,6 +6,7 @@ import * as messages from './messages.ts'
 import * as rows from './rows.ts'
 import * as sequence from './sequence.ts'
 import * as structure from './structure.ts'
+import * as twoWriters from './two-writers.ts'
 import * as upgrade from './upgrade.ts'
 import * as wrappers from './wrappers.ts'
 
@@ -39,8 +40,8 @@ export const comboHoleUnderCompaction = chain(compacted, frames.lostMiddleFrames
 export const comboHoleInFork = chain(forked, oneOf(frames.lostMiddleFrames, frames.lostLeadingFrames))
 export const comboBeheadedCompaction = chain(compacted, oneOf(frames.lostLeadingFrames, header.missingHeader))
 export const comboRestoreUnderCompaction = chain(compacted, frames.olderCopyRestored)
-export const comboTwoWritersAfterCompaction = chain(compacted, sequence.twoWritersInterleave)
-export const comboTwoWritersOnBadDisk = chain(sequence.twoWritersDiverge, oneOf(frames.zeroedSector, frames.tornTail))
+export const comboTwoWritersAfterCompaction = chain(compacted, twoWriters.twoWritersInterleave)
+export const comboTwoWritersOnBadDisk = chain(twoWriters.twoWritersDiverge, oneOf(frames.zeroedSector, frames.tornTail))
 export const comboStaleWriterThenRecompressed = chain(
   structure.stepsAfterTurnEnd,
   sequence.staleEndSeed,

@@ -1,6 +1,16 @@
 // Controls: unusual but healthy logs, which a repair must leave as they are.
 import { interruptedTurnClosers } from '../../judge/dsh-packages.ts'
-import { allOf, asSubagent, asText, choose, compacted, forked, insertAfter, twoMoreTurns } from '../edits.ts'
+import {
+  allOf,
+  asSubagent,
+  asText,
+  choose,
+  compacted,
+  forked,
+  insertAfter,
+  twoMoreTurns,
+  withQueuedPrompts,
+} from '../edits.ts'
 import { grow } from '../log.ts'
 import { jsonl, rowsOf } from '../storage.ts'
 
@@ -8,6 +18,7 @@ export const healthy = (log) => ({ ...log, expect: 'unchanged' })
 export const healthyPlainText = (log) => healthy(asText(log, jsonl(rowsOf(log))))
 export const healthyCompacted = (log, rng) => healthy(compacted(log, rng))
 export const healthyFork = (log, rng) => healthy(forked(log, rng))
+export const healthySteered = (log, rng) => healthy(withQueuedPrompts(log, rng))
 export const healthyQueuedPrompt = (log, rng) => healthy(grow(log, rng, (writer) => writer.enqueue()))
 
 export const healthyRetriesAndSubCalls = (log, rng) =>

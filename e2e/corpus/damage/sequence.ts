@@ -1,18 +1,7 @@
 // Sequence numbers that jump or step back, mostly because two processes wrote one file.
-import {
-  allOf,
-  asText,
-  choose,
-  closersAfter,
-  compacted,
-  editFrames,
-  frameOf,
-  lastTurn,
-  renumber,
-  twoMoreTurns,
-} from '../edits.ts'
-import { countThroughTurn, grow } from '../log.ts'
-import { jsonl, rowsOf, toRanges, writesOf } from '../storage.ts'
+import { allOf, asText, choose, closersAfter, compacted, renumber } from '../edits.ts'
+import { grow } from '../log.ts'
+import { jsonl, rowsOf, toRanges } from '../storage.ts'
 
 const endSeedAfter = ({ seq, time }, waitMs = 0) => ({
   type: 'session/end-seed',
@@ -32,41 +21,6 @@ export function closersRaceLiveWriter(log, rng) {
 export function staleEndSeed(log, rng) {
   const end = choose(log, rng, 'turn/end')
   return writeAfter(log, end, endSeedAfter(end, 900))
-}
-
-/** A second process took the log up after `sharedTurns` and went on by itself. */
-function secondWriter(log, rng, sharedTurns, script) {
-  const other = grow(log, rng, script, sharedTurns)
-  return {
-    theirs: other.events.slice(countThroughTurn(other.events, sharedTurns)),
-    both: { ...log, texts: { ...log.texts, ...other.texts }, anyOrder: true },
-  }
-}
-
-export function twoWritersDiverge(log, rng) {
-  const { both, theirs } = secondWriter(log, rng, lastTurn(log) - 2, twoMoreTurns)
-  return { ...both, events: [...log.events, ...theirs] }
-}
-
-/** Both processes wrote at once: in the order of their clocks, by turns, or at random. */
-export function twoWritersInterleave(log, rng) {
-  const sharedTurns = lastTurn(log) - rng.int(1, 3)
-  const { both, theirs } = secondWriter(log, rng, sharedTurns, (writer) => {
-    if (rng.int(0, 1)) writer.add('session/end-seed', {})
-    twoMoreTurns(writer)
-  })
-  const sharedCount = countThroughTurn(log.events, sharedTurns)
-  const queues = [log.events.slice(sharedCount), theirs].map((events) => writesOf(events, log.version))
-  const nextTime = ([[row]]) => row.time ?? row.time0
-  const whoWrites = rng.pick([
-    () => Number(nextTime(queues[1]) < nextTime(queues[0])),
-    (count) => count % 2,
-    () => rng.int(0, 1),
-  ])
-  return editFrames({ ...both, events: log.events.slice(0, sharedCount) }, (frames) => {
-    while (queues.every(({ length }) => length)) frames.push(frameOf(queues[whoWrites(frames.length)].shift()))
-    frames.push(...queues.flat().map(frameOf))
-  })
 }
 
 export function replayedEvents(log, rng) {

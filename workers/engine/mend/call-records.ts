@@ -1,9 +1,9 @@
 // Makes the records of one tool call agree on an id, a name and arguments that a strict provider accepts.
 import {
+  type Block,
   type CallBlock,
   type Entry,
   type EntryOf,
-  isCall,
   makeEntry,
   markChanged,
   type Reply,
@@ -71,9 +71,15 @@ function soundestArguments(advertised: string, started = advertised) {
   return started !== advertised && flaws(started) < flaws(advertised) ? started : advertised
 }
 
-function fromDeltas({ block, reply }: Call) {
-  const parts = partsByBlock(streamOf(reply))[reply.data.message.content.indexOf(block)]
-  return [blockFromDeltas(parts ?? [])].filter((streamed) => streamed !== undefined).find(isCall)
+/** For each block of the reply, the call that its deltas spell. */
+function streamedCalls(reply: Reply) {
+  const streamed = partsByBlock(streamOf(reply)).map(blockFromDeltas)
+  return new Map(
+    reply.data.message.content.map((block, at) => [
+      block,
+      streamed[at]?.type === 'tool-call' ? streamed[at] : undefined,
+    ]),
+  )
 }
 
 export class CallRecords {
@@ -86,24 +92,37 @@ export class CallRecords {
 
   /** Removes each block that repeats an earlier one exactly and never ran. */
   dropIdleCopies(calls: Call[]) {
-    return calls.filter(({ block, reply, start, result }, at) => {
-      if (start || result || !calls.slice(0, at).some((other) => sameJson(other.block, block))) return true
-      this.#context.report('call-id-repeated', reply, { id: block.id }, block)
-      reply.data.message.content = reply.data.message.content.filter((other) => other !== block)
-      rewriteStream(reply)
-      return false
-    })
+    if (calls.every(({ start, result }) => start ?? result)) return calls
+    const seen = new Set<string>()
+    const copies = new Set<Block>()
+    for (const { block, reply, start, result } of calls) {
+      const key = JSON.stringify([block.id, block.name, block.arguments])
+      if (seen.has(key) && !start && !result) {
+        this.#context.report('call-id-repeated', reply, { id: block.id }, block)
+        copies.add(block)
+      }
+      seen.add(key)
+    }
+    const reply = calls[0]?.reply
+    if (!reply || copies.size === 0) return calls
+    reply.data.message.content = reply.data.message.content.filter((block) => !copies.has(block))
+    rewriteStream(reply)
+    return calls.filter(({ block }) => !copies.has(block))
   }
 
+  /** `calls` are those of one reply. */
   align(calls: Call[], segment: Entry[]) {
-    const changed = calls.filter((call) => this.#mendBlock(call) || call.isRebuilt)
-    if (changed[0]) rewriteStream(changed[0].reply)
+    const reply = calls[0]?.reply
+    if (!reply) return
+    const streamed = calls.some(({ block }) => !block.id || !block.name) ? streamedCalls(reply) : undefined
+    const changed = calls.filter((call) => this.#mendBlock(call, streamed?.get(call.block)) || call.isRebuilt)
     for (const call of calls) {
       this.#alignStart(call)
       this.#alignResult(call)
-      const isOnlyUse = () => calls.every((other) => other === call || other.storedId !== call.storedId)
-      if (call.block.id !== call.storedId && isOnlyUse()) renameMentions(segment, call.storedId, call.block.id)
     }
+    if (changed.length === 0) return
+    rewriteStream(reply)
+    renameMentions(segment, calls)
   }
 
   /** DSH's migration refuses an empty id or name even in the stream of an attempt that failed. */
@@ -127,13 +146,12 @@ export class CallRecords {
     }
   }
 
-  #mendBlock(call: Call) {
+  #mendBlock(call: Call, streamed?: CallBlock) {
     const context = this.#context
     const { block, reply, start, result } = call
     const before = { ...block }
     if (!block.id || !block.name) {
       context.report('call-unnamed', start ?? reply)
-      const streamed = fromDeltas(call)
       block.id ||=
         [start?.data.callId, result?.data.message.source.callId, streamed?.id].find(Boolean) ??
         context.makeId('call', reply)
@@ -186,12 +204,16 @@ export class CallRecords {
 }
 
 /** Sub-calls and approvals name the call they belong to. */
-function renameMentions(segment: Entry[], from: string, to: string) {
+function renameMentions(segment: Entry[], calls: Call[]) {
+  // An id that several calls had tells nothing about which one was meant.
+  const newIds = new Map<unknown, string>()
+  for (const { storedId, block } of calls) newIds.set(storedId, newIds.has(storedId) ? storedId : block.id)
   for (const entry of segment) {
     if (!entry.kind.startsWith('sub-call/') && entry.type !== 'approval/asked') continue
     for (const [key, value] of Object.entries(entry.data)) {
-      if (value !== from || !['rootCallId', 'parentCallId', 'callId'].includes(key)) continue
-      Object.assign(entry.data, { [key]: to })
+      const id = ['rootCallId', 'parentCallId', 'callId'].includes(key) ? newIds.get(value) : undefined
+      if (id === undefined || id === value) continue
+      Object.assign(entry.data, { [key]: id })
       markChanged(entry)
     }
   }

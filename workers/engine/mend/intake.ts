@@ -66,14 +66,8 @@ export class Intake {
     const entry = this.#number(row)
     const isKept = PACKED_TYPES.has(entry.type) ? this.#readPacked(entry) : this.#readEvent(entry)
     if (!isKept) return undefined
-    const { sorted } = row
-    if (sorted?.shiftBy) {
-      mapReferences(
-        entry,
-        (seq) => (seq < sorted.shiftFrom ? seq : seq + sorted.shiftBy),
-        this.#context.dialect.version,
-      )
-    }
+    const { unseen, shiftBy = 0 } = row.sorted ?? {}
+    if (unseen) mapReferences(entry, (seq) => (seq < unseen.start ? seq : seq + shiftBy), this.#context.dialect.version)
     entry.gap = this.#gap
     this.#gap = undefined
     this.#fork.place(entry)

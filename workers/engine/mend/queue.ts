@@ -24,13 +24,15 @@ interface Queued {
   isHidden?: boolean
 }
 
+const lacksAuthor = ({ source }: Message, { dialect }: Context) =>
+  sameJson(source, dialect.pluginSource(UNKNOWN_AUTHOR))
+
 /** A queue entry and its delivered copy fill in each other's id and author. */
 function completeCopies(copy: Message, delivered: EntryOf<'user/message'>, context: Context) {
   const { data } = delivered
   if (!copy.id && data.id) copy.id = data.id
   else if (!data.id) data.id = copy.id ||= context.makeId('message', delivered)
-  if (!sameJson(data.source, context.dialect.pluginSource(UNKNOWN_AUTHOR))) return
-  data.source = structuredClone(copy.source)
+  if (lacksAuthor(data, context)) data.source = structuredClone(copy.source)
 }
 
 const isCopy = (a: Message, b: Message) => (a.id && b.id ? a.id === b.id : sameJson(a.content, b.content))
@@ -41,6 +43,11 @@ export class Queue {
   /** Taken from a queue for the coming step, and not seen as a message yet. */
   #claimed: Queued[] = []
   readonly #delivered = new Set<string>()
+  /** The ids in the queues. */
+  readonly #pending = new Set<string>()
+  /** Queued since the last gap. */
+  readonly #sinceGap = new Set<Queued>()
+  #latestGap?: Range
   /** A turn has begun, and has no prompt so far. */
   #awaitsPrompt = false
 
@@ -51,11 +58,12 @@ export class Queue {
   replay(segment: Entry[]): Entry[] {
     const out: Entry[] = []
     const delivered = segment.filter((entry) => entry.kind === 'user/message')
+    const incomplete = delivered.filter(({ data }) => !data.id || lacksAuthor(data, this.#context))
     for (const entry of segment) {
       this.#noteGaps(entry)
       if (entry.kind === 'agent/inbox/spliced') {
         for (const copy of entry.data.inserted) {
-          const twin = delivered.find(({ data }) => isCopy(copy, data))
+          const twin = (copy.id ? incomplete : delivered).find(({ data }) => isCopy(copy, data))
           if (twin) completeCopies(copy, twin, this.#context)
           copy.id ||= this.#context.makeId('message', entry)
         }
@@ -68,6 +76,7 @@ export class Queue {
         this.#claimed = this.#claimed.filter(({ gap }) => gap)
       } else if (entry.kind === 'session/end-seed' && entry.data.inherited) {
         this.#queues = { 'next-turn': [], 'next-step': [] }
+        this.#pending.clear()
       } else if (entry.kind === 'step/end' || entry.kind === 'chunk' || entry.kind.startsWith('assistant/')) {
         this.#restore(out)
       }
@@ -77,12 +86,22 @@ export class Queue {
   }
 
   #noteGaps({ gap, op }: Entry) {
-    if (!gap && typeof op !== 'object') return
-    for (const queued of [...this.#claimed, ...QUEUES.flatMap((name) => this.#queues[name])]) {
-      if (gap && gap.end >= gap.start) queued.gap ??= gap
-      if (queued.gap && typeof op === 'object')
-        queued.isHidden ||= op.start <= queued.gap.end && queued.gap.start <= op.end
+    // Closers that stand in for a gap repeat it, after entries that came later than the gap.
+    if (gap && gap !== this.#latestGap && gap.end >= gap.start) {
+      this.#latestGap = gap
+      for (const queued of this.#sinceGap) queued.gap = gap
+      this.#sinceGap.clear()
     }
+    if (typeof op !== 'object') return
+    for (const queued of [...this.#claimed, ...QUEUES.flatMap((name) => this.#queues[name])]) {
+      if (queued.gap) queued.isHidden ||= op.start <= queued.gap.end && queued.gap.start <= op.end
+    }
+  }
+
+  #take(target: QueueName, start: number, count: number) {
+    const taken = this.#queues[target].splice(start, count)
+    for (const { message } of taken) this.#pending.delete(message.id)
+    return taken
   }
 
   /** Keeps a splice within the queue. False if nothing of it is left. */
@@ -94,12 +113,16 @@ export class Queue {
 
     const removedCount = Math.min(data.removedCount ?? 0, queue.length)
     const start = Math.min(data.start, queue.length - removedCount)
-    const removed = queue.splice(start, removedCount)
-    const pending = new Set(QUEUES.flatMap((name) => this.#queues[name].map(({ message }) => message.id)))
+    const removed = this.#take(data.target, start, removedCount)
+    const pending = this.#pending
     const inserted = data.inserted.filter(({ id }) => !this.#delivered.has(id) && !pending.has(id) && pending.add(id))
-    queue.splice(start, 0, ...inserted.map((message) => ({ message })))
+    inserted.forEach((message, at) => {
+      const queued = { message }
+      queue.splice(start + at, 0, queued)
+      this.#sinceGap.add(queued)
+    })
     if (!data.outcome && inserted.length === 0) {
-      this.#claimed.push(...removed)
+      for (const queued of removed) this.#claimed.push(queued)
       if (removed.length) this.#awaitsPrompt = false
     }
 
@@ -112,19 +135,22 @@ export class Queue {
 
   #claim(target: QueueName, start: number, near: Entry, out: Entry[]) {
     this.#context.report('queue', near)
-    this.#claimed.push(...this.#queues[target].splice(start, 1))
+    this.#claimed.push(...this.#take(target, start, 1))
     out.push(makeEntry('agent/inbox/spliced', { target, start, removedCount: 1, inserted: [] }, near))
   }
 
   #deliver(entry: EntryOf<'user/message'>, out: Entry[]) {
     const isIt = ({ message }: Queued) => isCopy(message, entry.data)
-    for (const name of QUEUES) {
+    for (const name of entry.data.id && !this.#pending.has(entry.data.id) ? [] : QUEUES) {
       const at = this.#queues[name].findIndex(isIt)
       if (at >= 0) this.#claim(name, at, entry, out)
     }
-    const claimed = this.#claimed.find(isIt)
-    if (claimed) completeCopies(claimed.message, entry, this.#context)
-    this.#claimed = this.#claimed.filter((other) => other !== claimed)
+    const at = this.#claimed.findIndex(isIt)
+    const [claimed] = at < 0 ? [] : this.#claimed.splice(at, 1)
+    if (claimed) {
+      completeCopies(claimed.message, entry, this.#context)
+      this.#sinceGap.delete(claimed)
+    }
     if (isPrompt(entry)) this.#awaitsPrompt = false
     if (entry.data.id) this.#delivered.add(entry.data.id)
   }

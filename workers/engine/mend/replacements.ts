@@ -1,5 +1,13 @@
 // Places each message on the surface, and makes replacements and compactions name exactly what they hide.
-import { type Entry, type EntryOf, isReplacement, markChanged, markRenumbered, messageOf } from '../format/events.ts'
+import {
+  type Entry,
+  type EntryOf,
+  isReplacement,
+  markChanged,
+  markRenumbered,
+  messageOf,
+  textBlock,
+} from '../format/events.ts'
 import { sameJson } from '../rows/json.ts'
 import { LOST_SUMMARY } from './compactions.ts'
 import { type Context, Relearn } from './context.ts'
@@ -39,6 +47,7 @@ export class Replacements {
     if (!stretch?.isExact) this.#context.fixed('replacement', entry)
     if (stretch) return stretch
     if (entry.kind === 'tool/result') return 'dropped'
+    this.surface.displaced.add(entry.origin)
     Object.assign(entry, { op: 'append', cites: undefined })
     return undefined
   }
@@ -99,7 +108,7 @@ export class Replacements {
   #repeatResult(entry: EntryOf<'tool/result'>, { id, result }: Node) {
     if (!result) return
     const { data } = entry
-    const { turn, step, error, callId, isError } = result
+    const { turn, step, error, callId, isError, hasMeta } = result
     const output = this.#context.dialect.outputOf(data.message)
     if (
       data.message.id === id &&
@@ -107,24 +116,39 @@ export class Replacements {
       data.step === step &&
       output.toolCallId === callId &&
       output.isError === isError &&
+      (hasMeta || data.meta === undefined) &&
       sameJson(data.error, error)
     )
       return
     this.#context.fixed('replacement', entry)
     Object.assign(data, { turn, step, error })
+    if (!hasMeta) delete data.meta
     data.message.id = id
     data.message.source.callId = output.toolCallId = callId
     output.isError = isError
   }
 
-  /** DSH knows its closers by their ids. Before v3, one for a call that never started must end in its own seq. */
+  #keepOneText(closer: EntryOf<'tool/result'>) {
+    const { message } = closer.data
+    if (message.content.length === 1 && message.content[0]?.type === 'text') return
+    this.#context.fixed('invalid-field', closer, { field: 'content' }, message.content)
+    message.content = [textBlock(message.content.map((block) => (block.type === 'text' ? block.text : '')).join(''))]
+  }
+
+  /** DSH knows its closers by their ids. One for a call that never started ends in its own seq: a fork's always, a crash's before v3. */
   #nameCloser(entry: EntryOf<'tool/result'>) {
     const { message, error } = entry.data
     if (entry.state !== 'made' && error?.code !== 'TOOL_NOT_STARTED') return
-    const [, prefix = 'interrupted', callId] = CLOSER_ID.exec(message.id) ?? []
-    const hasMoved = this.#context.dialect.closed && entry.seq !== entry.origin
-    if (callId === message.source.callId && !hasMoved) return
-    if (callId === undefined && entry.state !== 'made') this.#context.report('message-id', entry)
+    const [, stored, callId, seq] = CLOSER_ID.exec(message.id) ?? []
+    const { dialect } = this.#context
+    const isFromFork = stored === 'forked' && dialect.version >= 4
+    const isMisshapen = isFromFork && entry.cites !== undefined
+    if (isFromFork && !isMisshapen) this.#keepOneText(entry)
+    const hasMoved = isFromFork ? Number(seq) !== entry.seq : dialect.closed && entry.seq !== entry.origin
+    if (callId === message.source.callId && !hasMoved && !isMisshapen) return
+    const wasWrong = callId === undefined || (isFromFork && (isMisshapen || Number(seq) !== entry.origin))
+    if (wasWrong && entry.state !== 'made') this.#context.report('message-id', entry)
+    const prefix = isMisshapen ? 'interrupted' : (stored ?? 'interrupted')
     message.id = `${prefix}-tool-result-${message.source.callId ?? ''}-${entry.seq}`
     markChanged(entry)
   }

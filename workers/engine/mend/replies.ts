@@ -80,13 +80,11 @@ function link(reply: Reply, attempt: Chunk[], context: Context) {
 }
 
 /** Deltas on both sides of a gap would join into words that nobody wrote, so only the first stretch counts. */
-function survivingBlock(parts: StreamPart[], attempt: Chunk[]) {
+function survivingBlock(parts: StreamPart[], gapsBefore: Map<Entry, number>) {
   const finished = finishedBlock(parts)
   if (finished) return structuredClone(finished)
-  const start = attempt.findIndex((chunk) => chunk === parts[0]?.holder)
-  const cut = attempt.findIndex(({ gap }, at) => at > start && gap)
-  const unbroken = new Set<Entry>(cut < 0 ? attempt : attempt.slice(0, cut))
-  const block = blockFromDeltas(parts.filter(({ holder }) => unbroken.has(holder)))
+  const first = parts[0] && gapsBefore.get(parts[0].holder)
+  const block = blockFromDeltas(parts.filter(({ holder }) => gapsBefore.get(holder) === first))
   return block?.type === 'tool-call' ? undefined : block
 }
 
@@ -96,7 +94,9 @@ function rebuild(attempt: Chunk[], isToolStep: boolean, context: Context): Reply
   if (!last || finish === 'error' || finish === 'aborted') return undefined
   const parts = partsOfChunks(attempt)
   const blocks = partsByBlock(parts)
-  const content = blocks.flatMap((block) => survivingBlock(block, attempt) ?? [])
+  let gaps = 0
+  const gapsBefore = new Map(attempt.map((chunk) => [chunk, chunk.gap ? ++gaps : gaps]))
+  const content = blocks.flatMap((block) => survivingBlock(block, gapsBefore) ?? [])
   if (!content.some((block) => block.type === 'tool-call' || (block.type === 'text' && block.text) || isToolStep))
     return undefined
 
@@ -153,7 +153,8 @@ export function linkReplies(segment: Entry[], context: Context): Entry[] {
       const reply = isToolStep || gap || isCutOff ? rebuild(attempt, isToolStep, context) : undefined
       if (reply) {
         if (!isCutOff) context.report('reply-rebuilt', reply)
-        linked.push(Object.assign(reply, { gap }))
+        // Right behind its chunks, because a fork's boundary may not come between them.
+        linked.splice(linked.lastIndexOf(attempt.at(-1) as Chunk) + 1, 0, Object.assign(reply, { gap }))
       }
       attempt = []
     }

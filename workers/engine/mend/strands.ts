@@ -1,35 +1,15 @@
 // Decides which writer wrote each row. A strand is a run of rows with consecutive seqs, wherever they lie in the file.
-import type { Span } from '../container/piece-reader.ts'
-import { eventCount, seqOf, timeOf } from '../format/packed-rows.ts'
 import type { Report } from '../report.ts'
-import { isCount, isList, isObject, type JsonObject } from '../rows/json.ts'
-import type { Row } from '../rows/row-splitter.ts'
+import { type Mark, onlyCloses } from './marks.ts'
 
 const BUCKET_SEQS = 64
+/** A row is compared with no more rivals than this. Further branches are kept all the same. */
+const MAX_RIVALS = 16
 /** DSH gathers events for this long before it writes them. */
 const WRITE_WINDOW_MS = 200
-const CLOSER_CODES = new Set<unknown>(['TOOL_OUTCOME_UNKNOWN', 'TOOL_NOT_STARTED'])
-
-/** What is kept of a row while the order is worked out. */
-export interface Mark extends Span {
-  seq: number
-  /** 0 for a row without a seq, which stays behind the row before it. */
-  count: number
-  /** Set when it stands for one member of a packed row. */
-  member?: number
-  time: number
-  line: number
-  byte: number
-  unverified: boolean
-  isVerbatim: boolean
-  type: unknown
-  /** Where the writer stood, as `turn/step`. */
-  place?: string
-  /** Ids that tie it to nearby rows of the same writer. */
-  ids?: unknown[]
-  /** DSH writes such a row when it opens a session that it takes for crashed. */
-  isCloser: boolean
-}
+/** Events that DSH logs in one go are at most this far apart. */
+const SAME_TICK_MS = 5
+const LONG_WAIT_MS = 3_600_000
 
 interface Strand {
   marks: Mark[]
@@ -38,42 +18,6 @@ interface Strand {
   /** It began on a seq that another strand has. */
   isBranch: boolean
 }
-
-const member = (value: unknown, key: string) => (isObject(value) ? value[key] : undefined)
-
-function idsOf(data: JsonObject) {
-  const listed = [data.inserted, member(data.message, 'content')].flatMap((list) => (isList(list) ? list : []))
-  const ids = [
-    data.id,
-    data.callId,
-    member(member(data.message, 'source'), 'callId'),
-    ...listed.map((item) => member(item, 'id')),
-  ]
-  return ids.some(Boolean) ? ids.filter(Boolean) : undefined
-}
-
-export function markOf({ value, offset, length, line, byte, unverified, stored }: Row, previous?: Mark): Mark {
-  const { type } = value
-  const data = isObject(value.data) ? value.data : {}
-  const seq = seqOf(value)
-  const isCloser =
-    type === 'step/end' ||
-    (type === 'session/end-seed' && !data.inherited) ||
-    (type === 'turn/end' && member(data.reason, 'kind') === 'interrupted') ||
-    (type === 'tool/result' && CLOSER_CODES.has(member(data.error, 'code')))
-  return {
-    ...{ offset, length, line, byte, unverified, type, isCloser },
-    seq: seq ?? (previous ? previous.seq + previous.count : 0),
-    count: seq === undefined ? 0 : eventCount(value),
-    time: timeOf(value) ?? 0,
-    isVerbatim: stored !== undefined,
-    place: isCount(data.turn) && isCount(data.step) ? `${data.turn}/${data.step}` : undefined,
-    ids: idsOf(data),
-  }
-}
-
-const onlyCloses = (marks: Mark[]) =>
-  marks.every(({ isCloser }) => isCloser) && marks.some(({ type }) => type !== 'step/end')
 
 /** Closers are written together, all with one time. They begin with the first error result, if there is one. */
 function startOfClosers(marks: Mark[], inside: number) {
@@ -85,9 +29,14 @@ function startOfClosers(marks: Mark[], inside: number) {
   return start
 }
 
-function addTo<Value>(lists: Map<number, Value[]>, key: number, value: Value) {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value])
+/** A full list forgets its oldest member. */
+function addTo<Value>(lists: Map<number, Value[]>, key: number, value: Value, limit: number) {
+  const list = lists.get(key)
+  if (!list) lists.set(key, [value])
+  else if (list.push(value) > limit) list.shift()
 }
+
+const successionOf = ({ marks }: Strand, next: Mark) => `${marks.at(-1)?.sort ?? ''}${next.sort}`
 
 export class Strands {
   /** One past the highest seq so far. */
@@ -97,6 +46,8 @@ export class Strands {
   readonly #byEnd = new Map<number, Strand[]>()
   readonly #buckets = new Map<number, [Mark, Strand][]>()
   readonly #dropped = new Set<Mark>()
+  /** Which type has followed which, where there was no doubt about the writer. */
+  readonly #successions = new Set<string>()
   #latest?: Strand
 
   constructor(report: Report) {
@@ -104,7 +55,9 @@ export class Strands {
   }
 
   holding(seq: number) {
-    return this.#holders(seq).map(([mark]) => mark)
+    return this.#holders(seq)
+      .slice(-MAX_RIVALS)
+      .map(([mark]) => mark)
   }
 
   isAwaited({ seq }: Mark) {
@@ -119,7 +72,7 @@ export class Strands {
     this.#setEnd(strand, mark.seq + mark.count)
     this.end = Math.max(this.end, strand.end)
     for (let bucket = Math.floor(mark.seq / BUCKET_SEQS); bucket * BUCKET_SEQS < strand.end; bucket++) {
-      addTo(this.#buckets, bucket, [mark, strand])
+      addTo(this.#buckets, bucket, [mark, strand], MAX_RIVALS * BUCKET_SEQS)
     }
   }
 
@@ -130,7 +83,8 @@ export class Strands {
     for (const strand of this.#all.toSorted((a, b) => a.start - b.start)) {
       const [first] = strand.marks
       if (!first) continue
-      const [branch] = branches.filter((other) => endOf(other) <= strand.start).sort((a, b) => endOf(b) - endOf(a))
+      const rivals = [...branches.slice(0, 1), ...branches.slice(-MAX_RIVALS)]
+      const [branch] = rivals.filter((other) => endOf(other) <= strand.start).sort((a, b) => endOf(b) - endOf(a))
       const params = { count: strand.marks.length, expected: endOf(branches[0] ?? []), got: strand.start }
       if (branch) branch.push(strand)
       else if (branches.length && onlyCloses(strand.marks)) this.#report.add('stale-closers', first, params)
@@ -162,7 +116,7 @@ export class Strands {
     if (others.length) this.#byEnd.set(strand.end, others)
     else this.#byEnd.delete(strand.end)
     strand.end = end
-    addTo(this.#byEnd, end, strand)
+    addTo(this.#byEnd, end, strand, MAX_RIVALS)
   }
 
   #begin({ seq }: Mark) {
@@ -173,8 +127,19 @@ export class Strands {
 
   #strandFor(mark: Mark) {
     const candidates = this.#endingAt(mark.seq)
-    if (candidates.length < 2) return candidates[0] ?? this.#afterStaleClosers(mark)
-    return candidates.reduce((best, strand) => (this.#fit(strand, mark) > this.#fit(best, mark) ? strand : best))
+    const [only] = candidates
+    if (!only) return this.#afterStaleClosers(mark)
+    if (candidates.length === 1) {
+      this.#successions.add(successionOf(only, mark))
+      return only
+    }
+    // The row may suit both strands alike, and its rival only one of them.
+    const { rival } = mark
+    const claims = candidates.map((strand) => {
+      const isSameWrite = strand === this.#latest && mark.time - (strand.marks.at(-1)?.time ?? 0) <= WRITE_WINDOW_MS
+      return this.#fit(strand, mark) + Number(isSameWrite) - (rival ? this.#fit(strand, rival) : 0)
+    })
+    return candidates[claims.indexOf(Math.max(...claims))]
   }
 
   /** A writer that was still alive carries on from where another process began to close its turn. */
@@ -192,21 +157,22 @@ export class Strands {
     return undefined
   }
 
-  /** Shared ids count most, then having been written together, then the step, then nearness in time. */
+  /** Each sign outweighs all below it. The wait settles the rest: squared, so that who asked first is answered first. */
   #fit(strand: Strand, mark: Mark) {
     const recent = strand.marks.slice(-20)
-    const wait = mark.time - (recent.at(-1)?.time ?? 0)
-    const sharesId = recent.some(({ ids }) => ids?.some((id) => mark.ids?.includes(id)))
-    const isSameWrite = strand === this.#latest && wait >= 0 && wait <= WRITE_WINDOW_MS
-    const isSameStep = mark.place !== undefined && recent.at(-1)?.place === mark.place
+    const wait = mark.since - (recent.at(-1)?.time ?? 0)
     const isStale = strand.isBranch && strand.marks.length === recent.length && onlyCloses(recent)
-    const nearness = (wait < 0 ? -1 : 1) / (2 + Math.abs(wait))
-    return (
-      8 * Number(sharesId) +
-      4 * Number(isSameWrite) +
-      2 * Number(isSameStep) -
-      16 * Number(isStale && !mark.isCloser) +
-      nearness
-    )
+    const signs = [
+      !isStale || mark.isCloser,
+      recent.some(({ ids }) => ids?.some((id) => mark.ids?.includes(id))),
+      wait >= 0,
+      this.#successions.has(successionOf(strand, mark)),
+      mark.place !== undefined &&
+        mark.type !== 'step/start' &&
+        recent.findLast(({ place }) => place)?.place === mark.place,
+      wait <= SAME_TICK_MS,
+      wait <= WRITE_WINDOW_MS,
+    ]
+    return signs.reduce((score, sign) => 2 * score + Number(sign), 0) - Math.min(0.9, (wait / LONG_WAIT_MS) ** 2)
   }
 }

@@ -10,7 +10,11 @@ export interface Node {
   gap: Range | undefined
   id: string
   /** All that a replacement of this tool result must repeat. */
-  result?: Pick<EntryOf<'tool/result'>['data'], 'turn' | 'step' | 'error'> & { callId: string; isError?: boolean }
+  result?: Pick<EntryOf<'tool/result'>['data'], 'turn' | 'step' | 'error'> & {
+    callId: string
+    isError?: boolean
+    hasMeta: boolean
+  }
 }
 
 /** A stretch of the surface, by position, with both ends included. */
@@ -25,8 +29,11 @@ export class Surface {
   readonly nodes: Node[] = []
   /** The system message that nothing else may replace. */
   head?: Node
+  /** The origins of replacements that found nothing left to hide, and so stand later than they did. */
+  readonly displaced = new Set<number>()
   readonly #context: Context
   readonly #origins: number[] = []
+  readonly #live = new Set<number>()
   readonly #ids = new Set<string>()
 
   constructor(context: Context) {
@@ -46,7 +53,10 @@ export class Surface {
     if (!stretch) return this.nodes.length
     const { from, to } = stretch
     this.#origins.splice(from, to - from + 1)
-    for (const { id } of this.nodes.splice(from, to - from + 1)) this.#ids.delete(id)
+    for (const { id, origin } of this.nodes.splice(from, to - from + 1)) {
+      this.#ids.delete(id)
+      this.#live.delete(origin)
+    }
     return from
   }
 
@@ -62,24 +72,32 @@ export class Surface {
     if (entry.kind === 'tool/result') {
       const { turn, step, error } = entry.data
       const { toolCallId: callId, isError } = this.#context.dialect.outputOf(message)
-      node.result = { turn, step, error, callId, isError }
+      node.result = { turn, step, error, callId, isError, hasMeta: entry.data.meta !== undefined }
     }
     if (entry.kind === 'system/message' && at === 0) this.head = node
     this.nodes.splice(at, 0, node)
     this.#origins.splice(at, 0, entry.origin)
     this.#ids.add(message.id)
+    if (entry.origin >= 0) this.#live.add(entry.origin)
   }
 
   /** The stretch that `range` and `cited` were meant to name, as far as it survives and may be replaced by `entry`. */
   find(range: Range, cited: number[], entry: Entry): Stretch | undefined {
-    const stretch = this.#exactly(range, cited) ?? this.#roughly(range, cited)
+    const stretch = this.#exactly(range, cited) ?? this.#seenBy(entry, this.#roughly(range, cited, entry))
     if (entry.kind === 'tool/result') return this.#oneResult(stretch, entry.data.message.source.callId)
     if (entry.kind === 'system/message' && this.head && (!stretch || stretch.from === 0)) {
       return { from: 0, to: 0, isExact: stretch?.to === 0 && stretch.isExact }
     }
     if (!stretch || entry.kind === 'compaction/prune') return stretch
-    // A call and its result leave together, or the provider would reject what stays.
     let { from, to } = stretch
+    if (this.displaced.has(range.start)) {
+      const named = new Set(cited)
+      const first = this.nodes.findIndex(({ origin, gap }) =>
+        gap ? cited.some((seq) => gap.start <= seq && seq <= gap.end) : named.has(origin),
+      )
+      if (first >= 0) from = Math.min(from, first)
+    }
+    // A call and its result leave together, or the provider would reject what stays.
     while (from > 0 && this.nodes[from]?.result) from--
     while (this.nodes[to + 1]?.result) to++
     if (this.head) from = Math.max(from, 1)
@@ -87,7 +105,7 @@ export class Surface {
   }
 
   #indexOf(origin: number) {
-    return origin < 0 ? -1 : this.#origins.lastIndexOf(origin)
+    return this.#live.has(origin) ? this.#origins.lastIndexOf(origin) : -1
   }
 
   #exactly({ start, end }: Range, cited: number[]): Stretch | undefined {
@@ -99,21 +117,40 @@ export class Surface {
       : undefined
   }
 
-  #roughly(range: Range, cited: number[]): Stretch | undefined {
-    const live = new Set(this.#origins)
-    const correct = (seq: number) => this.#context.drift.correct(seq, (guess) => live.has(guess))
-    const [start, end] = [correct(range.start), correct(range.end)]
-    const named = [start, end, ...cited.map(correct)].filter((seq) => seq >= 0)
+  #roughly(range: Range, cited: number[], entry: Entry): Stretch | undefined {
+    const isLive = (seq: number) => this.#live.has(seq)
+    const correct = (seq: number) => this.#context.drift.correct(seq, isLive)
+    const [start, end, listed] = [correct(range.start), correct(range.end), cited.map(correct)]
+    const named = [start, end, ...listed].filter((seq) => seq >= 0)
     const namedSet = new Set(named)
+    // A range goes by position, so its numbers count only where no list says better.
+    const goesByNumber = start >= 0 && !listed.some((seq) => seq !== start && seq !== end && isLive(seq))
     const isMeant = ({ origin, gap }: Node) =>
       gap
         ? named.some((seq) => gap.start <= seq && seq <= gap.end)
-        : namedSet.has(origin) || (start >= 0 && start <= origin && origin <= end)
+        : namedSet.has(origin) || (goesByNumber && start <= origin && origin <= end)
     let [from, to] = [this.#indexOf(start), this.#indexOf(end)]
     if (from >= 0 && to >= 0 && to < from) from = to = -1
+    // A compaction that begins with a lost checkpoint also stands for all that this checkpoint hid.
+    if (from < 0 && this.#isCompaction(entry) && listed.some((seq) => seq < start)) from = 0
     if (from < 0) from = this.nodes.findIndex(isMeant)
     if (to < 0) to = this.nodes.findLastIndex(isMeant)
     return from < 0 || to < from ? undefined : { from, to, isExact: false }
+  }
+
+  #isCompaction({ kind, data }: Entry) {
+    return kind === 'compaction/summary' || (kind === 'user/message' && this.#context.dialect.isCheckpoint(data.source))
+  }
+
+  /** One writer's summary does not stand for another's messages, so it hides only what comes after those. */
+  #seenBy({ row }: Entry, stretch: Stretch | undefined): Stretch | undefined {
+    const unseen = row.sorted?.unseen
+    if (!stretch || !unseen) return stretch
+    const last = this.nodesOf(stretch).findLastIndex(({ origin }) => unseen.start <= origin && origin <= unseen.end)
+    if (last < 0) return stretch
+    let from = stretch.from + last + 1
+    while (this.nodes[from]?.result) from++
+    return from > stretch.to ? undefined : { ...stretch, from }
   }
 
   #oneResult(stretch: Stretch | undefined, callId?: string): Stretch | undefined {

@@ -15,6 +15,9 @@ import { makeReply } from './replies.ts'
 type Start = EntryOf<'tool/call'>
 type Result = EntryOf<'tool/result'>
 
+/** Calls start and end in their order, so it is nearly always the first. */
+const remove = (calls: Call[], call: Call) => (calls[0] === call ? calls.shift() : calls.splice(calls.indexOf(call), 1))
+
 class StepPairing {
   readonly out: Entry[] = []
   readonly #context: Context
@@ -23,6 +26,11 @@ class StepPairing {
   /** The latest reply, while nothing but results has reached the model after it. */
   #reply?: Reply
   #calls: Call[] = []
+  /** Those of the calls that have no result yet, and those that have no start either. */
+  #open: Call[] = []
+  #unstarted: Call[] = []
+  /** Every id that a start or a result of this step names. Only damage needs them. */
+  #mentions?: { starts: Set<string>; results: Set<string | undefined> }
   /** Messages that must wait, because a provider wants results right after their calls. */
   #waiting: Entry[] = []
   #gap: Entry['gap']
@@ -43,6 +51,8 @@ class StepPairing {
       this.#calls = entry.data.message.content
         .filter(isCall)
         .map((block) => ({ block, reply: entry, storedId: block.id }))
+      this.#open = [...this.#calls]
+      this.#unstarted = [...this.#calls]
     } else if (entry.op === 'append') return this.#addMessage(entry)
     this.out.push(entry)
   }
@@ -51,26 +61,37 @@ class StepPairing {
   #hidesCalls(entry: Entry) {
     const range =
       entry.kind === 'compaction/summary' ? entry.data.shadowedRange : entry.kind === 'user/message' && entry.op
-    return typeof range === 'object' && this.#calls.some(({ reply }) => range.end >= reply.origin)
+    return typeof range === 'object' && range.end >= (this.#calls[0]?.reply.origin ?? Infinity)
   }
 
   #addMessage(entry: Entry) {
-    if (this.#calls.some(({ result }) => !result)) return void this.#waiting.push(entry)
+    if (this.#open.length) return void this.#waiting.push(entry)
     this.#reply = undefined
     this.out.push(entry)
   }
 
+  get #mentioned() {
+    return (this.#mentions ??= {
+      starts: new Set(this.#segment.flatMap(({ kind, data }) => (kind === 'tool/call' ? [data.callId] : []))),
+      results: new Set(
+        this.#segment.flatMap(({ kind, data }) => (kind === 'tool/result' ? [data.message.source.callId] : [])),
+      ),
+    })
+  }
+
   #addStart(start: Start): void {
     const { callId, name, arguments: args } = start.data
-    const unstarted = this.#calls.filter((call) => !call.start && !call.result)
+    const unstarted = this.#unstarted
+    const isSameId = ({ storedId }: Call) => storedId === callId
     const isSameJob = ({ block }: Call) => block.name === name && block.arguments === args
-    const sameId = unstarted.filter(({ storedId }) => storedId === callId)
-    const isClaimed = ({ storedId }: Call) =>
-      this.#segment.some((other) => other.kind === 'tool/call' && other.data.callId === storedId)
-    const call = sameId.find(isSameJob) ?? sameId[0] ?? unstarted.find((other) => isSameJob(other) && !isClaimed(other))
-    if (!call && this.#calls.some((other) => other.storedId === callId && isSameJob(other))) {
+    const isSame = (other: Call) => isSameId(other) && isSameJob(other)
+    const call =
+      unstarted.find(isSame) ??
+      unstarted.find(isSameId) ??
+      unstarted.find((other) => isSameJob(other) && !this.#mentioned.starts.has(other.storedId))
+    if (call) remove(unstarted, call)
+    else if (this.#calls.some(isSame))
       return this.#context.report('call-id-repeated', start, { id: callId }, start.data)
-    }
     ;(call ?? this.#advertise(start, unstarted[0]?.block)).start = start
     this.out.push(start)
   }
@@ -86,31 +107,32 @@ class StepPairing {
     content.splice(before ? content.indexOf(before) : content.length, 0, block)
     const call: Call = { block, reply, storedId: id, isRebuilt: true }
     this.#calls.push(call)
+    this.#open.push(call)
     return call
   }
 
   #callOf(result: Result) {
     const { callId } = result.data.message.source
-    const open = this.#calls.filter((call) => !call.result)
     const idOf = (call: Call) => call.start?.data.callId ?? call.storedId
-    const named = open.filter((call) => idOf(call) === callId)
-    const cited = open.find(({ start }) => start && result.cites?.includes(start.origin))
-    if (!cited || named.includes(cited)) return cited ?? named[0]
+    const cited = result.cites && this.#open.find(({ start }) => start && result.cites?.includes(start.origin))
+    if (cited && idOf(cited) === callId) return cited
+    const named = this.#open.find((call) => idOf(call) === callId)
     // The id and the citation disagree. The id is wrong if no other result claims the cited call.
-    const isNamed = (entry: Entry) => entry.kind === 'tool/result' && entry.data.message.source.callId === idOf(cited)
-    return this.#segment.some(isNamed) ? named[0] : cited
+    return cited && !(named && this.#mentioned.results.has(idOf(cited))) ? cited : named
   }
 
   #addResult(result: Result): void {
     const call = this.#callOf(result)
     if (!call) return this.#addMessage(this.#asInjected(result))
     call.result = result
+    remove(this.#open, call)
+    if (!call.start) remove(this.#unstarted, call)
     if (!call.start && !isNotStarted(result, this.#context)) {
       this.#context.report('call-incomplete', result, { id: call.storedId })
       this.out.push((call.start = makeStart(call, result)))
     }
     this.out.push(result)
-    if (this.#calls.some((other) => !other.result)) return
+    if (this.#open.length) return
     for (const message of this.#waiting.splice(0)) {
       this.#context.report('result-separated', message)
       this.#addMessage(message)
@@ -143,7 +165,9 @@ class StepPairing {
     }
     this.#records.align(calls, this.#segment)
     this.#calls = []
-    this.out.push(...this.#waiting.splice(0))
+    this.#open = []
+    this.#unstarted = []
+    for (const message of this.#waiting.splice(0)) this.out.push(message)
   }
 }
 

@@ -6,7 +6,8 @@ import { expandRow } from '../format/packed-rows.ts'
 import type { Report } from '../report.ts'
 import { type JsonObject, parseObject, sameJson } from '../rows/json.ts'
 import type { Row } from '../rows/row-splitter.ts'
-import { type Mark, markOf, Strands } from './strands.ts'
+import { linkRivals, type Mark, markOf, onlyCloses } from './marks.ts'
+import { Strands } from './strands.ts'
 
 const BATCH_ROWS = 500
 
@@ -85,6 +86,27 @@ async function separate(marks: Mark[], reader: PieceReader, report: Report) {
   return strands.branches()
 }
 
+/** The closers with which a second process took up a turn that the first was still working on. */
+function leadingClosers(branch: Mark[]) {
+  const end = branch.findIndex(({ isCloser, type }) => !isCloser || type === 'session/end-seed')
+  const closers = branch.slice(0, Math.max(end, 0))
+  return onlyCloses(closers) ? closers : []
+}
+
+/**
+ * Of two branches, one can follow the shared rows directly. A compaction needs that place most, since it hides one
+ * unbroken stretch. Next comes the writer that finished the running turn.
+ */
+function inBestOrder(branches: Mark[][]) {
+  const [trunk = [], other = []] = branches
+  const fork = trunk.findIndex(({ seq, count }) => count && seq === other[0]?.seq)
+  if (branches.length !== 2 || fork < 0) return branches
+  const need = (branch: Mark[]) =>
+    2 * Number(branch.some(({ hides }) => hides)) - Math.sign(leadingClosers(branch).length)
+  const tail = trunk.slice(fork)
+  return need(other) > need(tail) ? [[...trunk.slice(0, fork), ...other], tail] : branches
+}
+
 export async function* untangle(
   batches: AsyncIterable<Row[]>,
   reader: PieceReader,
@@ -100,16 +122,20 @@ export async function* untangle(
   }
   yield headers
   mendLoneNumbers(marks, report)
+  linkRivals(marks)
 
   let end = 0
   let batch: Row[] = []
-  for (const [index, branch] of (await separate(marks, reader, report)).entries()) {
+  for (const [index, branch] of inBestOrder(await separate(marks, reader, report)).entries()) {
     const shiftFrom = branch[0]?.seq ?? 0
-    const shiftBy = index ? end - shiftFrom : 0
+    const closers = index ? branch.splice(0, leadingClosers(branch).length) : []
+    if (closers[0]) report.add('stale-closers', closers[0], { count: closers.length, expected: end, got: shiftFrom })
+    const shiftBy = index ? end - (branch[0]?.seq ?? 0) : 0
+    const unseen = index ? { start: shiftFrom, end: end - 1 } : undefined
     for (const mark of branch) {
       const row = await rowAt(mark, reader)
       const seq = mark.count ? mark.seq + shiftBy : undefined
-      row.sorted = { seq, shiftFrom, shiftBy, startsBranch: index > 0 && mark === branch[0] }
+      row.sorted = { seq, unseen, shiftBy, startsBranch: index > 0 && mark === branch[0] }
       end = mark.seq + shiftBy + mark.count
       if (batch.push(row) < BATCH_ROWS) continue
       yield batch

@@ -1,4 +1,4 @@
-import { type Bytes, decodeText } from '../container/bytes.ts'
+import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
 import { MAX_DEPTH, MIB, Refused } from '../limits.ts'
 
 export type JsonObject = Record<string, unknown>
@@ -38,9 +38,15 @@ export function readableFields(text: string): JsonObject {
   return JSON.parse(`{${fields.filter((field) => isJson(`{${field}}`)).join()}}`) as JsonObject
 }
 
+/** All else that JSON has outside strings. */
+const PLAIN_BYTES = new Set(encodeText(' \t\r\n,:+-.0123456789Eaeflnrstu'))
+
 const tooDeep = () => new Refused('too-deep', { limit: MAX_DEPTH })
 
-/** Where the brackets that open at `start` are closed again, or -1. */
+/**
+ * Where the brackets that open at `start` are closed again, or -1. It stops at the first byte that cannot be
+ * JSON: after a cut inside a string, the brackets of later text would count as nesting.
+ */
 export function objectEnd(bytes: Bytes, start: number) {
   for (let at = start, depth = 0; at < bytes.length; at++) {
     const byte = bytes[at]
@@ -48,7 +54,9 @@ export function objectEnd(bytes: Bytes, start: number) {
       for (at++; at < bytes.length && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++
     } else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
       if (++depth > MAX_DEPTH) throw tooDeep()
-    } else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --depth === 0) return at + 1
+    } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) {
+      if (--depth === 0) return at + 1
+    } else if (!PLAIN_BYTES.has(byte ?? 0)) return -1
   }
   return -1
 }

@@ -22,8 +22,15 @@ export interface Row extends Span, Place {
   unverified: boolean
   /** Set when it stands for a run of skimmed chunk rows. */
   run?: { count: number; lines: Bytes }
-  /** Set when rows had to be sorted: its seq in that order, and how its branch's references move with it. */
-  sorted?: { seq: number | undefined; shiftFrom: number; shiftBy: number; startsBranch: boolean }
+  /** Set when rows had to be sorted. */
+  sorted?: {
+    seq: number | undefined
+    /** The seqs of the branches that now stand between the shared rows and its own. */
+    unseen?: { start: number; end: number }
+    /** How far its branch has moved, and with it each reference into that branch. */
+    shiftBy: number
+    startsBranch: boolean
+  }
 }
 
 const isOpener = (line: Bytes) => line.length <= 5 && /^\ufeff?[{[]\r?$/.test(decodeText(line))

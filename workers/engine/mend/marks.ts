@@ -1,0 +1,91 @@
+// The few facts about a row by which it is sorted and its writer is told.
+import type { Span } from '../container/piece-reader.ts'
+import { eventCount, seqOf, timeOf } from '../format/packed-rows.ts'
+import { isCount, isList, isObject, type JsonObject } from '../rows/json.ts'
+import type { Row } from '../rows/row-splitter.ts'
+
+const CLOSER_CODES = new Set<unknown>(['TOOL_OUTCOME_UNKNOWN', 'TOOL_NOT_STARTED'])
+
+/** What is kept of a row while the order is worked out. */
+export interface Mark extends Span {
+  seq: number
+  /** 0 for a row without a seq, which stays behind the row before it. */
+  count: number
+  /** Set when it stands for one member of a packed row. */
+  member?: number
+  time: number
+  /** When its writer began on it: for a reply that carries its stream, the time of the first chunk. */
+  since: number
+  line: number
+  byte: number
+  unverified: boolean
+  isVerbatim: boolean
+  type: unknown
+  /** Finer than the type: it tells chunks by kind and block, and a queue's inserts from its claims. */
+  sort: string
+  /** The next row in the file with the same seq. */
+  rival?: Mark
+  /** Where the writer stood, as `turn/step`. */
+  place?: string
+  /** Ids that tie it to nearby rows of the same writer. */
+  ids?: unknown[]
+  /** DSH writes such a row when it opens a session that it takes for crashed. */
+  isCloser: boolean
+  /** It hides earlier messages, as a compaction or an undo does. */
+  hides: boolean
+}
+
+const member = (value: unknown, key: string) => (isObject(value) ? value[key] : undefined)
+
+function idsOf(data: JsonObject) {
+  const listed = [data.inserted, member(data.message, 'content')].flatMap((list) => (isList(list) ? list : []))
+  const ids = [
+    data.id,
+    data.callId,
+    member(data.chunk, 'id'),
+    member(member(data.chunk, 'block'), 'id'),
+    member(member(data.message, 'source'), 'callId'),
+    ...listed.map((item) => member(item, 'id')),
+  ]
+  return ids.some(Boolean) ? ids.filter(Boolean) : undefined
+}
+
+function sortOf(type: unknown, { type: chunkType = type, index, target, removedCount }: JsonObject) {
+  return JSON.stringify([chunkType, index, target, removedCount]).replace('-chunks', '-delta')
+}
+
+export function markOf({ value, offset, length, line, byte, unverified, stored }: Row, previous?: Mark): Mark {
+  const { type } = value
+  const data = isObject(value.data) ? value.data : {}
+  const seq = seqOf(value)
+  const time = timeOf(value) ?? 0
+  const firstChunk = isList(data.stream) ? data.stream[0] : undefined
+  const isCloser =
+    type === 'step/end' ||
+    (type === 'session/end-seed' && !data.inherited) ||
+    (type === 'turn/end' && member(data.reason, 'kind') === 'interrupted') ||
+    (type === 'tool/result' && CLOSER_CODES.has(member(data.error, 'code')))
+  return {
+    ...{ offset, length, line, byte, unverified, type, isCloser },
+    seq: seq ?? (previous ? previous.seq + previous.count : 0),
+    count: seq === undefined ? 0 : eventCount(value),
+    time,
+    since: (isObject(firstChunk) ? timeOf(firstChunk) : undefined) ?? time,
+    sort: sortOf(type, isObject(data.chunk) ? data.chunk : data),
+    isVerbatim: stored !== undefined,
+    place: isCount(data.turn) && isCount(data.step) ? `${data.turn}/${data.step}` : undefined,
+    ids: idsOf(data),
+    hides: isObject(value.surfaceOp) && type !== 'tool/result' && type !== 'system/message',
+  }
+}
+
+export function linkRivals(marks: Mark[]) {
+  const next = new Map<number, Mark>()
+  for (const mark of marks.toReversed()) {
+    mark.rival = next.get(mark.seq)
+    next.set(mark.seq, mark)
+  }
+}
+
+export const onlyCloses = (marks: Mark[]) =>
+  marks.every(({ isCloser }) => isCloser) && marks.some(({ type }) => type !== 'step/end')
