@@ -118,7 +118,7 @@ class StepPairing {
     if (cited && idOf(cited) === callId) return cited
     const named = this.#open.find((call) => idOf(call) === callId)
     // The id and the citation disagree. The id is wrong if no other result claims the cited call.
-    return cited && !(named && this.#mentioned.results.has(idOf(cited))) ? cited : named
+    return cited && !this.#mentioned.results.has(idOf(cited)) ? cited : named
   }
 
   #addResult(result: Result): void {
