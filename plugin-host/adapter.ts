@@ -38,6 +38,7 @@ export interface LiveSession {
    * Has DSH open a turn that never reaches the model, and appends what `plan` returns. `plan` runs inside that turn,
    * and is given the seq of its first event. Refuses if the session is busy. If `plan` throws or DSH would reject one
    * of its events, none is written. DSH does not check types, order or pairing: dry-run those with `rewriteEvents`.
+   * Each replacement gets DSH's price claim before it, so a plan that has one must not cite its own events.
    */
   appendInCarrierTurn(plan: (place: { turn: number; seq: number }) => PlannedEvent[]): Promise<void>
 }

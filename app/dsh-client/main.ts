@@ -13,6 +13,6 @@ export function apply(ctx: Context) {
       const style = document.head.appendChild(Object.assign(document.createElement('style'), { textContent: STYLES }))
       return () => style.remove()
     })
-    ctx.inject(SERVICES, (ready) => void guarded(() => start(createAdapter(ready))))
+    ctx.inject(SERVICES, (ready) => guarded(() => start(createAdapter(ready))))
   })
 }

@@ -55,8 +55,6 @@ function byClicks(chat: Chat, { sessionId, title }) {
     // Branches take the title along, so the original gets a new one.
     const name = `${title} ${performance.now().toFixed()}`
     await dsh.call('session.rename', { sessionId, title: name })
-    const more = chat.page.getByRole('button', { name: /^Show \d+ more/ })
-    for (const each of await more.all()) await each.click()
     await chat.open(name)
     await button.hover()
     return toRequest(async () => {

@@ -76,7 +76,11 @@ export class Chat {
     this.page.getByRole('treeitem').filter({ has: this.page.getByText(title, { exact: true }) })
 
   async open(title: string) {
+    await expect(this.page.getByRole('treeitem').first()).toBeVisible()
+    for (const more of await this.page.getByRole('button', { name: /^Show \d+ more/ }).all()) await more.click()
     await this.listed(title).first().click()
+    // The sidebar's hover card would cover the chat.
+    await this.page.mouse.move(700, 5)
     await expect(this.page.getByRole('banner').getByRole('button', { name: title, exact: true })).toBeVisible()
   }
 

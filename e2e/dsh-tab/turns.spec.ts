@@ -1,3 +1,4 @@
+import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
 import { SUMMARY } from '../rig/model-server.ts'
@@ -154,7 +155,10 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
   })
 })
 
-test('Retry on a first, a queued, a compacted and an unloaded turn, and not on a goal’s', async ({ dsh, page }) => {
+test('Retry on a first, a queued, a compacted and an unloaded turn, not on a goal’s; and a prompt made longer in place', async ({
+  dsh,
+  page,
+}) => {
   const chat = new Chat(page)
   const queued = await namedSession(dsh, 'Queue')
   await dsh.send(queued, 'Slow', { text: 'Slowly done.', chunk: 1, delay: 150 })
@@ -175,6 +179,14 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, and not on a
   dsh.model.queue.push({ status: 400 })
   await dsh.command(goal, '/goal Tidy up')
   await expect.poll(async () => (await dsh.events(goal)).filter(({ type }) => type === 'turn/end').length).toBe(2)
+
+  // DSH stops showing a session whose compaction takes off more tokens than it has counted.
+  const grown = await namedSession(dsh, 'Grown')
+  await dsh.prompt(grown, 'Brief')
+  const { id: messageId, content } = (await dsh.events(grown)).find(({ type }) => type === 'user/message').data
+  const lengthy = 'At length. '.repeat(3000).trim()
+  const edit = { kind: 'user', messageId, base: fingerprintOf(contentOf(content)), patch: { texts: [lengthy] } }
+  await callHost(dsh, 'edits.apply', { sessionId: grown, edits: [edit], scrubs: [], asBranch: false })
 
   await dsh.restart()
   const retry = async (sessionId: string, turn: number) => {
@@ -199,6 +211,7 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, and not on a
   await page.close()
   await expectHealthy(dsh, {
     [first]: said('Hello'),
+    [grown]: [`user: ${lengthy}`, 'assistant: You said: Brief'],
     [fromQueue]: ['user: Slow', 'assistant: Slowly done.', ...said('Second')],
     [fromCompacted]: [...afterCompaction, 'assistant: You said: After'],
   })

@@ -36,7 +36,7 @@ export async function createBranch({ dsh, lineage }: Host, request: BranchReques
   const { source, kind, turn, sessionId = `session-${crypto.randomUUID()}` } = request
   const { id: parentId, cwd, agentPreset } = source.header
   checkWritable(dsh, source)
-  const seed = kind === 'edit' ? withSoundPrices(request.seed) : request.seed
+  const seed = withSoundPrices(request.seed)
   const { title = titleOf(source.events)?.text, model = await nextModelOf(dsh, source) } = request
 
   // The branch is whole without its record, and shows in the sidebar.

@@ -1,4 +1,5 @@
 // A turn that we wrote ourselves would collide with DSH's counter. So DSH opens one for a marker, and we fill it.
+import { withClaims } from '../../../workers/engine/branch/prices.ts'
 import { textBlock } from '../../../workers/engine/format/events.ts'
 import { dialectOf } from '../../../workers/engine/format/versions.ts'
 import type { LiveSession } from '../../adapter.ts'
@@ -10,7 +11,8 @@ type Plan = Parameters<LiveSession['appendInCarrierTurn']>[0]
 const MARKER_PREFIX = 'message-forge-carrier-'
 
 function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
-  const planned = plan({ turn, seq: session.seq })
+  const dialect = dialectOf(session.header.version)
+  const planned = withClaims(plan({ turn, seq: session.seq }), eventsOf(session), session.surface.nodes, dialect)
   const numbered = planned.map((event, at) => ({ ...event, seq: session.seq + at, time: Date.now() }))
   // `append` checks less than loading does, and cannot be taken back.
   session.constructor.create(

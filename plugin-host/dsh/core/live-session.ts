@@ -7,7 +7,9 @@ import type { Carriers } from './carriers.ts'
 export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): LiveSession {
   const { id, session } = agent
   const isIdle = () => agent.status === 'idle' && agent.inbox.nextTurn.length + agent.inbox.nextStep.length === 0
-  const flush = async () => void (await ctx.sessions.flush(session))
+  async function flush() {
+    await ctx.sessions.flush(session)
+  }
 
   function writable() {
     if (!isKnownVersion(session.header.version)) throw unknownFormat(session.header.version)

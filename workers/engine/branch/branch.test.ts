@@ -5,7 +5,7 @@ import { newSession } from '../../../e2e/corpus/writer.ts'
 import { dialectOf } from '../format/versions.ts'
 import { rewriteEvents } from '../rewrite/rewrite-events.ts'
 import { modelOf, seedBefore } from './cut.ts'
-import { withSoundPrices } from './prices.ts'
+import { withClaims, withSoundPrices } from './prices.ts'
 import { transcriptOf } from './transcript.ts'
 import { continuableTurn, turnsOf } from './turns.ts'
 
@@ -99,6 +99,17 @@ describe.each([0, 1, 2, 3, 4])('v%i', (version) => {
     expect(continuable(reply([{ type: 'reasoning', text: 'Hm' }], 'completed'))).toBe(2)
     expect(continuable((writer) => [fail(writer), writer.turn()])).toBeUndefined()
     expect(continuable((writer) => [fail(writer), oddTurn(writer, { source: PLUGIN })])).toBe(2)
+  })
+
+  test('a replacement with its claim is valid, and priced at what it hides', () => {
+    const { header, events } = logOf(() => {})
+    const dialect = dialectOf(version)
+    const { seq, time, type, data } = events.find((event) => event.data.source?.kind === 'user' && event.surfaceOp)
+    const surfaceOp = { op: 'replace', ...Object.fromEntries(dialect.replaceKeys.map((key) => [key, seq])) }
+    const planned = withClaims([{ type, data, surfaceOp, sourceEventSeqs: [seq] }], events, [seq], dialect)
+    expect(planned[0].data.shadowedTokenCount).toBe(Math.ceil(data.content[0].text.length / 4) + 8)
+    const numbered = planned.map((event, at) => ({ ...event, seq: events.length + at, time }))
+    expect(rewriteEvents(header, [...events, ...numbered]).findings).toEqual([])
   })
 
   test('a transcript has the parts of its own turn, in order', () => {

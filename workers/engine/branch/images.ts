@@ -1,6 +1,7 @@
 import type { Attachment } from '../api/types.ts'
+import { messageIn } from '../api/edit-mark.ts'
 import type { Block } from '../format/events.ts'
-import { type LoggedEvent, messageIn } from './turns.ts'
+import type { LoggedEvent } from './turns.ts'
 
 export const imagesIn = (blocks: Block[]): Attachment[] =>
   blocks.flatMap((block) => {

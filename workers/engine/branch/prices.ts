@@ -1,19 +1,45 @@
 // DSH adds up the tokens of every message, and takes off what each compaction claims to have hidden. If the sum falls
-// below zero, it refuses to show the session. That happens once a rewrite has dropped or shortened hidden messages.
+// below zero, it refuses to show the session.
 import { tokensOf } from '../cards/card-text.ts'
-import { type LoggedEvent, messageIn } from './turns.ts'
+import { messageIn } from '../api/edit-mark.ts'
+import type { Dialect } from '../format/dialect.ts'
+import type { LoggedEvent } from './turns.ts'
 
 const TOKENS_PER_MESSAGE = 4
 
-/** Lowers each claim to what its messages are worth now. `events` is not changed. */
+type Planned = Omit<LoggedEvent, 'seq' | 'time'>
+
+/** Never more than DSH's own estimate. */
+function priceOf(events: readonly LoggedEvent[], seqs: readonly number[]) {
+  const contents = seqs.flatMap((seq) => events[seq] ?? []).map((event) => messageIn(event)?.content ?? [])
+  return contents.reduce((sum, content) => sum + (content.length && tokensOf(content) + TOKENS_PER_MESSAGE), 0)
+}
+
+/** Lowers each claim to what its messages are worth, since a rewrite may have dropped or shortened them. */
 export function withSoundPrices(events: readonly LoggedEvent[]): LoggedEvent[] {
-  const prices = new Map<number, number>()
   return events.map((event) => {
-    const { content = [] } = messageIn(event) ?? {}
-    if (content.length) prices.set(event.seq, tokensOf(content) + TOKENS_PER_MESSAGE)
     if (event.type !== 'compaction/summary' && event.type !== 'compaction/prune') return event
     const claim = event.data as { shadowedSeqs: number[]; shadowedTokenCount: number }
-    const worth = claim.shadowedSeqs.reduce((sum, seq) => sum + (prices.get(seq) ?? 0), 0)
+    const worth = priceOf(events, claim.shadowedSeqs)
     return claim.shadowedTokenCount > worth ? { ...event, data: { ...claim, shadowedTokenCount: worth } } : event
+  })
+}
+
+/**
+ * Puts a claim before each replacement, as DSH's own pruning does. Without one DSH never counts the new text, and
+ * still takes it off at the next compaction.
+ */
+export function withClaims(
+  planned: Planned[],
+  events: readonly LoggedEvent[],
+  surface: readonly number[],
+  { replaceKeys }: Dialect,
+) {
+  return planned.flatMap((event): Planned[] => {
+    if (typeof event.surfaceOp !== 'object') return [event]
+    const [start = -1, end = -1] = replaceKeys.map((key) => (event.surfaceOp as Record<string, number>)[key])
+    const shadowedSeqs = surface.slice(surface.indexOf(start), surface.indexOf(end) + 1)
+    const data = { shadowedRange: { start, end }, shadowedSeqs, shadowedTokenCount: priceOf(events, shadowedSeqs) }
+    return [{ type: 'compaction/prune', data }, event]
   })
 }

@@ -30,11 +30,6 @@ export interface LoggedTurn {
 export const dataOf = <Kind extends keyof Payloads>(event: LoggedEvent | undefined, type: Kind) =>
   event?.type === type ? (event.data as Payloads[Kind]) : undefined
 
-export function messageIn({ type, data, surfaceOp }: LoggedEvent) {
-  if (!surfaceOp) return undefined
-  return type === 'user/message' ? (data as Message) : (data as { message: Message }).message
-}
-
 const isBlank = (block: Block) => 'text' in block && block.text.trim() === ''
 /** A reply that broke off is only in its stream. */
 const hasWords = ({ chunk, texts }: StreamRecord) => Boolean(chunk?.text ?? texts?.length)
