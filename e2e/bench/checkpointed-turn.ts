@@ -7,8 +7,8 @@ import { bash, defaults, previewUndo } from '../rollback/rollback.ts'
 import { interleave, type Row, time } from './measure.ts'
 
 const MODEL_MS = 200
-/** The model sends a short tool call in four pieces, and waits after each. */
-const PIECES = 4
+/** The model sends a short tool call in four pieces, and waits between them. */
+const PAUSES = 3
 const WARM_UP_TURNS = 3
 
 async function turnsIn(dsh: Dsh, path: string) {
@@ -18,7 +18,7 @@ async function turnsIn(dsh: Dsh, path: string) {
   /** By the log's own clock. The turn calls the shell, which is what waits for the checkpoint. */
   async function run(command = 'true') {
     const requests = dsh.model.requests.length
-    await dsh.send(sessionId, 'Work', { ...bash(command), delay: MODEL_MS / PIECES }, { text: 'Done.', delay: 0 })
+    await dsh.send(sessionId, 'Work', { ...bash(command), delay: MODEL_MS / PAUSES }, { text: 'Done.', delay: 0 })
     // Asking DSH meanwhile would slow the turn. The pause also lets the snapshot at its end finish.
     while (dsh.model.requests.slice(requests).filter(({ kind }) => kind === 'chat').length < 2) await sleep(20)
     await sleep(300)

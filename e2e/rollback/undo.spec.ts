@@ -94,10 +94,12 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
 
   await test.step('a file saved after the preview stops the rollback', async () => {
     await dialog.getByRole('checkbox', { name: 'more.txt' }).uncheck()
+    await dialog.getByRole('checkbox').last().scrollIntoViewIfNeeded()
     files.write({ 'shared.txt': lines({ 2: 'agent', 10: 'mine', 12: 'late' }) })
     const untouched = files.tree()
     await buttonOf(dialog, 'Roll back').click()
     await expect(dialog.getByRole('alert')).toContainText('nothing was written')
+    await expect(dialog.getByRole('alert')).toBeInViewport()
     expect(files.tree()).toEqual(untouched)
     expect(await childrenOf(dsh, sessionId)).toEqual([])
   })
@@ -165,7 +167,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await buttonOf(dialog, 'Roll back').click()
     await expect(composerOf(page)).toHaveValue('Hello')
     await expect(page.locator('[data-composer-card]').getByRole('img', { name: 'icon.png' })).toBeVisible()
-    await expect(page.getByText('The files stay as they were.')).toBeVisible()
+    await expect(page.getByText('No file was changed.')).toBeVisible()
     expect(files.tree()).toEqual(after)
   })
   const blankId = (await childrenOf(dsh, sessionId)).find((id) => id !== branchId)

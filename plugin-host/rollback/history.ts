@@ -1,5 +1,6 @@
 // Our part of an entry in the store's history, and the list that the workbench shows.
 import * as v from 'valibot'
+import { ancestorsOf } from '../checkpoints/paths.ts'
 import type { HistoryEntry } from '../checkpoints/types.ts'
 import type { Host } from '../features.ts'
 import type { HistoryItem } from '../protocol/rollback.ts'
@@ -54,8 +55,9 @@ export function itemsOf(entries: HistoryEntry[]) {
     if (!known || entry.state === 'reverted') return []
     const { kind, title, subject, chat } = known
     const state = undone.has(id) ? 'undone' : entry.state
-    const files = entry.files.filter(({ type }) => type !== 'folder')
-    const listed = capped(files.length > 0 ? files : entry.files)
+    // As in the preview, a folder is listed only when no listed path stands for it.
+    const parents = new Set(entry.files.flatMap(({ path }) => ancestorsOf(path)))
+    const listed = capped(entry.files.filter(({ path, type }) => type !== 'folder' || !parents.has(path)))
     // An interrupted restore never got as far as the chat.
     const shown = entry.state === 'interrupted' ? undefined : chat
     return [{ id, time, workspace, sessionId, pruned, kind, title, subject, chat: shown, files: listed, state }]

@@ -48,7 +48,7 @@ test('no step starts during a restore, even one that fails', async () => {
   expect([await hasSettled(stepping), calls]).toEqual([false, []])
   restore.reject(new Error('full disk'))
   await Promise.all([failure, stepping])
-  expect(calls).toEqual(['begin root a'])
+  await expect.poll(() => calls).toEqual(['begin root a'])
 })
 
 test('a turn is keyed by its prompt, a steering prompt or what woke it, and lasts until its subagents end', async () => {
@@ -58,12 +58,15 @@ test('a turn is keyed by its prompt, a steering prompt or what woke it, and last
   await step(root, 3, said('steer'))
   await step(child, 1, said('task'))
   end(root)
-  expect(calls).toEqual(['begin root a', 'begin root steer'])
+  expect(calls).not.toContain('end root')
   end(child)
   await step(child, 1, said('more'))
   end(child)
   await step(root, 1, said('report', 'subagent-settled'))
-  expect(calls.slice(2)).toEqual(['end root', 'begin root steer', 'end root', 'begin root report'])
+  end(root)
+  expect(calls.join(', ')).toBe(
+    'begin root a, begin root steer, end root, begin root steer, end root, begin root report, end root',
+  )
 })
 
 test.each([

@@ -8,10 +8,14 @@ import { editedPaths, mayWrite } from './tools.ts'
 /** A store that hangs must not hold turns up for good. */
 const LONGEST_HOLD_MS = 60_000
 
+/** On few cores, a scan that started at once would delay the model request. */
+const HEAD_START_MS = 30
+
 /** The work of one session and its subagents, which may go on in the background after its own turn has ended. */
 interface Work {
   messageId: string
-  captured: Promise<unknown>
+  /** Starts the snapshot, unless it has started. */
+  capture: () => Promise<unknown>
   running: Set<string>
 }
 
@@ -57,21 +61,26 @@ export class Watcher {
     const running = known?.running ?? new Set()
     running.add(session.id)
     if (!messageId || !workspace) return
-    const captured = this.#store.beginTurn({ workspace, sessionId: root.id, messageId })
-    this.#work.set(root.id, { messageId, captured, running })
+    void known?.capture()
+    let captured: Promise<unknown> | undefined
+    const capture = () => (captured ??= this.#store.beginTurn({ workspace, sessionId: root.id, messageId }))
+    setTimeout(() => void capture(), HEAD_START_MS)
+    this.#work.set(root.id, { messageId, capture, running })
   }
 
   async #beforeTool(session: LiveSession, tool: string, input: unknown) {
     const rootId = this.rootOf(session).id
     const { cwd } = session.header
     if (!cwd || !mayWrite(tool)) return
-    await this.#work.get(rootId)?.captured
+    await this.#work.get(rootId)?.capture()
     await Promise.all(editedPaths(tool, input).map((path) => this.#store.beforeEdit(rootId, resolve(cwd, path))))
   }
 
   #afterTurn(sessionId: string) {
-    for (const [rootId, { running }] of this.#work) {
-      if (running.delete(sessionId) && running.size === 0) void this.#store.endTurn(rootId)
+    for (const [rootId, { capture, running }] of this.#work) {
+      if (!running.delete(sessionId) || running.size > 0) continue
+      void capture()
+      void this.#store.endTurn(rootId)
     }
   }
 }

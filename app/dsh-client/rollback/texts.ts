@@ -6,7 +6,7 @@ export const TEXTS = {
     undoRollback: 'Undo rollback',
     dismiss: 'Dismiss',
     rolledBack: (chat: boolean, count: number): string => {
-      if (!count) return 'Rolled back the chat. The files stay as they were.'
+      if (!count) return 'Rolled back the chat. No file was changed.'
       return chat ? `Rolled back the chat and ${files(count)}.` : `Restored ${files(count)}. The chat stays.`
     },
     filesGone: (count: number) => `This is the chat from before a rollback, which changed ${files(count)}.`,

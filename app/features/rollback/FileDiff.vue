@@ -21,16 +21,23 @@ const fetched = computedAsync(async () => {
 })
 const diff = computed(() => (typeof fetched.value === 'object' ? fetched.value : props.difference.diff))
 
+const isLink = computed(() =>
+  [props.difference.from, props.difference.to].every((side) => !side || side.type === 'link'),
+)
+
 function linesOf({ oldStart, newStart, lines }: Hunk, at: number) {
   let [old, next] = [oldStart, newStart]
-  const numbered = lines.map((line) => {
-    const [sign = '', text] = [line[0], line.slice(1, LONGEST_LINE) + (line.length > LONGEST_LINE ? '…' : '')]
-    if (sign === '\\') return { kind: SIGNS[sign], text: t('noNewline') }
-    const number = sign === '-' ? old : next
-    if (sign !== '+') old++
-    if (sign !== '-') next++
-    return { kind: SIGNS[sign], number, sign, text }
-  })
+  // A link's target never ends in a newline.
+  const numbered = lines
+    .filter((line) => !isLink.value || !line.startsWith('\\'))
+    .map((line) => {
+      const [sign = '', text] = [line[0], line.slice(1, LONGEST_LINE) + (line.length > LONGEST_LINE ? '…' : '')]
+      if (sign === '\\') return { kind: SIGNS[sign], text: t('noNewline') }
+      const number = sign === '-' ? old : next
+      if (sign !== '+') old++
+      if (sign !== '-') next++
+      return { kind: SIGNS[sign], number, sign, text }
+    })
   return at ? [{ kind: 'aside', text: '⋯' }, ...numbered] : numbered
 }
 const lines = computed((): { kind?: string; number?: number; sign?: string; text: string }[] =>
@@ -48,7 +55,7 @@ const remarks = computed(() => {
       from.type === to.type &&
       from.mode !== to.mode &&
       t('mode', { from: from.mode.toString(8), to: to.mode.toString(8) }),
-    (!both || from.type === to.type) && (to ?? from)?.type === 'link' && t('isLink'),
+    isLink.value && t('isLink'),
     typeof fetched.value === 'string'
       ? fetched.value
       : 'omitted' in diff.value && `${t(`${diff.value.omitted}Diff`)} ${sizes}`,
@@ -80,7 +87,7 @@ const remarks = computed(() => {
 }
 .diff div {
   display: grid;
-  grid-template-columns: 42px 20px minmax(0, 1fr);
+  grid-template-columns: minmax(42px, max-content) 20px minmax(0, 1fr);
   padding-right: 10px;
   font: 12px/20px var(--mono);
   tab-size: 4;
@@ -96,6 +103,8 @@ const remarks = computed(() => {
   user-select: none;
 }
 .number {
+  padding-left: 6px;
+  white-space: nowrap;
   text-align: end;
 }
 .added {

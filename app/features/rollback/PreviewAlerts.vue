@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Info, TriangleAlert } from '@lucide/vue'
-import { computed } from 'vue'
+import { computed, useTemplateRef, watch } from 'vue'
 import type { Warning } from '../../../plugin-host/checkpoints/types.ts'
 import { inLanguage } from '../../locales/i18n.ts'
 import { t } from '../../locales/rollback.ts'
@@ -25,10 +25,25 @@ const alerts = computed(() => {
     ...[...new Set(warnings)].map((text) => ({ tone: 'warn', text, again: false })),
   ]
 })
+
+// Roll back may have been refused while the list was scrolled far down.
+const shown = useTemplateRef<HTMLElement[]>('shown')
+watch(
+  () => props.state.isBusy,
+  (isBusy) => !isBusy && shown.value?.[0]?.scrollIntoView({ block: 'end' }),
+  { flush: 'post' },
+)
 </script>
 
 <template>
-  <div v-for="{ tone, text, again } in alerts" :key="text" class="alert row" :class="`tone-${tone}`" role="alert">
+  <div
+    v-for="{ tone, text, again } in alerts"
+    :key="text"
+    ref="shown"
+    class="alert row"
+    :class="`tone-${tone}`"
+    role="alert"
+  >
     <component :is="tone === 'quiet' ? Info : TriangleAlert" />
     <p>{{ text }}</p>
     <button v-if="again" class="button small" @click="state.reload()">{{ t('checkAgain') }}</button>
@@ -42,7 +57,6 @@ const alerts = computed(() => {
   padding: 10px 14px;
   border-radius: 10px;
   background: var(--tone-fill);
-  scroll-margin: 20px;
 }
 .lucide {
   color: var(--tone);

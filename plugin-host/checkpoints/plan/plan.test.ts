@@ -169,3 +169,15 @@ test.each([true, false])('attempts can be compared and switched (files reset bet
   await rig.apply(must(await rig.store.planSwitch(a, b)).plan)
   expect(rig.tree()).toEqual(afterB)
 })
+
+test('an attempt that has no turn yet stands for the files before the other', async () => {
+  const rig = setUp({ a: 'old\n' })
+  const before = rig.tree()
+  const [done, none] = [rig.turns([await rig.turn({ a: 'new\n', b: '' })]), rig.turns([])]
+  const after = rig.tree()
+  expect(listed(must(await rig.store.compare(none, done)).comparison)).toEqual(['modify a', 'create b'])
+  await rig.apply(must(await rig.store.planSwitch(done, none)).plan)
+  expect(rig.tree()).toEqual(before)
+  await rig.apply(must(await rig.store.planSwitch(none, done)).plan)
+  expect(rig.tree()).toEqual(after)
+})
