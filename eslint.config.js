@@ -5,7 +5,7 @@ import globals from 'globals'
 import ts from 'typescript-eslint'
 
 const UNTYPED = ['**/*.js', '**/*.test.ts', '**/*.fixture.ts', '**/vite.config.ts', 'e2e/**', '*.config.ts']
-const FEATURES = ['library', 'cards', 'repair', 'drafts', 'sessions', 'share', 'folder', 'rollback']
+const FEATURES = ['library', 'cards', 'repair', 'drafts', 'sessions', 'share', 'folder', 'rollback', 'status']
 
 const NODE = { regex: '^node:', message: 'This code also runs in the browser.' }
 const DSH = { regex: '^@deepseek-ai/', message: 'Only plugin-host/dsh/ and app/dsh-client/ know DSH.' }

@@ -2,6 +2,7 @@
 import type { Block } from '../../workers/engine/format/events.ts'
 import type { Bridge, BridgedFrame } from '../services/bridge.ts'
 import type { ClientAdapter } from './adapter.ts'
+import { explainIfEmpty } from './no-app.ts'
 
 /** Opens a session with `content` of a prompt in `from` added to its composer. */
 export async function openWithPrompt(dsh: ClientAdapter, sessionId: string, from: string, content: Block[]) {
@@ -18,6 +19,7 @@ export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, d
   frame.title = 'Message Forge'
   frame.className = 'forge-frame'
   frame.src = `${dsh.appUrl ?? ''}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
+  explainIfEmpty(frame, dsh.language.get())
   frame.messageForge = {
     dialog,
     call: dsh.call,

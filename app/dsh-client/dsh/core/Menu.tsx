@@ -1,5 +1,5 @@
 import type { ComponentType, ReactNode } from 'react'
-import type { MenuProps } from '../adapter.ts'
+import type { MenuProps } from '../../adapter.ts'
 
 interface DshMenuProps {
   open: boolean

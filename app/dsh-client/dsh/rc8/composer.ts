@@ -1,6 +1,6 @@
-import type { Block } from '../../../workers/engine/format/events.ts'
-import type { Composer, Draft } from '../adapter.ts'
-import { type Context, sessionOf, valueOf } from './rc8-api.ts'
+import type { Composer } from '../../adapter.ts'
+import { sessionOf } from '../core/api.ts'
+import type { Context } from './api.ts'
 
 export function composerOf(ctx: Context, sessionId: string): Composer {
   const { conversation } = ctx
@@ -30,14 +30,4 @@ export function composerOf(ctx: Context, sessionId: string): Composer {
       return () => void Reflect.deleteProperty(session, 'prompt')
     },
   }
-}
-
-export async function draftOf(ctx: Context, sessionId: string, content: Block[]): Promise<Draft> {
-  const attachments = content.flatMap((block) => (block.type === 'image' ? [block.attachment] : []))
-  const images = attachments.map(async ({ attachmentId, name = 'image', mediaType }) => {
-    const { data } = valueOf(await sessionOf(ctx, sessionId).readAttachment(attachmentId))
-    return new File([data], name, { type: mediaType })
-  })
-  const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
-  return { text, images: await Promise.all(images) }
 }

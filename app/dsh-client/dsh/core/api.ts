@@ -1,7 +1,7 @@
-// The part of DSH 0.1.0-rc.8's page that the adapter uses.
+// The part of DSH's page that every adapter uses.
 import type { ComponentType } from 'react'
-import type { PromptPart } from '../../../plugin-host/protocol/shapes.ts'
-import type { Dispose } from '../adapter.ts'
+import type { PromptPart } from '../../../../plugin-host/protocol/shapes.ts'
+import type { Dispose } from '../../adapter.ts'
 
 export type Result<Value> =
   { ok: true; value: Value } | { ok: false; error: { code: string; message: string; details?: object } }
@@ -16,18 +16,6 @@ export interface Session extends Store<unknown> {
   readAttachment(id: string): Promise<Result<{ data: Uint8Array<ArrayBuffer> }>>
 }
 
-export interface Input {
-  state: Store<{ draft: string; imageIds: readonly string[] }>
-  setDraft(text: string): void
-  addImages(ids: string[]): unknown
-  removeImage(id: string): void
-}
-
-interface DraftImage {
-  id: string
-  file: File
-}
-
 export interface Context {
   inject(services: readonly string[], use: (ctx: Context) => void): unknown
   effect(setUp: () => Dispose): unknown
@@ -35,17 +23,10 @@ export interface Context {
   on(event: 'command/executed', listener: (sessionId: string, name: string, result: { kind: string }) => void): Dispose
   slots: {
     inject(name: string, register: () => unknown): unknown
-    register<Props>(options: { name: string }, component: ComponentType<Props>): unknown
-  }
-  conversationEvents: { register(definition: object): unknown }
-  conversation: {
-    input: { for(scope: unknown): Input }
-    createDraftImages(files: File[]): DraftImage[]
-    draftImages(ids: readonly string[]): DraftImage[]
+    register<Props>(options: { name: string }, component: ComponentType<Props>): Dispose
   }
   sessions: {
     list: Store<{ ids: string[]; byId: Partial<Record<string, { running: boolean }>> }>
-    open(id: string): void
     scope(id: string): unknown
     binding(id: string): { session: Session } | undefined
   }
@@ -59,6 +40,8 @@ export function valueOf<Value>(result: Result<Value>) {
   if (!result.ok) throw new Error(result.error.message)
   return result.value
 }
+
+export const languageOf = ({ locale }: Context) => (locale.getLocale().active.startsWith('zh') ? 'zh' : 'en')
 
 export function sessionOf(ctx: Context, sessionId: string) {
   const binding = ctx.sessions.binding(sessionId)

@@ -1,26 +1,27 @@
-// The Client adapter for DSH 0.1.0-rc.8.
+// The part of the Client adapter that is the same on every DSH.
 import type { ComponentType } from 'react'
-import type { CallHost } from '../../../plugin-host/protocol/index.ts'
-import type { LoggedEvent } from '../../../workers/engine/branch/turns.ts'
-import type { ClientAdapter, Observable, Row, SessionProps } from '../adapter.ts'
-import { Guard, guarded } from '../Guard.tsx'
-import { reasonOf } from '../hooks.ts'
-import { type Context, sessionOf, valueOf } from './rc8-api.ts'
-import { composerOf, draftOf } from './rc8-composer.ts'
-import { Menu } from './rc8-menu.tsx'
+import type { CallHost } from '../../../../plugin-host/protocol/index.ts'
+import type { LoggedEvent } from '../../../../workers/engine/branch/turns.ts'
+import type { ClientAdapter, Composer, Dispose, Observable, Row, SessionProps } from '../../adapter.ts'
+import { Guard, guarded } from '../../Guard.tsx'
+import { reasonOf } from '../../hooks.ts'
+import { type Context, languageOf, type Result, type Session, valueOf } from './api.ts'
+import { draftOf } from './drafts.ts'
+import { Menu } from './Menu.tsx'
 
-export const SERVICES = [
-  'slots',
-  'conversationEvents',
-  'conversation',
-  'sessions',
-  'workspaces',
-  'connection',
-  'theme',
-  'locale',
-]
+export const CORE_SERVICES = ['slots', 'conversation', 'sessions', 'workspaces', 'connection', 'theme', 'locale']
 
-const CHANNEL = '/message-forge-rpc'
+/** What differs between releases. */
+interface Particulars {
+  appUrl: string
+  post: (name: string, request: unknown) => Promise<Result<unknown>>
+  defineRow: (definition: object) => unknown
+  show: (sessionId: string) => void
+  withSession: <Value>(sessionId: string, use: (session: Session) => Promise<Value>) => Promise<Value>
+  watchSession: (sessionId: string, listener: () => void) => Dispose
+  composer: (sessionId: string) => Composer
+}
+
 const LISTING_WAIT_MS = 10_000
 
 /** Resolves when `isDone` holds, or at the deadline. */
@@ -37,10 +38,10 @@ function until({ subscribe }: Observable<unknown>, isDone: () => boolean) {
   })
 }
 
-function registerRow<Data>(ctx: Context, row: Row<Data>) {
+function definitionOf<Data>(row: Row<Data>) {
   const { kind } = row
   const match = (event: LoggedEvent) => guarded(() => row.match(event))
-  ctx.conversationEvents.register({
+  return {
     kind,
     target: 'chat',
     match: (event: LoggedEvent) => (match(event) ? { id: String(event.seq), role: 'start' } : null),
@@ -57,10 +58,10 @@ function registerRow<Data>(ctx: Context, row: Row<Data>) {
       // A last row that is located in the turn would disable DSH's own Branch button.
       location: { kind: 'session' },
     }),
-  })
+  }
 }
 
-export function createAdapter(ctx: Context): ClientAdapter {
+export function coreAdapter(ctx: Context, own: Particulars): ClientAdapter {
   const { sessions, workspaces } = ctx
   const archived = () => workspaces.list.getSnapshot().archivedSessionIds
 
@@ -78,7 +79,7 @@ export function createAdapter(ctx: Context): ClientAdapter {
 
   async function call(name: string, request: unknown) {
     try {
-      return valueOf(await ctx.connection.rpc.call(CHANNEL, name, request))
+      return valueOf(await own.post(name, request))
     } catch (error) {
       const why = reasonOf(error)
       return {
@@ -91,13 +92,13 @@ export function createAdapter(ctx: Context): ClientAdapter {
   const dsh: ClientAdapter = {
     Menu,
     call: call as CallHost,
-    appUrl: '/message-forge/',
+    appUrl: own.appUrl,
     theme: {
       get: () => ctx.theme.getTheme().active.colorScheme,
       subscribe: (listener) => ctx.on('theme/change', listener),
     },
     language: {
-      get: () => (ctx.locale.getLocale().active.startsWith('zh') ? 'zh' : 'en'),
+      get: () => languageOf(ctx),
       subscribe: (listener) => ctx.on('locale/change', listener),
     },
     listVersion: {
@@ -116,7 +117,7 @@ export function createAdapter(ctx: Context): ClientAdapter {
           <row.Component key={sessionId} dsh={dsh} sessionId={sessionId} data={node.data} />
         ),
       )
-      registerRow(ctx, row)
+      own.defineRow(definitionOf(row))
     },
     addTab: (label, Component) =>
       fill('conversation.view', { id: 'message-forge', order: 100, label }, inSession(Component)),
@@ -130,15 +131,15 @@ export function createAdapter(ctx: Context): ClientAdapter {
 
     async openSession(sessionId) {
       await until(dsh.listVersion, () => dsh.isListed(sessionId) && !archived().includes(sessionId))
-      sessions.open(sessionId)
+      own.show(sessionId)
     },
-    watchSession: (sessionId, listener) => sessionOf(ctx, sessionId).subscribe(listener),
+    watchSession: own.watchSession,
     isListed: (sessionId) => sessionId in sessions.list.getSnapshot().byId,
     isRunning: (sessionId) => sessions.list.getSnapshot().byId[sessionId]?.running ?? false,
     send: async (sessionId, text) =>
-      void valueOf(await sessionOf(ctx, sessionId).prompt([{ type: 'text', text }], 'queue')),
-    composer: (sessionId) => composerOf(ctx, sessionId),
-    draftOf: (sessionId, content) => draftOf(ctx, sessionId, content),
+      void valueOf(await own.withSession(sessionId, (session) => session.prompt([{ type: 'text', text }], 'queue'))),
+    composer: own.composer,
+    draftOf: (sessionId, content) => own.withSession(sessionId, (session) => draftOf(session, content)),
   }
   return dsh
 }
