@@ -120,12 +120,12 @@ export const seqsStartLate = lossless((log, rng) => {
   return { ...log, events: renumber(log.events, (index) => first + index) }
 }, compacted)
 
-/** A writer that lost count began again lower down, so its events are new and their numbers are not. */
-export const seqsStepBack = lossless((log, rng) => {
+/** A writer that lost count began again lower down, so its events are new and their numbers are not. It reads as a branch. */
+export function seqsStepBack(log, rng) {
   const { seq } = choose(log, rng, rng.pick(['turn/end', 'step/end', 'tool/call']))
   const back = rng.int(1, 9)
   return { ...log, events: renumber(log.events, (index) => (index > seq ? index - back : index)) }
-})
+}
 
 export const insertedWithoutReferences = (base, rng) => {
   const log = compacted(base, rng)
