@@ -152,6 +152,17 @@ test("a secret that only a plugin's event or a failed attempt names is masked wh
   expect(await everythingIn(await share(log))).not.toMatch(/swordfish|plugin\/note/)
 })
 
+test.each([
+  ['echo $DB_PASSWORD', 'swordfish\n', true],
+  ['cat ~/.config/deploy-token', 'q8Zr20kkAb71', true],
+  ['echo $HOME', '/srv/people/alice', true],
+  ['grep -rl token src', 'src/auth2.ts', false],
+  ['git rev-parse HEAD', '3f9a1c7e5b2d4086', false],
+])('what `%s` prints is judged by what it asks for', async (command, output, isSecret) => {
+  const log = conversation('Asked', [['Go', { calls: [['bash', { command }, output]] }, { says: `It is ${output}` }]])
+  expect((await everythingIn(await share(log))).includes(output.trim())).toBe(!isSecret)
+})
+
 test('the zip has masked subagents and text files, and no file that could not be searched', async () => {
   const png = Buffer.concat([Buffer.from('\x89PNG\r\n', 'latin1'), Buffer.alloc(40)])
   const contents = {

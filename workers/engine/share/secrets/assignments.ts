@@ -32,6 +32,8 @@ const CODE_WORD =
   /^(str(ing)?|int|number|bool(ean)?|bytes|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not)$|pass|pwd|secret|token|key/i
 const EXPRESSION = /^[!&*]?[a-z_$][\w$]*(\??\.[a-z_$][a-z_$]*\d{0,2})+!?$|^[\w$.?]*[([<]([^\d]*$|["'])|^[{[(|>]/i
 
+const CALL = /^[^\d!@#%^&*+(]+\d{0,3}\((?:.*\)|[\w.]*,)[,;)]*$/
+
 const snakeCase = (name: string) =>
   name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
@@ -86,7 +88,7 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
       isPhrase ? { kind, value: whole + rest, parts: looksRandom(word) ? [word] : [] } : { kind, value: word, parts },
     )
   }
-  if (EXPRESSION.test(word) || /^(\.{0,2}|~)\//.test(word)) return
+  if (EXPRESSION.test(word) || CALL.test(whole) || /^(\.{0,2}|~)\//.test(word)) return
   const isProse = /^[ \t](is:? )?$/.test(separator) && !name.startsWith('--')
   const isUnusual = looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
   const isSetting = separator === '>' || name.startsWith('--') || (startsLine && !rest && word === whole)

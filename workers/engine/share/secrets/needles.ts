@@ -32,17 +32,17 @@ function agreement(text: string, from: number, needle: string, offset: number, s
   return last
 }
 
-function spanAt<Owner>(text: string, at: number, { text: needle, owner, match }: Needle<Owner>, offset: number) {
-  if (match === 'pieces') {
-    const [start, last] = [agreement(text, at, needle, offset, -1), agreement(text, at, needle, offset, 1)]
-    const piece = text.slice(start, last + 1)
-    const isTelling = piece.length >= Math.min(needle.length, 24) || looksRandom(piece)
-    return isTelling ? { start, end: last + 1, owner } : undefined
-  }
-  const end = at + needle.length
-  if (!text.startsWith(needle, at)) return undefined
-  const isInsideWord = match === 'word' && WORD_CHAR.test(text.charAt(at - 1) + text.charAt(end))
-  return isInsideWord ? undefined : { start: at, end, owner }
+function pieceAt<Owner>(text: string, at: number, { text: needle, owner }: Needle<Owner>, offset: number) {
+  const [start, last] = [agreement(text, at, needle, offset, -1), agreement(text, at, needle, offset, 1)]
+  const piece = text.slice(start, last + 1)
+  const isTelling = piece.length >= Math.min(needle.length, 24) || looksRandom(piece)
+  return isTelling ? { start, end: last + 1, owner } : undefined
+}
+
+/** What may start with a window: needles of these lengths, and a piece of this needle. */
+interface Starts<Owner> {
+  lengths: number[]
+  piece?: [needle: Needle<Owner>, offset: number]
 }
 
 export class Needles<Owner> {
@@ -50,48 +50,60 @@ export class Needles<Owner> {
   /** What the oldest character of a window has been multiplied by when it leaves. */
   readonly #leaving: number
   readonly #filter = new Uint8Array(1 << (FILTER_BITS - 3))
-  readonly #places = new Map<string, [needle: Needle<Owner>, offset: number][]>()
+  readonly #starts = new Map<string, Starts<Owner>>()
+  readonly #byText = new Map<string, Needle<Owner>>()
 
   /** No needle may be shorter than `width`. */
   constructor(width: number, needles: Needle<Owner>[]) {
     this.#width = width
     this.#leaving = Array.from({ length: width }).reduce<number>((power) => Math.imul(power, MULTIPLIER), 1)
     for (const needle of needles) {
-      const last = needle.match === 'pieces' ? needle.text.length - width : 0
-      for (let offset = 0; offset <= last; offset++) this.#index(needle, offset)
+      const { text, match } = needle
+      const { lengths } = this.#startsOf(text.slice(0, width))
+      if (!lengths.includes(text.length)) lengths.push(text.length)
+      this.#byText.set(text, needle)
+      for (let offset = 0; match === 'pieces' && offset + width <= text.length; offset++) {
+        // Keys often begin alike. One of them is enough to find the shared part, and each is found by its own rest.
+        this.#startsOf(text.slice(offset, offset + width)).piece ??= [needle, offset]
+      }
     }
   }
 
-  #index(needle: Needle<Owner>, offset: number) {
-    const window = needle.text.slice(offset, offset + this.#width)
+  #startsOf(window: string) {
     let hash = 0
     for (let at = 0; at < window.length; at++) hash = (Math.imul(hash, MULTIPLIER) + window.charCodeAt(at)) | 0
     const slot = slotOf(hash)
     this.#filter[slot >> 3] = (this.#filter[slot >> 3] ?? 0) | (1 << (slot & 7))
-    const places = this.#places.get(window)
-    if (!places) this.#places.set(window, [[needle, offset]])
-    // Keys often begin alike. One of them is enough to find the shared part, and each is found by its own rest.
-    else if (needle.match !== 'pieces' || places.length < 4) places.push([needle, offset])
+    const starts = this.#starts.get(window) ?? { lengths: [] }
+    this.#starts.set(window, starts)
+    return starts
   }
 
   find(text: string): Span<Owner>[] {
     const [width, leaving, filter] = [this.#width, this.#leaving, this.#filter]
     const spans: Span<Owner>[] = []
-    if (this.#places.size === 0) return spans
-    const reached = new Map<Needle<Owner>, number>()
+    if (this.#starts.size === 0 || text.length < width) return spans
     for (let at = 0, hash = 0; at < text.length; at++) {
       hash = (Math.imul(hash, MULTIPLIER) + text.charCodeAt(at)) | 0
       if (at >= width) hash = (hash - Math.imul(leaving, text.charCodeAt(at - width))) | 0
       const slot = slotOf(hash)
-      if (!((filter[slot >> 3] ?? 0) & (1 << (slot & 7))) || at + 1 < width) continue
-      const start = at + 1 - width
-      for (const [needle, offset] of this.#places.get(text.slice(start, at + 1)) ?? []) {
-        const span =
-          needle.match === 'pieces' && at < (reached.get(needle) ?? 0) ? undefined : spanAt(text, start, needle, offset)
-        if (span) reached.set(needle, span.end)
-        if (span) spans.push(span)
-      }
+      if ((filter[slot >> 3] ?? 0) & (1 << (slot & 7)) && at + 1 >= width) this.#match(text, at + 1 - width, spans)
     }
     return spans
+  }
+
+  #match(text: string, start: number, spans: Span<Owner>[]) {
+    const starts = this.#starts.get(text.slice(start, start + this.#width))
+    for (const length of starts?.lengths ?? []) {
+      const end = start + length
+      const needle = end <= text.length && this.#byText.get(text.slice(start, end))
+      const isInsideWord =
+        needle && needle.match === 'word' && WORD_CHAR.test(text.charAt(start - 1) + text.charAt(end))
+      if (needle && !isInsideWord) spans.push({ start, end, owner: needle.owner })
+    }
+    // A window inside what was just found adds nothing. One that reaches beyond it may.
+    if (start + this.#width <= (spans.at(-1)?.end ?? 0)) return
+    const span = starts?.piece && pieceAt(text, start, ...starts.piece)
+    if (span) spans.push(span)
   }
 }

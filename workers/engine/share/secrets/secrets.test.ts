@@ -67,6 +67,7 @@ describe('a value is found, and only the value goes', () => {
 
 test.each([
   'const token = await getToken(user)',
+  'const token_53d = request(4096) // secret = derive(32, salt)',
   'interface Login { password: string; token: Token }',
   'password = request.form["password"]',
   'connect(password=password, api_key=self.api_key)',

@@ -1,6 +1,7 @@
 // The detector and the masker, applied to all that a log's entries hold.
-import { type Entry, isCall, markChanged, messageOf } from '../../format/events.ts'
+import { type Block, type Entry, isCall, markChanged, messageOf } from '../../format/events.ts'
 import { mapTexts, type NameMapping } from '../../rewrite/texts.ts'
+import { findAnswers } from './answers.ts'
 import type { Detector } from './detector.ts'
 import type { Masker } from './masker.ts'
 
@@ -26,9 +27,26 @@ export function scanEntries(entries: Entry[], detector: Detector, masker?: Maske
     })
   const scanText = scanning(masker?.mask)
   mapTexts(entries, (text, _entry, key) => scanText(text, key), scanning(masker?.maskName))
-  // As JSON, arguments also show which name each value has.
+  scanCalls(entries, detector)
+}
+
+const outputOf = (blocks: Block[]): string =>
+  blocks
+    .map((block) => (block.type === 'tool-result' ? outputOf(block.content) : 'text' in block ? block.text : ''))
+    .join('\n')
+
+/** What no single text shows: which name each argument has, and what each output answers. */
+function scanCalls(entries: Entry[], detector: Detector) {
+  const commands = new Map<string | undefined, string>()
   for (const entry of entries) {
-    for (const call of messageOf(entry)?.content.filter(isCall) ?? []) detector.scanNames(call.arguments)
+    const { content = [], source } = messageOf(entry) ?? {}
+    for (const call of content.filter(isCall)) {
+      detector.scanNames(call.arguments)
+      commands.set(call.id, call.arguments)
+    }
+    if (entry.kind === 'tool/result') findAnswers(commands.get(source?.callId) ?? '', outputOf(content), detector.add)
+    if (entry.kind === 'sub-call/end')
+      findAnswers(JSON.stringify(entry.data.arguments), outputOf(entry.data.content), detector.add)
   }
 }
 

@@ -1,0 +1,50 @@
+// Sharing a large log, by the command and in the workbench.
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { makeLargeLog } from '../corpus/large-log.ts'
+import { scratchFolder } from '../rig/scratch.ts'
+import { interleave, printTable, SEED, time } from './measure.ts'
+import { commandRows, inWorkbench, timeCommand } from './timed-run.ts'
+
+using scratch = scratchFolder('share')
+const path = join(scratch.path, 'session.jsonl.zstd')
+
+function share(format: string) {
+  const out = join(scratch.path, `shared.${format}`)
+  rmSync(out, { force: true })
+  return timeCommand(['share', path, '--out', out])
+}
+
+const inBrowser = () =>
+  inWorkbench(async (page, progressSteps) => {
+    await page.locator('input[type=file]').setInputFiles(path)
+    await page.locator('article[aria-posinset]').first().waitFor()
+    const download = page.getByRole('button', { name: 'Download', exact: true })
+    const review = await time(() =>
+      page
+        .getByRole('link', { name: 'Share' })
+        .click()
+        .then(() => download.waitFor()),
+    )
+    const file = await time(() => Promise.all([page.waitForEvent('download'), download.click()]))
+    return { review, file, steps: await progressSteps() }
+  })
+
+for (const [mb, profile] of [
+  [100, 'streaming'],
+  [100, 'tools'],
+  [1, 'streaming'],
+] as const) {
+  writeFileSync(path, makeLargeLog({ mb, profile, seed: SEED }).bytes)
+  const { html, zip, browser } = await interleave(
+    { html: () => share('html'), zip: () => share('zip'), browser: inBrowser },
+    3,
+  )
+  printTable(`Share ${mb} MiB, ${profile} (seed ${SEED})`, [
+    ...commandRows('Command, page', html),
+    ...commandRows('Command, zip', zip),
+    { name: 'Workbench, review screen', ours: browser.map(({ review }) => review) },
+    { name: 'Workbench, page', ours: browser.map(({ file }) => file) },
+    { name: 'Workbench, progress shown', ours: browser.map(({ steps }) => steps), unit: 'times' },
+  ])
+}

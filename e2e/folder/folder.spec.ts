@@ -1,0 +1,105 @@
+import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import { unzipSync } from 'fflate'
+import { conversation } from '../app/conversation.ts'
+import { expect, test } from '../app/workbench.ts'
+import { bytesOf, jsonl, rowsOf, zframe } from '../corpus/storage.ts'
+import { readRows } from '../judge/judge.ts'
+import { expectHealthy } from '../rig/health.ts'
+import { scratchFolder } from '../rig/scratch.ts'
+import { forge } from '../share/planted.ts'
+import { offeredFolder, offerFolder, readTree, writeTree } from './picker.ts'
+
+async function confirm(page, action: string | RegExp) {
+  const button = page.getByRole('dialog').getByRole('button', { name: action })
+  await expect(button).toBeDisabled()
+  await page.getByLabel('DSH is stopped').check()
+  await button.click()
+}
+
+const violations = async (page) =>
+  (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])
+
+test('a folder that stops DSH is repaired from the browser, and DSH starts with every session', async ({
+  dsh,
+  workbench,
+  page,
+}) => {
+  const prompts = ['Healthy', 'Headless', 'Recompressed', 'Plain', 'Flat']
+  const ids = []
+  for (const prompt of prompts) {
+    ids.push(await dsh.createSession())
+    await dsh.prompt(ids.at(-1), prompt)
+  }
+  await dsh.stop()
+  const [healthy, headless, recompressed, plain, flat] = ids.map((id) => dsh.logPath(id))
+  const textOf = (path) => {
+    const { header, rows } = readRows(readFileSync(path), true)
+    return jsonl([header, ...rows])
+  }
+  cpSync(dirname(healthy), `${dirname(healthy)} copy`, { recursive: true })
+  writeFileSync(headless, readFileSync(headless).fill(7, 0, 60))
+  writeFileSync(recompressed, zframe(textOf(recompressed)))
+  writeFileSync(plain, textOf(plain))
+  renameSync(plain, plain.replace('.zstd', ''))
+  renameSync(flat, `${dirname(flat)}.jsonl.zstd`)
+  await expect(dsh.start()).rejects.toThrow('did not become ready')
+  const checked = await forge('check', dsh.sessionsFolder, '--json').catch((failure) => failure)
+  expect([checked.code, JSON.parse(checked.stdout).filter(({ blocksStartup }) => blocksStartup).length]).toEqual([1, 5])
+
+  const broken = readTree(dsh.sessionsFolder)
+  await offerFolder(page, broken)
+  await page.getByRole('link', { name: 'Sessions folder' }).click()
+  await workbench.button('Open the sessions folder').click()
+  await expect(page.getByRole('heading', { name: '5 files stop DSH from starting' })).toBeVisible()
+  expect(await violations(page)).toEqual([])
+  await workbench.button('Repair all').click()
+  expect(await violations(page)).toEqual([])
+  await confirm(page, 'Repair 5 files')
+  await expect(page.getByRole('heading', { name: 'No problems found' })).toBeVisible()
+  const repaired = await offeredFolder(page)
+  expect(Object.values(repaired)).toEqual(expect.arrayContaining(Object.values(broken)))
+
+  await workbench.button('Undo').click()
+  await confirm(page, 'Undo')
+  await expect(page.getByText('The repair is undone.')).toBeVisible()
+  expect(await offeredFolder(page)).toEqual(broken)
+
+  writeTree(dsh.sessionsFolder, repaired)
+  await dsh.start()
+  const idOfPrompt = {}
+  for (const { sessionId, cwd } of await dsh.sessions()) {
+    const prompt = (await dsh.events(sessionId)).find(({ type }) => type === 'user/message').data.content[0].text
+    expect([idOfPrompt[prompt], cwd]).toEqual([undefined, dsh.workspace])
+    idOfPrompt[prompt] = sessionId
+  }
+  expect(Object.keys(idOfPrompt).sort()).toEqual(prompts.toSorted())
+  await expectHealthy(dsh, { [idOfPrompt.Headless]: ['user: Headless', 'assistant: You said: Headless'] })
+})
+
+test('an uploaded folder gives the repairs as a zip, and says what to rename', async ({ workbench, page }) => {
+  using scratch = scratchFolder('upload')
+  const [good, bad] = ['Good', 'Bad'].map((title) => conversation(title, [['Hello', { says: 'Hi' }]]))
+  const placeOf = ({ header }) => `--home-user-shop--/${header.id}/session.jsonl.zstd`
+  const sessions = join(scratch.path, 'sessions')
+  writeTree(sessions, {
+    [placeOf(good)]: bytesOf(good).toString('base64'),
+    [placeOf(bad)]: zframe(rowsOf(bad)).toString('base64'),
+  })
+  await page.getByRole('link', { name: 'Sessions folder' }).click()
+  await page.locator('input[webkitdirectory]').setInputFiles(scratch.path)
+  await expect(page.getByRole('row').nth(1)).toContainText(/Bad.*Blocks start-up/)
+  await expect(page.getByRole('row').nth(2)).toContainText(/Good.*Healthy/)
+
+  await workbench.button('Repair all').click()
+  await page.getByLabel('DSH is stopped').check()
+  const { bytes } = await workbench.download('Repair 1 file')
+  expect(Object.keys(unzipSync(bytes))).toEqual([
+    expect.stringMatching(/^--home-user-shop--\/session-repaired-[\w-]+\/session\.jsonl\.zstd$/),
+  ])
+  await expect(page.getByRole('status').getByRole('listitem')).toHaveText(`${placeOf(bad)} → session.jsonl.zstd.bak`)
+
+  await workbench.button('Bad').click()
+  await expect(page.getByText('Can stop DSH from starting').first()).toBeVisible()
+})
