@@ -5,6 +5,7 @@ import { SessionStore } from '@deepseek-ai/dsh-session'
 import { JsonlSessionPersistence } from '@deepseek-ai/dsh-session-persistence-jsonl'
 import { TokenMeter } from '@deepseek-ai/dsh-token-meter'
 
+export { Context }
 export { Inbox } from '@deepseek-ai/dsh-agent'
 export { decodeStorageRecord, interruptedTurnClosers, packChunkRuns } from '@deepseek-ai/dsh-session'
 
@@ -30,7 +31,7 @@ export const V3_TYPES = new Set([
 export const V4_TYPES = new Set([
   ...V3_TYPES,
   ...['developer/message', 'working-directory/change', 'job/registered', 'job/settled'],
-  ...['conversation/next-prompt-request', 'team/control'],
+  ...['conversation/next-prompt-request', 'team/control', 'subagent-name/bound'],
 ])
 
 const CODECS = [
@@ -80,6 +81,13 @@ export function restore(headerRow, rows, target = 3, types = V3_TYPES) {
   )
   if (target === 3) toV3.restoreReleasedV3Artifact(log, types)
   return { ...log, headerRow: CODECS[target].encodeHeader(log.header, log.inheritedEventCount) }
+}
+
+/** Checks the arguments of a `session/…` call with the schemas of the newest session controller that installs. */
+export async function checkSessionCall(method: string, args) {
+  const { default: remote } = await import('@deepseek-ai/dsh-api-session-controller/remote')
+  const declared = remote.descriptors.find(({ id }) => id.endsWith(`#${method}`))
+  for (const { wire, codec } of declared?.parameters ?? []) codec.schema.parse(args[wire])
 }
 
 /** A fresh DSH 0.1.0-rc.8 storage stack over `root`, as after a restart. */

@@ -51,7 +51,8 @@ function versionOf(bytes: Buffer, file: string): number {
 }
 
 function replayInbox({ events, inheritedEventCount }, verdict: Verdict, texts: boolean) {
-  const inbox = new Inbox({ events, header: { seedLength: inheritedEventCount } }, {})
+  // From v3 a fork inherits its parent's queue.
+  const inbox = new Inbox({ events, header: { seedLength: verdict.version < 3 ? inheritedEventCount : 0 } }, {})
   const queue = [...inbox.nextTurn, ...inbox.nextStep]
   verdict.queued = queue.length
   if (texts) verdict.queue = queue.map(brief)

@@ -1,5 +1,6 @@
 // Loads v1 to v4 with DSH's format packages. The backend and `Session` of those releases are restated here.
 import assert from 'node:assert'
+import { checkOffloads, checkV4Rules } from './later-rules.ts'
 import { readRows } from './container.ts'
 import { interruptedTurnClosers, restore, V4_TYPES } from './dsh-packages.ts'
 import { isSurface, messageOf, messagesIn, surfaceOf } from './messages.ts'
@@ -53,6 +54,7 @@ function lowerV4(row) {
 }
 
 function restoreV4(header, rows) {
+  checkV4Rules(rows)
   const v3Header = { ...header, version: 3, ...(header.origin === 'side' && { origin: 'subagent' }) }
   return restore(v3Header, rows.map(lowerV4), 3, V4_TYPES)
 }
@@ -93,6 +95,7 @@ export function loadLater(bytes: Buffer, isCompressed: boolean, version: number)
   assert(version <= 4, `stored Session uses newer format v${version}; this build writes v4`)
   const stored = version === 4 ? restoreV4(header, rows) : restore(header, rows)
   stored.events.forEach(checkEvent)
+  checkOffloads(stored.events)
   const closers = interruptedTurnClosers(stored.events)
   const events = [...stored.events, ...closers]
   const messages = surfaceOf(events)

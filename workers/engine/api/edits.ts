@@ -121,12 +121,14 @@ export function patched(content: CardContent, { dropped = [], ...fields }: Patch
   return { ...content, ...fields, attachments }
 }
 
-function branchReasonOf({ kind, excluded, patch = {} }: CardEdit): BranchReason | undefined {
+function branchReasonOf({ kind, messageId, excluded, patch = {} }: CardEdit): BranchReason | undefined {
   if (excluded) return 'exclusion'
   if (kind === 'assistant' || kind === 'reasoning') return 'reply'
   // Plugins read their own messages back, and would count a replacement as a second one.
   if (kind === 'injected' || kind === 'compaction') return 'injected'
   if (patch.name !== undefined || patch.arguments !== undefined) return 'call'
+  // DSH lets the result that a fork gave an open call be replaced only in a way that leaves us no mark.
+  if (messageId.startsWith('forked-tool-result-')) return 'call'
   return patch.isError === undefined ? undefined : 'flag'
 }
 

@@ -13,6 +13,8 @@ export interface Dialect {
   hasSystemMessages: boolean
   /** Where a fork's boundary is kept: in the header's `seedLength`, or in a marker event. */
   forkBoundary: 'header' | 'marker'
+  /** DSH replays a fork's queue from the start of its log, and not from that boundary. */
+  inheritsQueue?: true
   replaceKeys: readonly [start: string, end: string]
   /** The type of a sub-call's end. Its start adds `-start`. */
   subCallType: string

@@ -11,6 +11,7 @@ export const V3: Dialect = {
   version: 3,
   closed: false,
   hasSystemMessages: true,
+  inheritsQueue: true,
   replaceKeys: ['startSeq', 'endSeq'],
   subCallType: 'tool/ptc-dispatch',
   payloads: {

@@ -31,6 +31,7 @@ export const V4: Dialect = {
       'job/settled',
       'conversation/next-prompt-request',
       'team/control',
+      'subagent-name/bound',
     ),
   },
 

@@ -1,8 +1,10 @@
 // The one renumbering: gives entries dense seqs, and makes every reference follow.
 import { type Entry, type EntryOf, isPrompt, markRenumbered } from '../format/events.ts'
-import { isOwnMarker, mapReferences, offloadTargets } from '../format/references.ts'
+import { isOwnMarker, mapReferences } from '../format/references.ts'
 import type { Context } from './context.ts'
+import { Offloads } from './offloads.ts'
 import { Replacements } from './replacements.ts'
+import { ToolAdditions } from './tool-additions.ts'
 
 type Title = EntryOf<'session/title'> | EntryOf<'session/title-llm-request'>
 
@@ -12,15 +14,20 @@ export class Numbering {
   inherited = 0
   readonly #context: Context
   readonly #replacements: Replacements
+  readonly #offloads: Offloads
+  readonly #additions: ToolAdditions
   /** Chunks are left out: only their reply may cite them. */
   readonly #seqOfOrigin = new Map<number, number>()
   readonly #promptOrigins = new Set<number>()
   readonly #commandSeqs = new Set<number>()
-  #latestHeader?: number
+  /** The subagents that have been catalogued since the last fork. */
+  readonly #children = new Set<unknown>()
 
   constructor(context: Context) {
     this.#context = context
     this.#replacements = new Replacements(context)
+    this.#offloads = new Offloads(context)
+    this.#additions = new ToolAdditions(context)
   }
 
   /** The seqs of the messages that the model sees, in its order. */
@@ -47,8 +54,10 @@ export class Numbering {
   #remember(entry: Entry) {
     if (entry.origin >= 0) this.#seqOfOrigin.set(entry.origin, entry.seq)
     if (entry.origin >= 0 && isPrompt(entry)) this.#promptOrigins.add(entry.origin)
-    if (entry.kind === 'request/header') this.#latestHeader = entry.seq
     if (entry.kind === 'command/run' || entry.kind === 'command/done') this.#commandSeqs.add(entry.seq)
+    if (entry.kind === 'session/end-seed' && entry.data.inherited) this.#children.clear()
+    this.#offloads.remember(entry)
+    this.#additions.remember(entry)
   }
 
   /** False if the entry makes no sense without what it referred to. */
@@ -106,24 +115,26 @@ export class Numbering {
       if (seq === undefined || (seq >= 0 && kind === 'success' && !this.#commandSeqs.has(seq))) return true
       wrong()
       delete entry.data.sourceEventSeq
-    } else if (entry.kind === 'developer/message' && entry.data.headerSeq === -1) {
-      wrong()
-      entry.data.headerSeq = this.#latestHeader
-      return this.#latestHeader !== undefined
+    } else if (entry.kind === 'developer/message') {
+      this.#additions.mend(entry)
     } else if (
       entry.kind === 'session-log-deepseek/delivery-accepted' &&
       isOwnMarker(entry.data, context.dialect.version)
     ) {
       const { header } = context
-      const isForeign = entry.data.sessionId !== header.id && !(entry.inherited && header.parentSession !== undefined)
+      // In a fork of a fork, what follows the first marker is still inherited. It is older than the session.
+      const isInherited = entry.inherited || (header.isSeeded && entry.time < header.createdAt)
+      const isForeign = entry.data.sessionId !== header.id && !(isInherited && header.parentSession !== undefined)
       if (!isForeign && (entry.data.throughSeq ?? -1) >= 0) return true
       context.report('invalid-event', entry, {}, entry.data)
       return false
-    } else if (entry.kind === 'other' && offloadTargets(entry).some(({ seq }) => seq === -1)) {
-      wrong()
-      const targets = offloadTargets(entry).filter(({ seq }) => seq !== -1)
-      entry.data.targets = targets
-      return targets.length > 0
+    } else if (entry.kind === 'other' && entry.type === 'image/offload') {
+      return this.#offloads.mend(entry, this.surface)
+    } else if (entry.kind === 'other' && entry.type === 'subagent/catalog' && !entry.inherited) {
+      const isRepeated = this.#children.has(entry.data.childId)
+      if (isRepeated) context.report('invalid-event', entry, {}, entry.data)
+      this.#children.add(entry.data.childId)
+      return !isRepeated
     }
     return true
   }

@@ -56,6 +56,7 @@ export class Queue {
   }
 
   replay(segment: Entry[]): Entry[] {
+    const { inheritsQueue } = this.#context.dialect
     const out: Entry[] = []
     const delivered = segment.filter((entry) => entry.kind === 'user/message')
     const incomplete = delivered.filter(({ data }) => !data.id || lacksAuthor(data, this.#context))
@@ -67,14 +68,13 @@ export class Queue {
           if (twin) completeCopies(copy, twin, this.#context)
           copy.id ||= this.#context.makeId('message', entry)
         }
-        // DSH replays the queue from the fork boundary.
-        if (!entry.inherited && !this.#splice(entry, out)) continue
+        if ((inheritsQueue || !entry.inherited) && !this.#splice(entry, out)) continue
       } else if (entry.kind === 'user/message') {
         this.#deliver(entry, out)
       } else if (entry.kind === 'turn/start') {
         this.#awaitsPrompt = true
         this.#claimed = this.#claimed.filter(({ gap }) => gap)
-      } else if (entry.kind === 'session/end-seed' && entry.data.inherited) {
+      } else if (entry.kind === 'session/end-seed' && entry.data.inherited && !inheritsQueue) {
         this.#queues = { 'next-turn': [], 'next-step': [] }
         this.#pending.clear()
       } else if (entry.kind === 'step/end' || entry.kind === 'chunk' || entry.kind.startsWith('assistant/')) {
