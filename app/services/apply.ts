@@ -8,7 +8,7 @@ import { type Batch, type CardEdit, type DraftTurn, keyOf } from '../../workers/
 import type { Outcome, Progress, Refusal, WrittenLog } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/edits.ts'
 import { refusalText } from '../locales/refusals.ts'
-import { Cancelled, withWorker } from './engine.ts'
+import { Cancelled, type EngineWorker, withWorker } from './engine.ts'
 import { bridge, callHost } from './host.ts'
 import { hintsOf, titleOf, useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
@@ -17,6 +17,9 @@ import { useOpenLog } from './open-log.ts'
 import { navigate } from './route.ts'
 import { NOTHING_STAGED, ownerOfSession, type Staged, writeStaged } from './staged-storage.ts'
 import { useStaging, without } from './staging.ts'
+
+/** The log's own worker is warm, and is done with a smaller file before anyone could cancel. */
+const QUICK_FILE_BYTES = 2 * 1024 * 1024
 
 /** The last thing that was applied, and the log in which it shows. */
 export type Result = { logId: string } & (
@@ -71,12 +74,14 @@ export const useApply = defineStore('apply', () => {
     const file = await library.fileOf(entry.id)
     if (!file) throw new DOMException(entry.path, 'NotFoundError')
     progress.value = { phase: 'writing', fraction: 0 }
-    const outcome = await withWorker(running.signal, (worker) => {
-      const onProgress = proxy((latest: Progress) => {
-        if (!worker.ended) progress.value = latest
-      })
-      return worker.call((api) => api.applyBatch(file, batch, hintsOf(entry), onProgress))
+    const { signal } = running
+    const onProgress = proxy((latest: Progress) => {
+      if (progress.value && !signal.aborted) progress.value = latest
     })
+    const writeOn = (worker: Pick<EngineWorker, 'call'>) =>
+      worker.call((api) => api.applyBatch(file, batch, hintsOf(entry), onProgress))
+    const outcome = await (file.size < QUICK_FILE_BYTES ? writeOn(log) : withWorker(signal, writeOn))
+    if (signal.aborted) throw new Cancelled()
     const written = valueOf(outcome)
     const logs = [{ name: written.path.slice(1).join('/'), file: written.file }]
     const [logId = ''] = library.add({ logs, media: await library.mediaOf(entry) })

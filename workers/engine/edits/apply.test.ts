@@ -3,6 +3,7 @@ import { markersIn } from '../../../e2e/corpus/content.ts'
 import { makeRng } from '../../../e2e/corpus/random.ts'
 import { newSession } from '../../../e2e/corpus/writer.ts'
 import { branchReasons, keyOf } from '../api/edits.ts'
+import { continuableTurn, turnsOf } from '../branch/turns.ts'
 import { apply, conversation, IMAGE, openAt, VERSIONS } from './edits.fixture.ts'
 
 const markerOf = (card) => markersIn([card.preview])[0]
@@ -100,6 +101,15 @@ test('an edit survives growth, and is refused once its message has changed or be
 test('a message that was replaced later keeps its turn', async () => {
   const { cards } = await openAt(conversation(7), 0)
   expect(cards.filter(({ kind }) => kind === 'user').map(({ turn }) => turn)).toEqual([1, 2, 3, 4])
+})
+
+test('a turn that is excluded whole leaves nothing to retry or continue', async () => {
+  const log = await openAt(conversation(8), 0)
+  const { events, faults } = await apply(log, { edits: log.cards.filter(({ turn }) => turn === 4).map(log.exclude) })
+  const turns = turnsOf(events)
+  expect(faults).toEqual([])
+  expect(turns.map(({ prompt }) => Boolean(prompt))).toEqual([true, true, true, false])
+  expect(continuableTurn(turns)).toBeUndefined()
 })
 
 test('only the content of prompts and results can be changed in place', () => {

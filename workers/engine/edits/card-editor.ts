@@ -2,6 +2,7 @@
 import type { Batch, CardEdit } from '../api/edits.ts'
 import type { Dialect } from '../format/dialect.ts'
 import { type Entry, type EntryOf, markChanged, type Message, messageOf, type Reply } from '../format/events.ts'
+import { FORGE } from '../mend/context.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
 import { sameJson } from '../rows/json.ts'
 import { patchBlocks, refuseOn } from './content.ts'
@@ -45,7 +46,9 @@ export class CardEditor implements Transform {
     }
     const changed = entries.find((entry) => messageOf(entry) && (gone.has(entry) || entry.state === 'changed'))
     this.firstChange = Math.min(this.firstChange, changed?.seq ?? Infinity)
-    return this.#withoutLeftovers(entries, gone)
+    const kept = this.#withoutLeftovers(entries, gone)
+    const isStepEmptied = gone.size > 0 && kept.at(-2)?.kind === 'step/start' && kept.at(-1)?.kind === 'step/end'
+    return isStepEmptied ? kept.slice(0, -2) : kept
   }
 
   finish() {
@@ -81,6 +84,8 @@ export class CardEditor implements Transform {
     const [edit] = this.#versions.editsOf('user/message', message.id)
     if (!edit) return
     message.content = edit.excluded ? [] : patchBlocks(message.content, edit.patch ?? {})
+    // Otherwise Retry would take the emptied queue entry for a prompt to send again.
+    if (edit.excluded) message.source = this.#dialect.pluginSource(FORGE)
     restateSource(message)
     markChanged(holder)
   }
