@@ -1,4 +1,5 @@
 // Other sessions, subagents, background jobs, and what goes wrong around a restore.
+import { spawnSync } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openCheckpointStore } from '../../plugin-host/checkpoints/index.ts'
@@ -6,6 +7,7 @@ import { askHost, callHost, namedSession } from '../dsh-tab/chat.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
 import { scripted, textOf } from '../rig/model-script.ts'
+import { BUILT_CLI } from '../rig/paths.ts'
 import { bash, buttonOf, childrenOf, defaults, dialogOf, filesOf } from './rollback.ts'
 import { openSession, previewUndo, tool } from './rollback.ts'
 
@@ -140,6 +142,10 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     ],
     [cut]: ['user: Start', 'call: bash', ANY_RESULT],
   })
+  const check = spawnSync(process.execPath, [BUILT_CLI, 'check', dsh.logPath(ours), dsh.logPath(cut)], {
+    encoding: 'utf8',
+  })
+  expect(check.status, check.stdout + check.stderr).toBe(0)
 })
 
 test('with no checkpoint, a failing chat step or a kill, chat and files never part ways', async ({
