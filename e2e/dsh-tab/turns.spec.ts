@@ -188,12 +188,20 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, not on a goa
   const edit = { kind: 'user', messageId, base: fingerprintOf(contentOf(content)), patch: { texts: [lengthy] } }
   await callHost(dsh, 'edits.apply', { sessionId: grown, edits: [edit], scrubs: [], asBranch: false })
 
+  const minimal = await namedSession(dsh, 'Minimal')
+  await dsh.call('agentPreset.select', { sessionId: minimal, agentPreset: 'minimal' })
+  await dsh.prompt(minimal, 'Few tools')
+  const { tools: fewTools } = dsh.model.lastChat()
+
   await dsh.restart()
   const retry = async (sessionId: string, turn: number) => {
     const request = () => callHost(dsh, 'turn.retry', { sessionId, turn })
     return newSessionFrom(dsh, () => Promise.all([request(), request()]))
   }
   const fromQueue = await retry(queued, 2)
+  expect(dsh.model.lastChat().tools).not.toEqual(fewTools)
+  await retry(minimal, 1)
+  expect(dsh.model.lastChat().tools).toEqual(fewTools)
   const fromCompacted = await retry(compacted, 3)
   expect(lastConversation(dsh)).toEqual(afterCompaction)
   expect((await askHost(dsh, 'turn.retry', { sessionId: goal, turn: 2 })).refusal.code).toBe('not-human')
