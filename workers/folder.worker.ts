@@ -43,7 +43,11 @@ function onPaper(folder: Folder, written: Map<string, Blob>): WritableFolder {
   return {
     ...folder,
     read: async (path) => written.get(path) ?? folder.read(path),
-    write: (path, content) => Promise.resolve(void (parentOf(path) && written.set(path, content))),
+    write(path, content) {
+      // The undo record, which alone lies at the top, would describe changes that are not made.
+      if (parentOf(path)) written.set(path, content)
+      return nothing()
+    },
     rename: nothing,
     remove: nothing,
   }

@@ -60,7 +60,10 @@ const api = {
     const { signal } = (runningReview = new AbortController())
     const report = throttled(onProgress)
     try {
-      return await openOne().review(options, (progress) => (signal.throwIfAborted(), report(progress)))
+      return await openOne().review(options, (progress) => {
+        signal.throwIfAborted()
+        report(progress)
+      })
     } catch (error) {
       if (signal.aborted) return undefined
       throw error

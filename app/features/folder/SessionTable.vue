@@ -106,6 +106,7 @@ th.session {
 }
 .time {
   width: 170px;
+  white-space: nowrap;
 }
 .size {
   width: 90px;

@@ -26,7 +26,7 @@ function unzip(bytes: Bytes) {
 export async function openArchive(archive: Blob): Promise<Bundle> {
   if (archive.size > MAX_DECODED_BYTES) throw new Refused('too-large')
   const entries = Object.entries(unzip(await readRange(archive, 0, archive.size)))
-  const files = entries.map(([name, bytes]) => ({ name, file: new Blob([bytes as Bytes]) }))
+  const files = entries.map(([name, bytes]) => ({ name, file: new Blob([bytes]) }))
   const media = files.filter(({ name }) => ATTACHMENT_PATH.test(name))
   const logs = files.filter(({ name }) => LOG_PATH.test(name) && !ATTACHMENT_PATH.test(name))
   if (logs.length === 0) throw new Refused('bad-archive', { reason: 'it holds no session log' })
@@ -45,7 +45,7 @@ export async function writeArchive(files: Iterable<{ name: string; content: Asyn
   const parts: Blob[] = []
   const archive = new Zip((error, bytes) => {
     if (error) throw error
-    parts.push(new Blob([bytes as Bytes]))
+    parts.push(new Blob([bytes]))
   })
   for (const { name, content } of files) {
     const entry = content instanceof Blob ? new ZipPassThrough(name) : new ZipDeflate(name, { level: 1 })

@@ -39,7 +39,7 @@ export class History {
     this.#dialect = dialect
   }
 
-  add(entry: Entry) {
+  add(entry: Entry): void {
     if (entry.kind === 'turn/start') this.#turn = entry.data.turn
     const message = messageOf(entry)
     if (!message) return

@@ -61,18 +61,16 @@ export class HtmlWriter implements Writer {
         return `${end}<section id="turn-${item.turn}"><h2><a href="#turn-${item.turn}">${labels.turn(item.turn)}</a></h2>\n`
       }
       case 'tool':
-        return tool(item, labels)
-      case 'user':
+        return this.#heading('assistant') + tool(item, labels)
       case 'assistant':
-      case 'failure': {
-        const { kind, text } = item
-        const heading = kind === 'assistant' && this.#speaker === kind ? '' : `<h3>${labels[kind]}</h3>`
-        this.#speaker = kind
-        return `<article class="${kind}">${heading}${kind === 'assistant' ? prose(text) : unformatted(text)}</article>\n`
-      }
+        return `${this.#heading('assistant')}<article>${prose(item.text)}</article>\n`
+      case 'user':
+      case 'failure':
+        return `<article class="${item.kind}">${this.#heading(item.kind, true)}${unformatted(item.text)}</article>\n`
       default: {
         const body = item.kind === 'reasoning' || item.kind === 'summary' ? prose(item.text) : unformatted(item.text)
-        return `<details><summary><b>${labels[item.kind]}</b></summary>${body}</details>\n`
+        const heading = item.kind === 'reasoning' ? this.#heading('assistant') : ''
+        return `${heading}<details><summary><b>${labels[item.kind]}</b></summary>${body}</details>\n`
       }
     }
   }
@@ -120,6 +118,12 @@ export class HtmlWriter implements Writer {
 <body>
 `
     return new Blob([start, body, await embeddedLog(log), '</body>\n</html>\n'], { type: 'text/html' })
+  }
+
+  #heading(speaker: 'user' | 'assistant' | 'failure', isRepeated = false) {
+    const isNew = isRepeated || speaker !== this.#speaker
+    this.#speaker = speaker
+    return isNew ? `<h3>${this.#labels[speaker]}</h3>` : ''
   }
 
   #endTurn() {

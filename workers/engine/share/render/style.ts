@@ -24,7 +24,9 @@ body, .page * { box-sizing: border-box; margin: 0 }
 .page section > h2::after { content: ''; flex: 1; border-top: 1px solid var(--line) }
 .page a { color: inherit; text-decoration: none }
 .page article { margin: 14px 0 }
-.page article > h3 { color: var(--quiet); font-size: 12px; font-weight: 600; break-after: avoid }
+.page section > h3 { margin-top: 18px }
+.page section > h3 + article { margin-top: 2px }
+.page :is(article, section) > h3 { color: var(--quiet); font-size: 12px; font-weight: 600; break-after: avoid }
 .page .user { padding: 10px 16px 12px; border-radius: 14px; background: var(--accent-fill) }
 .page .user > h3 { color: var(--accent) }
 .page .plain { white-space: pre-wrap }

@@ -4,12 +4,14 @@ import { looksRandom, type Report } from './found.ts'
 
 const NAME_END =
   /(?:key|secret|token|pass|pwd|_pw|auth|credential|salt|_pat|sig)[\w.-]{0,40}|密码|口令|密钥|秘钥|令牌/gi
-const NAME_START = /[\w.-]{0,60}$/
+const NAME_START = /(?<=([\w.-]{0,60}))/y
 const SEPARATOR =
   /["'`*\]]{0,2}[ \t]{0,40}(?::=|=>|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}|>|[ \t]?[是为][ \t]?|[ \t](?:is:? )?/y
 const QUOTED = /"((?:[^"\\\n]|\\.){1,4096})"|'([^'\n]{1,4096})'|`([^`\n]{1,4096})`|“([^”\n]{1,4096})”/y
 /** Ends at a space, at an escaped line end, at a closing tag, or at a quote that closes the text around it. */
-const BARE = /["']?((?:(?!\\[nrt"]|<\/|["'`](?:[\s,;.)\]}]|$))[^\s，。；、）]){1,4096})/y
+const BARE = /["']?((?:(?!\\[nrt"]|<\/|["'`]{1,4}(?:[\s,;.)\]}]|$))[^\s，。；、）]){1,256})/y
+/** Only a token or a key file in Base64 is longer than a bare value may be. */
+const LONG_VALUE = /["']?([\w+/=.-]{256,})/y
 const REST_OF_LINE = /[^\r\n]{0,200}/y
 /** What tools put before a line: its number, a diff's sign, a list's dash. */
 const LINE_START = /(?:^|\n)[ \t]*(?:\d+[:|\t][ \t]*)?(?:[-+#][ \t]*)?(?:export )?$/
@@ -71,7 +73,7 @@ interface Assignment {
   lead: string
 }
 
-function reportBare({ name, kind, separator, lead }: Assignment, text: string, at: number, report: Report) {
+function reportBare({ name, kind, separator, lead }: Assignment, text: string, at: number, report: Report): void {
   const [matched = '', whole = ''] = matchAt(BARE, text, at) ?? []
   const inQuery = /[?&]$/.test(lead)
   const word = (inQuery ? whole.replace(/[&#].*/, '') : whole).replace(/(?<![,;.:)\]}])[,;.:)\]}]+$/, '')
@@ -88,7 +90,8 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
       isPhrase ? { kind, value: whole + rest, parts: looksRandom(word) ? [word] : [] } : { kind, value: word, parts },
     )
   }
-  if (EXPRESSION.test(word) || CALL.test(whole) || /^(\.{0,2}|~)\//.test(word)) return
+  const isMinifiedCode = word.length > 40 && /[({]/.test(word)
+  if (isMinifiedCode || EXPRESSION.test(word) || CALL.test(whole) || /^(\.{0,2}|~)\//.test(word)) return
   const isProse = /^[ \t](is:? )?$/.test(separator) && !name.startsWith('--')
   const isUnusual = looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
   const isSetting = separator === '>' || name.startsWith('--') || (startsLine && !rest && word === whole)
@@ -98,18 +101,21 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
 }
 
 export function findAssignments(text: string, report: Report) {
+  let longValueEnd = 0
   for (const { 0: end, index } of text.matchAll(NAME_END)) {
+    if (index < longValueEnd) continue
     const separator = matchAt(SEPARATOR, text, index + end.length)?.[0]
     if (!separator) continue
-    const before = text.slice(Math.max(0, index - 100), index)
-    const start = NAME_START.exec(before)?.[0] ?? ''
-    const [name, lead] = [start + end, before.slice(0, before.length - start.length)]
+    const start = matchAt(NAME_START, text, index)?.[1] ?? ''
+    const [name, lead] = [start + end, text.slice(Math.max(0, index - 100), index - start.length)]
     const isSigned = /^(key|sig|(x-amz-)?signature)$/i.test(name) && /[?&]$/.test(lead)
     const kind = isSigned ? 'key' : kindOfName(name)
     if (!kind || (separator === '>' && !lead.endsWith('<'))) continue
 
     const at = index + end.length + separator.length
-    const quoted = matchAt(QUOTED, text, at)?.slice(1).find(Boolean)
+    const long = matchAt(QUOTED, text, at) ? undefined : matchAt(LONG_VALUE, text, at)?.[1]
+    if (long) longValueEnd = at + long.length
+    const quoted = long ?? matchAt(QUOTED, text, at)?.slice(1).find(Boolean)
     if (quoted === undefined) reportBare({ name, kind, separator, lead }, text, at, report)
     else if (separator === ' ' && !name.startsWith('--') && !looksRandom(quoted)) continue
     else if (isVariable(name) ? isValue(quoted) : isLiteralSecret(kind, quoted)) report({ kind, value: quoted })

@@ -6,6 +6,7 @@ import { type Needle, Needles, type Span } from './needles.ts'
 import { PIECE_CHARS, spellingsOf } from './spellings.ts'
 
 const SHORTEST_NEEDLE = 3
+const SHORT_NEEDLE = 7
 const SHORTEST_CUT = 4
 const CONTEXT_CHARS = 48
 const CONTEXTS_KEPT = 3
@@ -63,7 +64,11 @@ export class Masker {
         least,
         [...needles.values()].filter(({ text }) => text.length >= least && text.length < below),
       )
-    this.#needles = [ofLength(PIECE_CHARS, Infinity), ofLength(SHORTEST_NEEDLE, PIECE_CHARS)]
+    this.#needles = [
+      ofLength(PIECE_CHARS, Infinity),
+      ofLength(SHORT_NEEDLE, PIECE_CHARS),
+      ofLength(SHORTEST_NEEDLE, SHORT_NEEDLE),
+    ]
     this.#terms = terms
       .filter((term) => term.trim())
       .map((value) => [patternOf(value.trim()), hitOf({ kind: 'term', value })])
@@ -80,7 +85,16 @@ export class Masker {
     return this.#hits.some(({ count, value }) => count > 0 && !this.#unmasked.has(value))
   }
 
-  readonly mask = (text: string) => this.#replace(text, this.#find(text))
+  readonly mask = (text: string) => {
+    const masked = this.#replace(text, this.#find(text))
+    // A placeholder ends a word, which can bare a short value right beside it.
+    return masked === text
+      ? text
+      : this.#replace(
+          masked,
+          this.#find(masked).filter(({ owner }) => !this.#unmasked.has(owner.value)),
+        )
+  }
 
   /** For ids, keys and keywords, which a short or ordinary value must not break. */
   readonly maskName = (name: string, key = '') => {

@@ -1,8 +1,9 @@
-// Finds any number of strings in one pass over a text, by a rolling hash of `width` characters.
+// Finds any number of strings in one pass over a text. A window of `width` characters always covers one of the short
+// samples that are taken at even strides, so most of a text is never looked at.
 import { looksRandom } from './found.ts'
 
 const FILTER_BITS = 20
-const MULTIPLIER = 0x01000193
+const SAMPLE_CHARS = 5
 const WORD_CHAR = /[A-Za-z\d]/
 const [LINE_FEED, RETURN] = [10, 13]
 
@@ -19,7 +20,11 @@ export interface Span<Owner> {
   owner: Owner
 }
 
-const slotOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> (32 - FILTER_BITS)
+function slotOf(text: string, start: number, length: number) {
+  let hash = 0
+  for (let at = start; at < start + length; at++) hash = Math.imul(hash + text.charCodeAt(at), 0x9e3779b1)
+  return hash >>> (32 - FILTER_BITS)
+}
 
 /** How far `text` and `needle` agree from these places on, in the direction of `step`. Line breaks are passed over. */
 function agreement(text: string, from: number, needle: string, offset: number, step: 1 | -1) {
@@ -47,8 +52,8 @@ interface Starts<Owner> {
 
 export class Needles<Owner> {
   readonly #width: number
-  /** What the oldest character of a window has been multiplied by when it leaves. */
-  readonly #leaving: number
+  readonly #sample: number
+  readonly #stride: number
   readonly #filter = new Uint8Array(1 << (FILTER_BITS - 3))
   readonly #starts = new Map<string, Starts<Owner>>()
   readonly #byText = new Map<string, Needle<Owner>>()
@@ -56,7 +61,8 @@ export class Needles<Owner> {
   /** No needle may be shorter than `width`. */
   constructor(width: number, needles: Needle<Owner>[]) {
     this.#width = width
-    this.#leaving = Array.from({ length: width }).reduce<number>((power) => Math.imul(power, MULTIPLIER), 1)
+    this.#sample = Math.min(SAMPLE_CHARS, Math.max(3, width - 3))
+    this.#stride = width - this.#sample + 1
     for (const needle of needles) {
       const { text, match } = needle
       const { lengths } = this.#startsOf(text.slice(0, width))
@@ -70,24 +76,23 @@ export class Needles<Owner> {
   }
 
   #startsOf(window: string) {
-    let hash = 0
-    for (let at = 0; at < window.length; at++) hash = (Math.imul(hash, MULTIPLIER) + window.charCodeAt(at)) | 0
-    const slot = slotOf(hash)
-    this.#filter[slot >> 3] = (this.#filter[slot >> 3] ?? 0) | (1 << (slot & 7))
+    for (let at = 0; at < this.#stride; at++) {
+      const slot = slotOf(window, at, this.#sample)
+      this.#filter[slot >> 3] = (this.#filter[slot >> 3] ?? 0) | (1 << (slot & 7))
+    }
     const starts = this.#starts.get(window) ?? { lengths: [] }
     this.#starts.set(window, starts)
     return starts
   }
 
   find(text: string): Span<Owner>[] {
-    const [width, leaving, filter] = [this.#width, this.#leaving, this.#filter]
+    const [sample, stride, filter] = [this.#sample, this.#stride, this.#filter]
     const spans: Span<Owner>[] = []
-    if (this.#starts.size === 0 || text.length < width) return spans
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = (Math.imul(hash, MULTIPLIER) + text.charCodeAt(at)) | 0
-      if (at >= width) hash = (hash - Math.imul(leaving, text.charCodeAt(at - width))) | 0
-      const slot = slotOf(hash)
-      if ((filter[slot >> 3] ?? 0) & (1 << (slot & 7)) && at + 1 >= width) this.#match(text, at + 1 - width, spans)
+    if (this.#starts.size === 0) return spans
+    for (let at = stride - 1; at + sample <= text.length; at += stride) {
+      const slot = slotOf(text, at, sample)
+      if (!((filter[slot >> 3] ?? 0) & (1 << (slot & 7)))) continue
+      for (let start = at + 1 - stride; start <= at; start++) this.#match(text, start, spans)
     }
     return spans
   }

@@ -119,6 +119,13 @@ test.each([
   for (const line of PEM_LINES) expect(masker.mask(text) + masker.mask(line)).not.toContain(line.slice(0, 6))
 })
 
+test('a very long value goes whole, and so does a short one that touches a key', () => {
+  expect(masked(`SERVICE_KEY="${Array.from({ length: 3000 }, (_, at) => at).join('x')}"`)).toBe(
+    'SERVICE_KEY="[masked-key-1]"',
+  )
+  expect(maskerFor(['DB_PASSWORD=swordfish', KEY]).mask(`swordfish${KEY}`)).toBe('[masked-password-1][masked-key-1]')
+})
+
 test('Basic authentication gives its password away', () => {
   const masker = maskerFor([`Authorization: Basic ${base64('me:swordfish')}`])
   expect(masker.mask('it is swordfish')).toBe('it is [masked-password-1]')
