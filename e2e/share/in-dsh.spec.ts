@@ -16,7 +16,7 @@ test('the tab shares its session with a subagent, and imports the file read-only
   await dsh.call('session.rename', { sessionId: id, title: 'To share' })
   await page.getByText('To share').first().click()
   await page.getByRole('tab', { name: 'Message Forge' }).click()
-  const tab = page.frameLocator('iframe')
+  const tab = page.frameLocator('.forge-tab iframe')
   await tab.getByRole('link', { name: 'Share' }).click()
   await expect(tab.getByRole('region', { name: 'Preview' })).toContainText('Deploy with [masked-key-1]')
   await tab.getByRole('button', { name: 'Zip' }).click()
@@ -29,6 +29,7 @@ test('the tab shares its session with a subagent, and imports the file read-only
   expect(tracesOf(KEY, readable(name, buffer))).toEqual([])
 
   await tab.getByRole('link', { name: 'All sessions' }).click()
+  await tab.getByRole('link', { name: 'Library' }).click()
   await tab.locator('input[type=file]').setInputFiles({ name, buffer, mimeType: 'application/zip' })
   await tab.getByRole('link', { name: /^Integrity report/ }).click()
   await tab.getByRole('button', { name: /^Open as/ }).click()

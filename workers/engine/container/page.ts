@@ -8,10 +8,11 @@ const LOG_TYPE = 'application/x-message-forge-log'
 export const PAGE_HEAD_BYTES = KIB
 /** Whole groups of three bytes, so that the lines join into one Base64 text. */
 const LINE_BYTES = 48 * KIB
+const WINDOW_BYTES = 512 * KIB
 const TAG_BYTES = 2 * KIB
 /** Text from a log cannot spell these, because its `<` and `"` are escaped. */
 const [SCRIPT_TAG, ATTACHMENT_NAME] = [encodeText('<script'), encodeText('data-attachment="')]
-const [QUOTE, LINE_END, TAG_START] = [encodeText('"'), encodeText('\n'), encodeText('<')]
+const [QUOTE, TAG_START] = [encodeText('"'), encodeText('<')]
 
 /** A browser that saves a page again puts a comment first. */
 export const isWebPage = (head: Bytes) =>
@@ -26,38 +27,49 @@ export async function base64Of(file: Blob, lineEnd = '') {
 export const embeddedLog = async (log: Blob) =>
   new Blob([`<script type="${LOG_TYPE}" data-version="${PAGE_VERSION}">\n`, await base64Of(log, '\n'), '</script>\n'])
 
-async function readPage(page: Blob) {
+/** The places of `pattern`, with only a window of the page in memory. */
+async function* placesOf(page: Blob, pattern: Bytes, from = 0) {
   if (page.size > MAX_DECODED_BYTES) throw new Refused('too-large')
-  return readRange(page, 0, page.size)
+  for (let start = from; start < page.size; start += WINDOW_BYTES) {
+    const window = await readRange(page, start, start + WINDOW_BYTES + pattern.length - 1)
+    for (let at = find(window, pattern); at < window.length; at = find(window, pattern, at + 1)) yield start + at
+  }
 }
 
+/** Decodes the Base64 text from `start` up to the next `end` sign. */
+async function decodeUpTo(page: Blob, start: number, end: Bytes) {
+  const next = await placesOf(page, end, start).next()
+  const stop = next.done ? page.size : next.value
+  const parts: Blob[] = []
+  let rest = ''
+  for await (const bytes of slicesOf(page.slice(start, stop), WINDOW_BYTES)) {
+    const digits = rest + decodeText(bytes).replace(/\s+/g, '')
+    const whole = digits.length - (digits.length % 4)
+    parts.push(new Blob([fromBase64(digits.slice(0, whole))]))
+    rest = digits.slice(whole)
+  }
+  return new Blob([...parts, fromBase64(rest)])
+}
+
+const tagAt = async (page: Blob, at: number) => decodeText(await readRange(page, at, at + TAG_BYTES))
+
 export async function logOfPage(page: Blob) {
-  const bytes = await readPage(page)
-  for (let at = find(bytes, SCRIPT_TAG); at < bytes.length; at = find(bytes, SCRIPT_TAG, at + 1)) {
-    const tag = /^[ -=?-~\s]*>/.exec(decodeText(bytes.subarray(at, at + TAG_BYTES)))?.[0]
+  for await (const at of placesOf(page, SCRIPT_TAG)) {
+    const tag = /^[ -=?-~\s]*>/.exec(await tagAt(page, at))?.[0]
     if (!tag?.includes(LOG_TYPE)) continue
     const version = Number(/data-version=["']?(\d+)/.exec(tag)?.[1] ?? PAGE_VERSION)
     if (version > PAGE_VERSION) throw new Refused('newer-page', { version })
-    const encoded = bytes.subarray(at + tag.length, find(bytes, TAG_START, at + 1))
-    const parts: Blob[] = []
-    for (let start = 0, end; start < encoded.length; start = end) {
-      end = find(encoded, LINE_END, start + LINE_BYTES)
-      parts.push(new Blob([fromBase64(decodeText(encoded.subarray(start, end)))]))
-    }
-    return new Blob(parts)
+    return decodeUpTo(page, at + tag.length, TAG_START)
   }
   throw new Refused('bad-page')
 }
 
 export async function mediaOfPage(page: Blob) {
-  const bytes = await readPage(page)
   const media: NamedFile[] = []
-  for (let at = find(bytes, ATTACHMENT_NAME); at < bytes.length; at = find(bytes, ATTACHMENT_NAME, at + 1)) {
-    const start = decodeText(bytes.subarray(at, at + TAG_BYTES))
-    const [opening, name] = /^data-attachment="([^"]+)"\s+(?:src|href)="data:[\w/-]+;base64,/.exec(start) ?? []
-    if (!opening || !name) continue
-    const from = at + encodeText(opening).length
-    media.push({ name, file: new Blob([fromBase64(decodeText(bytes.subarray(from, find(bytes, QUOTE, from))))]) })
+  for await (const at of placesOf(page, ATTACHMENT_NAME)) {
+    const [opening, name] =
+      /^data-attachment="([^"]+)"\s+(?:src|href)="data:[\w/-]+;base64,/.exec(await tagAt(page, at)) ?? []
+    if (opening && name) media.push({ name, file: await decodeUpTo(page, at + encodeText(opening).length, QUOTE) })
   }
   return media
 }

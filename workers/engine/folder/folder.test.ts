@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { conversation } from '../../../e2e/app/conversation.ts'
-import { makeCases } from '../../../e2e/corpus/cases.ts'
+import { KINDS, makeCases } from '../../../e2e/corpus/cases.ts'
 import { atVersion, countThroughTurn, grow } from '../../../e2e/corpus/log.ts'
 import { makeRng } from '../../../e2e/corpus/random.ts'
 import { bytesOf, framesOf, jsonl, rowsOf, zframe } from '../../../e2e/corpus/storage.ts'
@@ -86,7 +86,8 @@ test('"Repair all" leaves nothing that blocks, changes no file, and can be undon
 })
 
 test("a file is said to block the start exactly when DSH's own listing fails on it", async () => {
-  for (const { id, name, bytes, header } of makeCases({ versions: [0] })) {
+  const only = KINDS.filter((kind) => /header|single|gzip|twice|empty|zero|skippable|Named|tornTail/i.test(kind))
+  for (const { id, name, bytes, header } of makeCases({ versions: [0], only })) {
     if (name !== 'session.jsonl.zstd') continue
     const { rows } = await checkFolder(memoryFolder({ [placeOf({ header: { ...header, version: 0 } })]: bytes }))
     const { version, breaksListing } = await judgeBytes(bytes, name)

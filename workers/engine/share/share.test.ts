@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { createHash, randomBytes } from 'node:crypto'
 import { gzipSync } from 'node:zlib'
 import { unzipSync } from 'fflate'
 import MarkdownIt from 'markdown-it'
@@ -9,6 +9,7 @@ import { atVersion } from '../../../e2e/corpus/log.ts'
 import { makeRng } from '../../../e2e/corpus/random.ts'
 import { newSession } from '../../../e2e/corpus/writer.ts'
 import { defaultShareOptions } from '../api/share.ts'
+import { embeddedLog, logOfPage } from '../container/page.ts'
 import { repairLog, unpack } from '../index.ts'
 import { blobOf, bufferOf, everythingIn, imported, judged, share, textOfLog, valueOf } from './share.fixture.ts'
 import { openSharer } from './sharer.ts'
@@ -309,6 +310,12 @@ describe('import', () => {
     ]
     for (const variant of variants)
       expect(await textOfLog((await imported({ file: new Blob([variant]) })).file)).toContain('Hello')
+  })
+
+  test('a page of many windows gives back the very log', async () => {
+    const log = randomBytes(1_500_001)
+    const page = new Blob(['<!doctype html>', 'x'.repeat(524_270), await embeddedLog(new Blob([log]))])
+    expect((await bufferOf(await logOfPage(page))).equals(log)).toBe(true)
   })
 
   test('any other page, and a newer one, is refused by name', async () => {
