@@ -13,6 +13,7 @@ const WAIT_TIMEOUT_MS = 60_000
 export class Dsh {
   #scratch = scratchFolder('dsh')
   #server?: Awaited<ReturnType<typeof bootDsh>>
+  #boot: typeof bootDsh
   #port = 0
   readonly home = join(this.#scratch.path, 'home')
   readonly sessionsFolder = join(this.home, 'sessions')
@@ -21,7 +22,8 @@ export class Dsh {
   /** All that DSH has printed, over every start. */
   output = ''
 
-  constructor(model: ModelServer) {
+  constructor(model: ModelServer, boot = bootDsh) {
+    this.#boot = boot
     this.model = model
     for (const folder of [this.home, this.workspace]) mkdirSync(folder)
   }
@@ -47,7 +49,7 @@ export class Dsh {
 
   /** Later starts keep the port, because browser storage belongs to it. */
   async start() {
-    this.#server ??= await bootDsh({
+    this.#server ??= await this.#boot({
       home: this.home,
       workspace: this.workspace,
       modelUrl: this.model.url,
