@@ -1,18 +1,15 @@
 // DSH adds up the tokens of every message, and takes off what each compaction claims to have hidden. If the sum falls
 // below zero, it refuses to show the session.
-import { tokensOf } from '../cards/card-text.ts'
+import { priceOf } from '../format/tokens.ts'
 import { messageIn } from '../api/edit-mark.ts'
 import type { Dialect } from '../format/dialect.ts'
 import type { LoggedEvent } from './turns.ts'
 
-const TOKENS_PER_MESSAGE = 4
-
 type Planned = Omit<LoggedEvent, 'seq' | 'time'>
 
-/** Never more than DSH's own estimate. */
-function priceOf(events: readonly LoggedEvent[], seqs: readonly number[]) {
+function worthOf(events: readonly LoggedEvent[], seqs: readonly number[]) {
   const contents = seqs.flatMap((seq) => events[seq] ?? []).map((event) => messageIn(event)?.content ?? [])
-  return contents.reduce((sum, content) => sum + (content.length && tokensOf(content) + TOKENS_PER_MESSAGE), 0)
+  return contents.reduce((sum, content) => sum + priceOf(content), 0)
 }
 
 /** Lowers each claim to what its messages are worth, since a rewrite may have dropped or shortened them. */
@@ -20,7 +17,7 @@ export function withSoundPrices(events: readonly LoggedEvent[]): LoggedEvent[] {
   return events.map((event) => {
     if (event.type !== 'compaction/summary' && event.type !== 'compaction/prune') return event
     const claim = event.data as { shadowedSeqs: number[]; shadowedTokenCount: number }
-    const worth = priceOf(events, claim.shadowedSeqs)
+    const worth = worthOf(events, claim.shadowedSeqs)
     return claim.shadowedTokenCount > worth ? { ...event, data: { ...claim, shadowedTokenCount: worth } } : event
   })
 }
@@ -39,7 +36,7 @@ export function withClaims(
     if (typeof event.surfaceOp !== 'object') return [event]
     const [start = -1, end = -1] = replaceKeys.map((key) => (event.surfaceOp as Record<string, number>)[key])
     const shadowedSeqs = surface.slice(surface.indexOf(start), surface.indexOf(end) + 1)
-    const data = { shadowedRange: { start, end }, shadowedSeqs, shadowedTokenCount: priceOf(events, shadowedSeqs) }
+    const data = { shadowedRange: { start, end }, shadowedSeqs, shadowedTokenCount: worthOf(events, shadowedSeqs) }
     return [{ type: 'compaction/prune', data }, event]
   })
 }

@@ -15,16 +15,8 @@ import {
 import { dialectOf } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import type { Sink } from '../mend/log-pass.ts'
-import {
-  attachmentsOf,
-  OVERHEAD_TOKENS,
-  previewOf,
-  previewOfArguments,
-  previewOfBlocks,
-  tokensOf,
-  tokensOfBlock,
-  tokensOfText,
-} from './card-text.ts'
+import { attachmentsOf, previewOf, previewOfArguments, previewOfBlocks } from './card-text.ts'
+import { OVERHEAD_TOKENS, tokensOf, tokensOfBlock, tokensOfText } from '../format/tokens.ts'
 
 /** A row of the log, or the JSON of an event that the repair changed or made. */
 export type CardSource = Span | string

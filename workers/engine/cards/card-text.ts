@@ -4,20 +4,6 @@ import type { Block } from '../format/events.ts'
 import { isList, isObject, type JsonObject } from '../rows/json.ts'
 
 const PREVIEW_CHARS = 200
-const CHARS_PER_TOKEN = 4
-/** DSH adds this many tokens for each block and each message. */
-export const OVERHEAD_TOKENS = 4
-
-export const tokensOfText = (text: string) => Math.ceil(text.length / CHARS_PER_TOKEN) + OVERHEAD_TOKENS
-
-export function tokensOfBlock(block: Block): number {
-  if (block.type === 'text' || block.type === 'reasoning') return tokensOfText(block.text)
-  if (block.type === 'tool-call') return tokensOfText(block.name + block.arguments)
-  if (block.type === 'tool-result') return tokensOf(block.content) + OVERHEAD_TOKENS
-  return tokensOfText(JSON.stringify(block))
-}
-
-export const tokensOf = (blocks: Block[]) => blocks.reduce((sum, block) => sum + tokensOfBlock(block), 0)
 
 export function previewOf(text: string) {
   // The pattern always matches, so the preview is a copy that does not keep the whole text alive.

@@ -12,7 +12,8 @@ import {
   targetOf,
 } from '../api/edits.ts'
 import type { Card, CardQuery } from '../api/types.ts'
-import { previewOf, previewOfArguments, previewOfBlocks, tokensOf, tokensOfText } from '../cards/card-text.ts'
+import { previewOf, previewOfArguments, previewOfBlocks } from '../cards/card-text.ts'
+import { tokensOf, tokensOfText } from '../format/tokens.ts'
 import type { LogIndex } from '../cards/log-index.ts'
 import { type LogView, publicCard } from '../cards/log-view.ts'
 import type { Dialect } from '../format/dialect.ts'

@@ -98,6 +98,7 @@ export interface Range {
 interface Shadow {
   shadowedRange: Range
   shadowedSeqs: number[]
+  shadowedTokenCount: number
 }
 export interface CompactionOwner {
   compactionId: string

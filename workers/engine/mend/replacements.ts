@@ -17,6 +17,14 @@ type Claim = EntryOf<'compaction/summary'> | EntryOf<'compaction/prune'>
 
 const CLOSER_ID = /^(interrupted|forked)-tool-result-(.*)-(0|[1-9]\d*)$/s
 
+/** DSH takes a claim off its running token count, and cannot show a session whose count falls below zero. */
+function lowerPrice(claim: Claim, hidden: Node[]) {
+  const worth = hidden.reduce((sum, { price }) => sum + price, 0)
+  if (claim.data.shadowedTokenCount <= worth) return
+  claim.data.shadowedTokenCount = worth
+  markChanged(claim)
+}
+
 export class Replacements {
   readonly surface: Surface
   readonly #context: Context
@@ -77,8 +85,11 @@ export class Replacements {
     const replaced = replacement && this.surface.find(replacement.op, replacement.cites ?? [], replacement)
     const stretch = replaced?.isExact ? replaced : own?.isExact ? { ...own, isExact: false } : (replaced ?? own)
     if (replacement) this.#announced = { replacement, stretch }
-    const origins = stretch && this.surface.nodesOf(stretch).flatMap(({ origin }) => (origin < 0 ? [] : [origin]))
-    if (!own?.isExact || !sameJson(origins, shadowedSeqs)) this.#context.fixed('replacement', claim)
+    const hidden = stretch && this.surface.nodesOf(stretch)
+    const origins = hidden?.flatMap(({ origin }) => (origin < 0 ? [] : [origin]))
+    const isExact = own?.isExact === true && sameJson(origins, shadowedSeqs)
+    if (!isExact) this.#context.fixed('replacement', claim)
+    if (!isExact || hidden?.some(({ isAltered }) => isAltered)) lowerPrice(claim, hidden ?? [])
     this.#isSummaryDropped ||= !stretch && claim.kind === 'compaction/summary'
     return stretch ?? 'dropped'
   }

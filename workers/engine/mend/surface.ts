@@ -1,5 +1,6 @@
 // The list of messages that the model sees, and where in it a replacement belongs.
 import { type Entry, type EntryOf, messageOf, type Range } from '../format/events.ts'
+import { priceOf } from '../format/tokens.ts'
 import type { Context } from './context.ts'
 
 /** What is remembered of a message on the surface. */
@@ -9,6 +10,9 @@ export interface Node {
   /** For a restored message, the origins that it may have had. */
   gap: Range | undefined
   id: string
+  price: number
+  /** It is not what the input's compactions counted. */
+  isAltered: boolean
   /** All that a replacement of this tool result must repeat. */
   result?: Pick<EntryOf<'tool/result'>['data'], 'turn' | 'step' | 'error'> & {
     callId: string
@@ -68,6 +72,8 @@ export class Surface {
       origin: entry.origin,
       gap: entry.origin < 0 ? entry.gap : undefined,
       id: message.id,
+      price: priceOf(message.content),
+      isAltered: entry.state === 'changed' || entry.state === 'made',
     }
     if (entry.kind === 'tool/result') {
       const { turn, step, error } = entry.data

@@ -57,6 +57,23 @@ test.for([
   expect({ header, events }).toEqual({ header: log.header, events: log.events })
 })
 
+test('a compaction claims no more tokens than the messages that are left under it', async () => {
+  const log = atVersion(
+    session()
+      .turn({ calls: [2] })
+      .turn()
+      .compact(),
+    0,
+  )
+  first(log, 'compaction/summary').data.shadowedTokenCount = 5000
+  const claimOf = ({ events }) => first({ events }, 'compaction/summary').data.shadowedTokenCount
+  expect(claimOf(await repair(bytesOf(log)))).toBe(5000)
+  const kept = log.events.filter(({ data }) => data.turn !== 1)
+  const lowered = claimOf(await repair(jsonl([log.header, ...kept])))
+  expect(lowered).toBeGreaterThan(100)
+  expect(lowered).toBeLessThan(900)
+})
+
 test('a deleted attachment becomes a note in the prompt and in its queue entry', async () => {
   const log = atVersion(session(), 0)
   const image = {
