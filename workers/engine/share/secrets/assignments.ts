@@ -17,7 +17,7 @@ const REST_OF_LINE = /[^\r\n]{0,200}/y
 const LINE_START = /(?:^|\n)[ \t]*(?:\d+[:|\t][ \t]*)?(?:[-+#][ \t]*)?(?:export )?$/
 
 const KINDS: [RegExp, SecretKind][] = [
-  [/(pass(word|wd|phrase)|(^|_)(pass|pwd|pw))(_|$)|密码|口令/, 'password'],
+  [/(pass(word|wd|phrase|code)|(^|_)(pass|pwd|pw))(_|$)|密码|口令/, 'password'],
   [/secret(key)?s?(_|$)|密钥|秘钥|_salt$|^apikey|_apikey/, 'key'],
   [
     /(api|access|private|signing|encryption|master|license|client|app|account|auth|subscription|service)_?keys?(_|$)/,
@@ -31,7 +31,10 @@ const ABOUT =
 const NO_VALUE =
   /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|%\w+%|\{\{.*|\{\w*\}|<.*>|<[a-z]+|[x*.•…_-]+|(sk-)?(your|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|off|required|optional|include|omit|same-origin|bearer|basic)$/i
 const CODE_WORD =
-  /^(str(ing)?|int|number|bool(ean)?|bytes|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not)$|pass|pwd|secret|token|key/i
+  /^(str(ing)?|int|number|bool(ean)?|bytes|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not|pass(word|wd)?|pwd|secret|token|key)$/i
+/** A variable that holds a secret, such as `dbPassword` or `API_KEY`. */
+const SECRET_VARIABLE =
+  /^(?=.*(_|[a-z][A-Z]))(?=.*([Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY))\w+$/
 const EXPRESSION = /^[!&*]?[a-z_$][\w$]*(\??\.[a-z_$][a-z_$]*\d{0,2})+!?$|^[\w$.?]*[([<]([^\d]*$|["'])|^[{[(|>]/i
 
 const CALL = /^[^\d!@#%^&*+(]+\d{0,3}\((?:.*\)|[\w.]*,)[,;)]*$/
@@ -47,18 +50,25 @@ const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
 /** What a field of this name holds, if it is a secret. */
 export function kindOfName(name: string): SecretKind | undefined {
   const words = snakeCase(name)
-  if (ABOUT.test(words) || name === 'PWD' || name === 'PASS') return undefined
+  if (ABOUT.test(words)) return undefined
   const kind = KINDS.find(([pattern]) => pattern.test(words))?.[1]
   return (
     kind ?? (isVariable(name) && /(?<!public|primary|sort|cache|storage)_key(_\d+)?$/.test(words) ? 'key' : undefined)
   )
 }
 
+/** A key in Base64 can begin with a slash too. */
+const isFilePath = (value: string) =>
+  /^(\.{0,2}|~)\/[\w.-]+\//.test(value) && !(/[A-Z]/.test(value) && /\d/.test(value))
+
 export const isValue = (value: string) => value.length > 2 && !NO_VALUE.test(value) && !value.includes('[masked-')
 
 /** A quoted value, or one that is a field of its own. Any text can be a password, but a token is long and unbroken. */
 export const isLiteralSecret = (kind: SecretKind, value: string) =>
-  isValue(value) && (kind === 'password' || (value.length >= 8 && (!/\s/.test(value) || kind === 'key')))
+  isValue(value) &&
+  !isFilePath(value) &&
+  !/^password$/i.test(value) &&
+  (kind === 'password' || (value.length >= 8 && (!/\s/.test(value) || kind === 'key')))
 
 function matchAt(pattern: RegExp, text: string, at: number) {
   pattern.lastIndex = at
@@ -77,7 +87,8 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
   const [matched = '', whole = ''] = matchAt(BARE, text, at) ?? []
   const inQuery = /[?&]$/.test(lead)
   const word = (inQuery ? whole.replace(/[&#].*/, '') : whole).replace(/(?<![,;.:)\]}])[,;.:)\]}]+$/, '')
-  if (!isValue(word)) return
+  // The shell's PWD is a folder, and a test runner's PASS is a verdict.
+  if (!isValue(word) || (name === 'PWD' && word.includes('/')) || (name === 'PASS' && separator !== '=')) return
   const rest = (matchAt(REST_OF_LINE, text, at + matched.length)?.[0] ?? '').replace(/\s#.*/, '').trimEnd()
   const startsLine = LINE_START.test(lead)
   // It may end here, as in a connection string, or hold these signs.
@@ -91,12 +102,18 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
     )
   }
   const isMinifiedCode = word.length > 40 && /[({]/.test(word)
-  if (isMinifiedCode || EXPRESSION.test(word) || CALL.test(whole) || /^(\.{0,2}|~)\//.test(word)) return
+  if (isMinifiedCode || EXPRESSION.test(word) || CALL.test(whole) || isFilePath(word)) return
   const isProse = /^[ \t](is:? )?$/.test(separator) && !name.startsWith('--')
   const isUnusual = looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
-  const isSetting = separator === '>' || name.startsWith('--') || (startsLine && !rest && word === whole)
+  const isTight = separator === '=' && (word === whole || lead.endsWith(';'))
+  const isSetting = isTight || separator === '>' || name.startsWith('--') || (startsLine && !rest && word === whole)
   const isLongEnough = word.length >= (kind === 'password' ? (isProse ? 6 : 4) : isProse ? 16 : 8)
-  const isPlainSecret = !isProse && isSetting && (word.includes('-') || (kind === 'password' && !CODE_WORD.test(word)))
+  const isPlainSecret =
+    !isProse &&
+    isSetting &&
+    !CODE_WORD.test(word) &&
+    !SECRET_VARIABLE.test(word) &&
+    (kind !== 'token' || isVariable(name) || word.includes('-'))
   if (isLongEnough && /^[ -~]/.test(word) && (isUnusual || isPlainSecret)) report({ kind, value: word, parts })
 }
 
