@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import manifest from '../package.json' with { type: 'json' }
 import { isKnownVersion } from '../workers/engine/format/versions.ts'
 import type { HostAdapter } from './adapter.ts'
@@ -20,6 +21,7 @@ export function statusOf(dsh: HostAdapter, handlers: Partial<Record<EndpointName
     adapter: dsh.name,
     formatVersion: dsh.formatVersion,
     runtime: `Node ${process.versions.node}, ${process.platform} ${process.arch}`,
+    program: join(import.meta.dirname, '../cli/message-forge.js'),
     features: [
       feature('retry', unlessStarted('turn.retry'), unlessWritable),
       feature('edits', unlessStarted('edits.apply'), unlessWritable),

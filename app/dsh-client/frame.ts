@@ -19,7 +19,7 @@ export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, d
   frame.title = 'Message Forge'
   frame.className = 'forge-frame'
   frame.src = `${dsh.appUrl ?? ''}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
-  explainIfEmpty(frame, dsh.language.get())
+  explainIfEmpty(dsh, frame)
   frame.messageForge = {
     dialog,
     call: dsh.call,

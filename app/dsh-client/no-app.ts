@@ -1,5 +1,6 @@
-// What a frame shows if DSH's shell does not load the app into it.
-const COMMAND = 'npx dsh-message-forge open'
+// What shows in place of a frame if DSH's shell does not load the app into it.
+import type { ClientAdapter } from './adapter.ts'
+
 const TEXTS = {
   en: [
     'This DSH cannot show the workbench here',
@@ -11,12 +12,23 @@ const TEXTS = {
   ],
 } as const
 
-export function explainIfEmpty(frame: HTMLIFrameElement, language: keyof typeof TEXTS) {
-  const [title, advice] = TEXTS[language]
-  frame.onload = () => {
-    if (frame.contentDocument?.title.includes('Message Forge')) return
-    const { color, font, colorScheme } = getComputedStyle(frame)
-    frame.onload = () => Object.assign(frame.contentDocument?.documentElement.style ?? {}, { color, font, colorScheme })
-    frame.srcdoc = `<main style="max-width:34em;margin:15vh auto 0;padding:0 16px"><h3>${title}</h3><p>${advice}</p><pre>${COMMAND}</pre></main>`
-  }
+async function explain(dsh: ClientAdapter, frame: HTMLIFrameElement) {
+  const status = await dsh.call('status.get', {})
+  const [title, advice] = TEXTS[dsh.language.get()]
+  const command = `${status.ok ? `node "${status.value.program}"` : 'message-forge'} open`
+  const element = (tag: string, textContent: string) => Object.assign(document.createElement(tag), { textContent })
+  const note = Object.assign(document.createElement('div'), { className: 'forge-no-app' })
+  note.append(element('h3', title), element('p', advice), element('pre', command))
+  // Inside a dialog, a click that reaches the dialog closes it.
+  note.onclick = (event) => event.stopPropagation()
+  frame.style.display = 'none'
+  frame.after(note)
+}
+
+export function explainIfEmpty(dsh: ClientAdapter, frame: HTMLIFrameElement) {
+  frame.addEventListener(
+    'load',
+    () => frame.contentDocument?.title.includes('Message Forge') || void explain(dsh, frame),
+    { once: true },
+  )
 }

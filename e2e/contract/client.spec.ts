@@ -103,6 +103,6 @@ test('a shell that does not load the app says how to open it', async ({ fakeDsh:
   const chat = new Chat(page)
   await (await fakeShell(page, dsh)).open(await dsh.createSession(), '')
   await chat.openTab()
-  await expect(chat.frame.getByText('npx dsh-message-forge open')).toBeVisible()
+  await expect(page.getByText(/^node ".*dist.cli.message-forge.js" open$/)).toBeVisible()
   await chat.shoot('no-app')
 })

@@ -1,9 +1,10 @@
 // What only a newer DSH can bring about.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fingerprintOf } from '../../workers/engine/edits/content.ts'
 import { callHost, lastConversation } from '../dsh-tab/chat.ts'
 import { expect } from '../rig/fixtures.ts'
-import { previewUndo } from '../rollback/rollback.ts'
+import { defaults, previewUndo } from '../rollback/rollback.ts'
 import { message } from './fake/session.ts'
 import { FAKES, judged, refusalOf, test, write } from './subjects.ts'
 
@@ -42,11 +43,11 @@ test('a plugin that adds a note to every step cannot open one in a carrier turn'
   await judged(dsh, [sessionId])
 })
 
-test('an edited prompt keeps its files, in a session with offloaded images', async ({ fakeDsh: dsh, inside }) => {
+test('an edited prompt keeps its files, and offloaded images hinder no edit', async ({ fakeDsh: dsh, inside }) => {
   const sessionId = await dsh.createSession()
   const agent = inside.services.agents.get(sessionId)
   const [image] = await inside.services.attachments.saveImages([{ data: Buffer.from('png'), mediaType: 'image/png' }])
-  const file = { type: 'file', attachment: { attachmentId: image.attachmentId, name: 'notes.txt', bytes: 3 } }
+  const file = { type: 'file', attachment: { attachmentId: `sha256:${'cd'.repeat(32)}`, name: 'notes.txt', bytes: 3 } }
   agent.followup(message('user', { kind: 'user' }, [file, { type: 'image', attachment: image }, text('Read.')]))
   await agent.whenIdle()
   agent.session.append('image/offload', { targets: [{ seq: agent.session.surface.nodes[1], imageIndexes: [0] }] })
@@ -55,7 +56,15 @@ test('an edited prompt keeps its files, in a session with offloaded images', asy
   const { sessionId: edited } = await callHost(dsh, 'turn.edit', { sessionId, turn: 1, content: [text('Skim.')] })
   await dsh.waitForIdle(edited)
   expect(lastConversation(dsh)).toEqual(['user: [file notes.txt]', 'user: Skim.'])
-  await judged(dsh, [sessionId, edited])
+
+  const [{ id: messageId }] = agent.session.deriveMessages().filter(({ role }) => role === 'user')
+  const base = fingerprintOf({ texts: ['Read.'], attachments: [file.attachment, image] })
+  const edits = [{ kind: 'user', messageId, base, patch: { dropped: [image.attachmentId] } }]
+  expect(await callHost(dsh, 'edits.apply', { sessionId, edits, scrubs: [], asBranch: false })).toMatchObject({
+    ok: true,
+  })
+  const { open } = await callHost(dsh, 'rollback.apply', defaults(await previewUndo(dsh, sessionId, 'Ask.')))
+  await judged(dsh, [sessionId, edited, open])
 })
 
 test('of the files of a session, the newest format that this DSH reads is the session', async ({ fakeDsh: dsh }) => {

@@ -57,14 +57,14 @@ export class Chat {
 
   constructor(page: Page) {
     this.page = page
-    this.composer = page.locator('[data-composer-card] textarea')
+    this.composer = page.locator('[data-composer-card]').getByRole('textbox')
     this.flow = page.locator('[data-chat-flow]')
     this.pager = page.getByRole('group', { name: 'Attempts' })
     this.frame = page.frameLocator('.forge-frame')
   }
 
   async enter(dsh: Dsh) {
-    await this.page.goto(dsh.url)
+    await this.page.goto(dsh.pageUrl)
     await this.page
       .getByRole('dialog')
       .getByRole('button', { name: /^(Continue|继续)$/ })

@@ -30,5 +30,10 @@ export function apply(ctx) {
     ok: true,
     value: (await endpoints[endpoint](ctx.agents.get(payload.sessionId), payload)) ?? null,
   })
-  ctx.connection.rpc.handle('/driver', answer, { authority: 'loopback' })
+  if (!ctx.connection.fetch) return void ctx.connection.rpc.handle('/driver', answer, { authority: 'loopback' })
+  async function fetch(call) {
+    const { rpcId, payload } = await call.json()
+    return Response.json({ type: 'server-response', rpcId, result: await answer(payload.name, payload.request) })
+  }
+  ctx.connection.fetch.register({ path: '/api/driver/call', methods: ['POST'], requestBody: 'buffered', fetch })
 }

@@ -31,7 +31,7 @@ async function show(page: Page, title: string) {
   await page.addLocatorHandler(page.getByRole('dialog').getByRole('button', { name: 'Continue' }), (button) =>
     button.click(),
   )
-  await page.goto(dsh.url)
+  await page.goto(dsh.pageUrl)
   await page.getByRole('treeitem', { name: title }).click()
 }
 

@@ -40,7 +40,7 @@ export function filesOf({ workspace }: Dsh) {
 
 export async function previewUndo(dsh: Dsh, sessionId: string, prompt: string) {
   const { data } = (await dsh.events(sessionId)).findLast(
-    ({ type, data }) => type === 'user/message' && data.content[0].text.startsWith(prompt),
+    ({ type, data }) => type === 'user/message' && data.content[0].text?.startsWith(prompt),
   )
   return callHost(dsh, 'rollback.preview', { kind: 'undo', sessionId, messageId: data.id })
 }
@@ -53,7 +53,7 @@ export const defaults = ({ id, plan }, chat = true) => ({
 })
 
 export const dialogOf = (page: Page) => page.frameLocator('.forge-dialog iframe')
-export const composerOf = (page: Page) => page.locator('[data-composer-card] textarea')
+export const composerOf = (page: Page) => page.locator('[data-composer-card]').getByRole('textbox')
 export const buttonOf = (scope: Pick<Page, 'getByRole'>, name: string) =>
   scope.getByRole('button', { name, exact: true })
 export const openSession = (page: Page, title: string) =>

@@ -173,7 +173,7 @@ test('with no checkpoint, a failing chat step or a kill, chat and files never pa
   })
 
   await test.step('a prompt older than the plugin offers chat only', async () => {
-    await page.goto(dsh.url)
+    await page.goto(dsh.pageUrl)
     await buttonOf(page.getByRole('dialog'), 'Continue').click()
     await openSession(page, 'Old')
     await buttonOf(page, 'Undo').first().click()

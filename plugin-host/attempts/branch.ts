@@ -2,6 +2,7 @@
 import { modelOf, titleOf } from '../../workers/engine/branch/cut.ts'
 import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
 import { isKnownVersion } from '../../workers/engine/format/versions.ts'
+import { rewriteEvents } from '../../workers/engine/rewrite/rewrite-events.ts'
 import type { HostAdapter, LiveSession, LoggedEvent, SessionLog } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { subagentSession, unknownFormat } from '../protocol/refusals.ts'
@@ -31,12 +32,18 @@ export function checkWritable(dsh: HostAdapter, { header }: SessionLog) {
 export const nextModelOf = async (dsh: HostAdapter, { header, events }: SessionLog) =>
   (await dsh.chosenModel(header.id)) ?? modelOf(events)
 
+/** An edit that a seed carries along may have dropped an image which DSH had offloaded. */
+const withSoundOffloads = ({ header }: SessionLog, seed: readonly LoggedEvent[]) =>
+  seed.some(({ type }) => type === 'image/offload')
+    ? (rewriteEvents(header, seed).events as unknown as LoggedEvent[])
+    : seed
+
 /** Makes a session beside the source, which stays as it is, and records it as an attempt at `turn`. */
 export async function createBranch({ dsh, lineage }: Host, request: BranchRequest) {
   const { source, kind, turn, sessionId = `session-${crypto.randomUUID()}` } = request
   const { id: parentId, cwd, agentPreset } = source.header
   checkWritable(dsh, source)
-  const seed = withSoundPrices(request.seed)
+  const seed = withSoundPrices(withSoundOffloads(source, request.seed))
   const { title = titleOf(source.events)?.text, model = await nextModelOf(dsh, source) } = request
 
   // The branch is whole without its record, and shows in the sidebar.

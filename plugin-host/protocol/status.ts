@@ -18,6 +18,8 @@ export interface Status {
   adapter: string
   formatVersion: number
   runtime: string
+  /** The installed command line's script. It names the user's folders, so it stays out of reports. */
+  program: string
   features: Feature[]
 }
 

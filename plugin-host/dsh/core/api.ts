@@ -18,8 +18,8 @@ export interface Session {
     create(
       id: string,
       seed: readonly LoggedEvent[],
-      header?: undefined,
-      inherited?: undefined,
+      header?: Session['header'],
+      inherited?: number,
       projections?: unknown,
     ): unknown
   }

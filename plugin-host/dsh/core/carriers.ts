@@ -14,14 +14,10 @@ function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
   const dialect = dialectOf(session.header.version)
   const planned = withClaims(plan({ turn, seq: session.seq }), eventsOf(session), session.surface.nodes, dialect)
   const numbered = planned.map((event, at) => ({ ...event, seq: session.seq + at, time: Date.now() }))
-  // `append` checks less than loading does, and cannot be taken back.
-  session.constructor.create(
-    session.id,
-    [...eventsOf(session), ...numbered],
-    undefined,
-    undefined,
-    ctx.sessions.messageProjections,
-  )
+  const events = [...eventsOf(session), ...numbered]
+  // `append` checks less than loading does, and cannot be taken back. A fork of all of it takes any fork markers.
+  const asFork = 'isSeeded' in session.header ? { ...session.header, isSeeded: true } : undefined
+  session.constructor.create(session.id, events, asFork, events.length, ctx.sessions.messageProjections)
   for (const { type, data, ...surface } of planned) session.append(type, data, surface)
 }
 
