@@ -36,7 +36,7 @@ export const FINDING_TEXTS_ZH: Record<FindingCode, FindingText> = {
 
   'stale-closers': text('另一个 DSH 关闭了仍在运行的会话', '两个进程同时打开了此会话。', '丢弃它写入的 {count} 行结束记录，保留真正的记录。'),
   'two-writers': text('两个写入者各自续写了会话', '两个进程同时打开了此会话，并且都继续了下去。', '两个分支都保留，先后排列。'),
-  'repeated-events': text('有 {count} 个事件存了两次', '重启后被再次写入，或两份副本被拼接在一起。', '去掉重复的事件。'),
+  'repeated-events': text('有事件存了两次', '重启后被再次写入，或两份副本被拼接在一起。', '去掉重复的事件（{count} 个）。'),
   'out-of-order': text('事件顺序错乱', '写入的先后顺序有误，或编号被改动过。', '重新排序。'),
   'seq-gap': text('事件编号从 {expected} 跳到了 {got}', '日志缺了一段，或计数器跳号了。', '保留两侧内容并重新编号。', '最多 {count} 个事件（如果它们确实写入过）。'),
   'wrong-references': text('{type} 事件引用了错误的事件', '日志被重新编号，但引用没有随之更新。', '根据结构推算引用。'),
