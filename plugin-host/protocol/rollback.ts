@@ -97,7 +97,7 @@ export const ROLLBACK_ENDPOINTS = {
   'rollback.attempts': endpoint(v.object(turnOf)).replies<{ changed: boolean; held: boolean }>(),
   'rollback.compare': endpoint(v.object({ ...turnOf, otherId: id })).replies<Comparison>(),
   /** Of the restores that involve the session: the one to undo, which is `fresh` until the next prompt, and the newest. */
-  'rollback.latest': endpoint(v.object({ sessionId: id })).replies<{
+  'rollback.latest': endpoint(v.object({ sessionId: id, language: v.optional(v.picklist(['en', 'zh'])) })).replies<{
     item?: HistoryItem
     fresh: boolean
     newest?: HistoryItem

@@ -21,17 +21,29 @@ async function undoLatestRollback(host: Host, rollbacks: Rollbacks, sessionId: s
   if (unsure.length > 0) throw needsReview(unsure)
   await rollbacks.apply({ previewId: id, chat: Boolean(chat), files: files.map(({ path }) => ({ path })) })
   const parts = [chat && 'the chat', files.length > 0 && `${files.length} ${files.length > 1 ? 'files' : 'file'}`]
-  return `Brought back ${parts.filter(Boolean).join(' and ')}.`
+  const inChinese = [chat && '对话', files.length > 0 && ` ${files.length} 个文件`]
+  return {
+    en: `Brought back ${parts.filter(Boolean).join(' and ')}.`,
+    zh: `已恢复${inChinese.filter(Boolean).join('和')}。`,
+  }
 }
 
 export function rollbackHandlers(host: Host): Handlers<typeof ROLLBACK_ENDPOINTS> {
   const { dsh, checkpoints: store } = host
   const rollbacks = new Rollbacks(host)
   void rollbacks.recover()
+  // DSH does not tell a command the page's language. The page does, whenever it shows a session.
+  let spoken: 'en' | 'zh' = 'en'
   dsh.addCommand({
     name: 'rollback-undo',
     description: "Bring back the files and the chat from before this session's last rollback",
-    run: (session) => undoLatestRollback(host, rollbacks, session.id),
+    run: (session) =>
+      undoLatestRollback(host, rollbacks, session.id).then(
+        (answer) => answer[spoken],
+        (error: unknown) => {
+          throw error instanceof HostRefusal ? new Error(error.refusal[spoken]) : error
+        },
+      ),
   })
 
   return {
@@ -55,7 +67,8 @@ export function rollbackHandlers(host: Host): Handlers<typeof ROLLBACK_ENDPOINTS
     },
     'rollback.compare': async ({ sessionId, turn, otherId }) =>
       (await must(compare(host, turn, otherId, sessionId))).comparison,
-    async 'rollback.latest'({ sessionId }) {
+    async 'rollback.latest'({ sessionId, language }) {
+      spoken = language ?? spoken
       const restores = await restoresOf(host, sessionId)
       const item = restores.find(isUndoable)
       const [newest] = restores

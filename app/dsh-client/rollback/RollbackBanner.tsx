@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { ActionButton, Icon } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
-import { useAction, useTexts } from '../hooks.ts'
+import { useAction, useObserved, useTexts } from '../hooks.ts'
 import { rollBack, useAnswer } from './actions.ts'
 import { ICONS, TEXTS } from './texts.ts'
 
@@ -10,7 +10,7 @@ export function RollbackBanner({ dsh, sessionId }: SessionProps) {
   const t = useTexts(dsh, TEXTS)
   const { busy, failure, run } = useAction()
   const [dismissed, dismiss] = useState<string>()
-  const { item, fresh } = useAnswer(dsh, 'rollback.latest', { sessionId }) ?? {}
+  const { item, fresh } = useAnswer(dsh, 'rollback.latest', { sessionId, language: useObserved(dsh.language) }) ?? {}
   if (!item || !fresh || item.id === dismissed || item.kind === 'resend') return null
   // The original keeps its messages, but the workspace may no longer hold what they describe.
   const isOriginal = item.chat?.from === sessionId
