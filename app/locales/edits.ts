@@ -57,7 +57,7 @@ export const t = defineTexts(
     changes: '{count} change | {count} changes',
     fewer: '{tokens} tokens fewer',
     more: '{tokens} tokens more',
-    uncached: '{tokens} re-read once without cache',
+    uncached: '{tokens} tokens re-read once without cache',
     nothingStaged: 'Nothing is staged',
     undo: 'Undo the last change',
     redo: 'Redo',
