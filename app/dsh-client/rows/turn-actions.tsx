@@ -18,7 +18,9 @@ const CONTINUE_PROMPT = 'Continue from where you left off'
 function TurnActions({ dsh, sessionId, data: { turn } }: SessionProps & { data: { turn: number } }) {
   const t = useTexts(dsh, TEXTS)
   const action = useAction()
-  const { hasPrompt, canContinue, attempts } = useTurnFacts(dsh, sessionId, turn)
+  const { isKnown, hasPrompt, canContinue, attempts } = useTurnFacts(dsh, sessionId, turn)
+  // Rows that grow after DSH has scrolled to the end would push the last reply out of sight.
+  if (!isKnown) return <div className="forge-turn" />
   if (!hasPrompt && !canContinue && attempts.length < 2) return null
 
   async function retry(model?: ModelChoice) {

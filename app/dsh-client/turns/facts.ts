@@ -35,6 +35,7 @@ export function useTurnFacts(dsh: ClientAdapter, sessionId: string, turn: number
 
   const facts = latest?.sessionId === sessionId ? latest.facts : undefined
   return {
+    isKnown: facts !== undefined,
     hasPrompt: facts?.prompted.includes(turn) ?? false,
     canContinue: facts?.continuable === turn && !running,
     // A log that was deleted leaves its record behind.
