@@ -74,6 +74,7 @@ async function openInChat(sessionId: string) {
           {{ verdict?.title || (verdict?.turns === 0 && !isDamaged ? t('empty') : log.place[1]) }}
         </a>
         <span v-for="mark in marks" :key="mark" class="badge tone-quiet">{{ t(mark) }}</span>
+        <span v-if="verdict?.lastPrompt !== verdict?.title" class="quiet one-line grow">{{ verdict?.lastPrompt }}</span>
       </div>
       <p class="small-print">{{ details }}</p>
       <p v-if="trouble" class="small-print trouble">{{ trouble }}</p>

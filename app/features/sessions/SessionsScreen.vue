@@ -1,6 +1,8 @@
 <script setup lang="ts">
+import { FileUp } from '@lucide/vue'
 import { computed, shallowRef } from 'vue'
 import { t } from '../../locales/sessions.ts'
+import { hrefOf } from '../../services/route.ts'
 import SessionRow from './SessionRow.vue'
 import { stampOf, useSurvey } from './survey.ts'
 
@@ -21,7 +23,9 @@ const matching = computed(() => {
     archived: rows.value.filter(({ log }) => log.archived),
   }[filter.value]
   return filtered.filter(({ log, verdict }) =>
-    [verdict?.title, verdict?.cwd, log.place[1]].some((text) => text?.toLowerCase().includes(words)),
+    [verdict?.title, verdict?.lastPrompt, verdict?.cwd, log.place[1]].some((text) =>
+      text?.toLowerCase().includes(words),
+    ),
   )
 })
 const status = computed(() => {
@@ -34,9 +38,12 @@ const status = computed(() => {
 
 <template>
   <section class="sessions">
-    <div>
-      <h2>{{ t('onDisk') }}</h2>
-      <p class="quiet">{{ t('onDiskDetail') }}</p>
+    <div class="row">
+      <div class="grow">
+        <h2>{{ t('onDisk') }}</h2>
+        <p class="quiet">{{ t('onDiskDetail') }}</p>
+      </div>
+      <a class="button small" :href="hrefOf({ screen: 'library' })"><FileUp />{{ t('importFile') }}</a>
     </div>
     <div class="tools row">
       <input v-model="search" type="search" class="field grow" :placeholder="t('search')" :aria-label="t('search')" />

@@ -23,6 +23,8 @@ export interface Verdict {
   refusal?: Refusal
   impact?: Impact
   title?: string
+  /** Attempts share a title, and this tells them apart. */
+  lastPrompt?: string
   cwd?: string
   turns?: number
   isSubagent?: boolean
@@ -46,6 +48,7 @@ async function judge(worker: EngineWorker, log: LogFile): Promise<Verdict> {
     health,
     impact: worstImpact(outcome.value),
     title: title || turns[0]?.preview,
+    lastPrompt: turns.findLast(({ preview }) => preview)?.preview,
     cwd: header.cwd,
     turns: turns.length,
     isSubagent: header.origin === 'subagent',
