@@ -95,7 +95,7 @@ export const t = defineTexts(
     cwdShared: '这是别人分享的会话。请填写继续此会话所用文件夹的绝对路径。',
     imported: '导入的会话以只读模式开始，且不带任何排队中的提示。',
     cwdMissing: '日志中没有记录。请填写项目在运行 DSH 的机器上的绝对路径。',
-    preset: '代理预设',
+    preset: 'Agent 预设',
     presetHint: '如果 DSH 提示找不到预设，请在此更改。',
     dropToolChanges: '移除工具变更消息',
     dropToolChangesHint: '适用于拒绝此类消息的服务商。',

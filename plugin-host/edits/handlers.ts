@@ -5,7 +5,7 @@ import type { Host } from '../features.ts'
 import type { EDIT_ENDPOINTS } from '../protocol/edits.ts'
 import { type Handlers, HostRefusal } from '../protocol/endpoint.ts'
 import { badRequest, reasonOf } from '../protocol/refusals.ts'
-import { record } from './history.ts'
+import { type Deed, record } from './history.ts'
 import { revertEdit } from './revert.ts'
 import { branchWith, idleSession, inject, replaceInPlace } from './write.ts'
 
@@ -40,7 +40,8 @@ export function editHandlers(host: Host): Handlers<typeof EDIT_ENDPOINTS> {
       outcomeOf(async () => {
         const session = await idleSession(host, sessionId)
         const injectedTurns: number[] = []
-        const deed = { subject: previewOf(drafts[0]?.prompt || (drafts[0]?.reply ?? '')), change: { injectedTurns } }
+        const subject = previewOf(drafts[0]?.prompt || (drafts[0]?.reply ?? ''))
+        const deed: Deed = { variant: 'inject', subject, change: { injectedTurns } }
         try {
           await inject(session, drafts, injectedTurns)
         } catch (error) {

@@ -77,6 +77,8 @@ export interface Applied {
 
 export interface HistoryItem extends Pick<HistoryEntry, 'id' | 'time' | 'workspace' | 'sessionId' | 'pruned'> {
   kind: 'undo' | 'resend' | 'switch' | 'revert' | 'edit' | 'repair'
+  /** An edit that added drafts, or a repair of a file from elsewhere. */
+  variant?: 'inject' | 'import'
   /** The session's title, and the start of the prompt or what else tells the entry from others. */
   title?: string
   subject?: string

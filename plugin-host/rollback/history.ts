@@ -14,6 +14,7 @@ const text = v.optional(v.string())
 const details = v.object({
   version: v.literal(VERSION),
   kind: v.picklist(['undo', 'resend', 'switch', 'revert', 'edit', 'repair']),
+  variant: v.optional(v.picklist(['inject', 'import'])),
   title: text,
   subject: text,
   /** The sessions shown before and after. A repair has no `from`, and undoing one no `to`. */
@@ -53,14 +54,16 @@ export function itemsOf(entries: HistoryEntry[]) {
     if (undoes && entry.state === 'done' && !undone.has(id)) undone.add(undoes)
     const known = detailsOf(entry)
     if (!known || entry.state === 'reverted') return []
-    const { kind, title, subject, chat } = known
+    const { kind, variant, title, subject, chat } = known
     const state = undone.has(id) ? 'undone' : entry.state
     // As in the preview, a folder is listed only when no listed path stands for it.
     const parents = new Set(entry.files.flatMap(({ path }) => ancestorsOf(path)))
     const listed = capped(entry.files.filter(({ path, type }) => type !== 'folder' || !parents.has(path)))
     // An interrupted restore never got as far as the chat.
     const shown = entry.state === 'interrupted' ? undefined : chat
-    return [{ id, time, workspace, sessionId, pruned, kind, title, subject, chat: shown, files: listed, state }]
+    return [
+      { id, time, workspace, sessionId, pruned, kind, variant, title, subject, chat: shown, files: listed, state },
+    ]
   })
 }
 

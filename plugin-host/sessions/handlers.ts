@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises'
+import { titleOf } from '../../workers/engine/branch/cut.ts'
 import { imagesOf } from '../../workers/engine/branch/images.ts'
 import { MAX_DECODED_BYTES } from '../../workers/engine/limits.ts'
 import type { Host } from '../features.ts'
@@ -53,11 +54,12 @@ export function logHandlers(host: Host): Handlers<typeof LOG_ENDPOINTS> {
           : { file: uploads.take(from.upload), hints: { fileName: from.fileName }, isForeign: true }
       const workspace = dsh.workspaces().find(({ id }) => id === workspaceId)
       if (!workspace) throw noWorkspace()
-      const { id: sessionId } = await importLog(dsh, { ...log, cwd: workspace.path, title })
+      const session = await importLog(dsh, { ...log, cwd: workspace.path, title })
+      const [sessionId, variant] = [session.id, log.isForeign ? ('import' as const) : undefined]
       await addToHistory(
         host,
         { workspace: workspace.path, sessionId },
-        { kind: 'repair', title, chat: { to: sessionId } },
+        { kind: 'repair', variant, title: titleOf(session.events())?.text, chat: { to: sessionId } },
       )
       return { sessionId }
     },

@@ -21,7 +21,7 @@ const canUndo = computed(() => ['done', 'interrupted'].includes(props.item.state
   <li class="entry">
     <span class="icon"><component :is="ICONS[item.kind]" /></span>
     <div class="grow">
-      <h3>{{ t(`${item.kind}Entry`) }}</h3>
+      <h3>{{ t(`${item.variant ?? item.kind}Entry`) }}</h3>
       <p v-if="item.subject" class="one-line">{{ item.subject }}</p>
       <p class="small-print">{{ facts }}</p>
       <details v-if="item.files.total" class="small-print">
