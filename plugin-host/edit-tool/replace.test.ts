@@ -11,6 +11,16 @@ test.each([
   ],
   ['a non-breaking space', 'a\u00A0b\nc\n', 'a b\nc', 'a b\nd', 'a\u00A0b\nd\n'],
   ['a loose deletion takes its lines', 'a\n\tb\n\tc\nd\n', '  b\n  c\n', '', 'a\nd\n'],
+  ['a loose deletion adds no final newline', 'a\r\n\tb', '  b\n', '', 'a'],
+  [
+    'a new recipe keeps its tab',
+    'A = a \\\n    b\nall: \n',
+    'all:\n',
+    'all:\n\tcc\n',
+    'A = a \\\n    b\nall: \n\tcc\n',
+  ],
+  ['text under a list number', '1. a \n- b\n  c\n', '1. a\n', '1. a\n   d\n', '1. a \n   d\n- b\n  c\n'],
+  ['eight spaces for a tab', 'f {\n\ta\n}\n', '        a', '        b\n                a', 'f {\n\tb\n\t\ta\n}\n'],
   ['a quoted newline that the file lacks', 'a\nb', 'b\n', 'c\n', 'a\nc'],
   ['a kept line between changes keeps its ending', 'a\nb\r\nc\n', 'a\nb\nc', 'x\ny\nb\nz', 'x\ny\nb\r\nz\n'],
   ['the ending after joined lines stays', 'a\r\nb\nc\n', 'a\nb', 'ab', 'ab\nc\n'],
@@ -63,6 +73,12 @@ test.each([
   ['spaces inside a line', 'a  =  1\n', 'a = 1', 'x'],
   ['another Unicode form', 'caf\u00E9\n', 'cafe\u0301', 'x'],
   ['a new line with no room to the left', 'a\nb\n', '    a\n    b', '    a\nb'],
+  [
+    'a new line that would sink into the block above',
+    '    if a: \n        b\n',
+    'if a:\n        b',
+    'if a:\n        b\n    c',
+  ],
   ['white space alone', 'a\n\nb\n', '   ', 'x'],
 ])('refuses %s', async (_, content, oldString, newString) => {
   const desk = await Desk.open({ f: content })
@@ -81,6 +97,11 @@ test('a loose match is announced, and can be switched off', async () => {
   ])
   const strict = await Desk.open(files, { config: { fuzzyMatch: false } })
   expect(await strict.replace('f', 'a {\n  b', 'a {\n  c')).toContain('first differs at line 2, column 1')
+})
+
+test('new lines that are re-indented are announced, whatever the match ignored', async () => {
+  const desk = await Desk.open({ f: 'a { \n\tb\n}\n' })
+  expect(await desk.replace('f', 'a {\n', 'a {\n    c\n')).toContain('line ends; new lines use tabs.')
 })
 
 test('a miss shows the nearest lines and their first difference', async () => {

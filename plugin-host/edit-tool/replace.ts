@@ -60,8 +60,10 @@ export function replace(text: Text, { oldString, newString, all }: Replacement, 
   const actual = text.slice(start, start + quoted.length)
   const adapted = adapt(actual, narrow(needle.split('\n'), added), takesNewline, reindenter)
   const next = starts[start + quoted.length]
+  // The last line has no newline to give up, so the one before it goes and the file still ends without one.
+  const dropsLastLine = next === undefined && takesNewline && adapted === '' && start > 0
   const splice = {
-    from: starts[start] ?? 0,
+    from: (starts[start] ?? 0) - (dropsLastLine ? 1 : 0),
     to: next === undefined ? content.length : next - (takesNewline ? 0 : 1),
     insert: next === undefined && takesNewline ? adapted.replace(/\n$/, '') : adapted,
   }

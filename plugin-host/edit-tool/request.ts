@@ -118,8 +118,10 @@ function parseEntry(path: string, entry: unknown): Operation {
     return { kind: 'delete', path }
   }
   if (diff === undefined) throw syntax('"create" takes the content in diff.')
-  const prefixed = lines.every((line, index) => line.startsWith('+') || (!line && index === lines.length - 1))
-  const content = (prefixed ? lines.map((line) => line.slice(1)) : lines).join('\n')
+  // Empty lines after the last row are not rows. The first of them stands for that row's newline.
+  const rowCount = lines.findLastIndex(Boolean) + 1
+  const prefixed = rowCount > 0 && lines.slice(0, rowCount).every((line) => line.startsWith('+'))
+  const content = (prefixed ? lines.slice(0, rowCount + 1).map((line) => line.slice(1)) : lines).join('\n')
   return { kind: 'create', path, content, mayOverwrite: true }
 }
 

@@ -67,8 +67,11 @@ function resolve(command: Command, tagged: TaggedFile, { text, notes }: Work, re
   return { ...span, lines, command }
 }
 
-/** Where edits meet at one gap: what follows the line above, then what precedes the line below, then that line. */
-const rank = ({ start, end, command }: Resolved) => (end > start ? 2 : command.target.kind === 'before' ? 1 : 0)
+/** Where edits meet at one gap: what follows the line above and then its blocks, from the inside out, then the rest. */
+function rank({ command: { target } }: Resolved): number {
+  if (target.kind === 'after' || target.kind === 'after-block') return -target.first
+  return target.kind === 'before' ? 0 : 1
+}
 
 function carryOut(draft: Draft, file: DraftFile, { text, edits, notes, remove, moveTo }: Work) {
   edits.sort((a, b) => a.start - b.start || rank(a) - rank(b))

@@ -2,7 +2,10 @@ import { Refusal } from '../refusal.ts'
 import { depthOf, isBlank } from '../text/indentation.ts'
 import type { Text } from '../text/text.ts'
 import { syntaxOf } from './languages.ts'
+import { headingLevels, UNSURE } from './markdown.ts'
 import { type LineNesting, scanNesting } from './nesting.ts'
+
+const LIST_ITEM = /^\s*-(?:\s|$)/
 
 const unsure = (reason: string) => new Refusal('syntax', `${reason} Give the lines as a range, N.=M.`)
 const opensNothing = (start: number) => unsure(`Line ${start + 1} opens no block.`)
@@ -51,6 +54,7 @@ function bracketsEnd(text: Text, nesting: LineNesting[], start: number): number 
 function indentedEnd(text: Text, nesting: LineNesting[], start: number): number {
   const indent = depthOf(text.line(start))
   const outerDepth = nesting[start]?.depthBefore ?? 0
+  if (/^\s*#\s/.test(text.line(start))) throw opensNothing(start)
   let end = start + 1
   for (let index = start, line; (line = nesting[index]); index++) {
     const content = text.line(index)
@@ -58,6 +62,9 @@ function indentedEnd(text: Text, nesting: LineNesting[], start: number): number 
       if (line.mismatched || line.lowestDepth < outerDepth) throw unclear(start)
       if (!isBlank(content)) end = index + 1
     } else if (!/^\s*(?:#|$)/.test(content)) {
+      // YAML lets a key's list stand as deep as the key.
+      if (depthOf(content) === indent && LIST_ITEM.test(content) && !LIST_ITEM.test(text.line(start)))
+        throw unclear(start)
       break
     }
   }
@@ -71,24 +78,6 @@ function sectionEnd(levels: number[], start: number): number {
   if (!level) throw unsure(`Line ${start + 1} is not a heading.`)
   let end = start + 1
   while (end < levels.length && (levels[end] || Infinity) > level) end++
+  if (level === UNSURE || levels[end] === UNSURE) throw unclear(start)
   return end
-}
-
-/** Each line's heading level, or 0. Code fences and front matter hold no headings. */
-function headingLevels({ lines }: Text): number[] {
-  const frontMatterEnd = lines[0] === '---' ? lines.indexOf('---', 1) : -1
-  let fence: string | undefined
-  return lines.map((line, index) => {
-    if (index <= frontMatterEnd) return 0
-    const [, marks, info = ''] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? []
-    if (fence) {
-      if (marks?.startsWith(fence) && isBlank(info)) fence = undefined
-      return 0
-    }
-    if (marks && !info.includes('`')) fence = marks
-    const hashes = /^ {0,3}(#{1,6})(?:\s|$)/.exec(line)?.[1]
-    if (hashes || fence) return hashes?.length ?? 0
-    const underline = /^ {0,3}(?:(=+)|-{2,})\s*$/.exec(lines[index + 1] ?? '')
-    return underline && /^ {0,3}[^\s>*|=-]/.test(line) ? (underline[1] ? 1 : 2) : 0
-  })
 }

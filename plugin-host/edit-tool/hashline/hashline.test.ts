@@ -6,6 +6,7 @@ const ZOO = 'ant\nbee\ncat\ndog\neel\n'
 test.each([
   ['range spellings', 'PUT 1:\n+a\nPUT 2-3:\n+b\nCUT 4..5', 'a\nb\n'],
   ['two insertions in one gap', 'PUT <2:\n+y\nPUT >1:\n+x\nCUT 2.=5', 'ant\nx\ny\n'],
+  ['the end comes after the last line', 'PUT >$:\n+z\nPUT >5:\n+y', `${ZOO}y\nz\n`],
   ['a register pasted twice', 'CUT 1 @a\nPUT >2 @a\nPUT >$ @a', 'bee\nant\ncat\ndog\neel\nant\n'],
   ['a second section with the same numbers', 'CUT 1.=2\n[f]\nPUT 3:\n+x', 'x\ndog\neel\n'],
 ])('%s', async (_, operations, after) => {
@@ -26,12 +27,23 @@ test.each([
   ['PUT >2 @a\nCUT 1 @a', 'syntax'],
   ['PUT 1:\n+x\nREM', 'syntax'],
   ['REM\nMV g', 'syntax'],
+  ['MV f g', 'syntax'],
+  ['MV g:', 'syntax'],
   ['PUT 1:\n+ant', 'no_change'],
   ['CUT 1*', 'syntax'],
   ['', 'syntax'],
 ])('refuses %j', async (operations, code) => {
   const desk = await Desk.open({ f: ZOO })
   expect(await desk.hashline(desk.header('f'), operations)).toContain(`[${code}] in f`)
+})
+
+test.each([
+  ['', 'PUT >$:\n+z\nPUT <1:\n+y', 'y\nz\n'],
+  ['a:\n b:\n  c\n', 'PUT >1*:\n+z\nPUT >2*:\n+ y\nPUT >3:\n+  x', 'a:\n b:\n  c\n  x\n y\nz\n'],
+])('insertions that meet in %j stay next to what they name', async (before, operations, after) => {
+  const desk = await Desk.open({ 'f.py': before })
+  await desk.hashline(desk.header('f.py'), operations)
+  expect(desk.text('f.py')).toBe(after)
 })
 
 test('a tag belongs to one file, and a wrapper that is opened must be closed', async () => {

@@ -7,7 +7,7 @@ export interface LineNesting {
   lowestDepth: number
   depthAfter: number
   opensBrace: boolean
-  /** The line begins inside a comment or a literal. */
+  /** The line begins inside a comment or a literal, or is joined to the one above. */
   continues: boolean
   /** A closing bracket is of the wrong kind, so the scan may have misread something. */
   mismatched: boolean
@@ -16,7 +16,10 @@ export interface LineNesting {
 const CLOSERS: Record<string, string | undefined> = { '(': ')', '[': ']', '{': '}' }
 const TEMPLATE_TEXT = /(?:[^`\\$]+|\\[^]|\$(?!\{))*(`|\$\{)?/y
 const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,1000}\//y
-const BEFORE_REGEX = /(?:^|[(,=:[!&|?{;*%~^]|=>|\b(?:return|typeof|case|in|of|yield|await|void|else))\s*$/
+const OPERATOR = /^|[(,=:[!&|?{;*%~^]|=>|(?<![+-])[+-]/
+const KEYWORD = /\b(?:return|typeof|case|in|of|yield|await|void|else|throw|default)/
+const CONDITION = /\b(?:if|while|for)\s*\((?:[^()]|\([^()]*\))*\)/
+const BEFORE_REGEX = new RegExp(`(?:${OPERATOR.source}|${KEYWORD.source}|${CONDITION.source})\\s*$`)
 const LOOK_BEHIND = 80
 
 /** Yields one entry per line. */
@@ -67,7 +70,8 @@ export function* scanNesting(text: Text, { tokens, isScript }: Syntax): Generato
       readAt(REGEX_LITERAL, match.index)
     }
     const interpolates = isScript && inTemplate && readAt(TEMPLATE_TEXT, pattern.lastIndex)?.[1] === '${'
-    yield* advanceTo(pattern.lastIndex - 1, true)
+    const joinsLines = token.startsWith('\\')
+    yield* advanceTo(pattern.lastIndex - (joinsLines ? 0 : 1), true)
     if (interpolates) open.push('`')
   }
   yield* advanceTo(Infinity, false)

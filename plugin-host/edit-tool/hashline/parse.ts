@@ -27,7 +27,7 @@ export interface Section {
 }
 
 const COMMAND = /^(PUT|CUT) +([<>]?) ?(\$|\d+)(?:(\*)| ?(?:\.=|-|\.\.) ?(\d+))?(?: ?(:)| +@([\w-]+))?$/
-const MOVE = /^MV +(?:"(.+)"|'(.+)'|([^"'\s].*))$/
+const MOVE = /^MV +(?:"(.+)"|'(.+)'|([^"'\s]\S*(?<!:)))$/
 const USAGE = 'Use PUT N.=M:, PUT <N:, PUT >N:, PUT >$:, CUT N.=M, REM or MV, and start each row with "+".'
 
 /** Parses lines whose first is a section header. */
@@ -77,6 +77,8 @@ function addOperation(section: Section, line: string): string[] | undefined {
     section.moveTo = move?.[1] ?? move?.[2] ?? move?.[3]
     return undefined
   }
+  if (line.startsWith('MV '))
+    throw syntax(section, `${quote(line)} must name one destination, in quotes if it has spaces.`)
   const [, verb, side, number = '', star, last, colon, register] = COMMAND.exec(line) ?? []
   const target = targetOf(side, number, Boolean(star), last)
   if ((verb !== 'PUT' && verb !== 'CUT') || !target || (verb === 'CUT' && (side || colon))) {

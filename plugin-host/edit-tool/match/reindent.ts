@@ -22,6 +22,8 @@ export function mapIndents(quoted: readonly string[], actual: readonly string[])
   return stepsOf(levels).every((step) => step.quoted > 0 && step.actual > 0) ? levels : undefined
 }
 
+const isUnchanged = ({ quoted, actual }: Level) => quoted === actual
+
 /** How much deeper each level is than the one before, on both sides. */
 const stepsOf = (levels: Level[]) =>
   levels.slice(1).map((level, index) => ({
@@ -36,6 +38,8 @@ export class Reindenter {
   readonly #unit: string
   /** The width in the quoted text that stands for one `#unit` in the file. */
   readonly #quotedUnit: number
+  /** The new lines' indents, each with what it becomes. */
+  readonly #newLevels: Level[]
 
   constructor(text: Text, start: number, quoted: readonly string[], added: readonly string[]) {
     const span = { start, end: start + quoted.length }
@@ -52,15 +56,20 @@ export class Reindenter {
 
     const unitWidth = widthOf(this.#unit)
     const step = stepsOf(levels).find((each) => each.quoted > 1 && each.actual > 1)
-    const quotedAsIs = deepest !== '' && levels.every((level) => level.quoted === level.actual)
+    // Three spaces under a line at the margin align with a list's "1. "; they are not a level.
+    const quotedAsIs = levels.every(isUnchanged) && (deepest !== '' || guess === '   ')
     if (step) this.#quotedUnit = (step.quoted * unitWidth) / step.actual
     else if (quotedAsIs) this.#quotedUnit = unitWidth
     else this.#quotedUnit = guess ? widthOf(guess) : Math.min(unitWidth, 4)
+
+    const samples = new Map(added.filter((line) => !isBlank(line)).map((line) => [indentOf(line), line]))
+    this.#newLevels = [...samples].map(([indent, line]) => ({ quoted: indent, actual: this.#translate(indent, line) }))
+    this.#checkNesting()
   }
 
   /** For the result's note, if new lines are written differently from how they were given. */
   get style(): string | undefined {
-    if (this.#levels.every((level) => level.quoted === level.actual)) return undefined
+    if (this.#newLevels.every(isUnchanged)) return undefined
     return this.#unit === '\t' ? 'tabs' : "the file's indentation"
   }
 
@@ -70,13 +79,30 @@ export class Reindenter {
     return this.#actualLines.get(line) ?? this.#translate(indent, line) + line.slice(indent.length)
   }
 
+  /** A line that was given as shallower than another has to stay so: in some languages that is its meaning. */
+  #checkNesting() {
+    const levels = this.#levels
+      .concat(this.#newLevels.filter(({ quoted }) => !this.#keepsTabs(quoted)))
+      .sort((a, b) => widthOf(a.quoted) - widthOf(b.quoted))
+    if (stepsOf(levels).every((step) => step.quoted === 0 || step.actual > 0)) return
+    throw new Refusal(
+      'no_match',
+      'The text fits only with other indentation, and the depth of the new lines is then unclear. Indent both as the file does.',
+    )
+  }
+
+  /** Tabs are meant as tabs, unless the quotation has them, or other indents, where the file has spaces. */
+  #keepsTabs(indent: string): boolean {
+    if (!indent.includes('\t') || this.#levels.some(({ quoted }) => quoted.includes('\t'))) return false
+    return this.#unit === '\t' || this.#levels.every(isUnchanged)
+  }
+
   #translate(indent: string, line: string): string {
     const levels = this.#levels
     const width = widthOf(indent)
     const nearest = levels.findLast((level) => widthOf(level.quoted) <= width) ?? levels[0]
     if (nearest?.quoted === indent) return nearest.actual
-    const alreadyTabs = this.#unit === '\t' && indent.includes('\t') && !levels.some((l) => l.quoted.includes('\t'))
-    if (!nearest || alreadyTabs) return indent
+    if (!nearest || this.#keepsTabs(indent)) return indent
 
     const extra = width - widthOf(nearest.quoted)
     const units = Math.floor(extra / this.#quotedUnit)
@@ -96,6 +122,6 @@ function guessUnit(indents: string[]): string | undefined {
   if (indents.some((indent) => indent.includes('\t'))) return '\t'
   const widths = indents.map(widthOf).sort((a, b) => a - b)
   const [margin = 0, ...steps] = widths.map((width, index) => width - (widths[index - 1] ?? 0))
-  const size = [...steps, margin].find((step) => step >= 2 && step <= 4)
+  const size = [...steps, margin].find((step) => step >= 2 && step <= 4) ?? steps.find((step) => step === 8)
   return size ? ' '.repeat(size) : undefined
 }

@@ -35,7 +35,9 @@ function editsOf(text: Text, { hunk, name, quoted, start, rung }: Placement, not
     let run = runs.at(-1)
     if (run?.end !== at) runs.push((run = { start: at, end: at, lines: [] }))
     if (row.kind === '-') run.end = ++at
-    else run.lines.push(layout?.adapt(row.text) ?? row.text)
+    else run.lines.push(row.text)
   }
-  return runs.flatMap((run) => narrow(text.slice(run.start, run.end), run.lines, run.start))
+  // Compared as quoted, so that a row that is removed and added again keeps the file's bytes.
+  const edits = runs.flatMap((run) => narrow(quoted.slice(run.start - start, run.end - start), run.lines, run.start))
+  return layout ? edits.map((edit) => ({ ...edit, lines: edit.lines.map((line) => layout.adapt(line)) })) : edits
 }

@@ -15,23 +15,26 @@ interface Section {
 /** Parses the lines between "*** Begin Patch" and "*** End Patch". */
 export function parseEnvelope(lines: readonly string[]): Operation[] {
   const sections: Section[] = []
+  let inHunk = false
   for (const line of lines) {
     const current = sections.at(-1)
-    const inHunk = current?.verb === 'Update File' && current.body.length > 0
     // Inside a hunk a leading space makes a context row, whatever follows it.
-    const marker = inHunk && withoutCr(current.body.at(-1) ?? '') !== END_OF_FILE ? line : line.trimStart()
+    const marker = inHunk ? line : line.trimStart()
     const [, verb, rest = ''] = SECTION.exec(marker) ?? []
     const path = rest.trim()
     if (verb && !path) throw new Refusal('syntax', `${quote(line)} names no file.`)
     if (verb === 'Move to') {
-      if (current?.verb !== 'Update File' || inHunk || current.moveTo) {
+      if (current?.verb !== 'Update File' || !current.body.every(isBlank) || current.moveTo) {
         throw new Refusal('syntax', '"*** Move to:" belongs directly after "*** Update File:".')
       }
-      current.moveTo = path
+      Object.assign(current, { moveTo: path, body: [] })
+      inHunk = false
     } else if (verb) {
       sections.push({ verb, path, body: [] })
+      inHunk = false
     } else if (current && !(line.startsWith('***') && line.trimEnd() !== END_OF_FILE)) {
       current.body.push(line)
+      if (withoutCr(line)) inHunk = current.verb === 'Update File' && line.trimEnd() !== END_OF_FILE
     } else if (!isBlank(line)) {
       const known = '"*** Add File: path", "*** Update File: path" or "*** Delete File: path"'
       throw new Refusal('syntax', `${quote(line)} is not a section. Use ${known}.`)

@@ -21,6 +21,8 @@ test.each([
   ['an append without a final newline', 'a\r\nb', '@@\n+c', 'a\r\nb\r\nc'],
   ['the last line goes, and no newline comes', 'a\nb', ' a\n-b', 'a'],
   ['every line goes', '\uFEFFa\n', '-a', '\uFEFF'],
+  ['a blank line that is removed and added again', 'a\n  \nb\n', '-a\n-\n-b\n+x\n+\n+y', 'x\n  \ny\n'],
+  ['twins that are removed and added again', 'x \nx\t\nb\n', '-x\n-x\n-b\n+x\n+x\n+c', 'x \nx\t\nc\n'],
   ['an empty file', '', '+a', 'a\n'],
   ['a git diff of a CRLF file', 'a\r\nb\r\n', '@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n', 'a\r\nc\r\n'],
   ['a first row that looks like a file header', '-- a\nb\n', '--- a\n+++ c', '++ c\nb\n'],
@@ -56,4 +58,30 @@ test('a heredoc and padded markers are taken off', async () => {
   const desk = await Desk.open({ f: 'a\n' })
   await desk.edit({ input: "\n<<'EOF'\n *** Begin Patch \n  *** Update File: f \n-a\n+b\n\n *** End Patch\nEOF\n" })
   expect(desk.text('f')).toBe('b\n')
+})
+
+test('empty lines outside a hunk do not start one', async () => {
+  const desk = await Desk.open({ f: 'a\n' })
+  const update = ['*** Update File: f', '', '*** Move to: g', '-a', '+b', '*** End of File']
+  await desk.envelope(...update, '', ' *** Add File: h', '+c')
+  expect([desk.text('f'), desk.text('g'), desk.text('h')]).toEqual([undefined, 'b\n', 'c\n'])
+})
+
+test('a context row that looks like a marker does not end the hunk', async () => {
+  const desk = await Desk.open({ f: '*** End of File\n*** Delete File: g\na\n', g: 'kept\n' })
+  await desk.envelope('*** Update File: f', '@@', ' *** End of File', ' *** Delete File: g', '-a')
+  expect([desk.text('f'), desk.text('g')]).toEqual(['*** End of File\n*** Delete File: g\n', 'kept\n'])
+})
+
+test.each([
+  ['+a\n+b\n\n', 'a\nb\n'],
+  ['+a\n+\n', 'a\n\n'],
+  ['++a', '+a'],
+  ['+a\nb\n\n', '+a\nb\n\n'],
+  ['\n\n', '\n\n'],
+  ['', ''],
+])('creates a file from %j', async (diff, content) => {
+  const desk = await Desk.open({})
+  await desk.edit({ file_path: 'f', edits: [{ op: 'create', diff }] })
+  expect(desk.text('f')).toBe(content)
 })
