@@ -197,6 +197,21 @@ test('a quotation in any other indentation gives the edit in the indentation of 
   )
 })
 
+test('new lines under a quotation without its margin take the margin and the unit of the file', () => {
+  const unit = fc.constantFrom('\t', '  ', '    ')
+  return check(
+    fc.asyncProperty(unit, unit, fc.nat(2), ending, fc.boolean(), async (actual, quoted, depth, eol, asHunk) => {
+      const margin = actual.repeat(depth)
+      const file = (...more: string[]) => ['top', `${actual}one`, `${margin}a `, `${margin}b`, ...more, ''].join(eol)
+      const desk = await Desk.open({ f: file() })
+      const added = ['if c:', `${quoted}d`]
+      if (asHunk) await desk.patch('f', ' a', ' b', ...added.map((row) => `+${row}`))
+      else await desk.replace('f', 'a\nb', ['a', 'b', ...added].join('\n'))
+      expect(desk.text('f')).toBe(file(`${margin}if c:`, `${margin}${actual}d`))
+    }),
+  )
+})
+
 test('both searches agree with a plain scan, in repetitive text too', () => {
   const run = fc.tuple(fc.nat(300), fc.constantFrom('', 'b')).map(([count, end]) => 'a'.repeat(count) + end)
   const runs = (maxLength: number) => fc.array(run, { minLength: 1, maxLength }).map((parts) => `${parts.join('')}b`)

@@ -33,6 +33,7 @@ const stepsOf = (levels: Level[]) =>
 
 /** Rewrites the new lines of a loose match in the layout of the lines that it matched. */
 export class Reindenter {
+  readonly #text: Text
   readonly #levels: Level[]
   readonly #actualLines: Map<string, string | undefined>
   readonly #unit: string
@@ -42,6 +43,7 @@ export class Reindenter {
   readonly #newLevels: Level[]
 
   constructor(text: Text, start: number, quoted: readonly string[], added: readonly string[]) {
+    this.#text = text
     const span = { start, end: start + quoted.length }
     const actual = text.slice(span.start, span.end)
     const levels = (this.#levels = mapIndents(quoted, actual) ?? [])
@@ -91,10 +93,13 @@ export class Reindenter {
     )
   }
 
-  /** Tabs are meant as tabs, unless the quotation has them, or other indents, where the file has spaces. */
+  /** Whether a new line's tabs are the file's own indentation already, and not steps from the quoted margin. */
   #keepsTabs(indent: string): boolean {
-    if (!indent.includes('\t') || this.#levels.some(({ quoted }) => quoted.includes('\t'))) return false
-    return this.#unit === '\t' || this.#levels.every(isUnchanged)
+    const levels = this.#levels
+    if (!indent.includes('\t') || levels.some(({ quoted }) => quoted.includes('\t'))) return false
+    // A Makefile has tabs for recipes, whatever most of its lines are indented with.
+    if (levels.every(isUnchanged)) return this.#text.body.includes('\n\t')
+    return this.#unit === '\t' && levels.some(({ quoted }) => quoted !== '')
   }
 
   #translate(indent: string, line: string): string {
