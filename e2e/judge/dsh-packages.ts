@@ -6,6 +6,7 @@ import { JsonlSessionPersistence } from '@deepseek-ai/dsh-session-persistence-js
 import { TokenMeter } from '@deepseek-ai/dsh-token-meter'
 
 export { Context }
+export { BlockAssembler } from '@deepseek-ai/dsh-llm'
 export { Inbox } from '@deepseek-ai/dsh-agent'
 export { decodeStorageRecord, interruptedTurnClosers, packChunkRuns } from '@deepseek-ai/dsh-session'
 

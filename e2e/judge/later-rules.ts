@@ -1,5 +1,7 @@
 // Rules of DSH 0.1.5 and 0.1.7 that no pinned package checks, restated from their source.
 import assert from 'node:assert'
+import { isDeepStrictEqual } from 'node:util'
+import { BlockAssembler } from './dsh-packages.ts'
 import { messageOf, surfaceOf } from './messages.ts'
 
 const countImages = (blocks) =>
@@ -40,7 +42,7 @@ function checkToolAdditions({ data: { message, headerSeq } }, rows) {
     'developer/message requires headerSeq exactly when tool additions are present',
   )
   for (const { toolName } of added) {
-    const isDefined = rows[headerSeq]?.data.header?.tools?.some(({ name }) => name === toolName)
+    const isDefined = rows[headerSeq]?.data.header?.tools?.some((tool) => (tool.name ?? tool) === toolName)
     assert(
       isDefined,
       `developer/message tool-addition "${toolName}" must name exactly one tool in headerSeq ${headerSeq}`,
@@ -56,4 +58,29 @@ export function checkV4Rules(rows) {
   const own = rows.slice(rows.findLastIndex((row) => row?.type === 'session/end-seed' && row.data.inherited) + 1)
   const children = own.filter((row) => row?.type === 'subagent/catalog').map(({ data }) => data.childId)
   assert(new Set(children).size === children.length, 'duplicate subagent/catalog child id')
+}
+
+function chunksOf({ type, chunk, index, id, name, texts, args }) {
+  if (type === 'chunk') return [chunk]
+  const delta = { type: type.replace('chunks', 'delta'), index }
+  return (
+    texts?.map((text) => ({ ...delta, text })) ?? args.map((argumentsDelta) => ({ ...delta, id, name, argumentsDelta }))
+  )
+}
+
+/** DSH replays each reply's stream before it stores an upgraded log. */
+export function checkStreams(events) {
+  for (const { type, seq, data } of events) {
+    if (type !== 'assistant/message' || !data.stream.length) continue
+    const assembler = new BlockAssembler()
+    for (const chunk of data.stream.flatMap(chunksOf)) assembler.push(chunk)
+    const agrees = (what: string, stored, replayed) =>
+      assert(
+        isDeepStrictEqual(stored, replayed),
+        `seed ${type} at index ${seq} ${what} disagrees with its embedded stream`,
+      )
+    agrees('content', data.message.content, data.interrupted ? assembler.interruptedBlocks() : assembler.blocks())
+    agrees('usage', data.usage, assembler.usage)
+    agrees('replay state', data.message.source.replayState, assembler.replayState)
+  }
 }

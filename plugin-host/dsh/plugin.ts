@@ -12,7 +12,7 @@ const START_UP_MS = 30_000
 
 /** DSH never says that a service will not come, so a page that has gone this long without us is told why. */
 function explainAbsence(ctx: Context) {
-  const lacks = (service: string) => ctx.get(service as never) === undefined
+  const lacks = (service: string) => !(ctx as { get(name: string): unknown }).get(service)
   if (lacks('connection') || ADAPTERS.some(({ SERVICES }) => !SERVICES.some(lacks))) return
   warn('start-up', `this DSH lacks the services ${controller.SERVICES.filter(lacks).join(', ')}.`)
 }

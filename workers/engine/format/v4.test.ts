@@ -5,6 +5,7 @@ import { makeRng } from '../../../e2e/corpus/random.ts'
 import { bytesOf, fileName } from '../../../e2e/corpus/storage.ts'
 import { newSession } from '../../../e2e/corpus/writer.ts'
 import { faultsOf, judgeBytes } from '../../../e2e/judge/judge.ts'
+import { checkStreams } from '../../../e2e/judge/later-rules.ts'
 import { branchReasons } from '../api/edits.ts'
 import { IMAGE } from '../edits/edits.fixture.ts'
 import { startEngine } from '../index.ts'
@@ -141,4 +142,15 @@ test.for([3, 4])("a v%i fork inherits its parent's queue, and may cancel what is
     splice({ removedCount: 1, outcome: 'canceled' }),
   )
   expect(await rewrite(asFork(log))).toMatchObject({ codes: [], events: log.events })
+})
+
+test('a reply in a mended step keeps its stream only if the two agree', async () => {
+  const log = session()
+  const reply = log.events.findLast(({ type }) => type === 'assistant/message')
+  const mend = () => rewrite(log, without('step/end'))
+  expect((await mend()).last('assistant/message').data.stream).not.toEqual([])
+
+  reply.data.usage = { inputTokens: 1, outputTokens: 1 }
+  expect(() => checkStreams(log.events)).toThrow('usage disagrees')
+  checkStreams((await mend()).events)
 })

@@ -9,6 +9,7 @@ import { Numbering } from './numbering.ts'
 import { Pairs } from './pairs.ts'
 import { Queue } from './queue.ts'
 import { asInjectedReplacement, hoistLateReply, linkReplies } from './replies.ts'
+import { releaseStrayStreams } from './streams.ts'
 import { mendSurrogates } from './surrogates.ts'
 import { ToolCalls } from './tool-calls.ts'
 
@@ -42,6 +43,7 @@ export class Mender {
       (segment) => toolCalls.pair(segment),
       (segment) => pairs.match(segment),
       (segment) => this.#compactions.complete(segment),
+      releaseStrayStreams,
       (segment) => this.#numbering.number(segment),
     ]
     this.#nesting = new Nesting(context, (segment) =>

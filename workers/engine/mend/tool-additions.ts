@@ -15,7 +15,8 @@ export class ToolAdditions {
   remember(entry: Entry) {
     if (entry.kind !== 'request/header') return
     const { tools } = entry.data.header as JsonObject
-    this.#toolsOfHeader.set(entry.seq, isList(tools) ? tools.filter(isObject).map(({ name }) => name) : [])
+    // DSH's own test logs list only the names.
+    this.#toolsOfHeader.set(entry.seq, isList(tools) ? tools.map((tool) => (isObject(tool) ? tool.name : tool)) : [])
     this.#latestHeader = entry.seq
   }
 
