@@ -3,9 +3,9 @@ import type { ModelChoice } from '../../../plugin-host/protocol/shapes.ts'
 import type { Payloads } from '../../../workers/engine/format/events.ts'
 import { ActionButton } from '../ActionButton.tsx'
 import type { Row, SessionProps } from '../adapter.ts'
-import { useAction, useTexts } from '../hooks.ts'
+import { useAction, useObserved, useTexts } from '../hooks.ts'
 import { resend } from '../rollback/actions.ts'
-import { beginEditing } from '../turns/editing.ts'
+import { beginEditing, editingIn } from '../turns/editing.ts'
 import { useTurnFacts } from '../turns/facts.ts'
 import { ICONS } from '../turns/icons.ts'
 import { ModelMenu } from '../turns/ModelMenu.tsx'
@@ -18,6 +18,8 @@ const CONTINUE_PROMPT = 'Continue from where you left off'
 function TurnActions({ dsh, sessionId, data: { turn } }: SessionProps & { data: { turn: number } }) {
   const t = useTexts(dsh, TEXTS)
   const action = useAction()
+  // While a prompt is edited, whatever is sent takes its place.
+  const isEditing = useObserved(editingIn(sessionId)) !== undefined
   const { isKnown, hasPrompt, canContinue, attempts } = useTurnFacts(dsh, sessionId, turn)
   // Rows that grow after DSH has scrolled to the end would push the last reply out of sight.
   if (!isKnown) return <div className="forge-turn" />
@@ -40,7 +42,7 @@ function TurnActions({ dsh, sessionId, data: { turn } }: SessionProps & { data: 
         </span>
       )}
       {hasPrompt && button('edit', () => beginEditing(dsh, sessionId, turn))}
-      {canContinue && button('continue', () => dsh.send(sessionId, CONTINUE_PROMPT))}
+      {canContinue && !isEditing && button('continue', () => dsh.send(sessionId, CONTINUE_PROMPT))}
       {attempts.length > 1 && <Pager dsh={dsh} sessionId={sessionId} turn={turn} attempts={attempts} action={action} />}
       {action.failure && (
         <div className="forge-failure" role="alert">
