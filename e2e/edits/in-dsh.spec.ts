@@ -4,13 +4,14 @@ import { addModels, askHost, callHost, Chat, IMAGE, namedSession, newSessionFrom
 import type { Dsh } from '../rig/dsh.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy, expectNextRequest } from '../rig/health.ts'
+import { previewUndo } from '../rollback/rollback.ts'
 import { Editing } from './editing.ts'
 
 const SECRET = 'sk-live-4f9a1c'
 const DRAFT = {
   prompt: 'Count.',
   reasoning: 'List first.',
-  calls: [{ name: 'bash', arguments: '{}', result: 'a b' }],
+  calls: [{ name: 'bash', arguments: '{"command":"ls"}', result: 'a b' }],
   reply: 'Two.',
 }
 
@@ -233,6 +234,31 @@ test('a batch is refused whole, outlives Retry, and can be reverted', async ({ d
     [blankId]: ['user: Count.', 'call: bash', 'tool: a b', 'assistant: Two.', ...later],
     [without.sessionId]: later,
   })
+})
+
+test('drafts go in all together, leave a waiting note in place, and do not stand in the way of Undo', async ({
+  dsh,
+}) => {
+  const sessionId = await namedSession(dsh, 'Drafted')
+  await dsh.prompt(sessionId, 'Hello.')
+  await dsh.command(sessionId, '/permission danger-full-access')
+  const drafts = Array(20).fill(DRAFT)
+  const injecting = callHost(dsh, 'edits.inject', { sessionId, drafts })
+  await expect.poll(async () => JSON.stringify(await dsh.events(sessionId)), { intervals: [0] }).toContain('Two.')
+  await dsh.send(sessionId, 'Write.', bash('echo a > a.txt'), { text: 'Written.' })
+  expect(await injecting).toMatchObject({ ok: true })
+  await streamed(dsh, sessionId, 'Writte')
+  await dsh.waitForIdle(sessionId)
+
+  const { plan, calls } = await previewUndo(dsh, sessionId, DRAFT.prompt)
+  expect(plan.files).toMatchObject([{ path: 'a.txt', selected: true }])
+  expect(calls.items).toMatchObject([{ text: 'echo a > a.txt' }])
+  await expectNextRequest(dsh, sessionId, [
+    ...['user: Hello.', 'assistant: You said: Hello.'],
+    ...drafts.flatMap(() => ['user: Count.', 'call: bash', 'tool: a b', 'assistant: Two.']),
+    expect.stringContaining('The approval policy changed'),
+    ...['user: Write.', 'call: bash', expect.stringMatching(/^tool: /), 'assistant: Written.'],
+  ])
 })
 
 /** An edit of the first such message, as the workbench would stage it. */

@@ -48,21 +48,26 @@ export function branchWith(host: Host, session: LiveSession, batch: Batch) {
   })
 }
 
-/** Adds the number of each turn to `turns` once it is written, since a prompt can arrive between two of them. */
+/** Adds the number of each turn to `turns`, so that those written can be reverted even if DSH fails on a later one. */
 export async function inject(session: LiveSession, drafts: DraftTurn[], turns: number[]) {
   const dialect = dialectOf(session.header.version)
   for (const draft of drafts) refuseOn(draftProblem(draft))
-  for (const draft of drafts) {
-    let carrier = 0
-    await session.appendInCarrierTurn(({ turn, seq }) => {
-      carrier = turn
+  const starts = new Map<number, number>()
+  const planOf =
+    (draft: DraftTurn) =>
+    ({ turn, seq }: { turn: number; seq: number }) => {
+      starts.set(turn, seq)
       const place = { turn, route: modelOf(session.events()), isFirst: session.surface().length === 0 }
       return draftEvents(draft, place, dialect).map(({ type, data, callAt }): PlannedEvent => {
         if (callAt !== undefined) return { type, data, surfaceOp: 'append', sourceEventSeqs: [seq + callAt] }
         const citesNoChunks = type === 'assistant/message' && dialect.hasChunkEvents && { sourceEventSeqs: [] }
         return type.endsWith('/message') ? { type, data, surfaceOp: 'append', ...citesNoChunks } : { type, data }
       })
-    })
-    turns.push(carrier)
+    }
+  try {
+    await session.appendInCarrierTurn(...drafts.map(planOf))
+  } finally {
+    const events = session.events()
+    for (const [turn, seq] of starts) if (events[seq]?.type === 'step/start') turns.push(turn)
   }
 }

@@ -44,19 +44,24 @@ const placeOf = ({ header }: SessionLog) => ({ sessionId: header.id, workspace: 
 /** Takes back the files of the stretches from `start` on, and lists the messages and calls that they hold. */
 function goingBack({ dsh, checkpoints: store }: Host, log: SessionLog, start: number) {
   const stretches = stretchesOf(log.events)
-  const undone = stretches.filter((stretch) => stretch.start >= start)
+  const undone = stretches.filter((stretch) => stretch.start >= start && !stretch.isDraft)
   const events = log.events.slice(start)
+  const drafted = new Set<unknown>(stretches.filter(({ isDraft }) => isDraft).map(({ turn }) => turn))
   const work = { removed: [] as string[], added: [] }
+  async function plan() {
+    // The first prompt is always named, so that the store says why if it has no checkpoint.
+    const named = undone.map((stretch, at) => (at ? stretch : { ...stretch, usedTools: true }))
+    work.removed = idsOf(await checkpointsOf(store, log, named))
+    return store.planUndo(turnsIn(log, work.removed))
+  }
   return {
     work,
     shown: { leaving: capped([...saidIn(events).values()]), returning: capped([]) },
-    calls: outsideCallsIn(events, log.header.version),
-    async plan() {
-      // The first prompt is always named, so that the store says why if it has no checkpoint.
-      const named = undone.map((stretch, at) => (at ? stretch : { ...stretch, usedTools: true }))
-      work.removed = idsOf(await checkpointsOf(store, log, named))
-      return store.planUndo(turnsIn(log, work.removed))
-    },
+    calls: outsideCallsIn(
+      events.filter((event) => !drafted.has(dataOf(event, 'tool/call')?.turn)),
+      log.header.version,
+    ),
+    plan: undone.length > 0 ? plan : undefined,
     async check() {
       if (stretchesOf((await dsh.read(log.header.id)).events).length !== stretches.length) throw chatMovedOn()
     },

@@ -1,6 +1,6 @@
 // Reads a log as the stretches that checkpoints divide it into. Each starts where a prompt was taken up.
 import { seedBefore } from '../../workers/engine/branch/cut.ts'
-import { dataOf, type LoggedEvent } from '../../workers/engine/branch/turns.ts'
+import { dataOf, type LoggedEvent, MARKER_PREFIX } from '../../workers/engine/branch/turns.ts'
 import type { Message } from '../../workers/engine/format/events.ts'
 import type { SessionLog } from '../adapter.ts'
 import type { CheckpointStore } from '../checkpoints/index.ts'
@@ -16,6 +16,8 @@ export interface Stretch {
   /** What its first step took up: prompts, and notes from DSH and plugins. */
   messages: Message[]
   usedTools: boolean
+  /** It was injected, so its tools never ran and it has no checkpoint. */
+  isDraft: boolean
 }
 
 export const promptsOf = ({ messages }: Stretch) => messages.filter(({ source }) => source.kind === 'user')
@@ -26,18 +28,21 @@ export const isInTurn = (events: readonly LoggedEvent[]) =>
 export function stretchesOf(events: readonly LoggedEvent[]) {
   const steps: Stretch[] = []
   let turnStart: number | undefined
+  let [lastQueued, isDraft] = ['', false]
   for (const event of events) {
-    if (event.type === 'turn/start') turnStart = event.seq
+    lastQueued = dataOf(event, 'agent/inbox/spliced')?.inserted.at(-1)?.id ?? lastQueued
+    if (event.type === 'turn/start')
+      [turnStart, isDraft, lastQueued] = [event.seq, lastQueued.startsWith(MARKER_PREFIX), '']
     const turn = dataOf(event, 'step/start')?.turn
     if (turn !== undefined) {
       const [start, steers] = [turnStart ?? event.seq, turnStart === undefined]
-      steps.push({ turn, start, steers, time: event.time, messages: [], usedTools: false })
+      steps.push({ turn, start, steers, time: event.time, messages: [], usedTools: false, isDraft })
       turnStart = undefined
     }
     const step = steps.at(-1)
     const said = event.surfaceOp === 'append' && dataOf(event, 'user/message')
     if (step && said) step.messages.push(said)
-    if (step && event.type === 'tool/call') step.usedTools = true
+    if (step && event.type === 'tool/call') step.usedTools = !isDraft
   }
   const stretches: Stretch[] = []
   for (const step of steps) {

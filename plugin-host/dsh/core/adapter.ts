@@ -67,6 +67,8 @@ export function coreAdapter(ctx: Context, access: SessionAccess): Omit<HostAdapt
       const session = sessionOf(agent)
       await Promise.all([begin?.(session), workspace?.attachSession(session.id)])
       await session.flush()
+      // DSH lists titles from a cache that it fills when a turn ends, and this session may never run one.
+      void attemptAsync('caching a title', async () => ctx.get('sessionProjectionCache')?.write(agent.session))
       return session
     },
 

@@ -81,6 +81,7 @@ interface OptionalServices {
     events?: unknown
   }
   sessionPersistence: { root?: string }
+  sessionProjectionCache: { write(session: Session): Promise<void> }
   sessionTitle: { rename(session: Session, title: string): unknown }
   agentPresets: {
     resolve(id?: string): Promise<{ id: string }>

@@ -1,6 +1,7 @@
 // A turn that we wrote ourselves would collide with DSH's counter. So DSH opens one for a marker, and we fill it.
 import { withClaims } from '../../../workers/engine/branch/prices.ts'
-import { textBlock } from '../../../workers/engine/format/events.ts'
+import { type Message, textBlock } from '../../../workers/engine/format/events.ts'
+import { MARKER_PREFIX } from '../../../workers/engine/branch/turns.ts'
 import { dialectOf } from '../../../workers/engine/format/versions.ts'
 import type { LiveSession } from '../../adapter.ts'
 import { busy } from '../../protocol/refusals.ts'
@@ -8,7 +9,8 @@ import { type Agent, type Context, eventsOf, type PreStep } from './api.ts'
 
 type Plan = Parameters<LiveSession['appendInCarrierTurn']>[0]
 
-const MARKER_PREFIX = 'message-forge-carrier-'
+/** A note waits for the next prompt, however long that takes, and starts no turn. */
+export const isNote = ({ source }: Message) => source.kind !== 'user'
 
 function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
   const dialect = dialectOf(session.header.version)
@@ -65,13 +67,17 @@ export class Carriers {
         }
       },
     )
+    // Notes for the model's next request, such as a change of mode, would be taken up with the marker.
+    const notes = agent.inbox.nextStep.filter(isNote)
     try {
+      for (const note of notes) agent.inbox.remove(note.id)
       const source = dialectOf(agent.session.header.version).pluginSource('message-forge')
       agent.followup({ id, role: 'user', content: [textBlock('Message Forge')], source })
       await agent.whenIdle()
     } finally {
       stop()
       agent.inbox.remove(id)
+      for (const note of notes) agent.inject(note)
     }
     startWaitingPrompt(agent)
     if (failure) throw failure

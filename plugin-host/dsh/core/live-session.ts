@@ -2,11 +2,11 @@ import { isKnownVersion } from '../../../workers/engine/format/versions.ts'
 import type { LiveSession } from '../../adapter.ts'
 import { busy, unknownFormat } from '../../protocol/refusals.ts'
 import { type Agent, type Context, eventsOf, headerOf } from './api.ts'
-import type { Carriers } from './carriers.ts'
+import { type Carriers, isNote } from './carriers.ts'
 
 export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): LiveSession {
   const { id, session } = agent
-  const isIdle = () => agent.status === 'idle' && agent.inbox.nextTurn.length + agent.inbox.nextStep.length === 0
+  const isIdle = () => agent.status === 'idle' && !agent.inbox.nextTurn.length && agent.inbox.nextStep.every(isNote)
   async function flush() {
     await ctx.sessions.flush(session)
   }
@@ -45,9 +45,12 @@ export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): Liv
       }
       return running
     },
-    async appendInCarrierTurn(plan) {
-      if (!isIdle()) throw busy()
-      await carriers.run(writable(), plan)
+    async appendInCarrierTurn(...plans) {
+      // No wait for the disk lies between two turns, so no prompt can arrive there.
+      for (const plan of plans) {
+        if (!isIdle()) throw busy()
+        await carriers.run(writable(), plan)
+      }
       await flush()
     },
   }

@@ -27,6 +27,9 @@ export interface LoggedTurn {
   isAnswered: boolean
 }
 
+/** Starts the id of the message for which DSH opens a turn that we fill. The prompt of such a turn is a draft's. */
+export const MARKER_PREFIX = 'message-forge-carrier-'
+
 export const dataOf = <Kind extends keyof Payloads>(event: LoggedEvent | undefined, type: Kind) =>
   event?.type === type ? (event.data as Payloads[Kind]) : undefined
 
@@ -73,7 +76,7 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
     const said = event.surfaceOp === 'append' ? dataOf(event, 'user/message') : undefined
     const reply = dataOf(event, 'assistant/message')
     if (event.type === 'step/start') open.steps++
-    if (claimed && !open.steps) opener ??= claimed
+    if (claimed && !open.steps && !claimed.id.startsWith(MARKER_PREFIX)) opener ??= claimed
     if (said?.source.kind === 'user') {
       if (open.steps <= 1 && (!opener || opener.id === said.id)) opener = said
       else open.hasContent = true
