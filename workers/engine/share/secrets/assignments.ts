@@ -2,11 +2,21 @@
 import type { SecretKind } from '../../api/share.ts'
 import { looksRandom, type Report } from './found.ts'
 
-const NAME_END =
-  /(?:key|secret|token|pass|pwd|_pw|auth|credential|salt|_pat|sig)[\w.-]{0,40}|密码|口令|密钥|秘钥|令牌/gi
+const NAME_END = /(?:key|secret|token|pass|pwd|_pw|auth|cred|salt|_pat|sig)[\w.-]{0,40}|密码|口令|密钥|秘钥|令牌/gi
 const NAME_START = /(?<=([\w.-]{0,60}))/y
+/** Also a type before the value, a fallback, a call's second argument, and the `value` that follows a `name`. */
 const SEPARATOR =
-  /["'`*\]]{0,2}[ \t]{0,40}(?::=|=>|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}|>|[ \t]?[是为][ \t]?|[ \t](?:is:? )?/y
+  /["'`*\]]{0,2}[ \t]{0,40}(?::[ \t]?(?:string|str|String|&str)[ \t]?=(?!=)|[:?]=|=>|(?:\|\||\?\?)(?= ?["'])|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["'][^\s"']+["'](?!:)))?|(?<=\(["'][\w.-]{1,60})(?<=[A-Z]{3}|-[Kk]ey|-[Tt]oken)["'], ?(?=["'][^"'\n]+["']\))|["']?[,\s]{1,40}["']?value["']?(?::[ \t]?|=)|>|[ \t]?[是为][ \t]?|[ \t](?:is:? )?/y
+/** YAML's block text, whose value stands on the next line. */
+const BLOCK_START = /: [|>][-+]?\r?\n[ \t]{1,40}(?!-----)(?=\S)/y
+/** Commands that set a variable with no sign between name and value. */
+const SETTER = /(?:\bENV|\bsetx|\bsetenv|\bset -\w+|\blogin \S+) $/
+const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ))\b/
+const VERSION_RANGE = /^[~^]\d+\.\d+\.\d/
+const FORM_LABEL =
+  /^(?:(?:Enter|Forgot|Confirm|Reset|Invalid|Incorrect)(?: your)? password[.?]?|Password (?:is required|must [a-z\d ]+)\.?)$/
+/** `$DB_PASS` and `$db_pass` name a variable. Mixed case with a digit is a password that starts with the sign. */
+const DOLLAR_PASSWORD = /^\$(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)\w+$/
 const QUOTED = /"((?:[^"\\\n]|\\.){1,4096})"|'([^'\n]{1,4096})'|`([^`\n]{1,4096})`|“([^”\n]{1,4096})”/y
 /** Ends at a space, at an escaped line end, at a closing tag, or at a quote that closes the text around it. */
 const BARE = /["']?((?:(?!\\[nrt"]|<\/|["'`]{1,4}(?:[\s,;.)\]}]|$))[^\s，。；、）]){1,256})/y
@@ -17,19 +27,19 @@ const REST_OF_LINE = /[^\r\n]{0,200}/y
 const LINE_START = /(?:^|\n)[ \t]*(?:\d+[:|\t][ \t]*)?(?:[-+#][ \t]*)?(?:export )?$/
 
 const KINDS: [RegExp, SecretKind][] = [
-  [/(pass(word|wd|phrase|code)|(^|_)(pass|pwd|pw))(_|$)|密码|口令/, 'password'],
+  [/(pass(word|wd|phrase|code)|(^|_)(db)?(pass|pwd|pw))(_|$)|密码|口令/, 'password'],
   [/secret(key)?s?(_|$)|密钥|秘钥|_salt$|^apikey|_apikey/, 'key'],
   [
-    /(api|access|private|signing|encryption|master|license|client|app|account|auth|subscription|service)_?keys?(_|$)/,
+    /(api|access|private|signing|encryption|master|license|client|app|account|auth|subscription|service|functions|openai|deepseek|anthropic|gemini|stripe)_?keys?(_|$)/,
     'key',
   ],
-  [/token(_|$)|(^|_)(auth|credentials?)$|_pat$|令牌/, 'token'],
+  [/token(_|$)|(^|_)(auth|auth_header|creds|credentials?|api_tokens)$|_pat$|令牌/, 'token'],
 ]
 /** These name something about a secret, and not the secret. */
 const ABOUT =
   /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder)$/
 const NO_VALUE =
-  /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|%\w+%|\{\{.*|\{\w*\}|<.*>|<[a-z]+|[x*.•…_-]+|(sk-)?(your|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|off|required|optional|include|omit|same-origin|bearer|basic)$/i
+  /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|%\w+%|\{\{.*|\{\w*\}|<.*>|<[a-z]+|[x*.•…_-]+|(sk-)?(your|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|off|required|optional|include|omit|same-origin|bearer|basic|token|authentication)$/i
 const CODE_WORD =
   /^(str(ing)?|int|number|bool(ean)?|bytes|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not|pass(word|wd)?|pwd|secret|token|key)$/i
 /** A variable that holds a secret, such as `dbPassword` or `API_KEY`. */
@@ -49,7 +59,7 @@ const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
 
 /** What a field of this name holds, if it is a secret. */
 export function kindOfName(name: string): SecretKind | undefined {
-  const words = snakeCase(name)
+  const words = snakeCase(name).replace(/(?<=password)\d$/, '')
   if (ABOUT.test(words)) return undefined
   const kind = KINDS.find(([pattern]) => pattern.test(words))?.[1]
   return (
@@ -61,12 +71,18 @@ export function kindOfName(name: string): SecretKind | undefined {
 const isFilePath = (value: string) =>
   /^(\.{0,2}|~)\/[\w.-]+\//.test(value) && !(/[A-Z]/.test(value) && /\d/.test(value))
 
-export const isValue = (value: string) => value.length > 2 && !NO_VALUE.test(value) && !value.includes('[masked-')
+export const isValue = (value: string) =>
+  value.length > 2 &&
+  (!NO_VALUE.test(value) || DOLLAR_PASSWORD.test(value)) &&
+  !READS_VARIABLE.test(value) &&
+  !value.includes('[masked-')
 
 /** A quoted value, or one that is a field of its own. Any text can be a password, but a token is long and unbroken. */
 export const isLiteralSecret = (kind: SecretKind, value: string) =>
   isValue(value) &&
   !isFilePath(value) &&
+  !VERSION_RANGE.test(value) &&
+  !FORM_LABEL.test(value) &&
   !/^password$/i.test(value) &&
   (kind === 'password' || (value.length >= 8 && (!/\s/.test(value) || kind === 'key')))
 
@@ -94,7 +110,11 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
   // It may end here, as in a connection string, or hold these signs.
   const parts = [word.replace(/[;&,].*/, '')].filter((part) => part !== word && part.length >= 6)
 
-  if ((isVariable(name) && separator === '=') || inQuery) {
+  const isSet = SETTER.test(lead) && separator === ' ' && (isVariable(name) || name === 'password')
+  const isSpacedPassword =
+    kind === 'password' && isVariable(name) && separator === ': ' && startsLine && /^( [a-z]+){2,8}$/.test(rest)
+  if (isSpacedPassword) return report({ kind, value: whole + rest })
+  if ((isVariable(name) && separator === '=') || isSet || inQuery) {
     if (kind !== 'password' && word.length < 6) return
     const isPhrase = kind === 'password' && startsLine && /^( [\p{L}\d]+[!?.]?){1,8}$/u.test(rest)
     return report(
@@ -102,11 +122,17 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
     )
   }
   const isMinifiedCode = word.length > 40 && /[({]/.test(word)
-  if (isMinifiedCode || EXPRESSION.test(word) || CALL.test(whole) || isFilePath(word)) return
+  if (isMinifiedCode || EXPRESSION.test(word) || /^[a-z_]+\[\d\]$/.test(whole) || CALL.test(whole) || isFilePath(word))
+    return
   const isProse = /^[ \t](is:? )?$/.test(separator) && !name.startsWith('--')
   const isUnusual = looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
   const isTight = separator === '=' && (word === whole || lead.endsWith(';'))
-  const isSetting = isTight || separator === '>' || name.startsWith('--') || (startsLine && !rest && word === whole)
+  const isSetting =
+    isTight ||
+    separator.includes('\n') ||
+    separator === '>' ||
+    name.startsWith('--') ||
+    (startsLine && !rest && word === whole)
   const isLongEnough = word.length >= (kind === 'password' ? (isProse ? 6 : 4) : isProse ? 16 : 8)
   const isPlainSecret =
     !isProse &&
@@ -121,20 +147,22 @@ export function findAssignments(text: string, report: Report) {
   let longValueEnd = 0
   for (const { 0: end, index } of text.matchAll(NAME_END)) {
     if (index < longValueEnd) continue
-    const separator = matchAt(SEPARATOR, text, index + end.length)?.[0]
+    const afterName = index + end.length
+    const separator = (matchAt(BLOCK_START, text, afterName) ?? matchAt(SEPARATOR, text, afterName))?.[0]
     if (!separator) continue
     const start = matchAt(NAME_START, text, index)?.[1] ?? ''
     const [name, lead] = [start + end, text.slice(Math.max(0, index - 100), index - start.length)]
     const isSigned = /^(key|sig|(x-amz-)?signature)$/i.test(name) && /[?&]$/.test(lead)
-    const kind = isSigned ? 'key' : kindOfName(name)
+    const isSpelledOut = /^key$/i.test(name) && /\b(api|access|secret) $/i.test(lead)
+    const kind = isSigned || isSpelledOut ? 'key' : kindOfName(name)
     if (!kind || (separator === '>' && !lead.endsWith('<'))) continue
 
-    const at = index + end.length + separator.length
+    const at = afterName + separator.length
     const long = matchAt(QUOTED, text, at) ? undefined : matchAt(LONG_VALUE, text, at)?.[1]
     if (long) longValueEnd = at + long.length
     const quoted = long ?? matchAt(QUOTED, text, at)?.slice(1).find(Boolean)
     if (quoted === undefined) reportBare({ name, kind, separator, lead }, text, at, report)
-    else if (separator === ' ' && !name.startsWith('--') && !looksRandom(quoted)) continue
+    else if (separator === ' ' && !name.startsWith('--') && !SETTER.test(lead) && !looksRandom(quoted)) continue
     else if (isVariable(name) ? isValue(quoted) : isLiteralSecret(kind, quoted)) report({ kind, value: quoted })
   }
 }

@@ -5,14 +5,13 @@ import { isJson } from '../../rows/json.ts'
 import { findAssignments, isLiteralSecret, kindOfName } from './assignments.ts'
 import { readingsOf } from './escapes.ts'
 import type { Found } from './found.ts'
+import { longWordsOf } from './long-words.ts'
 import { findInText, findInWords } from './patterns.ts'
 import { findWithSecretlint } from './secretlint.ts'
 
-/** Every key that is known by its shape lies inside such a word, so the slow rules see nothing else. */
-const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{19,}/g
 const BASE64 = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{12,}(?:(?<=[A-Za-z\d+/]{60})\r?\n[A-Za-z\d+/]+)*/g
 const BASIC_AUTH = /(?:Basic |"auth": ?")([A-Za-z\d+/]{8,})/g
-const SECRET_NAME = /key|secret|token|pass|pw|auth|credential|cookie/i
+const SECRET_NAME = /key|secret|token|pass|pw|auth|cred|cookie/i
 const PRINTABLE = /^[ -~\r\n\t]+$/
 const BATCH_CHARS = 256 * KIB
 const SHORTEST_FIND = 7
@@ -63,7 +62,7 @@ export class Detector {
   #scanReading(text: string, isDecoded = false) {
     findInText(text, this.add)
     findAssignments(text, this.add)
-    const words = text.match(LONG_WORD) ?? []
+    const words = longWordsOf(text)
     for (const word of words) if (this.#words.size < this.#words.add(word).size) this.#wordChars += word.length
     if (this.#wordChars > BATCH_CHARS) this.#scanWords()
     if (words.length && !isDecoded) this.#scanBase64(text)

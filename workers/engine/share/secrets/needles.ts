@@ -4,6 +4,8 @@ import { looksRandom } from './found.ts'
 
 const FILTER_BITS = 20
 const SAMPLE_CHARS = 5
+/** Up to here, the runtime's own search rules a text out faster than the samples do. */
+const FEW_WINDOWS = 8
 const WORD_CHAR = /[A-Za-z\d]/
 const [LINE_FEED, RETURN] = [10, 13]
 
@@ -88,7 +90,8 @@ export class Needles<Owner> {
   find(text: string): Span<Owner>[] {
     const [sample, stride, filter] = [this.#sample, this.#stride, this.#filter]
     const spans: Span<Owner>[] = []
-    if (this.#starts.size === 0) return spans
+    if (this.#starts.size <= FEW_WINDOWS && ![...this.#starts.keys()].some((window) => text.includes(window)))
+      return spans
     for (let at = stride - 1; at + sample <= text.length; at += stride) {
       const slot = slotOf(text, at, sample)
       if (!((filter[slot >> 3] ?? 0) & (1 << (slot & 7)))) continue

@@ -18,12 +18,20 @@ const WORD_RULES: [SecretKind, RegExp][] = [
     /(?:gh[pousr]|github_pat|hf|npm|whsec|gsk|r8)_(?=\w{0,200}[\dA-Z])[A-Za-z\d]{20}\w*|(?:glpat|xox[a-z]|pypi)-[\w-]{16,}/g,
   ],
   ['token', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*[\w-]|ya29\.[\w.-]{20,}|\b\d{8,10}:AA[\w-]{30,}/g],
+  [
+    'key',
+    /\b(?:[sr]k_(?:live_|test_)?|do[opr]_v1_|sbp_|ntn_|hv[sb]\.|GOCSPX-|AGE-SECRET-KEY-|ATATT|tskey-[a-z]+-)(?=[\w-]{0,200}\d)[A-Za-z\d]{16}[\w=-]*/g,
+  ],
   ['token', /(?<=\/api\/webhooks\/\d{1,20}\/|\/bot\/v2\/hook\/)[\w-]{30,}/g],
 ]
 
 /** The secret is the first group that matched. */
 const FRAME_RULES: [SecretKind, RegExp][] = [
-  ['password', /:\/\/[^\s:/@"'<>]{0,200}:(?!\d{1,5}[/?#])([^\s"<>@]{1,300}(?:@[^\s"<>/@]{0,100}){0,4})@[\w[]/g],
+  [
+    'password',
+    /:\/\/[^\s:/@"'<>]{0,200}(?:@[\w.-]{1,100})?:(?!\d{1,5}[/?#])([^\s"<>@]{1,300}(?:@[^\s"<>/@]{0,100}){0,4})@[\w[${]/g,
+  ],
+  ['password', /@tcp\((?<=\w:([^\s:"']{1,100})@tcp\()/g],
   ['token', /:\/\/([\w-]{20,300})(?::[\w-]{0,20})?@\w/g],
   [
     'token',
@@ -33,20 +41,22 @@ const FRAME_RULES: [SecretKind, RegExp][] = [
     'token',
     /authorization["'\]]{0,2}[ \t]{0,9}[:=][ \t]{0,9}["'`]?(?:[a-z-]{3,20} )?(?=[\w.~+/=-]{0,200}\d)([\w.~+/=:-]{8,})(?![\w.~+/=:-]| \w+=)/gi,
   ],
+  ['token', /Authorization: (?:([a-z]{20,})(?![^\s"'])|[^\n]{0,400}?\b(?:Signature|response)="?([\w%+/=-]{16,}))/g],
   ['token', /Bearer[ \t]+(?=[\w.~+/-]{0,200}\d|[\w.~+/-]{20})([\w.~+/-]{7,}[\w=]=?)/g],
   [
     'password',
-    / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?!\d+\b)([^\s"']+)|sshpass -p ?["']?([^\s"']+)|mysql[^\n]{0,120} -p["']?([^\s"']+)/g,
+    / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?!\d+\b)([^\s"']+)|sshpass -p ?["']?([^\s"']+)|mysql[^\n]{0,120} -p(?!\d+:\d)["']?([^\s"']+)|(?:redis-cli[^\n|;&]{0,120} -a|docker login[^\n|;&]{0,120} -p) ["']?([^\s"']+)|(?:IDENTIFIED BY|WITH PASSWORD) '([^'\n]+)'/g,
   ],
 ]
-const COOKIES = /cookie["']?: ?["']?([^\n"']{8,8000})/gi
+const COOKIES =
+  /cookie["']?[:= ] {0,9}\[?["']?(?=[\w.-]{1,100}=)((?:="|[^\n"']){8,8000})|cookie["']?: ?["']?([^\n"']{8,8000})/gi
 
 const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}(?<!\.)`
-const HOME_SIGN = /\/home\/|[/\\]Users[/\\]|\/root|HOME=|USERPROFILE=|\/\.dsh/
+const HOME_SIGN = /[/\\](?:home|[Uu]sers)[/\\]|\/root|HOME=|USERPROFILE=|\/\.dsh/
 const HOME = new RegExp(
   [
-    String.raw`(?<![\w.@\]])((?:/mnt/[a-z]|/[a-z]|/var|/usr|/export|/data)?/(?:home|Users)/${NAME}|/root(?![\w.-]))`,
-    String.raw`([A-Za-z]:[/\\]Users[/\\](?:${NAME}(?: ${NAME}){1,3}(?=[/\\])|${NAME}))`,
+    String.raw`(?:(?<![\w.@\]])|(?<= -[IL]|/@fs|://file|/Volumes/Data))((?:/(?:mnt|cygdrive)/[a-z]|/[a-z]|/var|/usr|/export|/data)?/(?:home|Users)/${NAME}|/root(?![\w.-]))`,
+    String.raw`((?:\b[A-Za-z]:[/\\][Uu]sers|[A-Za-z]:[/\\]Users|\\wsl[$.\w]{1,10}\\${NAME}\\home)[/\\](?:${NAME}(?:[ ']${NAME}){1,3}(?=[/\\])|${NAME}))`,
     String.raw`\b(?:DSH_HOME|HOME|USERPROFILE)=((?:[A-Za-z]:)?(?:[/\\]${NAME}){2,20})`,
     String.raw`(?<![^\s"'=])((?:/${NAME}){2,20})/\.dsh\b`,
   ].join('|'),
@@ -98,8 +108,8 @@ export function findInText(text: string, report: Report) {
   for (const [kind, rule] of FRAME_RULES) {
     for (const value of Array.from(text.matchAll(rule), firstGroup)) if (isValue(value)) report({ kind, value })
   }
-  for (const [, cookies = ''] of text.matchAll(COOKIES)) {
-    for (const [, value = ''] of cookies.matchAll(/=([^\s;]{8,})/g)) {
+  for (const cookies of Array.from(text.matchAll(COOKIES), firstGroup)) {
+    for (const [, value = ''] of cookies.matchAll(/(?<!; ?(?:domain|path))="?([^\s;]{8,})/gi)) {
       if (isValue(value) && (looksRandom(value) || value.length >= 20)) report({ kind: 'token', value })
     }
   }

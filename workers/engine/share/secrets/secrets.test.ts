@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { Detector } from './detector.ts'
+import { longWordsOf } from './long-words.ts'
 import { Masker } from './masker.ts'
 
 const KEY = `sk-${'3f9a1c7e5b2d4086'}a1b2c3d4e5f60718`
@@ -60,6 +61,30 @@ describe('a value is found, and only the value goes', () => {
     ['my password is $.', 'hunter22'],
     ['数据库密码：$，请保密', 'Abc12345'],
     ['//registry.test/:_authToken=$', 'a8f3kkd92mz01'],
+    ['env:\n  - name: DB_PASSWORD\n    value: $', 'swordfish'],
+    ['{"name":"API_TOKEN","value":"$"}', 'a8f3kkd92mz01'],
+    ['password: |\n  $\nport: 1', 'swordfish'],
+    ['const apiKey =\n  "$"', 'a8f3kkd92mz01'],
+    ['password: str = "$"', 'swordfish'],
+    ['os.getenv("DB_PASSWORD", "$")', 'swordfish'],
+    ['process.env.JWT_SECRET || "$"', 'a8f3kkd92mz01'],
+    ['ENV DB_PASSWORD $', 'swordfish'],
+    ['API key: $', 'a8f3kkd92mz01'],
+    ["CREATE USER a IDENTIFIED BY '$';", 'swordfish'],
+    ['redis-cli -a $ ping', 'swordfish'],
+    ['postgres://me@corp.test:$@db/shop', 'swordfish'],
+    ['app:$@tcp(db)/shop', 'swordfish'],
+    ['Cookie: sid="$"; Domain=example1.test', 'a8f3kkd92mz01'],
+    ['"set-cookie": ["sid=$; Path=/"]', 'a8f3kkd92mz01'],
+    ['use $', `GOCSPX-${'Zk8qLw3Vn7Rt2Yx9Bc4M'}`],
+    ['cc -I$/include', '/home/alice'],
+    ['$\\app', 'c:\\users\\alice'],
+    ['$\\app', "C:\\Users\\O'Brien"],
+    ['DB_PASSWORD=$', '$uperSecret9'],
+    ['DB_PASSWORD: $', 'correct horse battery'],
+    ['password: "$"', 'My secret password'],
+    ['Authorization: $', 'plainlettersonlytoken'],
+    ['Authorization: Digest username="a", response="$"', '9f86d081884c7d659a2f'],
     ['cd $/src', '/home/alice'],
     ['file://$/a.txt', '/Users/李雷'],
     ['$\\app', 'C:\\Users\\Jo Smith'],
@@ -73,6 +98,10 @@ describe('a value is found, and only the value goes', () => {
 
 test.each([
   'const token = await getToken(user)',
+  'API_KEY=os.getenv("API_KEY") TOKEN=process.env.TOKEN',
+  '{ "next-auth": "^4.24.11", password: "Password is required", forgotPassword: "Forgot password?" }',
+  'token = tokens[0]\nAuthorization: Bearer token',
+  'docker run --name mysql -p3306:3306',
   'const token_53d = request(4096) // secret = derive(32, salt)',
   'PWD=/srv/app/current\nPASS: login_test2\npassword = dbPassword',
   'interface Login { password: string; token: Token }',
@@ -131,6 +160,14 @@ test('a very long value goes whole, and so does a short one that touches a key',
     'SERVICE_KEY="[masked-key-1]"',
   )
   expect(maskerFor(['DB_PASSWORD=swordfish', KEY]).mask(`swordfish${KEY}`)).toBe('[masked-password-1][masked-key-1]')
+})
+
+test('no long word is passed over', () => {
+  const texts = fc.string({ unit: fc.constantFrom('a', 'b-9/c.d', 'x'.repeat(18), ' ', '密'), maxLength: 30 })
+  fc.assert(
+    fc.property(texts, (text) => void expect(longWordsOf(text)).toEqual(text.match(/[\w+/=.:-]{19,}/g) ?? [])),
+    { seed: 7 },
+  )
 })
 
 test('Basic authentication gives its password away', () => {
