@@ -7,8 +7,8 @@ const NAME_START = /(?<=([\w.-]{0,60}))/y
 /** Also a type before the value, a fallback, a call's second argument, and the `value` that follows a `name`. */
 const SEPARATOR =
   /["'`*\]]{0,2}[ \t]{0,40}(?::[ \t]?(?:string|str|String|&str)[ \t]?=(?!=)|[:?]=|=>|(?:\|\||\?\?)(?= ?["'])|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["'][^\s"']+["'](?!:)))?|(?<=\(["'][\w.-]{1,60})(?<=[A-Z]{3}|-[Kk]ey|-[Tt]oken)["'], ?(?=["'][^"'\n]+["']\))|["']?[,\s]{1,40}["']?value["']?(?::[ \t]?|=)|>|[ \t]?[是为][ \t]?|[ \t](?:is:? )?/y
-/** YAML's block text, whose value stands on the next line. */
-const BLOCK_START = /: [|>][-+]?\r?\n[ \t]{1,40}(?!-----)(?=\S)/y
+/** YAML's block text or list, whose value stands on the next line. */
+const BLOCK_START = /: [|>][-+]?\r?\n[ \t]{1,40}(?!-----)(?=\S)|:\r?\n[ \t]{0,40}- (?=[\w-]*\d[\w-]{8,}\r?$)/my
 /** Commands that set a variable with no sign between name and value. */
 const SETTER = /(?:\bENV|\bsetx|\bsetenv|\bset -\w+|\blogin \S+) $/
 const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ))\b/
@@ -59,8 +59,8 @@ const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
 
 /** What a field of this name holds, if it is a secret. */
 export function kindOfName(name: string): SecretKind | undefined {
-  const words = snakeCase(name).replace(/(?<=password)\d$/, '')
-  if (ABOUT.test(words)) return undefined
+  const words = snakeCase(name).replace(/(?<=password|token|secret|key)\d$/, '')
+  if (ABOUT.test(words) && !/(^|_)(auth_header|secret_id)$/.test(words)) return undefined
   const kind = KINDS.find(([pattern]) => pattern.test(words))?.[1]
   return (
     kind ?? (isVariable(name) && /(?<!public|primary|sort|cache|storage)_key(_\d+)?$/.test(words) ? 'key' : undefined)

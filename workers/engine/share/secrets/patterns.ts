@@ -42,6 +42,7 @@ const FRAME_RULES: [SecretKind, RegExp][] = [
     /authorization["'\]]{0,2}[ \t]{0,9}[:=][ \t]{0,9}["'`]?(?:[a-z-]{3,20} )?(?=[\w.~+/=-]{0,200}\d)([\w.~+/=:-]{8,})(?![\w.~+/=:-]| \w+=)/gi,
   ],
   ['token', /Authorization: (?:([a-z]{20,})(?![^\s"'])|[^\n]{0,400}?\b(?:Signature|response)="?([\w%+/=-]{16,}))/g],
+  ['password', /echo ["']?([^\s"'|]{4,200})["']? ?\| ?(?:sudo -S|[^\n|]{0,120}--password-stdin)/g],
   ['token', /Bearer[ \t]+(?=[\w.~+/-]{0,200}\d|[\w.~+/-]{20})([\w.~+/-]{7,}[\w=]=?)/g],
   [
     'password',
@@ -55,7 +56,7 @@ const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}(?<!\.)`
 const HOME_SIGN = /[/\\](?:home|[Uu]sers)[/\\]|\/root|HOME=|USERPROFILE=|\/\.dsh/
 const HOME = new RegExp(
   [
-    String.raw`(?:(?<![\w.@\]])|(?<= -[IL]|/@fs|://file|/Volumes/Data))((?:/(?:mnt|cygdrive)/[a-z]|/[a-z]|/var|/usr|/export|/data)?/(?:home|Users)/${NAME}|/root(?![\w.-]))`,
+    String.raw`(?:(?<![\w.@\]])|(?<=(?<!\S)-[IL]|/@fs|://file|/Volumes/Data))((?:/(?:mnt|cygdrive)/[a-z]|/[a-z]|/var|/usr|/export|/data)?/(?:Users/\p{Lu}\p{Ll}{1,30} \p{Lu}\p{Ll}{1,30}(?=/)|(?:home|Users)/${NAME})|/root(?![\w.-]))`,
     String.raw`((?:\b[A-Za-z]:[/\\][Uu]sers|[A-Za-z]:[/\\]Users|\\wsl[$.\w]{1,10}\\${NAME}\\home)[/\\](?:${NAME}(?:[ ']${NAME}){1,3}(?=[/\\])|${NAME}))`,
     String.raw`\b(?:DSH_HOME|HOME|USERPROFILE)=((?:[A-Za-z]:)?(?:[/\\]${NAME}){2,20})`,
     String.raw`(?<![^\s"'=])((?:/${NAME}){2,20})/\.dsh\b`,
@@ -110,7 +111,7 @@ export function findInText(text: string, report: Report) {
   }
   for (const cookies of Array.from(text.matchAll(COOKIES), firstGroup)) {
     for (const [, value = ''] of cookies.matchAll(/(?<!; ?(?:domain|path))="?([^\s;]{8,})/gi)) {
-      if (isValue(value) && (looksRandom(value) || value.length >= 20)) report({ kind: 'token', value })
+      if (isValue(value) && (looksRandom(value) || value.length >= 12)) report({ kind: 'token', value })
     }
   }
   if (HOME_SIGN.test(text)) for (const match of text.matchAll(HOME)) report({ kind: 'home', value: firstGroup(match) })
