@@ -6,7 +6,8 @@ const NAME_END = /(?:key|secret|token|pass|pwd|_pw|auth|cred|salt|_pat|sig)[\w.-
 const NAME_START = /(?<=([\w.-]{0,60}))/y
 /** Also a type before the value, a fallback, a call's second argument, and the `value` that follows a `name`. */
 const SEPARATOR =
-  /["'`*\]]{0,2}[ \t]{0,40}(?::[ \t]?(?:string|str|String|&str)[ \t]?=(?!=)|[:?]=|=>|(?:\|\||\?\?)(?= ?["'])|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["'][^\s"']+["'](?!:)))?|(?<=\(["'][\w.-]{1,60})(?<=[A-Z]{3}|-[Kk]ey|-[Tt]oken)["'], ?(?=["'][^"'\n]+["']\))|["']?[,\s]{1,40}["']?value["']?(?::[ \t]?|=)|>|[ \t]?[是为][ \t]?|[ \t](?:is:? )?/y
+  /["'`*\]]{0,2}[ \t]{0,40}(?::[ \t]?(?:string|str|String|&str)[ \t]?=(?!=)|[:?]=|=>|(?:\|\||\?\?)(?= ?["'])|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["'][^\s"']+["'](?!:)))?|(?<=\(["'][\w.-]{1,60})(?<=[A-Z]{3}|-[Kk]ey|-[Tt]oken)["'], ?(?=["'][^"'\n]+["']\))|["']?[,\s]{1,40}["']?value["']?(?::[ \t]?|=)|>|[ \t]?[是为][ \t]?| (?:for|of) (?:[^\s:]{1,60} ){0,3}?[^\s:]{1,60}(?: is:?|:) |[ \t](?:is:? )?/y
+const PROSE_SEPARATOR = /^[ \t](is:? )?$|^ (for|of) /
 /** YAML's block text or list, whose value stands on the next line. */
 const BLOCK_START = /: [|>][-+]?\r?\n[ \t]{1,40}(?!-----)(?=\S)|:\r?\n[ \t]{0,40}- (?=[\w-]*\d[\w-]{8,}\r?$)/my
 /** Commands that set a variable with no sign between name and value. */
@@ -15,8 +16,13 @@ const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ
 const VERSION_RANGE = /^[~^]\d+\.\d+\.\d/
 const FORM_LABEL =
   /^(?:(?:Enter|Forgot|Confirm|Reset|Invalid|Incorrect)(?: your)? password[.?]?|Password (?:is required|must [a-z\d ]+)\.?)$/
-/** `$DB_PASS` and `$db_pass` name a variable. Mixed case with a digit is a password that starts with the sign. */
-const DOLLAR_PASSWORD = /^\$(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)\w+$/
+/** `$DB_PASS` and `$db_pass` name a variable. `$uperSecret9` and `$ecret1` are passwords that start with the sign. */
+const DOLLAR_PASSWORD = /^\$(?=\w*[a-z])(?=\w*\d)(?:(?=\w*[A-Z])\w+|(?!\w*(?:pass|pw|secret|token|key))[a-z\d]{6,})$/
+/** What a lexer or a highlighter calls a token. */
+const TOKEN_CLASS =
+  /^(identifier|operator|punctuation|delimiter|whitespace|variable|constant|function|keyword|comment|string|number)(\.[a-z.]+)?$/
+/** A name in code whose digits belong to a standard, such as `oauth2Client`. */
+const NAME_WITH_DIGITS = /^(oauth[12]|auth0|sha\d{1,3}|md5|base\d\d|utf\d\d?|s3|v\d)([A-Z][a-z]{2,})+$/
 const QUOTED = /"((?:[^"\\\n]|\\.){1,4096})"|'([^'\n]{1,4096})'|`([^`\n]{1,4096})`|“([^”\n]{1,4096})”/y
 /** Ends at a space, at an escaped line end, at a closing tag, or at a quote that closes the text around it. */
 const BARE = /["']?((?:(?!\\[nrt"]|<\/|["'`]{1,4}(?:[\s,;.)\]}]|$))[^\s，。；、）]){1,256})/y
@@ -49,6 +55,12 @@ const EXPRESSION = /^[!&*]?[a-z_$][\w$]*(\??\.[a-z_$][a-z_$]*\d{0,2})+!?$|^[\w$.
 
 const CALL = /^[^\d!@#%^&*+(]+\d{0,3}\((?:.*\)|[\w.]*,)[,;)]*$/
 
+/** A member of an object or an argument list follows one of these. A line of YAML does not. */
+const CONTINUES_CODE = /[,{(][ \t\r]*\n[^\n]*$/
+/** Code even on a line of its own: a well-known object, a call, a type, or the start of a longer value. */
+const SURELY_CODE =
+  /^[!&*]?(this|self|req|request|ctx|props|args|opts|options|config|settings|env|var|local|data|form|body|values|user)\??\.|\([a-z_.]*\)|[([]["']|^[\w.]+[[<][a-z.[\]<>]*[\]>]$|^n?(var)?(char|binary|string)\d?\(|[,;([{]$|^\W*\d?$/i
+
 const snakeCase = (name: string) =>
   name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
@@ -71,6 +83,11 @@ export function kindOfName(name: string): SecretKind | undefined {
 const isFilePath = (value: string) =>
   /^(\.{0,2}|~)\/[\w.-]+\//.test(value) && !(/[A-Z]/.test(value) && /\d/.test(value))
 
+const isUnusual = (word: string) => looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
+
+const looksLikeCode = (word: string, whole = word) =>
+  EXPRESSION.test(word) || /^[a-z_]+\[\d\]$/.test(whole) || CALL.test(whole)
+
 export const isValue = (value: string) =>
   value.length > 2 &&
   (!NO_VALUE.test(value) || DOLLAR_PASSWORD.test(value)) &&
@@ -84,7 +101,17 @@ export const isLiteralSecret = (kind: SecretKind, value: string) =>
   !VERSION_RANGE.test(value) &&
   !FORM_LABEL.test(value) &&
   !/^password$/i.test(value) &&
-  (kind === 'password' || (value.length >= 8 && (!/\s/.test(value) || kind === 'key')))
+  (kind === 'password' || (value.length >= 8 && !TOKEN_CLASS.test(value) && (!/\s/.test(value) || kind === 'key')))
+
+/** A cell of a table or a member of a list, where types, rules and the names of secrets are common too. */
+export const isListedSecret = (kind: SecretKind, value: string, mayBePlain: boolean) =>
+  /^[!-~]{4,}$/.test(value) &&
+  isLiteralSecret(kind, value) &&
+  !CODE_WORD.test(value) &&
+  !(isVariable(value) && SECRET_VARIABLE.test(value)) &&
+  (kind === 'password' || /[a-z]/i.test(value)) &&
+  !/^(?:[a-z]+:\d+|(?:var)?char\(\d+\)|https?:.*)$/.test(value) &&
+  (mayBePlain ? !SECRET_VARIABLE.test(value) || /\d/.test(value) : value.length >= 6 && isUnusual(value))
 
 function matchAt(pattern: RegExp, text: string, at: number) {
   pattern.lastIndex = at
@@ -122,10 +149,14 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
     )
   }
   const isMinifiedCode = word.length > 40 && /[({]/.test(word)
-  if (isMinifiedCode || EXPRESSION.test(word) || /^[a-z_]+\[\d\]$/.test(whole) || CALL.test(whole) || isFilePath(word))
+  if (isMinifiedCode || isFilePath(word) || (kind === 'token' && NAME_WITH_DIGITS.test(word))) return
+  if (looksLikeCode(word, whole)) {
+    const isConfigLine = startsLine && !rest && /^(:[ \t]+|=)$/.test(separator) && !CONTINUES_CODE.test(lead)
+    const isCode = kind === 'token' || SURELY_CODE.test(whole) || /^(this|self)\./.test(name)
+    if (isConfigLine && !isCode && isLiteralSecret(kind, whole)) report({ kind, value: whole })
     return
-  const isProse = /^[ \t](is:? )?$/.test(separator) && !name.startsWith('--')
-  const isUnusual = looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
+  }
+  const isProse = PROSE_SEPARATOR.test(separator) && !name.startsWith('--')
   const isTight = separator === '=' && (word === whole || lead.endsWith(';'))
   const isSetting =
     isTight ||
@@ -140,7 +171,7 @@ function reportBare({ name, kind, separator, lead }: Assignment, text: string, a
     !CODE_WORD.test(word) &&
     !SECRET_VARIABLE.test(word) &&
     (kind !== 'token' || isVariable(name) || word.includes('-'))
-  if (isLongEnough && /^[ -~]/.test(word) && (isUnusual || isPlainSecret)) report({ kind, value: word, parts })
+  if (isLongEnough && /^[ -~]/.test(word) && (isUnusual(word) || isPlainSecret)) report({ kind, value: word, parts })
 }
 
 export function findAssignments(text: string, report: Report) {

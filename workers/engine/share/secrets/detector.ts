@@ -1,13 +1,15 @@
 // Runs every rule over a log's texts, and collects the values that they find.
 import { decodeText, fromBase64 } from '../../container/bytes.ts'
 import { KIB } from '../../limits.ts'
-import { isJson } from '../../rows/json.ts'
+import { isJson, isList } from '../../rows/json.ts'
 import { findAssignments, isLiteralSecret, kindOfName } from './assignments.ts'
 import { readingsOf } from './escapes.ts'
 import type { Found } from './found.ts'
+import { findInLists, reportMember } from './lists.ts'
 import { longWordsOf } from './long-words.ts'
 import { findInText, findInWords } from './patterns.ts'
 import { findWithSecretlint } from './secretlint.ts'
+import { findInTables } from './tables.ts'
 
 const BASE64 = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{12,}(?:(?<=[A-Za-z\d+/]{60})\r?\n[A-Za-z\d+/]+)*/g
 const BASIC_AUTH = /(?:Basic |"auth": ?")([A-Za-z\d+/]{8,})/g
@@ -43,6 +45,8 @@ export class Detector {
     if (!SECRET_NAME.test(json) || !isJson(json)) return
     JSON.parse(json, (key, value: unknown) => {
       if (typeof value === 'string' || typeof value === 'number') this.#scanField(String(value), key)
+      if (isList(value)) for (const member of value) if (typeof member === 'string') reportMember(key, member, this.add)
+      return value
     })
   }
 
@@ -56,12 +60,15 @@ export class Detector {
     if (!SECRET_NAME.test(key)) return
     const kind = kindOfName(key)
     if (kind && isLiteralSecret(kind, value)) this.add({ kind, value })
+    else if (!kind) reportMember(key, value, this.add)
     findInText(`${key}: ${value}`, this.add)
   }
 
   #scanReading(text: string, isDecoded = false) {
     findInText(text, this.add)
     findAssignments(text, this.add)
+    findInLists(text, this.add)
+    findInTables(text, this.add)
     const words = longWordsOf(text)
     for (const word of words) if (this.#words.size < this.#words.add(word).size) this.#wordChars += word.length
     if (this.#wordChars > BATCH_CHARS) this.#scanWords()

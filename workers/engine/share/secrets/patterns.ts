@@ -22,6 +22,11 @@ const WORD_RULES: [SecretKind, RegExp][] = [
     'key',
     /\b(?:[sr]k_(?:live_|test_)?|do[opr]_v1_|sbp_|ntn_|hv[sb]\.|GOCSPX-|AGE-SECRET-KEY-|ATATT|tskey-[a-z]+-)(?=[\w-]{0,200}\d)[A-Za-z\d]{16}[\w=-]*/g,
   ],
+  // ModelScope, then Mailgun's two forms.
+  [
+    'key',
+    /(?<![\w-])(?:ms-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|key-(?=[a-z]{0,31}\d)[a-z\d]{32}|[\da-f]{32}(?:-[\da-f]{8}){2})(?![\w-])/g,
+  ],
   ['token', /(?<=\/api\/webhooks\/\d{1,20}\/|\/bot\/v2\/hook\/)[\w-]{30,}/g],
 ]
 
@@ -30,6 +35,29 @@ const FRAME_RULES: [SecretKind, RegExp][] = [
   [
     'password',
     /:\/\/[^\s:/@"'<>]{0,200}(?:@[\w.-]{1,100})?:(?!\d{1,5}[/?#])([^\s"<>@]{1,300}(?:@[^\s"<>/@]{0,100}){0,4})@[\w[${]/g,
+  ],
+  // A password that begins like a port and a path. On the web, a real path may hold an `@` too.
+  [
+    'password',
+    /:\/\/(?<!(?:http|ws)s?:\/\/)(?!localhost:)[\w.-]{0,100}:(\d{1,5}[/?#][^\s"'<>@=]{0,200})@(?!sha256:)[\w[$]|:\/\/(?!localhost:)[\w-]{1,100}:(\d{1,5}[/?#][^\s"'<>@=/]{1,200})@(?:[a-z][\w-]{0,62}\.[a-z]|(?:\d{1,3}\.){3}\d)/g,
+  ],
+  // A line of .pgpass, which an IPv6 address resembles.
+  [
+    'password',
+    /:(?:\d{4,5}|\*):(?<=(?<![^\s"'])[\w.*/+-]{1,253}:[\d*]{1,5}:)(?![\da-f]{1,4}:[\da-f]{1,4}:)(?:[A-Za-z_*][\w.@-]{0,62}:){2}((?:\\[:\\]|[^\s:\\"']){3,200})(?![^\s"'\\])/g,
+  ],
+  // Redis. A plain word counts only where the line is a setting or a command.
+  [
+    'password',
+    /(?:requirepass|masterauth)(?:",)? {1,9}(?:"([^\s"]{1,200})"|'([^\s']{1,200})'|(?=[^\s"'`]{0,99}\d)([^\s"'`]{4,200})|(?<=(?:^[\d:#+ \t]{0,20}|--|config set )\w{10,11} {1,9})([^\s"'`]{1,200})(?=$|["']| #| --))/gim,
+  ],
+  [
+    'password',
+    /auth(?: ?= ?|(?<=(?:basic|digest)auth))\(\s{0,40}(?:"[^"\n]{0,100}"|'[^'\n]{0,100}'|[\w.]{1,60}),\s{0,40}(?!.password["'])(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')/gi,
+  ],
+  [
+    'key',
+    /key(?<!(?:[a-z\d][_-]?|(?:cache|public|primary|idempotency) )key)["'`*]{0,3}(?: {0,9}[:=]| is:?) {0,9}["'`]?((?:0x)?[\da-f]{32,512})(?![\w/-]|\.\w)/gi,
   ],
   ['password', /@tcp\((?<=\w:([^\s:"']{1,100})@tcp\()/g],
   ['token', /:\/\/([\w-]{20,300})(?::[\w-]{0,20})?@\w/g],
@@ -46,18 +74,29 @@ const FRAME_RULES: [SecretKind, RegExp][] = [
   ['token', /Bearer[ \t]+(?=[\w.~+/-]{0,200}\d|[\w.~+/-]{20})([\w.~+/-]{7,}[\w=]=?)/g],
   [
     'password',
-    / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?!\d+\b)([^\s"']+)|sshpass -p ?["']?([^\s"']+)|mysql[^\n]{0,120} -p(?!\d+:\d)["']?([^\s"']+)|(?:redis-cli[^\n|;&]{0,120} -a|docker login[^\n|;&]{0,120} -p) ["']?([^\s"']+)|(?:IDENTIFIED BY|WITH PASSWORD) '([^'\n]+)'/g,
+    /sshpass -p ?["']?([^\s"']+)|mysql[^\n]{0,120} -p(?!\d+:\d)["']?([^\s"']+)|(?:redis-cli[^\n|;&]{0,120} -a|docker login[^\n|;&]{0,120} -p) ["']?([^\s"']+)|(?:IDENTIFIED BY|WITH PASSWORD) '([^'\n]+)'/g,
   ],
 ]
+/** In a URL, `$name` is a variable only if it is in capitals or names a secret. */
+const URL_DOLLAR_PASSWORD =
+  /:\/\/[\w.-]{0,100}:(\$(?![A-Z\d_]+@|\w{0,60}(?:[Pp]ass|[Pp]w|[Ss]ecret|[Tt]oken|[Kk]ey))\w{3,100})@\w/g
+const USER_FLAG = / (?:-u|--user)[ =]["']?([\w.@-]{1,100}):(?!\d+\b)([^\s"']+)/g
+/** Here `-u` takes a user and a group. */
+const CONTAINER_COMMAND = /\b(?:docker|podman)[ -](?![^\n]*curl)[^\n|;&]*$/
+const COOKIE_FLAG = /\s-b ?(?:'([^'\n]{8,8000})|"([^"\n]{8,8000})|([^\s"']{8,8000}))/g
 const COOKIES =
   /cookie["']?[:= ] {0,9}\[?["']?(?=[\w.-]{1,100}=)((?:="|[^\n"']){8,8000})|cookie["']?: ?["']?([^\n"']{8,8000})/gi
 
 const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{N}_.@-]{0,63}(?<!\.)`
+/** After `../home/`, these are a project's own files. */
+const PROJECT_PART = String.raw`(?:index|components?|pages?|views?|assets|images|styles|hooks|widgets)\b|[\w-]{1,64}\.[a-z]{1,5}(?![\w/])`
 const HOME_SIGN = /[/\\](?:home|[Uu]sers)[/\\]|\/root|HOME=|USERPROFILE=|\/\.dsh/
 const HOME = new RegExp(
   [
     String.raw`(?:(?<![\w.@\]])|(?<=(?<!\S)-[IL]|/@fs|://file|/Volumes/Data))((?:/(?:mnt|cygdrive)/[a-z]|/[a-z]|/var|/usr|/export|/data)?/(?:Users/\p{Lu}\p{Ll}{1,30} \p{Lu}\p{Ll}{1,30}(?=/)|(?:home|Users)/${NAME})|/root(?![\w.-]))`,
     String.raw`((?:\b[A-Za-z]:[/\\][Uu]sers|[A-Za-z]:[/\\]Users|\\wsl[$.\w]{1,10}\\${NAME}\\home)[/\\](?:${NAME}(?:[ ']${NAME}){1,3}(?=[/\\])|${NAME}))`,
+    String.raw`(?<=\.\.)(?<!(?:from|import|require)[ (]{1,2}["'][./]{1,60})(/(?:home|Users)/(?!${PROJECT_PART})${NAME})`,
+    String.raw`(?<![\w:\\])(\\Users\\(?:${NAME}(?:[ ']${NAME}){1,3}(?=\\)|${NAME}))`,
     String.raw`\b(?:DSH_HOME|HOME|USERPROFILE)=((?:[A-Za-z]:)?(?:[/\\]${NAME}){2,20})`,
     String.raw`(?<![^\s"'=])((?:/${NAME}){2,20})/\.dsh\b`,
   ].join('|'),
@@ -104,12 +143,22 @@ function findPrivateKeys(text: string, report: Report) {
   }
 }
 
+function findLogins(text: string, report: Report) {
+  for (const [, value = ''] of text.matchAll(URL_DOLLAR_PASSWORD)) report({ kind: 'password', value })
+  for (const { 1: user, 2: value = '', index } of text.matchAll(USER_FLAG)) {
+    const isGroup = value === user && CONTAINER_COMMAND.test(text.slice(Math.max(0, index - 200), index))
+    if (!isGroup && isValue(value)) report({ kind: 'password', value })
+  }
+}
+
 export function findInText(text: string, report: Report) {
   if (/PRIVATE KEY|Private-Lines/.test(text)) findPrivateKeys(text, report)
   for (const [kind, rule] of FRAME_RULES) {
     for (const value of Array.from(text.matchAll(rule), firstGroup)) if (isValue(value)) report({ kind, value })
   }
-  for (const cookies of Array.from(text.matchAll(COOKIES), firstGroup)) {
+  findLogins(text, report)
+  const flagged = text.includes('curl') ? text.matchAll(COOKIE_FLAG) : []
+  for (const cookies of [...text.matchAll(COOKIES), ...flagged].map(firstGroup)) {
     for (const [, value = ''] of cookies.matchAll(/(?<!; ?(?:domain|path))="?([^\s;]{8,})/gi)) {
       if (isValue(value) && (looksRandom(value) || value.length >= 12)) report({ kind: 'token', value })
     }
