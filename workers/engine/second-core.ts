@@ -64,7 +64,10 @@ export const prepareFor = (file: Blob) => void secondCoreFor(file)
 
 export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
   const jobs = secondCoreFor(file)
-  if (!jobs) return yield* scanPieces(file)
+  if (!jobs) {
+    yield* scanPieces(file)
+    return
+  }
   const id = ++scanCount
   void jobs.open(id, file)
   const ask = () => {
