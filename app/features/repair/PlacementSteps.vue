@@ -21,16 +21,14 @@ const folder = computed(() => [HOME, 'sessions', ...props.path.slice(0, 2)].join
       <li>
         {{ t('folder') }}
         <div class="value row">
-          <code class="grow">{{ folder }}</code
-          ><CopyButton :text="folder" />
+          <code class="grow">{{ folder }}</code><CopyButton :text="folder" />
         </div>
         <p class="small-print">{{ t('home', { home: HOME }) }}</p>
       </li>
       <li>
         {{ t('move') }}
         <div class="value row">
-          <code class="grow">{{ path[2] }}</code
-          ><CopyButton :text="path[2]" />
+          <code class="grow">{{ path[2] }}</code><CopyButton :text="path[2]" />
         </div>
         <p class="small-print">{{ t('renamed') }}</p>
       </li>

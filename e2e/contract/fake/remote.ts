@@ -27,13 +27,11 @@ export function remoteOf({
     'workspace/create': () => ({ workspace: { workspaceId: workspace.id } }),
     'workspace/list': () => ({ archivedSessionIds: workspaceRegistry.archivedSessionIds }),
     'session/list': () => ({
-      items: agents
-        .list()
-        .map(({ id, status, session }) => ({
-          sessionId: id,
-          running: status === 'running',
-          parentSessionId: session.header.parentSession,
-        })),
+      items: agents.list().map(({ id, status, session }) => ({
+        sessionId: id,
+        running: status === 'running',
+        parentSessionId: session.header.parentSession,
+      })),
     }),
     async 'session/create'() {
       const sessionId = `session-${randomUUID()}`

@@ -63,12 +63,10 @@ export function spellingsOf({ kind, value, parts = [] }: Found): Spelling[] {
   const plain = kind === 'private-key' ? parts : [value, ...parts]
   return [
     ...plain.map((text) => ({ text, match: matchOf(text) })),
-    ...plain
-      .flatMap(encodingsOf)
-      .map((text) => ({
-        text,
-        match: text === value ? matchOf(text) : text.length < PIECE_CHARS ? ('whole' as const) : ('pieces' as const),
-      })),
+    ...plain.flatMap(encodingsOf).map((text) => ({
+      text,
+      match: text === value ? matchOf(text) : text.length < PIECE_CHARS ? ('whole' as const) : ('pieces' as const),
+    })),
     ...(kind === 'private-key' ? [] : inHex(value)).map((text) => ({ text, match: 'whole' as const })),
   ]
 }
