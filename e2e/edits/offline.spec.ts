@@ -66,7 +66,7 @@ for (const version of [0, 2, 3, 4]) {
     await editing.card('User: Thanks').click()
     await editing.card('Assistant: Welcome').click({ modifiers: ['Shift'] })
     await page.keyboard.press('x')
-    await expect(editing.tray).toContainText(/8 changes · ~\d+k tokens fewer · ~\d+ re-read once without cache/)
+    await expect(editing.tray).toContainText(/8 changes · ~\d+k tokens fewer · ~\d+ tokens re-read once without cache/)
     await editing.button('Apply').click()
 
     const { context, json } = await downloaded(workbench, version)
