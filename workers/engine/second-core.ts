@@ -59,9 +59,6 @@ export function useSecondCore(start: () => Endpoint) {
 
 const secondCoreFor = (file: Blob) => (file.size >= LARGE_FILE_BYTES ? connect?.() : undefined)
 
-/** Starts the worker ahead of the job, if `file` will need it. */
-export const prepareFor = (file: Blob) => void secondCoreFor(file)
-
 export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
   const jobs = secondCoreFor(file)
   if (!jobs) {

@@ -2,12 +2,11 @@ import type { Card } from '../api/types.ts'
 import { find, hasAt, readRange } from '../container/bytes.ts'
 import { frameAt, MAGIC } from '../container/frames.ts'
 import { KIB } from '../limits.ts'
-import { prepareFor } from '../second-core.ts'
 import { indexLog } from './log-index.ts'
 import { publicCard } from './log-view.ts'
 
 const HEAD_BYTES = 16 * KIB
-const TAIL_BYTES = 96 * KIB
+const TAIL_BYTES = 64 * KIB
 const PLAIN_TAIL_BYTES = 256 * KIB
 const NEWLINE = [10]
 
@@ -22,7 +21,6 @@ export async function peekLog(file: Blob): Promise<Card[]> {
   const header = head.subarray(0, isFramed ? frameAt(head, 0).end : find(head, NEWLINE) + 1)
   const nearStart = isFramed ? find(end, MAGIC, end.length - TAIL_BYTES) : find(end, NEWLINE) + 1
   const tail = end.subarray(nearStart < end.length ? nearStart : find(end, MAGIC))
-  prepareFor(file)
   const indexed = await indexLog(new Blob([header, tail]))
   if (!indexed.ok) return []
   const { cards, context } = indexed.value
