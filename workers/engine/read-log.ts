@@ -1,6 +1,5 @@
 // The one path from bytes to a mended stream of entries.
 import type { Header, Hints } from './api/types.ts'
-import { release } from './container/bytes.ts'
 import { PieceReader } from './container/piece-reader.ts'
 import type { Piece } from './container/scan.ts'
 import { unwrap } from './container/unwrap.ts'
@@ -12,7 +11,7 @@ import type { Mended } from './mend/mender.ts'
 import { untangle } from './mend/untangle.ts'
 import { Report } from './report.ts'
 import { readRows } from './rows/read-rows.ts'
-import { scanOnAnyCore, type Skimmed } from './second-core.ts'
+import { scanOnAnyCore } from './second-core.ts'
 
 /** A file with this many unreadable lines and not one event is no log. */
 const MAX_LEADING_JUNK_LINES = 20_000
@@ -21,7 +20,7 @@ const TOP = { byte: 0, line: 0 }
 
 export interface ReadOptions {
   hints?: Hints
-  /** The sink reads neither chunks nor stored rows, so a run of chunks may come as one entry without their text. */
+  /** The sink ignores chunks, so a run of chunks may come as one entry without their text. */
   skimsChunks?: boolean
 }
 
@@ -31,17 +30,6 @@ export interface ReadLog<S> extends Mended {
   /** The input without its wrappers. `pieces` describe this file. */
   file: Blob
   pieces: Piece[]
-}
-
-/** Frees each piece's text once the pass is done with it. */
-async function* releasing(scanned: AsyncIterable<Skimmed>, pass: { doneThrough: number }) {
-  const held: Skimmed[] = []
-  for await (const next of scanned) {
-    while (held[0] && held[0].piece.offset + held[0].piece.length <= pass.doneThrough)
-      release((held.shift() as Skimmed).text)
-    held.push(next)
-    yield next
-  }
 }
 
 /** `makeSink` is called once a pass, and some damage takes a second pass. Only the last sink is returned. */
@@ -56,8 +44,7 @@ export async function readLog<S extends Sink>(
     const report = new Report()
     const pieces: Piece[] = []
     const pass = new LogPass({ hints, lessons, report, makeSink })
-    const skims = skimsChunks && !lessons.tangled
-    const scanned = skims ? releasing(scanOnAnyCore(file, true), pass) : scanOnAnyCore(file, false)
+    const scanned = scanOnAnyCore(file, skimsChunks && !lessons.tangled)
     const inFileOrder = readRows({ scanned, fileBytes: file.size, report, pieces, onProgress })
     try {
       for await (const rows of lessons.tangled

@@ -26,8 +26,6 @@ export interface PassOptions<S extends Sink> {
 }
 
 export class LogPass<S extends Sink> {
-  /** Rows before this place in the log's text have reached the sink. */
-  doneThrough = 0
   readonly #options: PassOptions<S>
   readonly #early: Row[] = []
   #headerRow?: Row
@@ -75,10 +73,7 @@ export class LogPass<S extends Sink> {
     const context = new Context(readHeader(headerRow?.value, rows, hints, report), report, lessons)
     const intake = new Intake(context)
     const sink = makeSink(context.header)
-    const mender = new Mender(context, (segment) => {
-      sink.add(segment)
-      this.doneThrough = segment[0]?.row.offset ?? this.doneThrough
-    })
+    const mender = new Mender(context, (segment) => sink.add(segment))
     const started = (this.#started = { intake, sink, mender })
     for (const row of this.#early.splice(0)) this.push(row)
     return started
