@@ -1,9 +1,10 @@
 // The open log's staged edits: what they are, what they would do, and the way back through them.
-import { useEventListener } from '@vueuse/core'
+import { until, useEventListener } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
 import type { StagedChanges } from '../../workers/edit-api.ts'
 import { type CardEdit, type Forecast, keyOf, type Scrub, type Substitution } from '../../workers/engine/api/edits.ts'
+import { Cancelled } from './engine.ts'
 import { notifyFailure } from './notices.ts'
 import { useOpenLog } from './open-log.ts'
 import { NOTHING_STAGED, ownerOf, readStaged, type Staged, writeStaged } from './staged-storage.ts'
@@ -41,9 +42,24 @@ export const useStaging = defineStore('staging', () => {
   let typing = { field: '', at: 0 }
   let mirrored = { summary: log.summary, edits: NOTHING_STAGED.edits }
 
-  const isReady = computed(() => loadedId.value === ownerOf(log.entry) && log.summary?.health !== 'unsupported')
+  const isLoaded = computed(() => loadedId.value === ownerOf(log.entry))
+  const isReady = computed(() => isLoaded.value && log.summary?.health !== 'unsupported')
   const count = computed(() => staged.value.edits.size || staged.value.scrubs.length)
   const changes = computed(() => new Map(forecast.value?.cards.map((change) => [change.key, change])))
+
+  let lastInTurn: Promise<unknown> = Promise.resolve()
+
+  /** Keeps the user's actions in their order, though some must wait for the worker or for the stored edits. */
+  function inTurn<Result>(action: () => Result | Promise<Result>) {
+    const owner = ownerOf(log.entry)
+    const result = lastInTurn.then(async () => {
+      await until(isLoaded).toBe(true)
+      if (owner !== loadedId.value) throw new Cancelled()
+      return action()
+    })
+    lastInTurn = result.catch(() => undefined)
+    return result
+  }
 
   function changesForWorker(): StagedChanges {
     const known = mirrored.summary === log.summary ? mirrored.edits : NOTHING_STAGED.edits
@@ -152,11 +168,12 @@ export const useStaging = defineStore('staging', () => {
   useEventListener(otherTabs, 'message', ({ data }: MessageEvent) => data === loadedId.value && void load())
 
   return {
-    ...{ staged, isReady, count, forecast, changes, past, future },
-    ...{ stage, reset, replaceAll, commit, startOver },
+    ...{ staged, isLoaded, isReady, count, forecast, changes, past, future },
+    ...{ stage, reset, commit, startOver, inTurn },
+    replaceAll: (substitution: Substitution) => inTurn(() => replaceAll(substitution)),
     /** Has the worker get ready while the user reads a card, so that the first edit is as quick as the rest. */
     warmUp: () => log.call((api) => api.forecast(changesForWorker())),
-    undo: () => travel(past, future),
-    redo: () => travel(future, past),
+    undo: () => inTurn(() => travel(past, future)),
+    redo: () => inTurn(() => travel(future, past)),
   }
 })

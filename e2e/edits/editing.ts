@@ -24,9 +24,7 @@ export class Editing {
 
   async open(card: string | RegExp, tab = 'Edit') {
     await this.card(card).click()
-    await this.app
-      .getByRole('heading', { level: 2, name: String(await this.card(card).locator('strong').textContent()) })
-      .waitFor()
+    await this.app.locator('aside > [aria-busy=false]').waitFor()
     await this.app.getByRole('tab', { name: tab }).click()
   }
 

@@ -23,7 +23,7 @@ onMounted(staging.warmUp)
       <button v-if="edit" class="icon-button" :title="t('reset')" @click="staging.reset(keyOf(card))">
         <RotateCcw />
       </button>
-      <button v-if="isLong" class="icon-button" :title="t('trim')" @click="edits.trim(card)"><Scissors /></button>
+      <button v-if="isLong" class="icon-button" :title="t('trim')" @click="edits.trim([card])"><Scissors /></button>
     </template>
     <button class="icon-button" :title="t('toDraft')" @click="edits.makeDraft(card)"><FilePlus /></button>
     <button v-if="edits.canEdit(card)" class="button small" @click="edits.toggleExcluded([card])">

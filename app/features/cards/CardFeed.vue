@@ -6,11 +6,10 @@ import { t } from '../../locales/cards.ts'
 import { t as editTexts } from '../../locales/edits.ts'
 import { useStaging } from '../../services/staging.ts'
 import { useCardEdits } from './card-edits.ts'
+import { useFocusPlace } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
 import { useCardMarks } from './card-marks.ts'
 import CardRow from './CardRow.vue'
-
-const emit = defineEmits<{ enter: [] }>()
 
 const ROW_PX = 58
 const EDGE_PX = 8
@@ -74,10 +73,10 @@ watch(
   },
 )
 
-function focus() {
-  const target = feed.value?.querySelector<HTMLElement>('[aria-current=true]') ?? feed.value
-  target?.focus({ preventScroll: true })
-}
+useFocusPlace('list', () => {
+  if (list.selectedCard?.index !== list.selected) return undefined
+  return feed.value?.querySelector<HTMLElement>('[aria-current=true]') ?? feed.value
+})
 
 watch(
   () => list.selectedCard,
@@ -86,17 +85,9 @@ watch(
     if (list.position < 0 || !range) return
     const isNear = list.position >= range.startIndex - 1 && list.position <= range.endIndex + 1
     virtualizer.value.scrollToIndex(list.position, { align: isNear ? 'auto' : 'start' })
-    if (!document.activeElement?.closest('nav, aside .form')) focus()
   },
   { flush: 'post' },
 )
-
-function enter(index: number) {
-  list.inspect(index)
-  emit('enter')
-}
-
-defineExpose({ focus })
 </script>
 
 <template>
@@ -117,7 +108,6 @@ defineExpose({ focus })
         :aria-current="card.index === list.selected"
         @click="$event.shiftKey ? marks.extendTo(place) : list.inspect(card.index)"
         @mark="$event.shiftKey ? marks.extendTo(place) : marks.toggle(card.index)"
-        @keydown.enter="enter(card.index)"
       />
       <template v-for="{ card, start } in rows" :key="card.index">
         <span v-if="card.index === firstChanged" class="cache-end" aria-hidden="true" :style="{ top: `${start}px` }">{{

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { X } from '@lucide/vue'
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui'
-import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, nextTick, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import type { ShownBody } from '../../../workers/log.worker.ts'
 import { t } from '../../locales/cards.ts'
@@ -11,7 +11,9 @@ import { refusalText } from '../../locales/refusals.ts'
 import { t as common } from '../../locales/shell.ts'
 import { useApply } from '../../services/apply.ts'
 import { useOpenLog } from '../../services/open-log.ts'
+import { useStaging } from '../../services/staging.ts'
 import { useCardEdits } from './card-edits.ts'
+import { useFocusPlace } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
 import CardActions from './CardActions.vue'
 import RawTab from './RawTab.vue'
@@ -23,10 +25,11 @@ defineEmits<{ close: [] }>()
 const CardDiff = defineAsyncComponent(() => import('./CardDiff.vue'))
 const EditTab = defineAsyncComponent(() => import('./EditTab.vue'))
 
-const [log, list, edits, applier] = [useOpenLog(), useCardList(), useCardEdits(), useApply()]
+const [log, list, edits, staging, applier] = [useOpenLog(), useCardList(), useCardEdits(), useStaging(), useApply()]
 /** The last card stays until the next one's body is there, so that the heading and the text always belong together. */
 const shown = shallowRef<{ card: Card; body: ShownBody }>()
 const heading = computed(() => shown.value?.card ?? props.card)
+const isBehind = computed(() => shown.value?.card.index !== list.selected || !staging.isLoaded)
 const change = computed(() => edits.changeOf(heading.value))
 /** Why there is no editor. */
 const locked = computed(() => {
@@ -55,11 +58,17 @@ watch(
 )
 
 const root = useTemplateRef<{ $el: HTMLElement }>('root')
-watch(shown, () => root.value?.$el.querySelector('.panel:not([hidden])')?.scrollTo(0, 0))
+const panel = () => root.value?.$el.querySelector<HTMLElement>('.panel[data-state=active]')
+watch(shown, () => panel()?.scrollTo(0, 0))
+
+/** The panel of a tab that was just chosen stays hidden for another tick. */
+const laterPanel = { focus: () => void nextTick(() => panel()?.focus()) }
+useFocusPlace('inspector', panel)
+useFocusPlace('editor', () => (!isBehind.value && locked.value ? laterPanel : undefined))
 </script>
 
 <template>
-  <TabsRoot ref="root" v-model="list.tab" class="inspector">
+  <TabsRoot ref="root" v-model="list.tab" class="inspector" :aria-busy="isBehind">
     <div class="head">
       <div class="row">
         <h2 class="grow one-line">

@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { useMediaQuery } from '@vueuse/core'
-import { computed, defineAsyncComponent, nextTick, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } from 'vue'
 import { t } from '../../locales/cards.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { route } from '../../services/route.ts'
-import { useStaging } from '../../services/staging.ts'
 import WorkProgress from '../../ui/WorkProgress.vue'
+import { wantedFocus } from './card-focus.ts'
 import { useCardKeys } from './card-keys.ts'
 import { useCardList } from './card-list.ts'
 import { useCardMarks } from './card-marks.ts'
@@ -14,14 +14,14 @@ import CardRow from './CardRow.vue'
 import CardToolbar from './CardToolbar.vue'
 import HealthBanner from './HealthBanner.vue'
 import KeyHelp from './KeyHelp.vue'
+import ReplaceBar from './ReplaceBar.vue'
+import SelectionBar from './SelectionBar.vue'
 import SessionFacts from './SessionFacts.vue'
+import StagingTray from './StagingTray.vue'
 import TokenBar from './TokenBar.vue'
 import TurnOutline from './TurnOutline.vue'
 
 const CardInspector = defineAsyncComponent(() => import('./CardInspector.vue'))
-const ReplaceBar = defineAsyncComponent(() => import('./ReplaceBar.vue'))
-const SelectionBar = defineAsyncComponent(() => import('./SelectionBar.vue'))
-const StagingTray = defineAsyncComponent(() => import('./StagingTray.vue'))
 
 /** A screenful, because each further card delays the first paint. */
 const PEEKED_CARDS = Math.ceil(innerHeight / 72)
@@ -29,10 +29,7 @@ const PEEKED_CARDS = Math.ceil(innerHeight / 72)
 const log = useOpenLog()
 const list = useCardList()
 const marks = useCardMarks()
-const staging = useStaging()
 const toolbar = useTemplateRef<{ focusSearch(): void }>('toolbar')
-const feed = useTemplateRef<{ focus(): void }>('feed')
-const side = useTemplateRef<HTMLElement>('side')
 const hasOutlineRoom = useMediaQuery('(min-width: 1100px)')
 const hasInspectorRoom = useMediaQuery('(min-width: 800px)')
 const showsOutline = shallowRef(false)
@@ -43,29 +40,27 @@ const isSheetOpen = computed(() => !hasInspectorRoom.value && list.isInspecting)
 // The tail alone does not tell which turn a card is in.
 const peeked = computed(() => log.peeked.slice(-PEEKED_CARDS).map((card) => ({ ...card, turn: 0 })))
 
-async function focusInspector() {
-  await nextTick()
-  const panel = side.value?.querySelector<HTMLElement>('[role=tabpanel]:not([hidden])')
-  ;(panel ?? side.value)?.focus()
-}
-
-async function backToList() {
+function backToList() {
   list.isInspecting = showsOutline.value = false
-  await nextTick()
-  feed.value?.focus()
+  wantedFocus.value = 'list'
 }
 
-async function closeInspector() {
+function closeInspector() {
   if (hasInspectorRoom.value) list.selected = undefined
-  await backToList()
+  backToList()
 }
 
 useCardKeys({
   '/': () => toolbar.value?.focusSearch(),
   '?': () => (showsKeys.value = true),
-  Escape: () => (marks.clear(), backToList()),
+  Escape() {
+    marks.clear()
+    backToList()
+  },
 })
-watch(isSheetOpen, (isOpen) => isOpen && focusInspector())
+watch(isSheetOpen, (isOpen) => {
+  if (isOpen && wantedFocus.value !== 'editor') wantedFocus.value = 'inspector'
+})
 
 watch(
   () => (log.summary ? route.value.card : undefined),
@@ -103,17 +98,17 @@ watch(
         <div v-if="!list.listed" class="peeked" role="feed" aria-busy="true" tabindex="0" :aria-label="t('cards')">
           <div><CardRow v-for="(card, at) in peeked" :key="at" :card="card" /></div>
         </div>
-        <CardFeed v-else-if="list.order.length" ref="feed" @enter="focusInspector" />
+        <CardFeed v-else-if="list.order.length" />
         <p v-else class="none quiet">{{ t(list.listed.query.search ? 'noMatches' : 'noCards') }}</p>
         <SelectionBar v-if="marks.marked.size" />
       </div>
-      <aside v-if="hasInspectorRoom || isSheetOpen" ref="side" tabindex="-1" :aria-label="t('inspector')">
+      <aside v-if="hasInspectorRoom || isSheetOpen" :aria-label="t('inspector')">
         <CardInspector v-if="list.selectedCard" :card="list.selectedCard" @close="closeInspector" />
         <SessionFacts v-else-if="log.summary && hasInspectorRoom" :summary="log.summary" />
       </aside>
       <div v-if="isSheetOpen || (showsOutline && !hasOutlineRoom)" class="scrim" @click="backToList" />
     </div>
-    <StagingTray v-if="staging.isReady && (list.listed || peeked.length)" />
+    <StagingTray v-if="list.listed || peeked.length" />
     <KeyHelp v-if="showsKeys" @close="showsKeys = false" />
   </div>
 </template>
@@ -176,7 +171,6 @@ aside {
   flex: none;
   width: clamp(340px, 34vw, 680px);
   border-left: 1px solid var(--line);
-  outline: none;
   background: var(--surface);
 }
 .scrim {

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { whenever } from '@vueuse/core'
-import { computed, nextTick, useTemplateRef } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import { type Patch, patched } from '../../../workers/engine/api/edits.ts'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/edits.ts'
@@ -8,6 +7,7 @@ import { useApply } from '../../services/apply.ts'
 import CallFields from '../../ui/CallFields.vue'
 import CodeEditor from '../../ui/CodeEditor.vue'
 import { useCardEdits } from './card-edits.ts'
+import { useFocusPlace } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
 import ReplyFields from './ReplyFields.vue'
 import { useWayOfApplying } from './way-of-applying.ts'
@@ -33,19 +33,17 @@ const toggle = (id: string) =>
     false,
   )
 
+const form = useTemplateRef<HTMLElement>('form')
 const editors = useTemplateRef<{ focus(): void }[]>('editors')
-whenever(
-  () => list.wantsEditor && list.selected === props.card.index && content.value,
-  async () => {
-    list.wantsEditor = false
-    await nextTick()
-    editors.value?.[0]?.focus()
-  },
-)
+useFocusPlace('editor', () => {
+  if (list.selected !== props.card.index || !form.value) return undefined
+  // A message that is only an attachment has no text to edit.
+  return editors.value?.[0] ?? form.value.closest<HTMLElement>('[role=tabpanel]')
+})
 </script>
 
 <template>
-  <div v-if="editable && content" class="form">
+  <div v-if="editable && content" ref="form" class="form">
     <CallFields
       v-if="isTool"
       :name="content.name ?? ''"

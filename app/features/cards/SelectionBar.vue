@@ -9,7 +9,7 @@ import { useCardMarks } from './card-marks.ts'
 const [log, staging, marks, edits] = [useOpenLog(), useStaging(), useCardMarks(), useCardEdits()]
 
 const exportCards = async () => download(await log.call((api) => api.exportEvents(marks.indexes())), 'cards.json')
-const setExcluded = async (excluded: boolean) => edits.toggleExcluded(await marks.take(), excluded)
+const setExcluded = (excluded: boolean) => edits.toggleExcluded(marks.take(), excluded)
 </script>
 
 <template>

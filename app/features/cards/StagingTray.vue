@@ -36,20 +36,21 @@ const obstacle = computed(() => {
   return applier.failure?.() ?? (isRunning.value && staging.count ? t('running') : '')
 })
 
-function apply(asBranch = false) {
-  if (!canApply.value) return
-  isReviewing.value = false
-  void applier.apply({ asBranch })
-}
+const apply = (asBranch = false) =>
+  staging.inTurn(() => {
+    if (!canApply.value) return
+    isReviewing.value = false
+    void applier.apply({ asBranch })
+  })
 
 // Captured, because the editor would take these keys for a new line.
 useEventListener(
   'keydown',
   (event) => {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.isComposing || !staging.count) return
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.isComposing) return
     event.preventDefault()
     event.stopPropagation()
-    apply()
+    void apply()
   },
   { capture: true },
 )

@@ -17,6 +17,8 @@ import { navigate } from '../../services/route.ts'
 import { useStaging } from '../../services/staging.ts'
 import { trimmed } from './trim.ts'
 
+type Cards = Card[] | Promise<Card[]>
+
 export function useCardEdits() {
   const [log, staging] = [useOpenLog(), useStaging()]
   const canEdit = (card: Card) => staging.isReady && targetOf(card) !== undefined
@@ -40,21 +42,26 @@ export function useCardEdits() {
   const isExcluded = (card: Card) => editOf(card)?.excluded === true
 
   /** By default, it includes the cards again if all of them are excluded. */
-  function toggleExcluded(cards: Card[], excluded = !cards.filter(canEdit).every(isExcluded)) {
-    const edits = cards.flatMap((card) => {
-      const target = canEdit(card) && isExcluded(card) !== excluded && targetOf(card)
-      return target ? { ...editOf(card), ...target, excluded } : []
+  const toggleExcluded = (coming: Cards, wanted?: boolean) =>
+    staging.inTurn(async () => {
+      const cards = (await coming).filter(canEdit)
+      const excluded = wanted ?? !cards.every(isExcluded)
+      const edits = cards.flatMap((card) => {
+        const target = isExcluded(card) !== excluded && targetOf(card)
+        return target ? { ...editOf(card), ...target, excluded } : []
+      })
+      if (edits.length) staging.stage(edits)
     })
-    if (edits.length) staging.stage(edits)
-  }
 
-  async function trim(card: Card) {
-    if (!canEdit(card)) return
-    const editable = await read(card)
-    const { texts } = patched(editable.content, editOf(card)?.patch)
-    const shorter = texts.map(trimmed)
-    if (!isSame(shorter, texts)) change(card, editable, { texts: shorter })
-  }
+  const trim = (coming: Cards) =>
+    staging.inTurn(async () => {
+      for (const card of (await coming).filter(canEdit)) {
+        const editable = await read(card)
+        const { texts } = patched(editable.content, editOf(card)?.patch)
+        const shorter = texts.map(trimmed)
+        if (!isSame(shorter, texts)) change(card, editable, { texts: shorter })
+      }
+    })
 
   async function contentOf(card: Card): Promise<CardContent> {
     if (card.messageId && card.kind !== 'system') return patched((await read(card)).content, editOf(card)?.patch)

@@ -2,6 +2,7 @@ import { useEventListener } from '@vueuse/core'
 import { isTyping } from '../../ui/typing.ts'
 import { useStaging } from '../../services/staging.ts'
 import { useCardEdits } from './card-edits.ts'
+import { wantedFocus } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
 import { useCardMarks } from './card-marks.ts'
 
@@ -33,10 +34,11 @@ export function useCardKeys(screenKeys: Keys) {
     list.selectAt(list.position < 0 ? start : list.position + step)
   }
   const extend = (step: number) => () => marks.extendTo(list.position + step)
-  const show = (tab: typeof list.tab) => () => {
+  function show(tab: typeof list.tab, place?: typeof wantedFocus.value) {
     if (list.selected === undefined) return
-    Object.assign(list, { tab, wantsEditor: tab === 'edit' })
+    list.tab = tab
     list.inspect(list.selected)
+    if (place) wantedFocus.value = place
   }
   const anywhere: Keys = {
     j: move(1),
@@ -45,18 +47,17 @@ export function useCardKeys(screenKeys: Keys) {
     '[': () => list.stepTurn(-1),
     J: extend(1),
     K: extend(-1),
-    e: show('edit'),
-    d: show('diff'),
-    x: async () => edits.toggleExcluded(await marks.take()),
-    t: async () => {
-      for (const card of await marks.take()) await edits.trim(card)
-    },
+    e: () => show('edit', 'editor'),
+    d: () => show('diff'),
+    x: () => edits.toggleExcluded(marks.take()),
+    t: () => edits.trim(marks.take()),
     u: staging.undo,
     U: staging.redo,
     ...screenKeys,
   }
   // Elsewhere these keys scroll, or move between tabs.
   const inList: Keys = {
+    Enter: () => show(list.tab, 'inspector'),
     ArrowDown: move(1),
     ArrowUp: move(-1),
     'Shift+ArrowDown': extend(1),
@@ -74,6 +75,8 @@ export function useCardKeys(screenKeys: Keys) {
     const isChord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph')
     if (isChord || event.isComposing || event.defaultPrevented || isTyping(event)) return
     if (!(target instanceof Element) || target.closest('dialog, [role=menu]')) return
+    // These keys are meant for an editor that is still loading.
+    if (wantedFocus.value === 'editor' && key !== 'Escape') return
     const isOnList = target.matches('body, main, [role=feed], article')
     const action = anywhere[key] ?? (isOnList ? inList[shiftKey ? `Shift+${key}` : key] : undefined)
     if (!action) return

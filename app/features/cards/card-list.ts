@@ -4,6 +4,7 @@ import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef, watch } from 'vue'
 import type { Card, CardQuery, Progress } from '../../../workers/engine/api/types.ts'
 import { useOpenLog } from '../../services/open-log.ts'
+import { wantedFocus } from './card-focus.ts'
 
 const PAGE_CARDS = 60
 const KEPT_CARDS = 3000
@@ -21,8 +22,6 @@ export const useCardList = defineStore('card-list', () => {
   /** On a narrow screen the inspector covers the list, so selecting does not always open it. */
   const isInspecting = shallowRef(false)
   const tab = shallowRef<'rendered' | 'edit' | 'diff' | 'raw'>('rendered')
-  /** The editor takes the focus as soon as it is there. */
-  const wantsEditor = shallowRef(false)
 
   const order = computed(() => listed.value?.order ?? new Uint32Array())
   const position = computed(() => (selected.value === undefined ? -1 : order.value.indexOf(selected.value)))
@@ -100,7 +99,12 @@ export const useCardList = defineStore('card-list', () => {
     { immediate: true },
   )
 
-  watch(selected, () => (wantsEditor.value = false), { flush: 'sync' })
+  // The focus follows the selection, unless the user is going through the outline of turns.
+  watch(
+    selected,
+    (index) => (wantedFocus.value = index === undefined || document.activeElement?.closest('nav') ? undefined : 'list'),
+    { flush: 'sync' },
+  )
   watch(selected, async (index) => {
     if (index !== undefined) await fetchCards(Uint32Array.of(index))
     if (index === selected.value) selectedCard.value = index === undefined ? undefined : known.get(index)
@@ -151,7 +155,7 @@ export const useCardList = defineStore('card-list', () => {
 
   return {
     ...{ view, search, bySize, listed, order, searching, known, startsAtEnd, fetchAround },
-    ...{ selected, selectedCard, selectedTurn, position, isInspecting, tab, wantsEditor },
+    ...{ selected, selectedCard, selectedTurn, position, isInspecting, tab },
     ...{ selectAt, inspect, reveal, firstOfTurn, stepTurn },
   }
 })
