@@ -23,12 +23,29 @@ const contentSecurityPolicy: Plugin = {
     html.replace('<title>', `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />\n    <title>`),
 }
 
+/** The preset is one module, and its GCP rule reads key files through Node. That rule never runs here. */
+const secretlintInBrowser: Plugin = {
+  name: 'secretlint-in-browser',
+  enforce: 'pre',
+  resolveId: (id, importer) => (id.startsWith('node:') && importer?.includes('@secretlint') ? '\0no-node' : undefined),
+  load: (id) => (id === '\0no-node' ? 'export default {}' : undefined),
+}
+
+/** Workers are built inside a plugin, which would be reported as a slow one. */
+const rolldownOptions = { checks: { bundlerTimings: false } }
+
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
   publicDir: '../public',
-  build: { outDir: '../dist/app', emptyOutDir: true, assetsInlineLimit: 0, modulePreload: { polyfill: false } },
-  worker: { format: 'es' },
+  build: {
+    outDir: '../dist/app',
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    rolldownOptions,
+  },
+  worker: { format: 'es', plugins: () => [secretlintInBrowser], rolldownOptions },
   define: { __VUE_OPTIONS_API__: false, __VUE_I18N_LEGACY_API__: false, __VUE_I18N_FULL_INSTALL__: false },
   plugins: [
     vue(),

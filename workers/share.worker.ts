@@ -3,11 +3,13 @@ import { expose } from 'comlink'
 import type { Batch } from './engine/api/edits.ts'
 import type { ShareOptions } from './engine/api/share.ts'
 import type { Hints, NamedFile, Progress, Refusal } from './engine/api/types.ts'
+import { useStore } from './engine/container/store.ts'
 import { editLog } from './engine/edits/apply.ts'
 import { folderOf, parentOf } from './engine/folder/folder.ts'
 import { subagentsOf } from './engine/folder/subagents.ts'
 import { mediaFinder } from './engine/share/attachments.ts'
 import { openSharer, type Sharer } from './engine/share/sharer.ts'
+import { parkedBlobs } from './parked-blobs.ts'
 import { startInBrowser } from './start-in-browser.ts'
 import { throttled } from './throttled.ts'
 
@@ -24,6 +26,7 @@ export interface ShareRequest {
   staged?: Batch
 }
 
+useStore(parkedBlobs())
 const started = startInBrowser()
 let sharer: Sharer | undefined
 let runningReview = new AbortController()

@@ -28,9 +28,12 @@ function hintsOf(path: string): Hints {
 }
 
 /** The logs in a file: itself, or those of an export zip with the main one first. */
-export async function readInputs(path: string): Promise<Outcome<Inputs>> {
+export async function readInputs(
+  path: string,
+  read: (path: string) => Blob | Promise<Blob> = readFileAsBlob,
+): Promise<Outcome<Inputs>> {
   if ((await stat(path)).size > MAX_DECODED_BYTES) return { ok: false, refusal: { code: 'too-large', params: {} } }
-  const file = await readFileAsBlob(path)
+  const file = await read(path)
   const bundle = await unpack({ name: path, file })
   if (!bundle.ok) return bundle
   const inputOf = (log: NamedFile): Input =>

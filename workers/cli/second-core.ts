@@ -2,6 +2,8 @@
 import { isMainThread, MessageChannel, type MessagePort, Worker, workerData } from 'node:worker_threads'
 import type { Endpoint } from 'comlink'
 import { serveSecondCore, startEngine, useSecondCore } from '../engine/index.ts'
+// Teaches both threads to pass files that stay on disk.
+import './disk-blob.ts'
 
 const asEndpoint = (port: MessagePort) => port as unknown as Endpoint
 

@@ -4,12 +4,14 @@ import { dirname, extname, join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { defaultShareOptions, type SharedFile, type ShareFormat } from '../engine/api/share.ts'
 import type { Progress } from '../engine/api/types.ts'
+import { useStore } from '../engine/container/store.ts'
 import { subagentsOf } from '../engine/folder/subagents.ts'
 import { startEngine } from '../engine/index.ts'
 import { mediaFinder } from '../engine/share/attachments.ts'
 import { openSharer, type ShareSource } from '../engine/share/sharer.ts'
+import { openOnDisk, storeIn } from './disk-blob.ts'
 import { attachmentsBeside, diskFolder, imagePath, sessionsFolderAbove } from './disk-folder.ts'
-import { type Inputs, readFileAsBlob, readInputs } from './input.ts'
+import { type Inputs, readInputs } from './input.ts'
 import { EXIT, explainRefusal, print, refuse, UsageError } from './output.ts'
 import { progressLine } from './progress.ts'
 import { writeNewFile } from './write-file.ts'
@@ -29,14 +31,15 @@ async function sourceOf(path: string, { logs: [main, ...subagents], media }: Inp
   const root = main.hints.projectFolder === undefined ? undefined : sessionsFolderAbove(path)
   if (!root) return { main, subagents, findAttachment: mediaFinder(media), homes: [homedir()] }
   const attachments = attachmentsBeside(root)
+  const folder = { ...diskFolder(root), read: (log: string) => Promise.resolve(openOnDisk(join(root, log))) }
   const { projectFolder, sessionFolder = '' } = main.hints
   return {
     main,
-    subagents: await subagentsOf(diskFolder(root), `${projectFolder ?? ''}/${sessionFolder}`),
+    subagents: await subagentsOf(folder, `${projectFolder ?? ''}/${sessionFolder}`),
     homes: [homedir(), ...((attachments ?? existsSync(join(dirname(root), 'storages'))) ? [dirname(root)] : [])],
     findAttachment(id) {
       const stored = attachments && imagePath(attachments, id)
-      return stored ? readFileAsBlob(stored) : undefined
+      return stored ? openOnDisk(stored) : undefined
     },
   }
 }
@@ -64,7 +67,8 @@ export async function run(args: string[]) {
   if (!format) throw new UsageError('The name after --out must end in .html, .md or .zip.')
   if (existsSync(out)) return refuse(out, 'The file exists already, and is never overwritten.')
   await startEngine()
-  const inputs = await readInputs(path)
+  useStore(storeIn(dirname(out)))
+  const inputs = await readInputs(path, openOnDisk)
   if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
 
   const line = progressLine()

@@ -1,32 +1,19 @@
 // DSH's export zip: a main log, its subagents' logs, and attachments.
-import { unzipSync, Zip, ZipDeflate, ZipPassThrough } from 'fflate'
+import { Zip, ZipDeflate, ZipPassThrough } from 'fflate'
 import type { Bundle, NamedFile } from '../api/types.ts'
 import { MAX_DECODED_BYTES, Refused } from '../limits.ts'
-import { type Bytes, hasAt, readRange, slicesOf } from './bytes.ts'
+import { hasAt, readRange, slicesOf } from './bytes.ts'
 import { isWebPage, mediaOfPage, PAGE_HEAD_BYTES } from './page.ts'
+import { Spool } from './store.ts'
 
 export const ZIP_MAGIC = [0x50, 0x4b, 0x03, 0x04]
 const ATTACHMENT_PATH = /(^|\/)(media|files)\//
 const LOG_PATH = /\.jsonl(\.\w+)?$/
-/** Folders, and what macOS adds when it zips one. */
-const CLUTTER_PATH = /\/$|(^|\/)(__MACOSX\/|\.)/
-
-function unzip(bytes: Bytes) {
-  let declared = 0
-  try {
-    // The first round only adds up sizes, so that a bomb is refused before any of it is inflated.
-    unzipSync(bytes, { filter: ({ originalSize }) => ((declared += originalSize), false) })
-    if (declared <= MAX_DECODED_BYTES) return unzipSync(bytes, { filter: ({ name }) => !CLUTTER_PATH.test(name) })
-  } catch (error) {
-    throw new Refused('bad-archive', { reason: error instanceof Error ? error.message : String(error) })
-  }
-  throw new Refused('too-large')
-}
 
 export async function openArchive(archive: Blob): Promise<Bundle> {
   if (archive.size > MAX_DECODED_BYTES) throw new Refused('too-large')
-  const entries = Object.entries(unzip(await readRange(archive, 0, archive.size)))
-  const files = entries.map(([name, bytes]) => ({ name, file: new Blob([bytes]) }))
+  const { filesOfZip } = await import('./zip-reader.ts')
+  const files = await filesOfZip(archive)
   const media = files.filter(({ name }) => ATTACHMENT_PATH.test(name))
   const logs = files.filter(({ name }) => LOG_PATH.test(name) && !ATTACHMENT_PATH.test(name))
   if (logs.length === 0) throw new Refused('bad-archive', { reason: 'it holds no session log' })
@@ -40,12 +27,15 @@ export async function bundleOf(picked: NamedFile): Promise<Bundle> {
   return hasAt(head, ZIP_MAGIC) ? openArchive(picked.file) : { logs: [picked], media: [] }
 }
 
-/** `name` is each file's path in the archive. Logs are deflated; attachments are mostly compressed already. */
+/**
+ * `name` is each file's path in the archive. Logs are deflated; attachments are mostly compressed already. This
+ * library writes twice as fast as the one that reads, but cannot read a zip without holding all of it.
+ */
 export async function writeArchive(files: Iterable<{ name: string; content: AsyncIterable<Uint8Array> | Blob }>) {
-  const parts: Blob[] = []
+  const spool = new Spool()
   const archive = new Zip((error, bytes) => {
     if (error) throw error
-    parts.push(new Blob([bytes]))
+    spool.write(bytes)
   })
   for (const { name, content } of files) {
     const entry = content instanceof Blob ? new ZipPassThrough(name) : new ZipDeflate(name, { level: 1 })
@@ -54,5 +44,5 @@ export async function writeArchive(files: Iterable<{ name: string; content: Asyn
     entry.push(new Uint8Array(), true)
   }
   archive.end()
-  return new Blob(parts, { type: 'application/zip' })
+  return spool.take()
 }

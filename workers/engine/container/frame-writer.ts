@@ -1,5 +1,6 @@
 import { KIB } from '../limits.ts'
 import { type Bytes, concat, encodeText } from './bytes.ts'
+import { join, keep } from './store.ts'
 
 /** Large enough to compress well, small enough that a later fault in one frame costs little. */
 const FRAME_TEXT_BYTES = 256 * KIB
@@ -38,7 +39,7 @@ export class FrameWriter {
   /** The header comes last, because a rewrite can move the fork boundary that it names. */
   async finish(headerRow: string) {
     this.#flush()
-    return new Blob([await this.#encodeFrame(encodeText(`${headerRow}\n`)), ...(await Promise.all(this.#frames))])
+    return join(await Promise.all([keep(this.#encodeFrame(encodeText(`${headerRow}\n`))), ...this.#frames]))
   }
 
   #flush() {
@@ -47,6 +48,6 @@ export class FrameWriter {
   }
 
   #addFrame(text: Bytes) {
-    this.#frames.push(Promise.resolve(this.#encodeFrame(text)))
+    this.#frames.push(keep(this.#encodeFrame(text)))
   }
 }

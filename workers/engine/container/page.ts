@@ -2,13 +2,14 @@
 import type { NamedFile } from '../api/types.ts'
 import { KIB, MAX_DECODED_BYTES, Refused } from '../limits.ts'
 import { type Bytes, decodeText, encodeText, find, fromBase64, readRange, slicesOf, toBase64 } from './bytes.ts'
+import { join, Spool, spooled } from './store.ts'
 
 const PAGE_VERSION = 1
 const LOG_TYPE = 'application/x-message-forge-log'
 export const PAGE_HEAD_BYTES = KIB
 /** Whole groups of three bytes, so that the lines join into one Base64 text. */
 const LINE_BYTES = 48 * KIB
-const WINDOW_BYTES = 512 * KIB
+const WINDOW_BYTES = 32 * LINE_BYTES
 const TAG_BYTES = 2 * KIB
 /** Text from a log cannot spell these, because its `<` and `"` are escaped. */
 const [SCRIPT_TAG, ATTACHMENT_NAME] = [encodeText('<script'), encodeText('data-attachment="')]
@@ -18,14 +19,17 @@ const [QUOTE, TAG_START] = [encodeText('"'), encodeText('<')]
 export const isWebPage = (head: Bytes) =>
   /^\ufeff?\s*<(!doctype html|html|!--)/i.test(decodeText(head.subarray(0, 200)))
 
-export async function base64Of(file: Blob, lineEnd = '') {
-  const lines: Blob[] = []
-  for await (const bytes of slicesOf(file, LINE_BYTES)) lines.push(new Blob([toBase64(bytes), lineEnd]))
-  return new Blob(lines)
+export async function* base64Of(file: Blob, lineEnd = '') {
+  for await (const bytes of slicesOf(file, WINDOW_BYTES))
+    for (let at = 0; at < bytes.length; at += LINE_BYTES) yield toBase64(bytes.subarray(at, at + LINE_BYTES)) + lineEnd
 }
 
 export const embeddedLog = async (log: Blob) =>
-  new Blob([`<script type="${LOG_TYPE}" data-version="${PAGE_VERSION}">\n`, await base64Of(log, '\n'), '</script>\n'])
+  join([
+    `<script type="${LOG_TYPE}" data-version="${PAGE_VERSION}">\n`,
+    await spooled(base64Of(log, '\n')),
+    '</script>\n',
+  ])
 
 /** The places of `pattern`, with only a window of the page in memory. */
 async function* placesOf(page: Blob, pattern: Bytes, from = 0) {
@@ -40,15 +44,16 @@ async function* placesOf(page: Blob, pattern: Bytes, from = 0) {
 async function decodeUpTo(page: Blob, start: number, end: Bytes) {
   const next = await placesOf(page, end, start).next()
   const stop = next.done ? page.size : next.value
-  const parts: Blob[] = []
+  const spool = new Spool()
   let rest = ''
   for await (const bytes of slicesOf(page.slice(start, stop), WINDOW_BYTES)) {
-    const digits = rest + decodeText(bytes).replace(/\s+/g, '')
+    const digits = rest + decodeText(bytes).replace(/[^A-Za-z\d+/]+/g, '')
     const whole = digits.length - (digits.length % 4)
-    parts.push(new Blob([fromBase64(digits.slice(0, whole))]))
+    await spool.put(fromBase64(digits.slice(0, whole)))
     rest = digits.slice(whole)
   }
-  return new Blob([...parts, fromBase64(rest)])
+  spool.write(fromBase64(rest))
+  return spool.take()
 }
 
 const tagAt = async (page: Blob, at: number) => decodeText(await readRange(page, at, at + TAG_BYTES))

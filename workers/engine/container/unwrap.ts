@@ -1,11 +1,12 @@
 // Takes off what other tools put around a log, going by content and never by name.
 import { KIB, MAX_DECODED_BYTES, Refused } from '../limits.ts'
+import { scanOnAnyCore } from '../second-core.ts'
 import { openArchive, ZIP_MAGIC } from './archive.ts'
 import { type Bytes, hasAt, readRange } from './bytes.ts'
 import { frameAt, MAGIC } from './frames.ts'
 import { isWebPage, logOfPage } from './page.ts'
 import { decodeBlocks } from './salvage.ts'
-import { scanPieces } from './scan.ts'
+import { spooled } from './store.ts'
 
 const MAX_WRAPPERS = 4
 const HEAD_BYTES = 132 * KIB
@@ -27,43 +28,40 @@ const OTHER_FORMATS = {
 }
 
 /** A stream that breaks off, as a cut gzip file does, still gives what came before. */
-async function collect(stream: ReadableStream<Uint8Array>) {
-  const parts: Blob[] = []
+async function* partsOf(stream: ReadableStream<Uint8Array>) {
   const reader = stream.getReader()
-  const next = () => reader.read().then(({ value }) => value, endUnlessNothingCame)
+  let size = 0
   function endUnlessNothingCame(error: unknown) {
-    if (parts.length === 0) throw new Refused('bad-archive', { reason: String(error) })
+    if (size === 0) throw new Refused('bad-archive', { reason: String(error) })
     return undefined
   }
-  for (let size = 0, bytes; (bytes = await next());) {
+  for (let bytes; (bytes = await reader.read().then(({ value }) => value, endUnlessNothingCame));) {
     if ((size += bytes.length) > MAX_DECODED_BYTES) throw new Refused('too-large')
-    parts.push(new Blob([bytes as Bytes]))
+    yield bytes
   }
-  return new Blob(parts)
+}
+
+export async function* textOf(frames: Blob, onProgress?: (fraction: number) => void) {
+  for await (const { piece, text } of scanOnAnyCore(frames, false)) {
+    onProgress?.(piece.end / frames.size)
+    yield text
+  }
 }
 
 const utf16 = (encoding: string, magic: number[]): Wrapper => ({
   name: 'UTF-16',
   magic,
   open: (file) =>
-    collect(file.stream().pipeThrough(new TextDecoderStream(encoding)).pipeThrough(new TextEncoderStream())),
+    spooled(partsOf(file.stream().pipeThrough(new TextDecoderStream(encoding)).pipeThrough(new TextEncoderStream()))),
 })
 
-const SECOND_ZSTD: Wrapper = {
-  name: 'zstd',
-  magic: MAGIC,
-  async open(file) {
-    const parts: Blob[] = []
-    for await (const { text } of scanPieces(file)) parts.push(new Blob([text]))
-    return new Blob(parts)
-  },
-}
+const SECOND_ZSTD: Wrapper = { name: 'zstd', magic: MAGIC, open: (file) => spooled(textOf(file)) }
 
 const WRAPPERS: Wrapper[] = [
   {
     name: 'gzip',
     magic: [0x1f, 0x8b, 0x08],
-    open: (file) => collect(file.stream().pipeThrough(new DecompressionStream('gzip'))),
+    open: (file) => spooled(partsOf(file.stream().pipeThrough(new DecompressionStream('gzip')))),
   },
   { name: 'zip', magic: ZIP_MAGIC, open: async (file) => (await openArchive(file)).logs[0]?.file ?? new Blob([]) },
   utf16('utf-16le', [0xff, 0xfe]),

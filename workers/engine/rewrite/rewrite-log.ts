@@ -1,5 +1,6 @@
 import type { Header, Progress, WrittenLog } from '../api/types.ts'
 import { FrameWriter } from '../container/frame-writer.ts'
+import type { Entry } from '../format/events.ts'
 import { isAbsolutePath, pathOf } from '../format/location.ts'
 import { isKnownVersion } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
@@ -8,7 +9,9 @@ import { readLog, type ReadOptions } from '../read-log.ts'
 import { frameEncoderFor } from '../second-core.ts'
 import { type Rewrite, Rewriter } from './rewriter.ts'
 
-export interface RewriteOptions extends Pick<ReadOptions, 'hints'> {
+export interface RewriteOptions extends ReadOptions {
+  /** Called anew for each pass. What it returns sees each entry that is written. */
+  watch?: (header: Header) => (entry: Entry) => void
   onProgress?: (progress: Progress) => void
 }
 
@@ -26,15 +29,17 @@ async function faultIn(file: Blob, { onProgress }: RewriteOptions) {
   return report.findings.find(({ code }) => code !== 'very-large')
 }
 
-/** Rows that do not change are copied byte for byte. */
-async function write(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
+/** Rows that do not change are copied byte for byte. The caller must verify the result. */
+export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
   const newWriter = () => new FrameWriter(frameEncoderFor(input))
   let writer = newWriter()
   function makeSink(header: Header) {
     checkRewritable(header, rewrite)
     writer = newWriter()
+    const see = options.watch?.(header)
     return new Rewriter(header, rewrite, (entry, dialect) => {
       writer.write((entry.state === 'stored' ? entry.row.stored : undefined) ?? JSON.stringify(rowOf(entry, dialect)))
+      see?.(entry)
     })
   }
   const read = await readLog(input, makeSink, options, (fraction) =>
@@ -47,10 +52,10 @@ async function write(input: Blob, rewrite: Rewrite, options: RewriteOptions): Pr
 
 /** Writes a new, verified log in the input's format version. */
 export async function rewriteLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
-  const written = await write(input, rewrite, options)
+  const written = await writeLog(input, rewrite, options)
   if (!(await faultIn(written.file, options))) return written
   // In a badly shuffled step, mending one fault can lay bare another.
-  const { file, header } = await write(written.file, {}, { onProgress: options.onProgress })
+  const { file, header } = await writeLog(written.file, {}, { onProgress: options.onProgress })
   const fault = await faultIn(file, options)
   if (fault) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
   return { ...written, file, header }

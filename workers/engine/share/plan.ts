@@ -19,7 +19,7 @@ export interface Material {
   found: Found[]
 }
 
-interface Chosen {
+export interface Chosen {
   survey: Survey
   choice: Choice
   id: string

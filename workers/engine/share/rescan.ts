@@ -1,8 +1,8 @@
-// The last look at a finished file. It is opened as a recipient would open it, and searched with fresh rules.
+// The last look at a finished file. It is opened as a recipient would open it, verified, and searched with fresh rules.
 import type { ShareOptions } from '../api/share.ts'
-import type { NamedFile } from '../api/types.ts'
+import type { Finding } from '../api/types.ts'
 import { bundleOf } from '../container/archive.ts'
-import { decodeText, readRange } from '../container/bytes.ts'
+import { type Bytes, encodeText, readRange } from '../container/bytes.ts'
 import type { Entry } from '../format/events.ts'
 import { KIB, MIB } from '../limits.ts'
 import { readLog } from '../read-log.ts'
@@ -11,10 +11,13 @@ import { Detector } from './secrets/detector.ts'
 import type { Found } from './secrets/found.ts'
 import { Masker } from './secrets/masker.ts'
 import { scanEntries } from './secrets/walk.ts'
+import type { Written } from './write.ts'
 
 const OVERLAP_BYTES = 8 * KIB
 
-export interface Rescan {
+interface Rescan {
+  /** What makes one of its logs invalid. */
+  fault?: Finding
   /** A value that should be masked is still there. */
   leaks: boolean
   /** What the rules found, be it new or not. */
@@ -23,8 +26,7 @@ export interface Rescan {
 
 /** Markdown holds no log of its own, so `log` stands in for it. */
 export async function rescan(
-  finished: NamedFile,
-  log: Blob,
+  { log, ...finished }: Written,
   known: Found[],
   options: ShareOptions,
   onProgress: (fraction: number) => void,
@@ -33,17 +35,19 @@ export async function rescan(
     options.format === 'md' ? { logs: [{ name: '', file: log }], media: [] } : await bundleOf(finished)
   const [detector, masker] = [new Detector(), new Masker(known, options)]
   let leaks = false
-  function check(text: string) {
-    leaks ||= masker.findsDistinctValue(text) === true
+  let fault: Finding | undefined
+  function check(text: Bytes | string) {
+    leaks ||= masker.findsDistinctValue(typeof text === 'string' ? encodeText(text) : text)
   }
 
   for (const { name, file } of logs) {
     function add(segment: Entry[]) {
       // The stored text, which also has whatever the walk over its fields does not reach.
-      for (const { row } of segment) check(row.stored ? decodeText(row.stored) : JSON.stringify(row.value))
+      for (const { row } of segment) check(row.stored ?? JSON.stringify(row.value))
       scanEntries(segment, detector, masker)
     }
-    const { header } = await readLog(file, () => ({ add }), {}, onProgress)
+    const { header, report } = await readLog(file, () => ({ add }), {}, onProgress)
+    fault ??= report.findings.find(({ code }) => code !== 'very-large')
     check(`${name} ${JSON.stringify(header)}`)
   }
   for (const { name, file } of media) {
@@ -51,8 +55,8 @@ export async function rescan(
     masker.mask((await loadAttachment(file, detector))?.text ?? '')
   }
   for (let at = 0; options.format !== 'zip' && at < finished.file.size; at += MIB) {
-    check(decodeText(await readRange(finished.file, at, at + MIB + OVERLAP_BYTES)))
+    check(await readRange(finished.file, at, at + MIB + OVERLAP_BYTES))
   }
   check(finished.name)
-  return { leaks: masker.hasMasked || leaks, found: detector.found }
+  return { fault, leaks: masker.hasMasked || leaks, found: detector.found }
 }

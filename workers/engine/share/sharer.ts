@@ -1,22 +1,17 @@
 // Sharing: read a session once, review it any number of times, and export it. Loads the secret rules.
 import type { ShareContents, SharedFile, ShareOptions, ShareReview } from '../api/share.ts'
 import type { Header, Outcome, Progress } from '../api/types.ts'
-import { writeArchive } from '../container/archive.ts'
-import { scanPieces } from '../container/scan.ts'
-import type { Dialect } from '../format/dialect.ts'
-import type { Entry } from '../format/events.ts'
-import { logName, sessionFolderOf } from '../format/location.ts'
 import { dialectOf } from '../format/versions.ts'
 import { outcomeOf, Refused } from '../limits.ts'
 import { readLog } from '../read-log.ts'
-import { rewriteLog } from '../rewrite/rewrite-log.ts'
 import { Rewriter } from '../rewrite/rewriter.ts'
 import { loadAttachment } from './attachments.ts'
 import { type Material, Plan } from './plan.ts'
-import { Document, Preview } from './render/document.ts'
+import { Preview } from './render/document.ts'
 import { rescan } from './rescan.ts'
 import { Detector } from './secrets/detector.ts'
 import { type ShareInput, type Survey, surveyLog } from './survey.ts'
+import { writeShared } from './write.ts'
 
 /** Masking can bring to light a value that the first search missed. The export then starts over, with that one too. */
 const MAX_ROUNDS = 3
@@ -31,10 +26,6 @@ export interface ShareSource {
   findAttachment?: (attachmentId: string) => Blob | undefined | Promise<Blob | undefined>
   /** Folders to mask as a home, beyond those that the log's text gives away. */
   homes?: string[]
-}
-
-async function* textOf(log: Blob) {
-  for await (const { text } of scanPieces(log)) yield text
 }
 
 const contentsOf = ({ masker, logs, attachments, withheld }: Plan): ShareContents => ({
@@ -60,9 +51,9 @@ export class Sharer {
       const { file, hints } = log.survey
       function makeSink(header: Header) {
         const preview = new Preview(dialectOf(header.version), options, plan.attachments)
-        return Object.assign(new Rewriter(header, plan.rewriteOf(log), (entry) => preview.add(entry)), { preview })
+        return Object.assign(new Rewriter(header, plan.rewriteOf(log), preview.add), { preview })
       }
-      const read = await readLog(file, makeSink, { hints }, (fraction) =>
+      const read = await readLog(file, makeSink, { hints, skimsChunks: true }, (fraction) =>
         onProgress?.({ phase: 'searching', fraction }),
       )
       read.sink.finish(read)
@@ -75,55 +66,26 @@ export class Sharer {
   export(options: ShareOptions, onProgress?: OnProgress): Promise<Outcome<SharedFile>> {
     return outcomeOf(async () => {
       const material = this.#material
+      let isThorough = false
       for (let round = 0; round < MAX_ROUNDS; round++) {
         const plan = new Plan(material, options)
         if (plan.logs[0].choice.turns.size === 0) throw new Refused('nothing-to-share')
-        const { log, ...finished } = await write(plan, options, onProgress)
-        const { leaks, found } = await rescan(finished, log, material.found, options, (fraction) =>
+        const written = await writeShared(plan, { ...options, isThorough }, onProgress)
+        const { fault, leaks, found } = await rescan(written, material.found, options, (fraction) =>
           onProgress?.({ phase: 'searching', fraction }),
         )
+        if (fault && isThorough) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
+        isThorough ||= fault !== undefined
         const known = new Set(material.found.map(({ value }) => value))
         const missed = found.filter(({ value }) => !known.has(value))
-        if (missed.length === 0 && !leaks) return { ...finished, ...contentsOf(plan) }
-        if (missed.length === 0) break
+        const isFinal = missed.length === 0 && !fault
+        if (isFinal && leaks) break
+        if (isFinal) return { name: written.name, file: written.file, ...contentsOf(plan) }
         material.found = material.found.concat(missed)
       }
       throw new Refused('secret-left')
     })
   }
-}
-
-async function write(plan: Plan, options: ShareOptions, onProgress?: OnProgress) {
-  const [main, ...subagents] = plan.logs
-  const rewrite = (log: typeof main) =>
-    rewriteLog(log.survey.file, plan.rewriteOf(log), { hints: log.survey.hints, onProgress })
-  const { file: log, header } = await rewrite(main)
-  const name = `dsh-${sessionFolderOf(header.id).slice(0, 80)}.${options.format}`
-  if (options.format !== 'zip')
-    return { name, log, file: await render(log, dialectOf(header.version), plan, options, onProgress) }
-
-  const files = [{ name: logName(header.version, false), content: textOf(log) }]
-  for (const subagent of subagents) {
-    const { file, header } = await rewrite(subagent)
-    files.push({
-      name: `subagents/${sessionFolderOf(header.id)}/${logName(header.version, false)}`,
-      content: textOf(file),
-    })
-  }
-  const media = [...plan.attachments.values()].map(({ name, file }) => ({ name, content: file }))
-  return { name, log, file: await writeArchive([...files, ...media]) }
-}
-
-async function render(log: Blob, dialect: Dialect, plan: Plan, options: ShareOptions, onProgress?: OnProgress) {
-  const document = new Document(dialect, options, plan.attachments)
-  const add = (segment: Entry[]) => segment.forEach((entry) => document.add(entry))
-  await readLog(
-    log,
-    () => ({ add }),
-    {},
-    (fraction) => onProgress?.({ phase: 'writing', fraction }),
-  )
-  return document.finish(log)
 }
 
 export function openSharer(

@@ -2,6 +2,7 @@
 import type { Header, Hints } from '../api/types.ts'
 import { attachmentsOf } from '../cards/card-text.ts'
 import { type Entry, messageOf } from '../format/events.ts'
+import { partsOfChunks } from '../format/stream.ts'
 import { dialectOf } from '../format/versions.ts'
 import { readLog } from '../read-log.ts'
 import { checkRewritable } from '../rewrite/rewrite-log.ts'
@@ -49,6 +50,10 @@ export async function surveyLog(
     function add(segment: Entry[]) {
       const entries = withoutRepeats(segment)
       scanEntries(entries, detector)
+      // A run of chunks comes as one entry, which shows the walk its deltas only.
+      for (const { record, holder } of partsOfChunks(entries.filter(({ row }) => row.run)))
+        if (record.chunk?.block)
+          scanEntries([{ ...holder, row: { ...holder.row, run: undefined }, data: record } as Entry], detector)
       for (const entry of entries) {
         history.add(entry)
         if (entry.kind === 'other' && entry.type === 'working-directory/change')
@@ -58,6 +63,8 @@ export async function surveyLog(
     }
     return { add, history, attachments }
   }
-  const { header, sink } = await readLog(input.file, makeSink, { hints: input.hints }, onProgress)
-  return { ...input, header, history: sink.history, attachments: sink.attachments }
+  const { hints } = input
+  const { file, header, sink } = await readLog(input.file, makeSink, { hints, skimsChunks: true }, onProgress)
+  // Without its wrappers, which later passes then need not take off again.
+  return { file, hints, header, history: sink.history, attachments: sink.attachments }
 }

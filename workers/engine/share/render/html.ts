@@ -1,11 +1,12 @@
 // The shared page. It has no script, and its policy lets it load nothing.
 import MarkdownIt from 'markdown-it'
-import { base64Of, embeddedLog } from '../../container/page.ts'
+import { embeddedLog } from '../../container/page.ts'
+import { join } from '../../container/store.ts'
 import type { SharedAttachment } from '../attachments.ts'
 import { PLACEHOLDER } from '../secrets/found.ts'
 import type { Labels } from './labels.ts'
 import { STYLE } from './style.ts'
-import type { Facts, Item, ToolItem } from './transcript.ts'
+import type { Facts, TextItem, ToolItem } from './transcript.ts'
 import { factsLine, type Writer } from './writer.ts'
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
@@ -52,7 +53,7 @@ export class HtmlWriter implements Writer {
     return `<div class="page">\n<header>${title}${theme}</header>\n<main>\n`
   }
 
-  item(item: Exclude<Item, { kind: 'attachment' }>) {
+  item(item: TextItem) {
     const labels = this.#labels
     switch (item.kind) {
       case 'turn': {
@@ -75,7 +76,7 @@ export class HtmlWriter implements Writer {
     }
   }
 
-  attachment({ name, file, image, attachment }: SharedAttachment) {
+  attachment({ name, image, attachment }: SharedAttachment): ReturnType<Writer['attachment']> {
     const caption = plain(attachment.name ?? this.#labels.attachment)
     const named = `data-attachment="${escapeHtml(name)}"`
     const fileName = escapeHtml(name.slice(name.lastIndexOf('/') + 1))
@@ -90,10 +91,7 @@ export class HtmlWriter implements Writer {
           'href="data:application/octet-stream',
           `>${caption}</a></figure>\n`,
         ]
-    return {
-      text: open + close,
-      embed: async () => new Blob([`${open} ${source};base64,`, await base64Of(file), `"${close}`]),
-    }
+    return { text: open + close, around: [`${open} ${source};base64,`, `"${close}`] }
   }
 
   foot() {
@@ -102,7 +100,7 @@ export class HtmlWriter implements Writer {
     return `${this.#endTurn()}</main>\n<footer><p>${madeWith} ${howToImport} ${command}</p></footer>\n</div>\n`
   }
 
-  async file(body: Blob, facts: Facts, log: Blob) {
+  async wrap(facts: Facts, log: Blob): Promise<[string, Blob]> {
     const { language, untitled } = this.#labels
     const start = `<!doctype html>
 <html lang="${language}">
@@ -117,7 +115,7 @@ export class HtmlWriter implements Writer {
 </head>
 <body>
 `
-    return new Blob([start, body, await embeddedLog(log), '</body>\n</html>\n'], { type: 'text/html' })
+    return [start, join([await embeddedLog(log), '</body>\n</html>\n'])]
   }
 
   #heading(speaker: 'user' | 'assistant' | 'failure', isRepeated = false) {

@@ -3,7 +3,7 @@ import MarkdownIt from 'markdown-it'
 import type { SharedAttachment } from '../attachments.ts'
 import { escapeHtml } from './html.ts'
 import type { Labels } from './labels.ts'
-import type { Facts, Item } from './transcript.ts'
+import type { Facts, TextItem } from './transcript.ts'
 import { factsLine, type Writer } from './writer.ts'
 
 /** As permissive as any renderer, to see what one could make of a text. */
@@ -61,7 +61,7 @@ export class MarkdownWriter implements Writer {
     return `# ${oneLine(facts.title || this.#labels.untitled)}\n\n${oneLine(factsLine(facts, this.#labels))}\n\n`
   }
 
-  item(item: Exclude<Item, { kind: 'attachment' }>) {
+  item(item: TextItem) {
     const labels = this.#labels
     switch (item.kind) {
       case 'turn':
@@ -92,10 +92,6 @@ export class MarkdownWriter implements Writer {
 
   foot() {
     return `---\n\n${this.#labels.madeWith}\n`
-  }
-
-  file(body: Blob) {
-    return new Blob([body], { type: 'text/markdown' })
   }
 
   #heading(speaker: 'user' | 'assistant') {

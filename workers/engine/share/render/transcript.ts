@@ -18,11 +18,12 @@ export interface ToolItem {
   isError: boolean
 }
 
-export type Item =
+export type TextItem =
   | { kind: 'turn'; turn: number }
   | { kind: 'user' | 'assistant' | 'reasoning' | 'system' | 'context' | 'summary' | 'failure'; text: string }
-  | { kind: 'attachment'; attachment: Attachment }
   | ToolItem
+
+type Item = TextItem | { kind: 'attachment'; attachment: Attachment }
 
 export interface Facts {
   title: string
@@ -115,8 +116,10 @@ export class Transcript {
   }
 
   #said(block: Block): Item[] {
-    if (block.type === 'tool-call') this.#calls.set(block.id, block)
-    if (block.type === 'tool-call') return []
+    if (block.type === 'tool-call') {
+      this.#calls.set(block.id, block)
+      return []
+    }
     const text = textOf([block])
     return text.trim()
       ? [{ kind: block.type === 'reasoning' ? 'reasoning' : 'assistant', text }]

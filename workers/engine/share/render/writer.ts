@@ -1,16 +1,17 @@
 import type { SharedAttachment } from '../attachments.ts'
 import type { Labels } from './labels.ts'
-import type { Facts, Item } from './transcript.ts'
+import type { Facts, TextItem } from './transcript.ts'
 
 /** One way to write a transcript down. */
 export interface Writer {
   /** Asked for last, when the facts are known. */
   head(facts: Facts): string
-  item(item: Exclude<Item, { kind: 'attachment' }>): string
-  /** `embed` gives the same text with the attachment's content in it. */
-  attachment(shared: SharedAttachment): { text: string; embed?: () => Promise<Blob> }
+  item(item: TextItem): string
+  /** In the file, the attachment's content in Base64 stands between the two texts of `around`, if there are any. */
+  attachment(shared: SharedAttachment): { text: string; around?: [before: string, after: string] }
   foot(): string
-  file(body: Blob, facts: Facts, log: Blob): Blob | Promise<Blob>
+  /** What goes before and after all that, to make it a file. */
+  wrap?(facts: Facts, log: Blob): Promise<[start: string, end: Blob]>
 }
 
 export function factsLine({ model, time, turns }: Facts, labels: Labels) {

@@ -1,8 +1,10 @@
 // Replaces every known value, in every spelling, with its one placeholder, and notes where it did.
 import type { Hit, ShareOptions } from '../../api/share.ts'
+import { type Bytes, decodeText } from '../../container/bytes.ts'
 import { readingsOf } from './escapes.ts'
 import { type Found, isPath, PLACEHOLDER, placeholderOf } from './found.ts'
 import { type Needle, Needles, type Span } from './needles.ts'
+import { Sieve } from './sieve.ts'
 import { PIECE_CHARS, spellingsOf } from './spellings.ts'
 
 const SHORTEST_NEEDLE = 3
@@ -41,6 +43,7 @@ export class Masker {
   readonly #hits: Hit[]
   readonly #unmasked: Set<string>
   readonly #needles: Needles<Hit>[]
+  readonly #sieve: Sieve
   readonly #terms: [RegExp, Hit][]
 
   constructor(found: Found[], { terms, unmasked }: Pick<ShareOptions, 'terms' | 'unmasked'>) {
@@ -69,6 +72,8 @@ export class Masker {
       ofLength(SHORT_NEEDLE, PIECE_CHARS),
       ofLength(SHORTEST_NEEDLE, SHORT_NEEDLE),
     ]
+    const longTexts = [...needles.keys()].filter(({ length }) => length >= PIECE_CHARS)
+    this.#sieve = new Sieve(PIECE_CHARS, longTexts)
     this.#terms = terms
       .filter((term) => term.trim())
       .map((value) => [patternOf(value.trim()), hitOf({ kind: 'term', value })])
@@ -121,8 +126,9 @@ export class Masker {
   }
 
   /** Whether a value is left that no markup or JSON around the texts could spell by chance. */
-  findsDistinctValue(text: string) {
-    return this.#needles[0]?.find(text).some(({ start, end, owner }) => {
+  findsDistinctValue(bytes: Bytes) {
+    const text = this.#sieve.mayHold(bytes) ? decodeText(bytes) : ''
+    return (this.#needles[0]?.find(text) ?? []).some(({ start, end, owner }) => {
       const match = text.slice(start, end)
       return (
         !this.#unmasked.has(owner.value) &&
