@@ -7,7 +7,6 @@ const TARGETS = {
   cli: 'workers/cli',
   host: 'plugin-host',
   client: 'app/dsh-client',
-  'edit-tool': 'plugin-host/edit-tool',
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TARGETS)

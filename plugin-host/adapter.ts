@@ -39,7 +39,7 @@ export interface LiveSession {
    * and is given the seq of its first event. Refuses if the session is busy. If `plan` throws or DSH would reject one
    * of its events, none is written. DSH does not check types, order or pairing: dry-run those with `rewriteEvents`.
    * Each replacement gets DSH's price claim before it, so a plan that has one must not cite its own events.
-   * Several plans get a turn each, one right after the other.
+   * Several plans get a turn each, and a prompt that arrives meanwhile runs after the last.
    */
   appendInCarrierTurn(...plans: ((place: { turn: number; seq: number }) => PlannedEvent[])[]): Promise<void>
 }

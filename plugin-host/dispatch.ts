@@ -1,19 +1,16 @@
 import * as v from 'valibot'
-import { type Answer, HostRefusal } from './protocol/endpoint.ts'
+import { type Answer, type Handlers, HostRefusal } from './protocol/endpoint.ts'
 import { type EndpointName, ENDPOINTS } from './protocol/index.ts'
 import { badRequest, failed, reasonOf } from './protocol/refusals.ts'
 import { warn } from './warn.ts'
 
-type AnyHandlers = Partial<Record<EndpointName, (request: unknown) => unknown>>
-
 const isEndpoint = (name: string): name is EndpointName => Object.hasOwn(ENDPOINTS, name)
 
 /** Validates each request, and turns every failure into a refusal. */
-export function dispatcher(handlers: AnyHandlers) {
+export function dispatcher(handlers: Handlers<typeof ENDPOINTS>) {
   function handle(name: string, payload: unknown) {
     if (!isEndpoint(name)) throw badRequest(`there is no call named "${name}"`)
-    const handler = handlers[name]
-    if (!handler) throw failed(`the feature behind "${name}" did not start. See DSH's output.`)
+    const handler = handlers[name] as (request: unknown) => unknown
     const parsed = v.safeParse(ENDPOINTS[name].request, payload, { abortEarly: true })
     if (parsed.success) return handler(parsed.output)
     const [issue] = parsed.issues

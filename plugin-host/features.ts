@@ -1,10 +1,17 @@
+import { join } from 'node:path'
 import type { HostAdapter } from './adapter.ts'
 import { attemptHandlers } from './attempts/handlers.ts'
-import type { Lineage } from './attempts/lineage.ts'
+import { Lineage } from './attempts/lineage.ts'
 import type { CheckpointStore } from './checkpoints/index.ts'
-import { rollbackHandlers } from './rollback/handlers.ts'
+import { dispatcher } from './dispatch.ts'
 import { editHandlers } from './edits/handlers.ts'
+import { recoverInjections } from './edits/inject.ts'
+import { undoLatestRollback } from './rollback/command.ts'
+import { rollbackHandlers } from './rollback/handlers.ts'
+import { recoverRestores } from './rollback/recover.ts'
+import type { Watcher } from './rollback/watcher.ts'
 import { logHandlers } from './sessions/handlers.ts'
+import { statusOf } from './status.ts'
 
 /** What the features share. */
 export interface Host {
@@ -12,15 +19,27 @@ export interface Host {
   lineage: Lineage
   /** Snapshots of workspaces, and the one history of rollbacks, edits and repairs. */
   checkpoints: CheckpointStore
-  /** The configuration of our row in the profile, unchecked. */
-  config: unknown
+  watcher: Watcher
+  /** DSH does not tell a command the page's language. The page does, whenever it shows a session. */
+  language: 'en' | 'zh'
 }
 
-/** Each runs once at start-up: it may add hooks and commands, and returns the handlers of its endpoints. */
-export const FEATURES: ((host: Host) => object)[] = [
-  // One line for each feature.
-  attemptHandlers,
-  rollbackHandlers,
-  editHandlers,
-  logHandlers,
-]
+export function startFeatures(dsh: HostAdapter, checkpoints: CheckpointStore, watcher: Watcher) {
+  const lineage = new Lineage(join(dsh.dataFolder, 'attempts'))
+  const host: Host = { dsh, checkpoints, watcher, lineage, language: 'en' }
+  return {
+    call: dispatcher({
+      'status.get': () => statusOf(dsh),
+      ...attemptHandlers(host),
+      ...rollbackHandlers(host),
+      ...editHandlers(host),
+      ...logHandlers(host),
+    }),
+    undoLatestRollback: (sessionId: string) => undoLatestRollback(host, sessionId),
+    /** Settles what a killed process left half done. */
+    async recover() {
+      await recoverRestores(host)
+      await recoverInjections(host)
+    },
+  }
+}

@@ -1,19 +1,39 @@
+// All that runs while DSH starts. The features load at their first call.
 import { join } from 'node:path'
 import type { HostAdapter } from './adapter.ts'
-import { Lineage } from './attempts/lineage.ts'
-import { dispatcher } from './dispatch.ts'
-import { FEATURES } from './features.ts'
+import { pendingInjections } from './edits/pending.ts'
+import type { HostRefusal } from './protocol/endpoint.ts'
+import { failed, reasonOf } from './protocol/refusals.ts'
 import { openStore } from './rollback/open-store.ts'
-import { statusOf } from './status.ts'
-import { attempt } from './warn.ts'
+import { Watcher } from './rollback/watcher.ts'
+import { attempt, attemptAsync } from './warn.ts'
 
-/** A feature that fails to start leaves the others running. */
 export function start(dsh: HostAdapter, config: unknown) {
   const checkpoints = openStore(dsh.dataFolder, config)
   dsh.onDispose(() => checkpoints.close())
-  const host = { dsh, config, checkpoints, lineage: new Lineage(join(dsh.dataFolder, 'attempts')) }
-  const handlers: object = { 'status.get': () => statusOf(dsh, handlers) }
-  for (const feature of FEATURES) attempt(feature.name, () => Object.assign(handlers, feature(host)))
-  dsh.serveCalls(dispatcher(handlers))
+  const watcher = new Watcher(dsh, checkpoints)
+
+  const load = () =>
+    import('./features.ts').then(
+      ({ startFeatures }) => startFeatures(dsh, checkpoints, watcher),
+      (error: unknown) => Promise.reject(failed(`${reasonOf(error)}. If Message Forge was updated, restart DSH.`)),
+    )
+  let loading: ReturnType<typeof load> | undefined
+  const features = () => (loading ??= load())
+
+  if (checkpoints.hasPendingRestore() || pendingInjections(dsh).length > 0)
+    void watcher.alone(() => attemptAsync('recovering', async () => (await features()).recover()))
+
+  dsh.addCommand({
+    name: 'rollback-undo',
+    description: "Bring back the files and the chat from before this session's last rollback",
+    run: async ({ id }) => (await features()).undoLatestRollback(id),
+  })
+  dsh.serveCalls((name, payload) =>
+    features().then(
+      ({ call }) => call(name, payload),
+      (error: unknown) => ({ ok: false, refusal: (error as HostRefusal).refusal }),
+    ),
+  )
   attempt('the workbench', () => dsh.serveApp(join(import.meta.dirname, '../app')))
 }

@@ -147,6 +147,11 @@ export const useApply = defineStore('apply', () => {
       const { id: logId, sessionId } = entry
       if (sessionId) {
         const applied = valueOf(await callHost('edits.inject', { sessionId, drafts }))
+        // If DSH failed in mid-batch, a branch holds the drafts.
+        if (applied.sessionId !== sessionId) {
+          await carryOver(ownerOfSession(applied.sessionId), staging.staged)
+          return bridge?.openSession(applied.sessionId)
+        }
         last.value = { way: 'injected', logId, applied }
         navigate({ log: logId })
         return

@@ -1,5 +1,4 @@
 // DSH's page and our Host, as the specs of this folder drive them.
-import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, type Page } from '@playwright/test'
 import type { Dsh } from '../rig/dsh.ts'
@@ -17,10 +16,7 @@ export function addModels(dsh: Dsh) {
     seeing('second'),
     { id: 'blind', name: 'blind', inputModalities: ['text'] },
   ]
-  writeFileSync(
-    join(dsh.home, 'profiles/web/cordis.patch.yml'),
-    JSON.stringify([{ id: 'llm-deepseek', config: { models } }]),
-  )
+  dsh.configure({ id: 'llm-deepseek', config: { models } })
 }
 
 export const askHost = (dsh: Dsh, name: string, request = {}) => dsh.call(name, request, '/message-forge-rpc')

@@ -1,15 +1,13 @@
 import { globSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import type { Dsh } from '../rig/dsh.ts'
+import { withTestPlugin } from '../rig/plugin.ts'
 
 export const EDIT_ROW = 'message-forge-edit-tool'
 
-/** Writes the profile's patch file, as a user would, with the driver added. A running DSH reloads it. */
-export function configure(dsh: Dsh, ...patches: object[]) {
-  const driver = { id: 'driver', name: pathToFileURL(join(import.meta.dirname, 'driver-plugin.js')).href }
-  writeFileSync(join(dsh.home, 'profiles/web/cordis.patch.yml'), JSON.stringify([{ insert: [driver] }, ...patches]))
-}
+/** Patches the profile, with the driver added. */
+export const configure = (dsh: Dsh, ...patches: object[]) =>
+  dsh.configure(withTestPlugin(new URL('driver-plugin.js', import.meta.url)), ...patches)
 
 export function putFiles(folder: string, files: Iterable<readonly [string, string | Buffer | undefined]>) {
   for (const [path, content] of files) {

@@ -1,9 +1,12 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
-import { addModels, askHost, callHost, Chat, IMAGE, namedSession, newSessionFrom } from '../dsh-tab/chat.ts'
+import { addModels, archived, askHost, callHost, Chat, IMAGE, namedSession, newSessionFrom } from '../dsh-tab/chat.ts'
 import type { Dsh } from '../rig/dsh.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy, expectNextRequest } from '../rig/health.ts'
+import { withTestPlugin } from '../rig/plugin.ts'
 import { previewUndo } from '../rollback/rollback.ts'
 import { Editing } from './editing.ts'
 
@@ -259,6 +262,40 @@ test('drafts go in all together, leave a waiting note in place, and do not stand
     expect.stringContaining('The approval policy changed'),
     ...['user: Write.', 'call: bash', expect.stringMatching(/^tool: /), 'assistant: Written.'],
   ])
+})
+
+test('prompts, an error or a crash in mid-batch never leave the user with half of the drafts', async ({
+  stoppedDsh: dsh,
+}) => {
+  dsh.configure(withTestPlugin(new URL('../rig/mishap-plugin.js', import.meta.url)))
+  await dsh.start()
+  const drafts = ['A', 'B', 'C'].map((prompt) => ({ prompt, reasoning: '', calls: [], reply: `${prompt}!` }))
+  const said = (prompt: string) => [`user: ${prompt}`, `assistant: You said: ${prompt}`]
+  const whole = [...said('Hi.'), ...drafts.flatMap(({ prompt, reply }) => [`user: ${prompt}`, `assistant: ${reply}`])]
+  async function injectWith(sessionId: string) {
+    await dsh.createSession({ sessionId })
+    await dsh.prompt(sessionId, 'Hi.')
+    return (await callHost(dsh, 'edits.inject', { sessionId, drafts })).value
+  }
+
+  expect((await injectWith('prompts')).sessionId).toBe('prompts')
+  await expect.poll(async () => JSON.stringify(await dsh.events('prompts'))).toContain('You said: Queued.')
+  await expectNextRequest(dsh, 'prompts', [...whole, ...said('Steered.'), ...said('Queued.')])
+
+  const afterError = await injectWith('error')
+  expect(await archived(dsh)).toEqual(['error'])
+  const reverted = await callHost(dsh, 'edits.revert', { entryId: afterError.entryId })
+  await expectNextRequest(dsh, reverted.sessionId, said('Hi.'))
+  await expectNextRequest(dsh, afterError.sessionId, whole)
+
+  await expect(injectWith('crash')).rejects.toThrow('fetch failed')
+  await dsh.restart()
+  await expect.poll(() => archived(dsh)).toEqual(['error', 'crash'])
+  const afterCrash = (await dsh.sessions()).filter(({ parentSessionId }) => parentSessionId === 'crash')
+  expect(afterCrash).toHaveLength(1)
+  await expect.poll(() => readdirSync(join(dsh.home, 'message-forge/injections'))).toEqual([])
+
+  await expectHealthy(dsh, { [afterCrash[0].sessionId]: whole })
 })
 
 /** An edit of the first such message, as the workbench would stage it. */

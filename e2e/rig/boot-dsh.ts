@@ -45,10 +45,12 @@ export async function bootDsh({ install, home, workspace, modelUrl, port = 0, en
   })
   const exited = once(child, 'exit')
   let output = ''
+  let printed = Promise.withResolvers()
   for (const pipe of [child.stdout, child.stderr]) {
     pipe.setEncoding('utf8').on('data', (text) => {
       output += text
       log?.(text)
+      printed.resolve()
     })
   }
   async function stop(signal: StopSignal = 'SIGTERM') {
@@ -58,7 +60,9 @@ export async function bootDsh({ install, home, workspace, modelUrl, port = 0, en
 
   const deadline = Date.now() + BOOT_TIMEOUT_MS
   while (Date.now() < deadline && child.exitCode === null && child.signalCode === null) {
-    await sleep(50)
+    // Its address is printed when it is ready, and a benchmark must not see that late.
+    await Promise.race([sleep(50), printed.promise])
+    printed = Promise.withResolvers()
     const pageUrl = /http:\/\/127\.0\.0\.1:\d+(\/\?token=[\w-]+)?(?=\s)/.exec(output)?.[0]
     if (!pageUrl) continue
     const call = await connect(pageUrl).catch(() => undefined)

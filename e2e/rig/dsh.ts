@@ -1,4 +1,4 @@
-import { globSync, mkdirSync } from 'node:fs'
+import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { bootDsh, type StopSignal } from './boot-dsh.ts'
@@ -73,6 +73,11 @@ export class Dsh {
   /** Call before the first start. */
   installPlugin() {
     return copyInstalledPlugin(this.home)
+  }
+
+  /** Writes the profile's patch file, as a user would. A running DSH reloads it. */
+  configure(...patches: object[]) {
+    writeFileSync(join(this.home, 'profiles/web/cordis.patch.yml'), JSON.stringify(patches))
   }
 
   /** Uninstalls the plugin and starts DSH again without it. */

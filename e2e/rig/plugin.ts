@@ -1,7 +1,7 @@
 // Packs the built plugin, and adds or removes it the way a user does.
 import { execFile } from 'node:child_process'
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { basename, delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { dshBin, ROOT } from './paths.ts'
 import { scratchFolder } from './scratch.ts'
@@ -33,6 +33,9 @@ export async function packPlugin(folder: string) {
   const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'))
   return join(folder, tarball)
 }
+
+/** The patch that adds a plugin which is one file. */
+export const withTestPlugin = (file: URL) => ({ insert: [{ id: basename(file.pathname, '.js'), name: file.href }] })
 
 export const addPlugin = (home: string, source: string) => dshPlugin(home, 'add', source)
 export const removePlugin = (home: string) => dshPlugin(home, 'remove', PACKAGE_NAME)

@@ -6,7 +6,7 @@ import { Planner } from './plan/planner.ts'
 import { summarize } from './plan/turn-changes.ts'
 import { outcomeOf, refusalOf } from './refusal.ts'
 import { Restorer } from './restore/restorer.ts'
-import type { Settings } from './settings.ts'
+import { pendingFlagIn, type Settings } from './settings.ts'
 import { collect, usageOf } from './storage/collect.ts'
 import { addJournal, entryOf, listJournals } from './storage/history.ts'
 import { Storage } from './storage/storage.ts'
@@ -27,7 +27,7 @@ function openParts(settings: Settings, lookahead: Lookahead) {
     storage,
     recorder: new Recorder(storage, scanner),
     planner: new Planner(storage, scanner),
-    restorer: new Restorer(storage, scanner),
+    restorer: new Restorer(storage, scanner, pendingFlagIn(settings.folder)),
   }
 }
 

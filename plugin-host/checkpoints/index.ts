@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs'
 import type { Remote } from 'comlink'
 import type { Engine } from './engine.ts'
 import { refusalOf, timedOut } from './refusal.ts'
-import { settingsOf, type StoreOptions } from './settings.ts'
+import { pendingFlagIn, settingsOf, type StoreOptions } from './settings.ts'
 import type { ApplyRequest, Comparison, Diff, HistoryEntry, Json, NewHistoryEntry, Outcome } from './types.ts'
 import type { Plan, Prompt, Turns, TurnSummary, Usage } from './types.ts'
 import { WorkerClient } from './worker-client.ts'
@@ -34,6 +35,8 @@ export interface CheckpointStore {
   commit(entryId: string, details?: Json): Answer<{ entry: HistoryEntry }>
   /** `left` are the paths that changed again after `apply`, and so were not put back. */
   revert(entryId: string): Answer<{ entry: HistoryEntry; left: string[] }>
+  /** Whether `recover` may have anything to do. It starts no worker. */
+  hasPendingRestore(): boolean
   /** At start-up: commits each restore that a dead process left pending if its chat part was done, or reverts it. */
   recover(
     chatWasDone?: (entry: HistoryEntry) => boolean | Promise<boolean>,
@@ -75,6 +78,7 @@ export function openCheckpointStore(options: StoreOptions): CheckpointStore {
     apply: (request) => client.call((engine) => engine.apply(request)),
     commit: (entryId, details) => client.call((engine) => engine.commit(entryId, details)),
     revert: (entryId) => client.call((engine) => engine.revert(entryId)),
+    hasPendingRestore: () => existsSync(pendingFlagIn(settings.folder)),
     async recover(chatWasDone = () => false) {
       const abandoned = await client.call((engine) => engine.adoptAbandoned())
       if (!abandoned.ok) return abandoned

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 
 const MB = 1024 * 1024
 
@@ -33,6 +33,9 @@ export interface StoreOptions extends Partial<Settings> {
   /** By default, `checkpoint-worker` beside this module, with the same extension. */
   workerUrl?: URL | string
 }
+
+/** This file exists for as long as any restore is pending, so that a start-up need not open the database. */
+export const pendingFlagIn = (folder: string) => join(folder, 'restore-pending')
 
 export function settingsOf(options: StoreOptions): Settings {
   const limit = (name: keyof Limits, most = Number.MAX_SAFE_INTEGER) => {

@@ -3,18 +3,12 @@ import { previewOf } from '../../workers/engine/cards/card-text.ts'
 import { outcomeOf } from '../../workers/engine/limits.ts'
 import type { Host } from '../features.ts'
 import type { EDIT_ENDPOINTS } from '../protocol/edits.ts'
-import { type Handlers, HostRefusal } from '../protocol/endpoint.ts'
-import { badRequest, reasonOf } from '../protocol/refusals.ts'
-import { type Deed, record } from './history.ts'
+import type { Handlers } from '../protocol/endpoint.ts'
+import { badRequest } from '../protocol/refusals.ts'
+import { record } from './history.ts'
+import { inject } from './inject.ts'
 import { revertEdit } from './revert.ts'
-import { branchWith, idleSession, inject, replaceInPlace } from './write.ts'
-
-const partlyInjected = (done: number, all: number, why: string) =>
-  new HostRefusal(
-    'partly-injected',
-    `Only the first ${done} of ${all} drafts were injected. ${why}`,
-    `${all} 份草稿中只注入了前 ${done} 份。${why}`,
-  )
+import { branchWith, idleSession, replaceInPlace } from './write.ts'
 
 export function editHandlers(host: Host): Handlers<typeof EDIT_ENDPOINTS> {
   return {
@@ -36,22 +30,7 @@ export function editHandlers(host: Host): Handlers<typeof EDIT_ENDPOINTS> {
         return { sessionId, swaps, entryId: await record(host, session, { subject, change: { swaps } }) }
       }),
 
-    'edits.inject': ({ sessionId, drafts }) =>
-      outcomeOf(async () => {
-        const session = await idleSession(host, sessionId)
-        const injectedTurns: number[] = []
-        const subject = previewOf(drafts[0]?.prompt || (drafts[0]?.reply ?? ''))
-        const deed: Deed = { variant: 'inject', subject, change: { injectedTurns } }
-        try {
-          await inject(session, drafts, injectedTurns)
-        } catch (error) {
-          if (!injectedTurns.length) throw error
-          await record(host, session, deed)
-          throw partlyInjected(injectedTurns.length, drafts.length, reasonOf(error))
-        }
-        return { sessionId, entryId: await record(host, session, deed) }
-      }),
-
+    'edits.inject': ({ sessionId, drafts }) => outcomeOf(() => inject(host, sessionId, drafts)),
     'edits.revert': ({ entryId }) => revertEdit(host, entryId),
   }
 }

@@ -20,7 +20,7 @@ export function changeOf({ details }: HistoryEntry): Change | undefined {
   return parsed.success ? parsed.output.change : undefined
 }
 
-export interface Deed extends Pick<Details, 'chat' | 'subject' | 'variant'> {
+interface Deed extends Pick<Details, 'chat' | 'subject' | 'variant'> {
   change?: Change
   undoes?: string
 }

@@ -1,14 +1,11 @@
-// The three ways in which edits and drafts enter a session. Each throws the engine's `Refused` before it writes.
-import { type Batch, type DraftTurn, draftProblem } from '../../workers/engine/api/edits.ts'
-import { modelOf } from '../../workers/engine/branch/cut.ts'
+// The two ways in which edits enter a session. Each throws the engine's `Refused` before it writes.
+import type { Batch } from '../../workers/engine/api/edits.ts'
 import { dataOf } from '../../workers/engine/branch/turns.ts'
 import { editEvents } from '../../workers/engine/edits/apply.ts'
-import { refuseOn } from '../../workers/engine/edits/content.ts'
-import { draftEvents } from '../../workers/engine/edits/draft-turns.ts'
 import { messageIn } from '../../workers/engine/api/edit-mark.ts'
 import { LiveContext, type Replacement } from '../../workers/engine/edits/in-place.ts'
 import { dialectOf } from '../../workers/engine/format/versions.ts'
-import type { LiveSession, LoggedEvent, PlannedEvent } from '../adapter.ts'
+import type { LiveSession, LoggedEvent } from '../adapter.ts'
 import { checkWritable, createBranch } from '../attempts/branch.ts'
 import type { Host } from '../features.ts'
 import { busy } from '../protocol/refusals.ts'
@@ -46,28 +43,4 @@ export function branchWith(host: Host, session: LiveSession, batch: Batch) {
     // The title is left to the seed, because the old one may repeat what was removed.
     return createBranch(host, { kind: 'edit', turn: firstTurnOf(source.events, batch), source, seed, title: null })
   })
-}
-
-/** Adds the number of each turn to `turns`, so that those written can be reverted even if DSH fails on a later one. */
-export async function inject(session: LiveSession, drafts: DraftTurn[], turns: number[]) {
-  const dialect = dialectOf(session.header.version)
-  for (const draft of drafts) refuseOn(draftProblem(draft))
-  const starts = new Map<number, number>()
-  const planOf =
-    (draft: DraftTurn) =>
-    ({ turn, seq }: { turn: number; seq: number }) => {
-      starts.set(turn, seq)
-      const place = { turn, route: modelOf(session.events()), isFirst: session.surface().length === 0 }
-      return draftEvents(draft, place, dialect).map(({ type, data, callAt }): PlannedEvent => {
-        if (callAt !== undefined) return { type, data, surfaceOp: 'append', sourceEventSeqs: [seq + callAt] }
-        const citesNoChunks = type === 'assistant/message' && dialect.hasChunkEvents && { sourceEventSeqs: [] }
-        return type.endsWith('/message') ? { type, data, surfaceOp: 'append', ...citesNoChunks } : { type, data }
-      })
-    }
-  try {
-    await session.appendInCarrierTurn(...drafts.map(planOf))
-  } finally {
-    const events = session.events()
-    for (const [turn, seq] of starts) if (events[seq]?.type === 'step/start') turns.push(turn)
-  }
 }

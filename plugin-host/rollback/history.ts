@@ -67,6 +67,8 @@ export function itemsOf(entries: HistoryEntry[]) {
   })
 }
 
+export const isUndoable = ({ kind, state }: HistoryItem) => kind !== 'revert' && state !== 'undone'
+
 /** The entries of restores that the session took part in, newest first. */
 export async function restoresOf({ checkpoints }: Host, sessionId: string) {
   const { entries } = await must(checkpoints.history())

@@ -1,20 +1,19 @@
 // Previews, and carrying one out: the files first, then the chat, and the files back if the chat fails.
-import { dataOf } from '../../workers/engine/branch/turns.ts'
 import { overlap, realPath } from '../checkpoints/paths.ts'
-import type { HistoryEntry, Plan } from '../checkpoints/types.ts'
+import type { Plan } from '../checkpoints/types.ts'
 import type { Host } from '../features.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import { reasonOf } from '../protocol/refusals.ts'
 import type { Applied, Blocker, Decision, Intent, Preview } from '../protocol/rollback.ts'
 import { attemptAsync } from '../warn.ts'
 import { capped, nameOf } from './excerpts.ts'
-import { addToHistory, type Details, detailsOf, stored } from './history.ts'
+import { addToHistory, type Details, stored } from './history.ts'
 import { tellModel } from './note.ts'
 import { type Operation, resend, switchTo, undo } from './operations.ts'
+import { recoverRestores } from './recover.ts'
 import { blocked, expired, hostRefusalOf, must, notPutBack, nothingChosen } from './refusals.ts'
 import { revert } from './revert.ts'
 import { isInTurn } from './stretches.ts'
-import { Watcher } from './watcher.ts'
 
 const HELD_PREVIEWS = 16
 
@@ -42,26 +41,14 @@ const sessionsNamedIn = ({ kept, files }: Plan) =>
 
 export class Rollbacks {
   readonly #host: Host
-  readonly #watcher: Watcher
   readonly #previews = new Map<string, { operation: Operation; plan?: Plan }>()
 
   constructor(host: Host) {
     this.#host = host
-    this.#watcher = new Watcher(host.dsh, host.checkpoints)
-  }
-
-  /** Settles the restores that a killed process left half done. No turn starts on half-restored files. */
-  recover() {
-    return this.#watcher.alone(() =>
-      attemptAsync('recovering a restore', async () => {
-        const { restores } = await must(this.#host.checkpoints.recover((entry) => this.#chatWasDone(entry)))
-        for (const restore of restores) if (!restore.ok) throw hostRefusalOf(restore)
-      }),
-    )
   }
 
   async preview(intent: Intent): Promise<Preview> {
-    await this.recover()
+    await this.#host.watcher.alone(() => recoverRestores(this.#host))
     const operation = await operationOf(this.#host, intent)
     const { plan, noFiles } = await planOf(operation)
     const id = crypto.randomUUID()
@@ -77,7 +64,7 @@ export class Rollbacks {
   }
 
   apply({ previewId, chat: withChat, files }: Decision): Promise<Applied> {
-    return this.#watcher.alone(async () => {
+    return this.#host.watcher.alone(async () => {
       const held = this.#previews.get(previewId)
       if (!held || (files.length > 0 && !held.plan)) throw expired()
       const operation = withChat ? held.operation : { ...held.operation, chat: undefined }
@@ -136,23 +123,12 @@ export class Rollbacks {
     return applied
   }
 
-  async #chatWasDone(entry: HistoryEntry) {
-    const proof = detailsOf(entry)?.proof
-    const log = proof && (await this.#host.dsh.read(proof.sessionId).catch(() => undefined))
-    if (!log || !proof.messageId) return Boolean(log)
-    return log.events.some((event) =>
-      [dataOf(event, 'user/message'), ...(dataOf(event, 'agent/inbox/spliced')?.inserted ?? [])].some(
-        (message) => message?.id === proof.messageId,
-      ),
-    )
-  }
-
   /** The store knows of turns in every process. Only DSH knows of jobs, and of turns that began before the plugin did. */
   async #blockers(workspace: string, runningIds: string[]) {
-    const { dsh } = this.#host
+    const { dsh, watcher } = this.#host
     const nearby = dsh.liveSessions().filter(({ header: { cwd } }) => cwd && overlap(realPath(cwd), workspace))
     const inTurn = nearby.filter((session) => !session.isIdle() && isInTurn(session.events()))
-    const rootIds = new Set([...runningIds, ...inTurn.map((session) => this.#watcher.rootOf(session).id)])
+    const rootIds = new Set([...runningIds, ...inTurn.map((session) => watcher.rootOf(session).id)])
     const turns = [...rootIds].map(async (id): Promise<Blocker> => {
       const root = dsh.live(id)
       return { kind: root && !isInTurn(root.events()) ? 'subagent' : 'session', name: await nameOf(dsh, id) }

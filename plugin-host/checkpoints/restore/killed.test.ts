@@ -24,7 +24,13 @@ async function killable() {
   }
   const store = openCheckpointStore({ folder: rig.folder })
   onTestFinished(() => store.close())
-  const recover = async () => must(await store.recover(() => rig.exists('../chat'))).restores.map(must)
+  async function recover() {
+    // As DSH does at start-up.
+    if (!store.hasPendingRestore()) return []
+    const { restores } = must(await store.recover(() => rig.exists('../chat')))
+    expect(store.hasPendingRestore()).toBe(false)
+    return restores.map(must)
+  }
   return { rig, before, after: rig.tree(), wasKilledAt, recover }
 }
 

@@ -1,4 +1,4 @@
-import { unlinkSync } from 'node:fs'
+import { rmSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DiskView } from '../capture/disk-view.ts'
 import type { Scanner } from '../capture/scanner.ts'
@@ -49,8 +49,10 @@ function wayBack({ changes }: Journal, disk: DiskView) {
 export class Restorer {
   readonly #storage: Storage
   readonly #scanner: Scanner
+  readonly #flag: string
 
-  constructor(storage: Storage, scanner: Scanner) {
+  constructor(storage: Storage, scanner: Scanner, flag: string) {
+    this.#flag = flag
     this.#storage = storage
     this.#scanner = scanner
   }
@@ -70,11 +72,13 @@ export class Restorer {
     }
   }
 
-  commit(id: string, details: Json | undefined) {
-    return this.#storage.transaction(() => {
+  async commit(id: string, details: Json | undefined) {
+    const committed = await this.#storage.transaction(() => {
       const journal = this.#pending(id)
       return saveJournal(this.#storage, { ...journal, state: 'done', details: details ?? journal.details })
     }, DURABLE)
+    await this.#lowerFlag()
+    return committed
   }
 
   /** If this fails too, the restore stays in the history as interrupted, with its rescue copy. */
@@ -94,17 +98,26 @@ export class Restorer {
       await this.#storage.transaction(() => saveJournal(this.#storage, { ...journal, state: 'interrupted' }), DURABLE)
       const cause = refusalOf(error).message.replace(/\.$/, '')
       throw new Refused('failed', `Not all files could be put back (${cause}). Undo this restore from the history.`)
+    } finally {
+      await this.#lowerFlag()
     }
   }
 
   /** Takes over the restores that dead processes left pending. */
-  adoptAbandoned() {
+  async adoptAbandoned() {
+    await this.#lowerFlag()
     const { owners } = this.#storage
     return this.#storage.transaction(() =>
       pendingJournals(this.#storage)
         .filter(({ owner }) => !owners.isAlive(owner))
         .map((journal) => saveJournal(this.#storage, { ...journal, owner: owners.self })),
     )
+  }
+
+  /** Under the write lock, so that no other process raises it meanwhile. A flag that stays up only slows one start. */
+  #lowerFlag() {
+    const lower = () => pendingJournals(this.#storage).length === 0 && rmSync(this.#flag, { force: true })
+    return this.#storage.transaction(lower).catch(() => undefined)
   }
 
   #pending(id: string) {
@@ -147,6 +160,7 @@ export class Restorer {
     }
     this.#storage.objects.verify(contentHashes(changes.flatMap(({ from, to }) => [from, to])))
     const entry = { action, workspace, undoes, sessionId: request.sessionId, details: request.details }
+    writeFileSync(this.#flag, '', { mode: 0o600, flush: true })
     return addJournal(this.#storage, entry, 'pending', changes)
   }
 }

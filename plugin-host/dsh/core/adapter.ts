@@ -6,7 +6,7 @@ import { cannotLoad, failed, reasonOf } from '../../protocol/refusals.ts'
 import { attempt, attemptAsync } from '../../warn.ts'
 import { type Agent, type Context, type DshWorkspace, eventsOf, headerOf, type StoredLog } from './api.ts'
 import { archiveOf } from './archive.ts'
-import { Carriers } from './carriers.ts'
+import { dropStrayMarkers } from './carriers.ts'
 import { factsOf } from './facts.ts'
 import { liveSession } from './live-session.ts'
 import { acceptsImages } from './new-agent.ts'
@@ -33,8 +33,8 @@ type Particular = 'name' | 'formatVersion' | 'chosenModel' | 'models' | 'serveCa
 const dshHome = () => resolve((process.env.DSH_HOME?.trim() || '~/.dsh').replace(/^~(?=$|[/\\])/, homedir))
 
 export function coreAdapter(ctx: Context, access: SessionAccess): Omit<HostAdapter, Particular> {
-  const carriers = new Carriers(ctx)
-  const sessionOf = (agent: Agent) => liveSession(ctx, carriers, agent)
+  dropStrayMarkers(ctx)
+  const sessionOf = (agent: Agent) => liveSession(ctx, agent)
 
   function live(sessionId: string) {
     const agent = ctx.agents.get(sessionId)

@@ -23,63 +23,92 @@ function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
   for (const { type, data, ...surface } of planned) session.append(type, data, surface)
 }
 
-/** A turn without a step does not go on to the queue. */
-function startWaitingPrompt(agent: Agent) {
-  const last = agent.inbox.nextTurn.at(-1)
-  if (agent.status === 'idle' && last && agent.inbox.remove(last.id)) agent.followup(last)
+/** What waits in the queue, or arrives there, while we fill turns. It follows the last of them. */
+class SetAside {
+  readonly #agent: Agent
+  readonly #notes: Message[] = []
+  readonly #prompts: Message[] = []
+
+  constructor(agent: Agent) {
+    this.#agent = agent
+  }
+
+  /** Takes messages that were meant for the next step. */
+  add(messages: readonly Message[]) {
+    for (const message of messages) (isNote(message) ? this.#notes : this.#prompts).push(message)
+  }
+
+  emptyQueue() {
+    const { inbox } = this.#agent
+    const taken = (queue: readonly Message[]) => [...queue].filter(({ id }) => inbox.remove(id))
+    this.add(taken(inbox.nextStep))
+    this.#prompts.push(...taken(inbox.nextTurn))
+  }
+
+  /** A turn without a step does not go on to the queue, so the latest arrivals too are sent anew. */
+  giveBack() {
+    this.emptyQueue()
+    for (const note of this.#notes) this.#agent.inject(note)
+    for (const prompt of this.#prompts) this.#agent.followup(prompt)
+  }
 }
 
-/** Keeps markers from the model. `fill` runs if a marker has the turn to itself. */
-function intercept(ctx: Context, isMarker: (id: string) => boolean, fill?: (turn: number) => void) {
+/** Keeps markers from the model. `enter` is given the other messages, and returns those that go on. */
+function intercept(
+  ctx: Context,
+  isMarker: (id: string) => boolean,
+  enter: (others: Message[], turn: number) => Message[],
+) {
   function listener({ messages, turn }: PreStep, next: () => Promise<unknown>) {
     const others = messages.filter(({ id }) => !isMarker(id))
-    if (others.length === messages.length) return next()
-    // With another message DSH opens a step of its own, whose number would collide with ours.
-    if (!others.length) fill?.(turn)
-    return { kind: 'enter', messages: others }
+    return others.length === messages.length ? next() : { kind: 'enter', messages: enter(others, turn) }
   }
   return ctx.on('agent/pre-step', listener, { prepend: true })
 }
 
-export class Carriers {
-  readonly #ctx: Context
+/** A marker that a crash left in the queue has no job, and must not reach the model either. */
+export const dropStrayMarkers = (ctx: Context) =>
+  intercept(
+    ctx,
+    (id) => id.startsWith(MARKER_PREFIX),
+    (others) => others,
+  )
 
-  constructor(ctx: Context) {
-    this.#ctx = ctx
-    // A marker that a crash left in the queue has no job, and must not reach the model either.
-    intercept(ctx, (id) => id.startsWith(MARKER_PREFIX))
-  }
-
-  async run(agent: Agent, plan: Plan) {
-    const id = MARKER_PREFIX + crypto.randomUUID()
-    // Stays a refusal if the turn is stopped before its first step.
-    let failure = busy() as Error | undefined
-    // Added now, it comes ahead of every other listener, so that none can add a message to its answer.
-    const stop = intercept(
-      this.#ctx,
-      (other) => other === id,
-      (turn) => {
-        try {
-          append(this.#ctx, agent, turn, plan)
-          failure = undefined
-        } catch (error) {
-          failure = error as Error
-        }
-      },
-    )
-    // Notes for the model's next request, such as a change of mode, would be taken up with the marker.
-    const notes = agent.inbox.nextStep.filter(isNote)
+async function carry(ctx: Context, agent: Agent, plan: Plan, aside: SetAside) {
+  const id = MARKER_PREFIX + crypto.randomUUID()
+  // Stays a refusal if the turn is stopped before its first step.
+  let failure = busy() as Error | undefined
+  function fill(others: Message[], turn: number) {
+    // With another message DSH would open a step of its own, whose number would collide with ours.
+    aside.add(others)
     try {
-      for (const note of notes) agent.inbox.remove(note.id)
-      const source = dialectOf(agent.session.header.version).pluginSource('message-forge')
-      agent.followup({ id, role: 'user', content: [textBlock('Message Forge')], source })
-      await agent.whenIdle()
-    } finally {
-      stop()
-      agent.inbox.remove(id)
-      for (const note of notes) agent.inject(note)
+      append(ctx, agent, turn, plan)
+      failure = undefined
+    } catch (error) {
+      failure = error as Error
     }
-    startWaitingPrompt(agent)
-    if (failure) throw failure
+    return []
+  }
+  // Added now, it comes ahead of every other listener, so that none can add a message to its answer.
+  const stop = intercept(ctx, (other) => other === id, fill)
+  try {
+    aside.emptyQueue()
+    const source = dialectOf(agent.session.header.version).pluginSource('message-forge')
+    agent.followup({ id, role: 'user', content: [textBlock('Message Forge')], source })
+    await agent.whenIdle()
+  } finally {
+    stop()
+    agent.inbox.remove(id)
+  }
+  if (failure) throw failure
+}
+
+/** Gives each plan a turn, with no other turn in between. */
+export async function runCarriers(ctx: Context, agent: Agent, plans: Plan[]) {
+  const aside = new SetAside(agent)
+  try {
+    for (const plan of plans) await carry(ctx, agent, plan, aside)
+  } finally {
+    aside.giveBack()
   }
 }

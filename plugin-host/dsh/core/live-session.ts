@@ -2,9 +2,9 @@ import { isKnownVersion } from '../../../workers/engine/format/versions.ts'
 import type { LiveSession } from '../../adapter.ts'
 import { busy, unknownFormat } from '../../protocol/refusals.ts'
 import { type Agent, type Context, eventsOf, headerOf } from './api.ts'
-import { type Carriers, isNote } from './carriers.ts'
+import { isNote, runCarriers } from './carriers.ts'
 
-export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): LiveSession {
+export function liveSession(ctx: Context, agent: Agent): LiveSession {
   const { id, session } = agent
   const isIdle = () => agent.status === 'idle' && !agent.inbox.nextTurn.length && agent.inbox.nextStep.every(isNote)
   async function flush() {
@@ -46,11 +46,8 @@ export function liveSession(ctx: Context, carriers: Carriers, agent: Agent): Liv
       return running
     },
     async appendInCarrierTurn(...plans) {
-      // No wait for the disk lies between two turns, so no prompt can arrive there.
-      for (const plan of plans) {
-        if (!isIdle()) throw busy()
-        await carriers.run(writable(), plan)
-      }
+      if (!isIdle()) throw busy()
+      await runCarriers(ctx, writable(), plans)
       await flush()
     },
   }

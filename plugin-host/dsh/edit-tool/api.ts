@@ -93,9 +93,8 @@ export interface Services {
   fs: FileService
   tools: { get(name: string, scope: object): Tool | undefined }
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
-  loader: { await?(): Promise<void> }
   agentPresets: {
-    standingKeyFor?(): Promise<object>
+    standingKeyFor?(presetId?: string): Promise<object>
     serviceFor?<Name extends keyof Services>(agent: Agent, name: Name): Services[Name] | undefined
   }
   sandboxPolicy: { resolve(request: { session: Session }): SandboxPolicy }
@@ -117,6 +116,7 @@ interface Events {
 }
 
 export interface Context {
+  inject(services: (keyof Services)[], use: (ctx: Context) => void): unknown
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Dispose
   emit(name: 'fs/observed', target: Target, observation: Observation, actor: Execution): void

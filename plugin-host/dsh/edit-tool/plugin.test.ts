@@ -37,6 +37,7 @@ function hostWith({ fs: overrides = {}, services = {}, systemPrompt = {}, hasWri
   onTestFinished(() => warn.mockRestore())
   apply({
     get: (name) => all[name],
+    inject: vi.fn(),
     on: vi.fn(),
     emit: vi.fn(),
     waterfall: vi.fn(),

@@ -1,15 +1,15 @@
 // The plugin's entry. It injects nothing and never throws, because either could keep DSH from starting.
-import { parseConfig } from '../../edit-tool/config.ts'
-import { Editor } from '../../edit-tool/editor.ts'
+import { type Config, parseConfig } from '../../edit-tool/config.ts'
 import { GUIDANCE } from '../../edit-tool/instructions.ts'
 import { messageOf } from '../../edit-tool/refusal.ts'
 import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
 import { Presenters } from './presenters.ts'
 import { tagReads } from './read-tags.ts'
+import type { Runner } from './runner.ts'
 import { Sessions } from './sessions.ts'
 import { editToolState } from './state.ts'
 import { defineEditTool } from './tool.ts'
-import { guardWrites } from './writer.ts'
+import { guardWrites } from './write-intents.ts'
 
 export const name = 'message-forge-edit-tool'
 
@@ -18,7 +18,7 @@ const GUIDANCE_ORDER = 102
 
 export function apply(ctx: Context, config?: unknown): void {
   try {
-    replaceEdit(ctx, new Editor(parseConfig(config)))
+    replaceEdit(ctx, parseConfig(config))
   } catch (error) {
     keepStock(error)
   }
@@ -30,10 +30,12 @@ function keepStock(error: unknown) {
   console.warn(`${name}: DSH's own edit tool stays in place: ${messageOf(error)}`)
 }
 
-function replaceEdit(ctx: Context, editor: Editor) {
+function replaceEdit(ctx: Context, config: Config) {
   const sessions = new Sessions(ctx)
   const mounted = new Map<Agent, Dispose[]>()
   const presenters = new Presenters(ctx)
+  let loading: Promise<Runner> | undefined
+  const runner = () => (loading ??= import('./runner.ts').then(({ createRunner }) => createRunner(config)))
 
   function unmount(agent: Agent) {
     for (const dispose of mounted.get(agent) ?? []) dispose()
@@ -42,6 +44,10 @@ function replaceEdit(ctx: Context, editor: Editor) {
 
   /** A tool on the agent's own context wins over its preset's. With ours taken off, the lookup finds the preset's. */
   function mount(agent: Agent) {
+    function giveUp(error: unknown) {
+      unmount(agent)
+      keepStock(error)
+    }
     try {
       unmount(agent)
       const [stock, write] = ['edit', 'write'].map((tool) => ctx.get('tools')?.get(tool, agent))
@@ -51,25 +57,28 @@ function replaceEdit(ctx: Context, editor: Editor) {
       if (missing) throw new Error(`the file service has no ${missing}()`)
 
       const { tools, systemPrompt } = agent.ctx
-      const disposers = [tools.register(defineEditTool(editor, sessions, agent, stock))]
+      const disposers = [tools.register(defineEditTool(config, runner, sessions, agent, stock))]
       mounted.set(agent, disposers)
       const order = systemPrompt.getSectionOrder?.('TOOL_EDIT') ?? GUIDANCE_ORDER
       disposers.push(systemPrompt.section({ name: 'tool:edit', order, text: GUIDANCE }))
       presenters.lendTo(stock)
+      runner().catch(giveUp)
     } catch (error) {
-      unmount(agent)
-      keepStock(error)
+      giveUp(error)
     }
   }
 
   guardWrites(ctx)
-  tagReads(ctx, editor, sessions, (agent) => mounted.has(agent))
+  tagReads(ctx, runner, sessions, (agent) => mounted.has(agent))
   Object.assign(editToolState, { isLoaded: true, problem: undefined })
   ctx.effect(() => () => {
     editToolState.isLoaded = false
     for (const agent of [...mounted.keys()]) unmount(agent)
     presenters.takeBack()
-    return editor.dispose()
+    return loading?.then(
+      (loaded) => loaded.dispose(),
+      () => undefined,
+    )
   })
   ctx.on('agent/created', ({ agent }) => mount(agent))
   ctx.on('agent/disposed', ({ agent }) => void mounted.delete(agent))

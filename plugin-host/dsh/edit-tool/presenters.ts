@@ -10,15 +10,19 @@ export class Presenters {
   #takenBack = false
 
   constructor(ctx: Context) {
-    // After a restart, the page shows the last session before any agent exists.
-    const lendToDefaultPreset = async () => {
-      await ctx.get('loader')?.await?.()
-      const scope = await ctx.get('agentPresets')?.standingKeyFor?.()
-      const stock = scope && ctx.get('tools')?.get('edit', scope)
-      if (stock) this.lendTo(stock)
-    }
-    // DSH reports a broken preset itself, when a session uses it.
-    lendToDefaultPreset().catch(() => undefined)
+    // DSH asks for a preset's key just before it draws such a session. Asking ourselves would mount the preset.
+    ctx.inject(['agentPresets'], (ready) => {
+      const presets = ready.get('agentPresets')
+      const keyFor = presets?.standingKeyFor?.bind(presets)
+      if (!presets || !keyFor) return
+      presets.standingKeyFor = async (presetId) => {
+        const scope = await keyFor(presetId)
+        const stock = ctx.get('tools')?.get('edit', scope)
+        if (stock) this.lendTo(stock)
+        return scope
+      }
+      ready.effect(() => () => Reflect.deleteProperty(presets, 'standingKeyFor'))
+    })
   }
 
   lendTo(stock: Tool): void {

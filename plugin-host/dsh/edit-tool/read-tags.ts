@@ -1,22 +1,25 @@
-import type { Editor, ReadLine } from '../../edit-tool/editor.ts'
+import type { ReadLine } from '../../edit-tool/editor.ts'
 import { isRecord } from '../../edit-tool/request.ts'
 import type { Agent, Context, Execution } from './api.ts'
+import type { Runner } from './runner.ts'
 import type { Sessions } from './sessions.ts'
-import { openWorkspace } from './workspace.ts'
 
-/** Tagging means loading the whole file, which paging through a huge log should not pay for. */
-const MAX_TAGGED_MIB = 16
 const CONTENT_OPENS = '\n<content>\n'
 
 /** Puts `[path#TAG]` above the lines of each `read` result, inside the wrapper that DSH's UI looks for. */
-export function tagReads(ctx: Context, editor: Editor, sessions: Sessions, hasTool: (agent: Agent) => boolean): void {
+export function tagReads(
+  ctx: Context,
+  runner: () => Promise<Runner>,
+  sessions: Sessions,
+  hasTool: (agent: Agent) => boolean,
+): void {
   async function headerFor(agent: Agent, exec: Execution, value: unknown, text: string) {
     if (!isRecord(value) || typeof value.path !== 'string' || !Array.isArray(value.lines)) return undefined
     const call = sessions.callOf(agent, exec)
     // Another plugin may have cut the result short, and then the model does not see every line of the value.
     const rows = new Set(text.split('\n'))
     const lines = (value.lines as ReadLine[]).filter((line) => rows.has(`${line.number}: ${line.text}`))
-    return editor.afterRead(value.path, lines, await openWorkspace(call, MAX_TAGGED_MIB), call.memory)
+    return (await runner()).afterRead(call, value.path, lines)
   }
 
   ctx.on('tools/post-execute', async (exec, result, next) => {

@@ -1,7 +1,4 @@
 import type { DshFacts } from '../../adapter.ts'
 
-// The edit tool is a bundle of its own, so the status panel cannot share a variable with it.
-const KEY = Symbol.for('message-forge.edit-tool')
-const holder = globalThis as { [KEY]?: DshFacts['editTool'] }
-
-export const editToolState = (holder[KEY] ??= { isLoaded: false })
+/** The edit tool is a plugin of its own, and tells the status panel of itself here. */
+export const editToolState: DshFacts['editTool'] = { isLoaded: false }

@@ -1,11 +1,12 @@
-import type { Editor, EditResult } from '../../edit-tool/editor.ts'
+import type { Config } from '../../edit-tool/config.ts'
+import type { EditResult } from '../../edit-tool/editor.ts'
 import { describeTool, parametersOf } from '../../edit-tool/instructions.ts'
 import { isRecord } from '../../edit-tool/request.ts'
 import type { Agent, Execution, Tool, ToolResult } from './api.ts'
 import { toToolError } from './errors.ts'
 import { presentCall, presentResult } from './presentation.ts'
+import type { Runner } from './runner.ts'
 import type { Sessions } from './sessions.ts'
-import { openWorkspace } from './workspace.ts'
 
 const ESCALATION_FIELDS = ['sandbox_permissions', 'justification']
 
@@ -23,8 +24,13 @@ const escalationFieldsOf = <Value>(fields: Record<string, Value> = {}) =>
   Object.entries(fields).filter(([name, value]) => ESCALATION_FIELDS.includes(name) && value != null)
 
 /** The definition that stands in for one agent's stock `edit`. */
-export function defineEditTool(editor: Editor, sessions: Sessions, agent: Agent, stock: Tool): object {
-  const { mode } = editor.config
+export function defineEditTool(
+  { mode }: Config,
+  runner: () => Promise<Runner>,
+  sessions: Sessions,
+  agent: Agent,
+  stock: Tool,
+): object {
   const own = parametersOf(mode)
   const properties = { ...own.properties, ...Object.fromEntries(escalationFieldsOf(stock.parameters?.properties)) }
   const reports = new WeakMap<Execution, string>()
@@ -42,7 +48,7 @@ export function defineEditTool(editor: Editor, sessions: Sessions, agent: Agent,
         const escalation = escalationFieldsOf(isRecord(args) ? args : {})
         const call = sessions.callOf(exec.agent ?? agent, exec)
         if (escalation.length) call.escalation = Object.fromEntries(escalation)
-        const result = await editor.edit(args, await openWorkspace(call), call.memory)
+        const result = await (await runner()).edit(call, args)
         reports.set(exec, result.report)
         return result
       } catch (error) {

@@ -2,27 +2,11 @@ import { chmod, unlink } from 'node:fs/promises'
 import { folderCleanup, permissionsOf, setAside } from '../../edit-tool/local-disk.ts'
 import { during, Refusal } from '../../edit-tool/refusal.ts'
 import type { Performed, Place, Step } from '../../edit-tool/workspace.ts'
-import type { Context, Execution, SandboxPolicy, Target, WriteIntent } from './api.ts'
+import type { Execution, SandboxPolicy, Target, WriteIntent } from './api.ts'
 import type { Call } from './call.ts'
 import { codeOf, refuse, toRefusal } from './errors.ts'
 import { checkSandbox, policyFor } from './sandbox.ts'
-
-const intents = new WeakMap<Execution, WriteIntent>()
-
-/**
- * Makes stock `write` expect the very version that an edit was planned on. Alone, it expects the version last read,
- * which a recovered stale tag is past, or no version at all where there is no read-first policy.
- */
-export function guardWrites(ctx: Context): void {
-  ctx.on(
-    'fs/write-intent',
-    async (_target, actor, next) => {
-      const usual = await next()
-      return (actor && intents.get(actor)) ?? usual
-    },
-    { prepend: true },
-  )
-}
+import { intents } from './write-intents.ts'
 
 function localPathOf({ localPath }: Place): string {
   if (localPath) return localPath

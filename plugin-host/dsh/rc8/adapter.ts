@@ -1,5 +1,5 @@
 // The Host adapter for DSH 0.1.0-rc.8.
-import sirv from 'sirv'
+import type { RequestHandler } from 'sirv'
 import type { HostAdapter } from '../../adapter.ts'
 import { cannotLoad, failed } from '../../protocol/refusals.ts'
 import { CORE_SERVICES, coreAdapter } from '../core/adapter.ts'
@@ -35,12 +35,14 @@ export function createAdapter(ctx: Context): HostAdapter {
     },
     serveApp(folder) {
       // sirv lists the folder once, and serves only what is on that list.
-      const serve = sirv(folder, { etag: true, maxAge: 0 })
+      let serving: Promise<RequestHandler> | undefined
       ctx.effect(() =>
         ctx.webServer.register({
           kind: 'prefix',
           path: APP_PATH,
-          handler(request, response) {
+          async handler(request, response) {
+            serving ??= import('sirv').then((sirv) => sirv.default(folder, { etag: true, maxAge: 0 }))
+            const serve = await serving
             request.url = request.url?.slice(APP_PATH.length)
             serve(request, response)
           },

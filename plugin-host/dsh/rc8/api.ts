@@ -28,7 +28,7 @@ export interface Context extends CoreContext {
     register(route: {
       kind: 'prefix'
       path: string
-      handler(request: IncomingMessage, response: ServerResponse): void
+      handler(request: IncomingMessage, response: ServerResponse): Promise<void>
     }): () => void
   }
 }

@@ -18,6 +18,8 @@ export interface LoggedTurn {
   end?: number
   /** What a person sent to start it. A turn of a goal, a schedule or a plugin has none. */
   prompt?: Message
+  /** DSH opened it for us to fill. */
+  isCarrier?: boolean
   /** It holds more than its prompt: output of the model, or something the user said later. */
   hasContent: boolean
   /** The kind of its end reason. */
@@ -76,7 +78,8 @@ export function turnsOf(events: readonly LoggedEvent[]): LoggedTurn[] {
     const said = event.surfaceOp === 'append' ? dataOf(event, 'user/message') : undefined
     const reply = dataOf(event, 'assistant/message')
     if (event.type === 'step/start') open.steps++
-    if (claimed && !open.steps && !claimed.id.startsWith(MARKER_PREFIX)) opener ??= claimed
+    if (claimed?.id.startsWith(MARKER_PREFIX)) open.isCarrier = true
+    else if (claimed && !open.steps) opener ??= claimed
     if (said?.source.kind === 'user') {
       if (open.steps <= 1 && (!opener || opener.id === said.id)) opener = said
       else open.hasContent = true
