@@ -20,8 +20,8 @@ const TOP = { byte: 0, line: 0 }
 
 export interface ReadOptions {
   hints?: Hints
-  /** The sink ignores chunks, so a run of chunks may come as one entry without their text. */
-  skimsChunks?: boolean
+  /** The sink reads few texts, and chunks only through `format/stream.ts`, so both may wait to be parsed. */
+  skims?: boolean
 }
 
 export interface ReadLog<S> extends Mended {
@@ -36,7 +36,7 @@ export interface ReadLog<S> extends Mended {
 export async function readLog<S extends Sink>(
   input: Blob,
   makeSink: (header: Header) => S,
-  { hints = {}, skimsChunks = false }: ReadOptions,
+  { hints = {}, skims: maySkim = false }: ReadOptions,
   onProgress?: (fraction: number) => void,
 ): Promise<ReadLog<S>> {
   const { file, wrappers } = await unwrap(input)
@@ -44,8 +44,9 @@ export async function readLog<S extends Sink>(
     const report = new Report()
     const pieces: Piece[] = []
     const pass = new LogPass({ hints, lessons, report, makeSink })
-    const scanned = scanOnAnyCore(file, skimsChunks && !lessons.tangled)
-    const inFileOrder = readRows({ scanned, fileBytes: file.size, report, pieces, onProgress })
+    const skims = maySkim && !lessons.tangled && !lessons.strayChunks
+    const scanned = scanOnAnyCore(file, skims)
+    const inFileOrder = readRows({ scanned, fileBytes: file.size, skims, report, pieces, onProgress })
     try {
       for await (const rows of lessons.tangled
         ? untangle(inFileOrder, new PieceReader(file, pieces), report)

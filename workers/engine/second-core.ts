@@ -5,7 +5,7 @@ import { decodePiece } from './container/piece-reader.ts'
 import { type Piece, type Scanned, scanPieces } from './container/scan.ts'
 import { encodeFrame } from './container/zstd.ts'
 import { KIB, outcomeOf, Refused } from './limits.ts'
-import { type ChunkRun, skimChunks } from './rows/skim.ts'
+import { type ChunkRun, findChunkRuns } from './rows/chunk-runs.ts'
 
 /** Below this, starting a worker costs more than it saves. */
 const LARGE_FILE_BYTES = 2048 * KIB
@@ -13,19 +13,23 @@ const PIECES_AHEAD = 8
 
 export type Skimmed = Scanned & { runs?: ChunkRun[] }
 
+async function* scan(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
+  for await (const scanned of scanPieces(file))
+    yield skims ? { ...scanned, runs: findChunkRuns(scanned.text) } : scanned
+}
+
 /** `started` settles once the engine has started in this worker. */
 function jobsOf(started: Promise<void>) {
-  const scans = new Map<number, AsyncGenerator<Scanned>>()
+  const scans = new Map<number, AsyncGenerator<Skimmed>>()
   return {
-    open: (id: number, file: Blob) => void scans.set(id, scanPieces(file)),
+    open: (id: number, file: Blob, skims: boolean) => void scans.set(id, scan(file, skims)),
     close: (id: number) => void scans.delete(id),
 
-    async next(id: number, skims: boolean) {
+    async next(id: number) {
       await started
       const outcome = await outcomeOf(async (): Promise<Skimmed | undefined> => {
         const result = await scans.get(id)?.next()
-        if (result?.done !== false) return undefined
-        return { ...result.value, runs: skims ? skimChunks(result.value.text) : undefined }
+        return result?.done === false ? result.value : undefined
       })
       return transfer(outcome, outcome.ok && outcome.value ? [outcome.value.text.buffer] : [])
     },
@@ -62,13 +66,13 @@ const secondCoreFor = (file: Blob) => (file.size >= LARGE_FILE_BYTES ? connect?.
 export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
   const jobs = secondCoreFor(file)
   if (!jobs) {
-    yield* scanPieces(file)
+    yield* scan(file, skims)
     return
   }
   const id = ++scanCount
-  void jobs.open(id, file)
+  void jobs.open(id, file, skims)
   const ask = () => {
-    const answer = jobs.next(id, skims)
+    const answer = jobs.next(id)
     // A failure reaches the reader in its turn, or not at all if reading stops first.
     answer.catch(() => undefined)
     return answer

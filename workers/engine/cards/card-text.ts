@@ -2,6 +2,7 @@
 import type { Attachment, CardKind, CardPart } from '../api/types.ts'
 import type { Block } from '../format/events.ts'
 import { isList, isObject, type JsonObject } from '../rows/json.ts'
+import { unreadTextOf } from '../rows/unread-text.ts'
 
 const PREVIEW_CHARS = 200
 
@@ -25,7 +26,8 @@ export const previewOfArguments = (json: string) =>
 
 export function previewOfBlocks(blocks: Block[]): string {
   for (const block of blocks) {
-    const preview = 'text' in block && typeof block.text === 'string' ? previewOf(block.text) : ''
+    const text = unreadTextOf(block)?.start ?? ('text' in block && block.text)
+    const preview = typeof text === 'string' ? previewOf(text) : ''
     if (preview) return preview
   }
   return previewOf(

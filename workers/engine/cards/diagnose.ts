@@ -17,7 +17,7 @@ class TitleSink {
 /** The verdict of `indexLog` without its cards, for checking many logs. */
 export function diagnoseLog(file: Blob, options: ReadOptions = {}): Promise<Outcome<Diagnosis>> {
   return outcomeOf(async () => {
-    const read = await readLog(file, () => new TitleSink(), { ...options, skimsChunks: true })
+    const read = await readLog(file, () => new TitleSink(), { ...options, skims: true })
     return { header: read.header, title: read.sink.title, events: read.events, ...verdictOf(read) }
   })
 }

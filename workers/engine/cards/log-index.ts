@@ -79,12 +79,7 @@ function summarise(read: ReadLog<CardBuilder>, context: Card[]): LogSummary {
 export function indexLog(input: Blob, options: IndexOptions = {}): Promise<Outcome<LogIndex>> {
   return outcomeOf(async () => {
     const onProgress = (fraction: number) => options.onProgress?.({ phase: 'reading', fraction })
-    const read = await readLog(
-      input,
-      (header) => new CardBuilder(header),
-      { ...options, skimsChunks: true },
-      onProgress,
-    )
+    const read = await readLog(input, (header) => new CardBuilder(header), { ...options, skims: true }, onProgress)
     const { sink, surface, pieces, file } = read
     const request = sink.cards[sink.facts.request ?? -1]
     const context = [...(request ? [request] : []), ...surface.flatMap((seq) => sink.cardsOf(seq))].filter(

@@ -18,19 +18,22 @@ export class FrameWriter {
     this.#encodeFrame = encodeFrame
   }
 
-  write(row: Bytes | string) {
+  /** Writes the parts of a row, and ends its line. */
+  write(...parts: (Bytes | string)[]) {
     // One UTF-16 unit takes three bytes at most.
-    const atMost = typeof row === 'string' ? 3 * row.length : row.length
+    const atMost = parts.reduce((sum, part) => sum + (typeof part === 'string' ? 3 : 1) * part.length, 0)
     if (atMost >= FRAME_TEXT_BYTES) {
       this.#flush()
-      this.#addFrame(concat([typeof row === 'string' ? encodeText(row) : row, [NEWLINE]]))
+      this.#addFrame(concat([...parts.map((part) => (typeof part === 'string' ? encodeText(part) : part)), [NEWLINE]]))
       return
     }
-    if (typeof row === 'string') {
-      this.#length += this.#encoder.encodeInto(row, this.#text.subarray(this.#length)).written
-    } else {
-      this.#text.set(row, this.#length)
-      this.#length += row.length
+    for (const part of parts) {
+      if (typeof part === 'string') {
+        this.#length += this.#encoder.encodeInto(part, this.#text.subarray(this.#length)).written
+      } else {
+        this.#text.set(part, this.#length)
+        this.#length += part.length
+      }
     }
     this.#text[this.#length++] = NEWLINE
     if (this.#length >= FRAME_TEXT_BYTES) this.#flush()

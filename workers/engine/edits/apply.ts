@@ -32,7 +32,8 @@ async function applyWith<Written>(batch: Batch, write: (rewrite: Rewrite) => Pro
 /** A new session in the same format version. */
 export function editLog(file: Blob, batch: Batch, options: RewriteOptions = {}) {
   const header = { id: `session-edited-${randomId()}` }
-  return outcomeOf(() => applyWith(batch, (rewrite) => rewriteLog(file, { ...rewrite, header }, options)))
+  const reading = { ...options, skims: batch.scrubs.length === 0 }
+  return outcomeOf(() => applyWith(batch, (rewrite) => rewriteLog(file, { ...rewrite, header }, reading)))
 }
 
 /** Throws `Refused`. */

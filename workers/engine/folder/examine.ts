@@ -69,7 +69,7 @@ export const blankRow = (path: string, bytes = 0): SessionRow => ({
 export async function examine(path: string, file: Blob, hints: Hints): Promise<{ row: SessionRow; images: string[] }> {
   const row = blankRow(path, file.size)
   const outcome = await outcomeOf(() =>
-    readLog(file, (header) => new Facts(header, hints.projectFolder), { hints, skimsChunks: true }),
+    readLog(file, (header) => new Facts(header, hints.projectFolder), { hints, skims: true }),
   )
   if (!outcome.ok) return { row: { ...row, refusal: outcome.refusal }, images: [] }
   const { header, events, sink } = outcome.value

@@ -60,5 +60,5 @@ export async function liftTurns(file: Blob, donor: Outline, wanted: Set<number>,
     }
     return { lifted, add: (segment: Entry[]) => selection.segment(segment).forEach(addEntry) }
   }
-  return (await readLog(file, makeSink, { skimsChunks: true })).sink.lifted
+  return (await readLog(file, makeSink, { skims: true })).sink.lifted
 }

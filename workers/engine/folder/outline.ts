@@ -43,7 +43,7 @@ export async function outlineOf(file: Blob, hints: Hints = {}): Promise<Outline>
     }
     return { outline, add: (segment: Entry[]) => segment.forEach(addEntry) }
   }
-  const { header, sink } = await readLog(file, makeSink, { hints, skimsChunks: true })
+  const { header, sink } = await readLog(file, makeSink, { hints, skims: true })
   return { header, ...sink.outline }
 }
 

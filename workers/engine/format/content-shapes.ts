@@ -1,5 +1,6 @@
 // What DSH admits inside a message and a stream.
 import { isList, isName, isObject } from '../rows/json.ts'
+import { unreadTextOf } from '../rows/unread-text.ts'
 // prettier-ignore
 import { anyObject, anything, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, unread, variant, when } from './shape.ts'
 
@@ -34,7 +35,7 @@ export const block: Shape = variant(
 )
 
 const blockList = list((value, mending) =>
-  typeof value === 'string' ? { type: 'text', text: value } : block(value, mending),
+  typeof value === 'string' ? { type: 'text', text: value } : unreadTextOf(value) ? value : block(value, mending),
 )
 export const blocks: Shape = (value, mending) => blockList(typeof value === 'string' ? [value] : value, mending)
 

@@ -1,5 +1,5 @@
 // A reply's text is also in its stream: once in deltas, once in `block-end`. This reads and rewrites those copies.
-import { decodeText } from '../container/bytes.ts'
+import { rowsOfRun } from '../rows/chunk-runs.ts'
 import { sameJson } from '../rows/json.ts'
 import { type Block, type Entry, markChanged, type Reply, type StreamRecord } from './events.ts'
 
@@ -14,10 +14,7 @@ export interface StreamPart {
 function partsOfChunk(holder: Entry): StreamPart[] {
   if (holder.kind !== 'chunk') return []
   if (!holder.row.run) return [{ type: holder.type, record: holder.data, holder }]
-  const rows = decodeText(holder.row.run.lines)
-    .split('\n')
-    .map((line) => JSON.parse(line) as { type: string; data: StreamRecord })
-  return rows.map(({ type, data }) => ({ type, record: data, holder }))
+  return rowsOfRun(holder.row.run).map(({ type, data }) => ({ type, record: data, holder }))
 }
 
 export const partsOfChunks = (chunks: readonly Entry[]) => chunks.flatMap(partsOfChunk)

@@ -13,6 +13,8 @@ export const FORGE = 'dsh-message-forge'
 export interface Lessons {
   /** Seqs step back somewhere, so rows must be sorted first. */
   tangled?: true
+  /** Chunk rows stand in a version that has none, so each must be judged by itself. */
+  strayChunks?: true
   /** The first step needs a system message ahead of all others. */
   systemHead?: true
   /** The real fork boundary: the origin of its marker, or null for none. */

@@ -63,6 +63,7 @@ export class Intake {
       this.#context.report('row-broken', { row, type: '', origin: this.#expected }, {}, row.value)
       return undefined
     }
+    if (row.run && !this.#context.dialect.hasChunkEvents) throw new Relearn({ strayChunks: true })
     const entry = this.#number(row)
     const isKept = PACKED_TYPES.has(entry.type) ? this.#readPacked(entry) : this.#readEvent(entry)
     if (!isKept) return undefined

@@ -1,11 +1,13 @@
 import { type Block, type Entry, messageOf } from '../format/events.ts'
 import { rewriteStream } from '../format/stream.ts'
+import { unreadTextOf } from '../rows/unread-text.ts'
 import type { Context } from './context.ts'
 
 function mendBlocks(blocks: Block[]): boolean {
   let mended = false
   const wellFormed = (text: string) => (text.isWellFormed() ? text : ((mended = true), text.toWellFormed()))
   for (const block of blocks) {
+    if (unreadTextOf(block)) continue
     if (block.type === 'text' || block.type === 'reasoning') block.text = wellFormed(block.text)
     else if (block.type === 'tool-call') block.arguments = wellFormed(block.arguments)
     else if (block.type === 'tool-result' && mendBlocks(block.content)) mended = true

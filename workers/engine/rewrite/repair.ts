@@ -46,7 +46,11 @@ export function repairLog(input: Blob, request: RepairRequest = {}) {
       return transforms.filter((transform) => typeof transform === 'object')
     }
     // Wrappers are findings, so a file that has any is read from the outside.
-    const written = await rewriteLog(wrappers.length ? input : file, { header: fields, makeTransforms }, request)
+    const written = await rewriteLog(
+      wrappers.length ? input : file,
+      { header: fields, makeTransforms },
+      { ...request, skims: true },
+    )
     return { ...written, imported }
   })
 }

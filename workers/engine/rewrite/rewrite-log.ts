@@ -1,11 +1,14 @@
 import type { Header, Progress, WrittenLog } from '../api/types.ts'
 import { FrameWriter } from '../container/frame-writer.ts'
+import type { Dialect } from '../format/dialect.ts'
 import type { Entry } from '../format/events.ts'
 import { isAbsolutePath, pathOf } from '../format/location.ts'
 import { isKnownVersion } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import { Refused } from '../limits.ts'
 import { readLog, type ReadOptions } from '../read-log.ts'
+import { linesOfRun } from '../rows/chunk-runs.ts'
+import { stringifyUnread } from '../rows/unread-text.ts'
 import { frameEncoderFor } from '../second-core.ts'
 import { type Rewrite, Rewriter } from './rewriter.ts'
 
@@ -23,13 +26,22 @@ export function checkRewritable({ version }: Header, { header: { cwd } = {} }: R
 /** Reads the finished bytes as any other log is read. Even an open turn would be a fault of ours here. */
 async function faultIn(file: Blob, { onProgress }: RewriteOptions) {
   const ignore = () => ({ add: () => undefined })
-  const { report } = await readLog(file, ignore, { skimsChunks: true }, (fraction) =>
+  const { report } = await readLog(file, ignore, { skims: true }, (fraction) =>
     onProgress?.({ phase: 'verifying', fraction }),
   )
   return report.findings.find(({ code }) => code !== 'very-large')
 }
 
-/** Rows that do not change are copied byte for byte. The caller must verify the result. */
+/** What does not change is copied byte for byte. */
+function spell(entry: Entry, dialect: Dialect) {
+  const { run, stored } = entry.row
+  if (entry.state === 'stored' && stored) return [stored]
+  if (entry.kind === 'chunk' && run) return [linesOfRun(run, entry.seq, entry.data)]
+  const row = rowOf(entry, dialect)
+  return entry.kind === 'tool/result' ? stringifyUnread(row) : [JSON.stringify(row)]
+}
+
+/** The caller must verify the result. */
 export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
   const newWriter = () => new FrameWriter(frameEncoderFor(input))
   let writer = newWriter()
@@ -38,7 +50,7 @@ export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOp
     writer = newWriter()
     const see = options.watch?.(header)
     return new Rewriter(header, rewrite, (entry, dialect) => {
-      writer.write((entry.state === 'stored' ? entry.row.stored : undefined) ?? JSON.stringify(rowOf(entry, dialect)))
+      writer.write(...spell(entry, dialect))
       see?.(entry)
     })
   }

@@ -13,6 +13,7 @@ const NEWLINE = 10
 export interface RowSource {
   scanned: AsyncIterable<Skimmed>
   fileBytes: number
+  skims: boolean
   report: Report
   /** Filled as the file is read. */
   pieces: Piece[]
@@ -21,8 +22,9 @@ export interface RowSource {
 
 const losesText = ({ damage }: Piece) => damage && damage !== 'frame-recovered' && damage !== 'frame-unverified'
 
-export async function* readRows({ scanned, fileBytes, report, pieces, onProgress }: RowSource): AsyncGenerator<Row[]> {
-  const splitter = new RowSplitter(report)
+export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
+  const { scanned, fileBytes, skims, report, pieces, onProgress } = source
+  const splitter = new RowSplitter(report, skims)
   const kinds = new Set<Piece['kind']>()
   /** Neighbouring pieces with the same fault make one finding. */
   let fault: { code: FindingCode; byte: number; endByte: number; line: number } | undefined

@@ -5,7 +5,8 @@ import type { Piece } from '../container/scan.ts'
 import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
-import { type ChunkRun, rowOfRun } from './skim.ts'
+import { type ChunkRun, rowOfRun, type RunRows } from './chunk-runs.ts'
+import { parseLongResult } from './unread-text.ts'
 
 const NEWLINE = 10
 const ROW_START = encodeText('{"type":')
@@ -21,7 +22,7 @@ export interface Row extends Span, Place {
   stored?: Bytes
   unverified: boolean
   /** Set when it stands for a run of skimmed chunk rows. */
-  run?: { count: number; lines: Bytes }
+  run?: RunRows
   /** Set when rows had to be sorted. */
   sorted?: {
     seq: number | undefined
@@ -39,6 +40,7 @@ const isWholeRow = (value: JsonObject) => 'seq' in value || 'seq0' in value || v
 export class RowSplitter {
   line = 0
   readonly #report: Report
+  readonly #skims: boolean
   #rows: Row[] = []
   #piece?: Piece
   /** By where they begin in the log's text. */
@@ -50,7 +52,8 @@ export class RowSplitter {
   #spreadOffset = 0
   #lineOffset = 0
 
-  constructor(report: Report) {
+  constructor(report: Report, skims: boolean) {
+    this.#skims = skims
     this.#report = report
   }
 
@@ -75,7 +78,7 @@ export class RowSplitter {
       this.#lineOffset = offset + end + 1
     }
     this.#checkLength(offset + text.length)
-    if (from < text.length) this.#unfinished.push(text.slice(from))
+    if (from < text.length) this.#unfinished.push(text.subarray(from))
     return this.#rows.splice(0)
   }
 
@@ -103,12 +106,12 @@ export class RowSplitter {
 
   #takeLine(line: Bytes) {
     if (this.#spread.length && (line.length === 0 || INDENT_OR_CLOSER.has(line[0] ?? 0))) {
-      this.#spread.push(line.slice())
+      this.#spread.push(line)
     } else {
       this.#endSpread()
-      const value = parseObject(line)
+      const value = (this.#skims ? parseLongResult(line) : undefined) ?? parseObject(line)
       if (value) this.#addRow(value, this.#lineOffset, line.length, line)
-      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line.slice()], this.#lineOffset]
+      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line], this.#lineOffset]
       else this.#takeOddText(line, this.#lineOffset)
     }
     this.line++
@@ -116,7 +119,7 @@ export class RowSplitter {
 
   #takeRun(run: ChunkRun, lines: Bytes) {
     this.#endSpread()
-    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length).run = { count: run.count, lines }
+    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length, lines).run = { count: run.count, lines }
     this.line += run.lines
   }
 

@@ -53,7 +53,7 @@ export class Sharer {
         const preview = new Preview(dialectOf(header.version), options, plan.attachments)
         return Object.assign(new Rewriter(header, plan.rewriteOf(log), preview.add), { preview })
       }
-      const read = await readLog(file, makeSink, { hints, skimsChunks: true }, (fraction) =>
+      const read = await readLog(file, makeSink, { hints, skims: true }, (fraction) =>
         onProgress?.({ phase: 'searching', fraction }),
       )
       read.sink.finish(read)

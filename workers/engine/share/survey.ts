@@ -64,7 +64,7 @@ export async function surveyLog(
     return { add, history, attachments }
   }
   const { hints } = input
-  const { file, header, sink } = await readLog(input.file, makeSink, { hints, skimsChunks: true }, onProgress)
+  const { file, header, sink } = await readLog(input.file, makeSink, { hints, skims: true }, onProgress)
   // Without its wrappers, which later passes then need not take off again.
   return { file, hints, header, history: sink.history, attachments: sink.attachments }
 }

@@ -26,7 +26,7 @@ export async function writeShared(
 ): Promise<Written> {
   async function write(log: Chosen, watch?: RewriteOptions['watch']) {
     const { file, hints } = log.survey
-    const reading = { hints, skimsChunks: true, onProgress }
+    const reading = { hints, skims: true, onProgress }
     if (!options.isThorough) return writeLog(file, plan.rewriteOf(log), { ...reading, watch })
     return writeLog((await rewriteLog(file, plan.rewriteOf(log), reading)).file, {}, { onProgress, watch })
   }
