@@ -12,7 +12,7 @@ const LINE_BYTES = 48 * KIB
 const WINDOW_BYTES = 32 * LINE_BYTES
 const TAG_BYTES = 2 * KIB
 /** Text from a log cannot spell these, because its `<` and `"` are escaped. */
-const [SCRIPT_TAG, ATTACHMENT_NAME] = [encodeText('<script'), encodeText('data-attachment="')]
+const [SCRIPT_TAG, ATTACHMENT_NAME] = [encodeText('<script'), encodeText('-attachment="')]
 const [QUOTE, TAG_START] = [encodeText('"'), encodeText('<')]
 
 /** A browser that saves a page again puts a comment first. */
@@ -47,7 +47,7 @@ async function decodeUpTo(page: Blob, start: number, end: Bytes) {
   const spool = new Spool()
   let rest = ''
   for await (const bytes of slicesOf(page.slice(start, stop), WINDOW_BYTES)) {
-    const digits = rest + decodeText(bytes).replace(/[^A-Za-z\d+/]+/g, '')
+    const digits = rest + decodeText(bytes).replace(/\s+/g, '')
     const whole = digits.length - (digits.length % 4)
     await spool.put(fromBase64(digits.slice(0, whole)))
     rest = digits.slice(whole)
@@ -73,7 +73,7 @@ export async function mediaOfPage(page: Blob) {
   const media: NamedFile[] = []
   for await (const at of placesOf(page, ATTACHMENT_NAME)) {
     const [opening, name] =
-      /^data-attachment="([^"]+)"\s+(?:src|href)="data:[\w/-]+;base64,/.exec(await tagAt(page, at)) ?? []
+      /^-attachment="([^"]+)"\s+(?:src|href)="data:[\w/-]+;base64,/.exec(await tagAt(page, at)) ?? []
     if (opening && name) media.push({ name, file: await decodeUpTo(page, at + encodeText(opening).length, QUOTE) })
   }
   return media

@@ -26,12 +26,15 @@ const DELTA_KEYS = new Set(['texts', 'args', 'argumentsDelta'])
 const JSON_LITERAL = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
 
 /** Maps the strings inside a JSON text as they read, not as they are escaped, so that it stays JSON. */
-export function mapJsonText(json: string, map: (text: string) => string, mapNumber?: NameMapping) {
+export function mapJsonText(json: string, map: Mappings['text'], mapNumber?: NameMapping) {
   if (!isJson(json)) return map(json)
-  return json.replace(JSON_LITERAL, (literal) => {
+  let previous = { text: '', end: 0 }
+  return json.replace(JSON_LITERAL, (literal, at: number) => {
     const isString = literal.startsWith('"')
     const text = isString ? (JSON.parse(literal) as string) : literal
-    const mapped = isString ? map(text) : (mapNumber?.(text) ?? text)
+    const key = json.slice(previous.end, at).trim() === ':' ? previous.text : undefined
+    previous = { text, end: at + literal.length }
+    const mapped = isString ? map(text, key) : (mapNumber?.(text, key) ?? text)
     return mapped === text ? literal : JSON.stringify(mapped)
   })
 }
@@ -107,7 +110,7 @@ export function mapTexts(entries: Entry[], map: TextMapping, mapName?: NameMappi
   }
   for (const [block, parts] of streamedBlocks(entries)) {
     const holder = parts[0]?.holder as Entry
-    const mapText = (text: string) => map(text, holder)
+    const mapText = (text: string, key?: string) => map(text, holder, key)
     const text = block.type === 'tool-call' ? block.arguments : 'text' in block ? block.text : ''
     const mapped = block.type === 'tool-call' ? mapJsonText(text, mapText, mapName) : mapText(text)
     if (mapped !== text) rewriteDeltas(parts, mapped)

@@ -162,6 +162,23 @@ test.each([
   expect((await everythingIn(await share(log))).includes(output.trim())).toBe(!isSecret)
 })
 
+test.each([0, 4])('in v%i a PIN goes where it stands as one, in every copy, and nowhere else', async (version) => {
+  const calls = [
+    ['unlock', { pin: 4829, password: 'ab', offset: 4829 }, 'ab is a tool'],
+    ['read', { file_path: 'users.csv' }, '1: name,pin\n2: bob,7351\n7351: end'],
+    ['bash', { command: 'echo $SIM_PIN' }, '6604\n'],
+  ]
+  const log = conversation('Short', [['Go', { calls }, { says: 'The PIN 4829 worked on port 6604.' }]])
+  log.events.findLast(({ type }) => type === 'tool/result').data.meta = { lines: [{ number: 7351, text: 'bob,7351' }] }
+  const shared = await share(atVersion(log, version))
+  const all = await textOfLog(shared.file)
+  expect(new Set(all.replaceAll('\\', '').match(/(?:[a-z]+\W{1,2})?(?<!\w)(?:4829|7351|6604|ab)(?![\w-])/g))).toEqual(
+    new Set(['offset":4829', 'ab', 'number":7351', 'port 6604']),
+  )
+  expect(all).toContain('\\n7351: end')
+  await judged(await imported(shared))
+})
+
 test('the zip has masked subagents and text files, and no file that could not be searched', async () => {
   const png = Buffer.concat([Buffer.from('\x89PNG\r\n', 'latin1'), Buffer.alloc(40)])
   const contents = {

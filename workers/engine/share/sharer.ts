@@ -10,6 +10,7 @@ import { type Material, Plan } from './plan.ts'
 import { Preview } from './render/document.ts'
 import { rescan } from './rescan.ts'
 import { Detector } from './secrets/detector.ts'
+import { idOf } from './secrets/found.ts'
 import { type ShareInput, type Survey, surveyLog } from './survey.ts'
 import { writeShared } from './write.ts'
 
@@ -76,8 +77,8 @@ export class Sharer {
         )
         if (fault && isThorough) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
         isThorough ||= fault !== undefined
-        const known = new Set(material.found.map(({ value }) => value))
-        const missed = found.filter(({ value }) => !known.has(value))
+        const known = new Set(material.found.map(idOf))
+        const missed = found.filter((secret) => !known.has(idOf(secret)))
         const isFinal = missed.length === 0 && !fault
         if (isFinal && leaks) break
         if (isFinal) return { name: written.name, file: written.file, ...contentsOf(plan) }

@@ -41,9 +41,13 @@ function unescapeOnce(outer: Reading): Reading | undefined {
   }
 }
 
+let latest: Reading[] = []
+
 /** The text itself, then what it says with one more layer of escapes taken off each time. */
-export function readingsOf(text: string): Reading[] {
-  const readings: Reading[] = []
+export function readingsOf(text: string): readonly Reading[] {
+  // The last check asks twice: for the rules and for the known values.
+  if (latest[0]?.text === text) return latest
+  const readings: Reading[] = (latest = [])
   let reading: Reading | undefined = { text, placeOf: (at) => at }
   while (reading && readings.push(reading) <= MAX_LAYERS) reading = unescapeOnce(reading)
   return readings

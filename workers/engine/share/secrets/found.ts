@@ -5,9 +5,14 @@ export interface Found {
   value: string
   /** Texts that give it away by themselves, such as the lines of a private key. They share its placeholder. */
   parts?: string[]
+  /** For a value that is masked only where it stands: what it stands beside. */
+  frame?: string
 }
 
-export type Report = (found: Found) => void
+/** `at` is where the value starts in the text. */
+export type Report = (found: Found, at?: number) => void
+
+export const idOf = ({ value, frame = '' }: Found) => `${value}\n${frame}`
 
 export const PLACEHOLDER = /\[(?:masked-[a-z-]+-\d+|(?:workspace|home)(?:-\d+)?)\]/g
 

@@ -1,18 +1,11 @@
 // Secrets that resemble ordinary text, and the ordinary text that they resemble.
 import { expect, test } from 'vitest'
 import { Detector } from './detector.ts'
-import { Masker } from './masker.ts'
+import { masked, onlyTheValueGoes, RANDOM, stays } from './masking.fixture.ts'
 
 const HEX = '9f86d081884c7d659a2feaa0c55ad015'
-const RANDOM = 'Zk8qLw3Vn7Rt2Yx9Bc4M'
 
-function masked(text: string) {
-  const detector = new Detector()
-  detector.scan(text)
-  return new Masker(detector.found, { terms: [], unmasked: [] }).mask(text)
-}
-
-test.each([
+onlyTheValueGoes([
   ['postgres://u:§@h/db', '1234/abc'],
   ['amqp://jo.smith:§@rabbit', '12/a/b#c'],
   ['https://u:§@h.test', '1234/abc'],
@@ -57,11 +50,9 @@ test.each([
   ['HOMEPATH=§', '\\Users\\alice'],
   ['..\\..§\\a', '\\Users\\Jo Smith'],
   ['docker exec web curl -u me:§ a.test', 'swordfish'],
-])('only the value goes from %j', (frame, value) => {
-  expect(masked(frame.replace('§', () => value)).replace(/\[(masked-[\w-]+|home)\]/, '§')).toBe(frame)
-})
+])
 
-test.each([
+stays([
   'http://localhost:5173/@vite/client http://registry:4873/vue@3.4.0 http://api:3000/users/jo@a.test',
   'postgres://db:5432/shop?user=me@corp.test docker://registry:5000/app@sha256:abc',
   'postgres://u:$DB_PASS@h/db postgres://u:$password@h/db postgres://u:${pw}@h/db',
@@ -86,16 +77,27 @@ test.each([
   'use App\\Users\\Profile;',
   'auth: oauth2Client,',
   'token: "identifier"',
-  'docker run -u node:node img',
-])('ordinary text stays: %j', (text) => expect(masked(text)).toBe(text))
+  'docker run -u node:node img; docker run -u 1000:1000 img; docker run mongo -p 27017:27017',
+  'const firstToken = tokens[0],\ntoken.start = firstToken.range[0];\nsecret = keypair[:32]',
+  'token.close = `)${expression})`\nexports.Socks5Auth = exports.Socks4Response = 1',
+  'r.push({marker:r,token:e.tokens.length-1,end:-1});f({ready:a(),password:C,rawPassword:j,level:M})',
+  'let{tokenStart:l}=t,u=t.getToken(); tokenValue = "identifiers"',
+  'const THEME_KEY = "app-theme"\nconst ERR_BAD_PASSWORD = "Try again"\nHEX_PAT = "[0-9A-Fa-f]{1,4}"',
+  'password = base64.b16encode(random[8:])\nDB_PASSWORD={self.password}',
+  'To pass tests/unit2.py, the password is required. The password is wrong. The password is stored.',
+  'Args:\n  password: the password of the user\n  secret: A shared value',
+  'getToken("openid-scope"); map.set("tokens", "many of them"); zip -r a.zip src; unzip -p a.zip b',
+])
 
 test("a password that equals its user's name goes", () => {
-  expect(masked('docker exec web curl -u admin:admin a.test')).not.toContain('admin')
+  expect(masked('docker exec web curl -u admin:admin a.test')).toBe(
+    'docker exec web curl -u admin:[masked-password-1] a.test',
+  )
 })
 
 test("a list in a call's arguments or in a tool's record is known by its name", () => {
   const detector = new Detector()
-  detector.scanNames(JSON.stringify({ passwords: ['swordfish', 'hunter22'], files: ['a1b2c3d4.ts'] }))
+  detector.scanLists(JSON.stringify({ passwords: ['swordfish', 'hunter22'], files: ['a1b2c3d4.ts'] }))
   detector.scan(RANDOM, 'tokens')
   detector.scan('12345678', 'inputTokens')
   expect(detector.found.map(({ value }) => value)).toEqual(['swordfish', 'hunter22', RANDOM])

@@ -3,7 +3,8 @@ import type { Hit, ShareOptions } from '../../api/share.ts'
 import { type Bytes, decodeText } from '../../container/bytes.ts'
 import { readingsOf } from './escapes.ts'
 import { type Found, isPath, PLACEHOLDER, placeholderOf } from './found.ts'
-import { type Needle, Needles, type Span } from './needles.ts'
+import { escapeRegExp, type Needle, Needles, type Span } from './needles.ts'
+import { isShort, ShortValues } from './short-values.ts'
 import { Sieve } from './sieve.ts'
 import { PIECE_CHARS, spellingsOf } from './spellings.ts'
 
@@ -18,8 +19,7 @@ const LABEL_KEYS = new Set(['provider', 'model', 'plugin'])
 
 type Match = Span<Hit>
 
-const patternOf = (term: string) =>
-  new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'), 'gi')
+const patternOf = (term: string) => new RegExp(escapeRegExp(term).replace(/\s+/g, '\\s+'), 'gi')
 
 /** Overlapping matches become one, which takes the placeholder of the longest. */
 function merged(matches: Match[]) {
@@ -43,6 +43,7 @@ export class Masker {
   readonly #hits: Hit[]
   readonly #unmasked: Set<string>
   readonly #needles: Needles<Hit>[]
+  readonly #short = new ShortValues<Hit>()
   readonly #sieve: Sieve
   readonly #terms: [RegExp, Hit][]
 
@@ -55,6 +56,7 @@ export class Masker {
     }
     const needles = new Map<string, Needle<Hit>>()
     const hits = found.flatMap((secret) => {
+      if (isShort(secret)) return this.#short.add(secret, hitOf)
       // One value under two spellings is one secret.
       if (readingsOf(secret.value).some(({ text }) => needles.has(text))) return []
       const owner = hitOf(secret)
@@ -90,19 +92,19 @@ export class Masker {
     return this.#hits.some(({ count, value }) => count > 0 && !this.#unmasked.has(value))
   }
 
-  readonly mask = (text: string) => {
-    const masked = this.#replace(text, this.#find(text))
+  /** `key` is the name of the field that holds the text. */
+  readonly mask = (text: string, key?: string) => {
+    const masked = this.#replace(text, this.#find(text, key))
+    if (masked === text) return text
     // A placeholder ends a word, which can bare a short value right beside it.
-    return masked === text
-      ? text
-      : this.#replace(
-          masked,
-          this.#find(masked).filter(({ owner }) => !this.#unmasked.has(owner.value)),
-        )
+    const bared = this.#find(masked, key).filter(({ owner }) => !this.#unmasked.has(owner.value))
+    return this.#replace(masked, bared)
   }
 
   /** For ids, keys and keywords, which a short or ordinary value must not break. */
   readonly maskName = (name: string, key = '') => {
+    const field = this.#short.inField(name, key)
+    if (field) return this.#replace(name, [field])
     if (name.length < SHORTEST_CUT) return name
     const isLabel = LABEL_KEYS.has(key) && name !== 'compact' && !name.startsWith('@deepseek-ai/')
     if (isLabel || /\s/.test(name)) return this.mask(name)
@@ -110,7 +112,7 @@ export class Masker {
     const isId = /id$/i.test(key)
     return this.#replace(
       name,
-      this.#find(name).filter(({ start, end }) => !isId || end - start >= 8),
+      this.#find(name).filter(({ start, end, owner }) => !isShort(owner) && (!isId || end - start >= 8)),
     )
   }
 
@@ -119,7 +121,9 @@ export class Masker {
     const text = title.replace(/(\.{3}|…)$/, '')
     for (let start = 0; start <= text.length - SHORTEST_CUT; start++) {
       const end = text.slice(start)
-      const owner = this.#hits.find(({ value }) => value.startsWith(end) && !this.#unmasked.has(value))
+      const owner = this.#hits.find(
+        (hit) => hit.value.startsWith(end) && !isShort(hit) && !this.#unmasked.has(hit.value),
+      )
       if (owner) return this.#replace(title, [...this.#find(title), { start, end: text.length, owner }])
     }
     return title
@@ -137,10 +141,11 @@ export class Masker {
     })
   }
 
-  #find(written: string): Match[] {
-    if (written.length < SHORTEST_NEEDLE && this.#terms.length === 0) return []
+  #find(written: string, key?: string): Match[] {
+    const field = this.#short.inField(written, key)
+    if (field) return [field]
     const matches = readingsOf(written).flatMap(({ text, placeOf }) => {
-      const spans = this.#needles.flatMap((needles) => needles.find(text))
+      const spans = [...this.#needles, this.#short].flatMap((values) => values.find(text))
       for (const [pattern, owner] of this.#terms) {
         for (const { 0: match, index } of text.matchAll(pattern))
           spans.push({ start: index, end: index + match.length, owner })

@@ -4,9 +4,10 @@ import { looksRandom } from './found.ts'
 
 const FILTER_BITS = 20
 const SAMPLE_CHARS = 5
-/** Up to here, the runtime's own search rules a text out faster than the samples do. */
-const FEW_WINDOWS = 8
-const WORD_CHAR = /[A-Za-z\d]/
+/** Up to here, a regular expression finds the windows faster than the samples do. */
+const FEW_WINDOWS = 24
+/** A flag such as `-p` may touch its value. `</root>` is a tag. */
+const WORD_GOES_ON = /(?<=[A-Za-z\d])(?<! -[a-zA-Z])|(?<=<)\//y
 const [LINE_FEED, RETURN] = [10, 13]
 
 export interface Needle<Owner> {
@@ -20,6 +21,13 @@ export interface Span<Owner> {
   start: number
   end: number
   owner: Owner
+}
+
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+
+export function isWholeWord(text: string, start: number, end: number) {
+  WORD_GOES_ON.lastIndex = start
+  return !WORD_GOES_ON.test(text) && !/[A-Za-z\d]/.test(text.charAt(end))
 }
 
 function slotOf(text: string, start: number, length: number) {
@@ -58,6 +66,7 @@ export class Needles<Owner> {
   readonly #stride: number
   readonly #filter = new Uint8Array(1 << (FILTER_BITS - 3))
   readonly #starts = new Map<string, Starts<Owner>>()
+  readonly #windows?: RegExp
   readonly #byText = new Map<string, Needle<Owner>>()
 
   /** No needle may be shorter than `width`. */
@@ -75,6 +84,8 @@ export class Needles<Owner> {
         this.#startsOf(text.slice(offset, offset + width)).piece ??= [needle, offset]
       }
     }
+    if (this.#starts.size <= FEW_WINDOWS)
+      this.#windows = new RegExp([...this.#starts.keys()].map(escapeRegExp).join('|'), 'g')
   }
 
   #startsOf(window: string) {
@@ -88,16 +99,25 @@ export class Needles<Owner> {
   }
 
   find(text: string): Span<Owner>[] {
-    const [sample, stride, filter] = [this.#sample, this.#stride, this.#filter]
     const spans: Span<Owner>[] = []
-    if (this.#starts.size <= FEW_WINDOWS && ![...this.#starts.keys()].some((window) => text.includes(window)))
-      return spans
+    if (!this.#windows) this.#findBySamples(text, spans)
+    else if (this.#starts.size) this.#findByPattern(text, this.#windows, spans)
+    return spans
+  }
+
+  #findByPattern(text: string, windows: RegExp, spans: Span<Owner>[]) {
+    // Windows may overlap.
+    for (let match; (match = windows.exec(text)); windows.lastIndex = match.index + 1)
+      this.#match(text, match.index, spans)
+  }
+
+  #findBySamples(text: string, spans: Span<Owner>[]) {
+    const [sample, stride, filter] = [this.#sample, this.#stride, this.#filter]
     for (let at = stride - 1; at + sample <= text.length; at += stride) {
       const slot = slotOf(text, at, sample)
       if (!((filter[slot >> 3] ?? 0) & (1 << (slot & 7)))) continue
       for (let start = at + 1 - stride; start <= at; start++) this.#match(text, start, spans)
     }
-    return spans
   }
 
   #match(text: string, start: number, spans: Span<Owner>[]) {
@@ -105,9 +125,8 @@ export class Needles<Owner> {
     for (const length of starts?.lengths ?? []) {
       const end = start + length
       const needle = end <= text.length && this.#byText.get(text.slice(start, end))
-      const isInsideWord =
-        needle && needle.match === 'word' && WORD_CHAR.test(text.charAt(start - 1) + text.charAt(end))
-      if (needle && !isInsideWord) spans.push({ start, end, owner: needle.owner })
+      if (needle && (needle.match !== 'word' || isWholeWord(text, start, end)))
+        spans.push({ start, end, owner: needle.owner })
     }
     // A window inside what was just found adds nothing. One that reaches beyond it may.
     if (start + this.#width <= (spans.at(-1)?.end ?? 0)) return

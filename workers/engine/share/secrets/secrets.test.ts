@@ -1,8 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { Detector } from './detector.ts'
 import { longWordsOf } from './long-words.ts'
-import { Masker } from './masker.ts'
+import { masked, maskerFor } from './masking.fixture.ts'
 
 const KEY = `sk-${'3f9a1c7e5b2d4086'}a1b2c3d4e5f60718`
 const PEM_LINES = [
@@ -11,13 +10,6 @@ const PEM_LINES = [
   'Zq8x+w==',
 ]
 const [BEGIN, END] = ['BEGIN', 'END'].map((side) => `-----${side} PRIVATE KEY-----`)
-
-function maskerFor(texts: string[], options = {}) {
-  const detector = new Detector()
-  for (const text of texts) detector.scan(text)
-  return new Masker(detector.found, { terms: [], unmasked: [], ...options })
-}
-const masked = (text: string, options?) => maskerFor([text], options).mask(text)
 
 describe('a value is found, and only the value goes', () => {
   test.each([

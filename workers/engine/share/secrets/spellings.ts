@@ -8,7 +8,7 @@ export type Spelling = Omit<Needle<never>, 'owner'>
 
 /** The shortest piece of a secret that is masked by itself. */
 export const PIECE_CHARS = 12
-const SHORTEST_ENCODED = 8
+export const SHORTEST_ENCODED = 8
 const MAX_ENCODED = 400
 
 /** Inside longer data a value starts at any of three offsets. Each form leaves out the characters it shares. */
@@ -38,6 +38,7 @@ function inHex(value: string) {
 
 function spellingsOfPath(path: string): Spelling[] {
   const names = path.split(/[/\\]+/).filter(Boolean)
+  if (path.startsWith('~')) return [{ text: path, match: 'word' }]
   if (names.length < 2) return /^[^/\\]?[^/\\]?[/\\]*$/.test(path) ? [] : [{ text: path, match: 'word' }]
   const drive = /^[A-Za-z]:/.test(path) ? path.charAt(0) : undefined
   const slashed = path.replaceAll('\\', '/')
@@ -50,7 +51,9 @@ function spellingsOfPath(path: string): Spelling[] {
     forms.push(`/${drive.toLowerCase()}${slashed.slice(2)}`)
     forms.push(...forms.slice(0, 3).flatMap((form) => [form.toLowerCase(), drive.toLowerCase() + form.slice(1)]))
   }
-  return forms.map((text) => ({ text, match: 'whole' }))
+  const user = /^\/(?:home|Users)\/([^/]+)$/.exec(path)?.[1]
+  const spellings = forms.map((text): Spelling => ({ text, match: 'whole' }))
+  return user ? [...spellings, { text: `~${user}`, match: 'word' }] : spellings
 }
 
 function matchOf(text: string): Spelling['match'] {

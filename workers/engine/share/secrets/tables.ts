@@ -1,36 +1,164 @@
-// Secrets in Markdown tables, named by their column's heading or by a cell to their left.
-import { isListedSecret, kindOfName } from './assignments.ts'
+// Secrets in CSV, TSV, Markdown, a database's output and SQL, named by their column's heading or by a cell to their left.
 import type { Report } from './found.ts'
+import { isVariable, meaningOf, NAME_CUES } from './names.ts'
+import { matchAt, onMatch, type Rule } from './rules.ts'
+import { isListedSecret, isLiteralSecret, kindOfPair } from './values.ts'
 
-/** A tool may have put a number before the line. */
-const ROW = /^[\d:> \t]{0,20}\|(.*)/gm
-const LINE_BREAK = /^\r?\n$/
-const RULE = /^[ :|-]+$/
-const LABEL = /(?:passw(?:or)?d|passphrase|pwd|_pass|secret|token|key|密码|口令|密钥|令牌)$/i
+/** A name that is the end of a cell, and the whole line that it stands in. */
+const ENDS_CELL =
+  /(?:[a-z密码口令钥秘牌验证_]{2,14})(?:[ _-]?(?:id|hash|code|key|\d))?["'`*]{0,2}(?: ?[,;\t|]| {2}| ?\r?$)(?<=(?:^|[,;\t|]| {2}|\d: )["'`*\ufeff ]{0,3}[\p{L}\w .-]{2,60}["'`*]{0,2}.{0,2})/imuy
+const LINE_SO_FAR = /(?<=^(.{0,4000}))/my
+const REST_OF_LINE = /.{0,4000}$/my
+/** What a tool puts before a line. */
+const PREFIX = / *\d+: ?| +\d+\t|> |\ufeff|/y
+const RULE = /^(?=.*--)[ :|+=-]+$/
+const HEADING = /^[\p{L}\w .#()/%?-]{0,60}$/u
+const LABEL = /(?:passw(?:or)?d|phrase|passcode|pwd|pass|secret|token|key|密码|口令|密钥|令牌)(?:[ _]?(?:hash|\d))?$/i
 const VALUE_HEADING = /^(?:value|值)$/i
-const LONGEST_LABEL = 60
+/** Empty lines, comments and the like inside a file of rows. */
+const MAX_GAP = 3
+const ROWS_TO_HEADING = 200
 
-const cellsOf = (row: string) => row.split(/(?<!\\)\|/).map((cell) => cell.trim().replace(/^(`|\*\*)(.*)\1$/, '$2'))
+const cellPattern = (sign: string, end = sign) =>
+  new RegExp(
+    String.raw` {0,200}(?:"((?:[^"]|""){0,4096})"|'([^'\n]{0,4096})'|\x60([^\x60\n]*)\x60|\*\*([^*\n]+)\*\*|((?:\\\||(?!${sign})[^\r\n])*)) {0,200}?(${end}|\r?\n|\r|$)`,
+    'dy',
+  )
+/** In the order in which a line is tried for them. */
+const CELLS = new Map([
+  ['\t', cellPattern('\t')],
+  ['|', cellPattern('\\|')],
+  [';', cellPattern(';')],
+  [',', cellPattern(',')],
+  ['  ', cellPattern(' {2}', ' {2,}')],
+])
 
-const kindOfLabel = (label = '') =>
-  label.length <= LONGEST_LABEL && LABEL.test(label) ? kindOfName(label.replaceAll(' ', '_')) : undefined
+interface Cell {
+  value: string
+  at: number
+}
 
-function findInRow(cells: string[], headings: string[], report: Report) {
-  for (const [at, value] of cells.entries()) {
-    const isValueColumn = VALUE_HEADING.test(headings[at] ?? '')
-    const ofColumn = kindOfLabel(headings[at])
-    const kind = ofColumn ?? kindOfLabel(cells[at - 1]) ?? (isValueColumn ? kindOfLabel(cells[0]) : undefined)
-    if (kind && isListedSecret(kind, value, isValueColumn || ofColumn === 'password')) report({ kind, value })
+/** The cells of the row that starts at `start`, and where the next one does. */
+function rowAt(text: string, start: number, sign: string) {
+  const cells: Cell[] = []
+  let end = start + (matchAt(PREFIX, text, start)?.[0].length ?? 0)
+  for (let match; (match = matchAt(CELLS.get(sign) as RegExp, text, end));) {
+    const group = match.findIndex((part: string | undefined, at) => at > 0 && part !== undefined)
+    cells.push({ value: match[group]?.trimEnd() ?? '', at: match.indices?.[group]?.[0] ?? 0 })
+    end += match[0].length
+    if (!match.at(-1)?.startsWith(sign)) break
+  }
+  return { cells, end, isRule: RULE.test(cells.map(({ value }) => value).join('')) }
+}
+
+const filled = (cells: Cell[]) => cells.filter(({ value }) => value).length
+const isLabel = (name = '') =>
+  HEADING.test(name) && Boolean(meaningOf(name).kindOfShape ?? (LABEL.test(name) && meaningOf(name).kind))
+
+/** `isData`: the cell is surely a value, and no type or description. */
+function reportCell(name: string, { value, at }: Cell, isData: boolean, report: Report) {
+  const named = meaningOf(name).kind
+  const isPhrase = isData && named === 'password' && /[^!-~]/.test(value) && isLiteralSecret(named, value)
+  const kind = named && (isPhrase || isListedSecret(named, value, isData)) ? named : kindOfPair(name, value, isData)
+  if (kind) report({ kind, value, parts: value.includes('""') ? [value.replaceAll('""', '"')] : [] }, at)
+}
+
+/** Reads the rows below a heading, and returns where they end. */
+function readColumns(text: string, headings: Cell[], start: number, sign: string, report: Report) {
+  const labels = headings.map(({ value }) => (isLabel(value) ? value : undefined))
+  const isSpaced = (cells: Cell[]) => sign === ',' && text[(cells[1]?.at ?? 0) - 1] === ' '
+  let end = start
+  for (let at = start, gap = 0; at < text.length && gap <= (/[| ]/.test(sign) ? 0 : MAX_GAP);) {
+    const row = rowAt(text, at, sign)
+    if (row.end === at) break
+    at = row.end
+    // A sentence has a space after its commas.
+    const isRow = row.cells.length > 1 && (isSpaced(headings) || !isSpaced(row.cells))
+    gap = isRow || row.isRule ? 0 : gap + 1
+    if (!isRow || row.isRule) continue
+    end = at
+    for (const [column, cell] of row.cells.entries()) {
+      const label = labels[column]
+      if (label && cell.value !== label) reportCell(label, cell, meaningOf(label).kind === 'password', report)
+    }
+  }
+  return end
+}
+
+function rowAbove(text: string, start: number, sign: string) {
+  const above = start > 0 ? matchAt(LINE_SO_FAR, text, start - (text[start - 2] === '\r' ? 2 : 1))?.[1] : undefined
+  return above ? { start: text.lastIndexOf(above, start - above.length), ...rowAt(above, 0, sign) } : undefined
+}
+
+function valueColumnOf(text: string, start: number, sign: string) {
+  let row = rowAbove(text, start, sign)
+  for (let left = ROWS_TO_HEADING; row && left > 0 && (row.isRule || row.cells.length > 1); left--) {
+    const column = row.cells.findIndex(({ value }) => VALUE_HEADING.test(value))
+    if (column >= 0) return column
+    row = rowAbove(text, row.start, sign)
+  }
+  return -1
+}
+
+/** Returns how far it has read. */
+function readLine(text: string, start: number, sign: string, report: Report) {
+  const { cells, end } = rowAt(text, start, sign)
+  const column = cells.findIndex(({ value }) => isLabel(value))
+  const [label, next] = [cells[column]?.value, cells[column + 1]]
+  if (label === undefined || filled(cells) < 2) return end
+
+  const isTop = filled(rowAbove(text, start, sign)?.cells ?? []) < Math.max(2, filled(cells) / 2)
+  const isPair = isVariable(label) && /[a-z\d]/.test(next?.value ?? '')
+  // A list in code is indented, or has spaces and ends with a comma. A sentence has more words.
+  const isCode =
+    /^[,; ]/.test(sign) && /^(?: *\d+: ?)?(?: {2}|\t)|[,;] .*[,;]\s*$|\w \w+ \w+[,;] /.test(text.slice(start, end))
+  const mayBeHeading = sign === '|' ? isTop && cells[0]?.value !== '' : isTop && !isCode
+  const isRuled = rowAt(text, end, sign).isRule && !isPair
+  if (
+    (isRuled || (mayBeHeading && !isPair)) &&
+    cells.every(({ value }) => HEADING.test(value) && !/\d\d/.test(value.replace(/\b\d+\b/g, '')))
+  )
+    return readColumns(text, cells, end, sign, report)
+
+  const valueColumn = isCode ? -1 : valueColumnOf(text, start, sign)
+  const value = valueColumn > column ? cells[valueColumn] : undefined
+  if (value) reportCell(label, value, true, report)
+  else if (next && !isCode && (sign === '|' || filled(cells) === 2)) reportCell(label, next, false, report)
+  return end
+}
+
+function findInTables(text: string, places: number[], report: Report) {
+  let end = 0
+  for (const at of places) {
+    if (at < end || !matchAt(ENDS_CELL, text, at)) continue
+    const [before, after] = [matchAt(LINE_SO_FAR, text, at)?.[1], matchAt(REST_OF_LINE, text, at)?.[0]]
+    if (before === undefined || after === undefined) {
+      end = text.indexOf('\n', at) + 1 || text.length
+      continue
+    }
+    const line = (before + after).replace(/^(?: *\d+: ?| +\d+\t)?\s*|"[^"]*"/g, '_')
+    const sign = [...CELLS.keys()].find((sign) => line.includes(sign))
+    end = sign ? readLine(text, at - before.length, sign, report) : at + after.length
   }
 }
 
-export function findInTables(text: string, report: Report) {
-  if (!text.includes('|')) return
-  let [headings, previous, previousEnd]: [string[], string[], number] = [[], [], 0]
-  for (const { 0: line, 1: row = '', index } of text.matchAll(ROW)) {
-    if (!LINE_BREAK.test(text.slice(previousEnd, index))) [headings, previous] = [[], []]
-    previousEnd = index + line.length
-    if (RULE.test(row) && row.includes('--')) headings = previous
-    else findInRow((previous = cellsOf(row)), headings, report)
+const SQL_ROW = /\s*,?\s*\(((?:'(?:[^'\\]|\\.)*'|\([^()']*\)|[^()'])*)\)/dy
+const SQL_CELL = /\s*(?:'((?:[^'\\]|\\.|'')*)'|(\d+)(?=\s*(?:,|$))|(?:\([^()]*\)|[^,(])*)\s*(?:,|$)/dgy
+
+function readInsert({ 0: head, 1: columns = '', index, input }: RegExpExecArray, report: Report) {
+  const names = columns.split(',').map((name) => name.replace(/[\s"`[\]]/g, ''))
+  if (!names.some(isLabel)) return
+  for (let at = index + head.length, row; (row = matchAt(SQL_ROW, input, at)); at += row[0].length) {
+    for (const [column, cell] of Array.from((row[1] ?? '').matchAll(SQL_CELL)).entries()) {
+      const [name = '', group] = [names[column], cell[1] === undefined ? 2 : 1]
+      const place = (row.indices?.[1]?.[0] ?? 0) + (cell.indices?.[group]?.[0] ?? 0)
+      if (isLabel(name))
+        reportCell(name, { value: cell[group] ?? '', at: place }, meaningOf(name).kind === 'password', report)
+    }
   }
 }
+
+export const TABLES: Rule[] = [
+  { cues: NAME_CUES, find: findInTables },
+  onMatch(['insert into'], /insert into [^\s(]{1,100} ?\(([^()]{1,4000})\)\s*values/iy, readInsert),
+]

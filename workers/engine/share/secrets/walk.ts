@@ -35,13 +35,13 @@ const outputOf = (blocks: Block[]): string =>
     .map((block) => (block.type === 'tool-result' ? outputOf(block.content) : 'text' in block ? block.text : ''))
     .join('\n')
 
-/** What no single text shows: which name each argument has, and what each output answers. */
+/** What no single text shows: which name each list of arguments has, and what each output answers. */
 function scanCalls(entries: Entry[], detector: Detector) {
   const commands = new Map<string | undefined, string>()
   for (const entry of entries) {
     const { content = [], source } = messageOf(entry) ?? {}
     for (const call of content.filter(isCall)) {
-      detector.scanNames(call.arguments)
+      detector.scanLists(call.arguments)
       commands.set(call.id, call.arguments)
     }
     if (entry.kind === 'tool/result') findAnswers(commands.get(source?.callId) ?? '', outputOf(content), detector.add)
@@ -57,5 +57,5 @@ export function maskEntries(entries: Entry[], masker: Masker) {
     markChanged(entry)
   }
   const mask = oncePerText(masker.mask)
-  return mapTexts(entries, (text) => mask(text), masker.maskName)
+  return mapTexts(entries, (text, _entry, key) => mask(text, key), masker.maskName)
 }
