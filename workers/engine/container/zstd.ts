@@ -38,6 +38,11 @@ export function decodeFrames(frames: Bytes, blocks: number): Bytes | undefined {
   }
 }
 
+const FINGERPRINT_SEED = BigInt(Math.floor(Math.random() * 2 ** 53))
+
+/** Equal for equal texts, until the program ends. */
+export const fingerprintOf = (text: string) => hasher.h64(text, FINGERPRINT_SEED)
+
 export function checksumOf(text: Bytes): Bytes {
   const checksum = new Uint8Array(CHECKSUM_BYTES)
   new DataView(checksum.buffer).setUint32(0, Number(BigInt.asUintN(32, hasher.h64Raw(text))), true)

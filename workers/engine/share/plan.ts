@@ -5,7 +5,7 @@ import { mapAttachments } from '../rewrite/attachments.ts'
 import type { Rewrite, Transform } from '../rewrite/rewriter.ts'
 import { type Loaded, shareAttachment, type SharedAttachment } from './attachments.ts'
 import { importedPreset, safeToImport } from './import.ts'
-import type { Found } from './secrets/found.ts'
+import type { Detector } from './secrets/detector.ts'
 import { Masker } from './secrets/masker.ts'
 import { maskEntries } from './secrets/walk.ts'
 import { type Choice, Selection } from './selection.ts'
@@ -16,7 +16,7 @@ export interface Material {
   /** The main log first. A subagent comes after its parent. */
   surveys: [Survey, ...Survey[]]
   attachments: Map<string, Loaded | undefined>
-  found: Found[]
+  detector: Detector
 }
 
 export interface Chosen {
@@ -84,7 +84,7 @@ export class Plan {
   readonly #material: Material
 
   constructor(material: Material, options: ShareOptions) {
-    this.masker = new Masker(material.found, options)
+    this.masker = new Masker(material.detector.found, options)
     this.logs = chooseLogs(material.surveys, options, this.masker)
     this.#options = options
     this.#material = material

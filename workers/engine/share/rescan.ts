@@ -1,4 +1,4 @@
-// The last look at a finished file. It is opened as a recipient would open it, verified, and searched with fresh rules.
+// The last look at a finished file. It is opened as a recipient would open it, verified, and searched again.
 import type { ShareOptions } from '../api/share.ts'
 import type { Finding } from '../api/types.ts'
 import { bundleOf } from '../container/archive.ts'
@@ -7,8 +7,7 @@ import type { Entry } from '../format/events.ts'
 import { KIB, MIB } from '../limits.ts'
 import { readLog } from '../read-log.ts'
 import { loadAttachment } from './attachments.ts'
-import { Detector } from './secrets/detector.ts'
-import type { Found } from './secrets/found.ts'
+import type { Detector } from './secrets/detector.ts'
 import { Masker } from './secrets/masker.ts'
 import { scanEntries } from './secrets/walk.ts'
 import type { Written } from './write.ts'
@@ -20,20 +19,21 @@ interface Rescan {
   fault?: Finding
   /** A value that should be masked is still there. */
   leaks: boolean
-  /** What the rules found, be it new or not. */
-  found: Found[]
+  /** The rules found a value that was not known. */
+  findsMore: boolean
 }
 
 /** Markdown holds no log of its own, so `log` stands in for it. */
 export async function rescan(
   { log, ...finished }: Written,
-  known: Found[],
+  detector: Detector,
   options: ShareOptions,
   onProgress: (fraction: number) => void,
 ): Promise<Rescan> {
   const { logs, media } =
     options.format === 'md' ? { logs: [{ name: '', file: log }], media: [] } : await bundleOf(finished)
-  const [detector, masker] = [new Detector(), new Masker(known, options)]
+  const known = detector.found
+  const masker = new Masker(known, options)
   let leaks = false
   let fault: Finding | undefined
   function check(text: Bytes | string) {
@@ -58,5 +58,5 @@ export async function rescan(
     check(await readRange(finished.file, at, at + MIB + OVERLAP_BYTES))
   }
   check(finished.name)
-  return { fault, leaks: masker.hasMasked || leaks, found: detector.found }
+  return { fault, leaks: masker.hasMasked || leaks, findsMore: detector.found.length > known.length }
 }

@@ -10,7 +10,6 @@ import { type Material, Plan } from './plan.ts'
 import { Preview } from './render/document.ts'
 import { rescan } from './rescan.ts'
 import { Detector } from './secrets/detector.ts'
-import { idOf } from './secrets/found.ts'
 import { type ShareInput, type Survey, surveyLog } from './survey.ts'
 import { writeShared } from './write.ts'
 
@@ -72,17 +71,14 @@ export class Sharer {
         const plan = new Plan(material, options)
         if (plan.logs[0].choice.turns.size === 0) throw new Refused('nothing-to-share')
         const written = await writeShared(plan, { ...options, isThorough }, onProgress)
-        const { fault, leaks, found } = await rescan(written, material.found, options, (fraction) =>
+        const { fault, leaks, findsMore } = await rescan(written, material.detector, options, (fraction) =>
           onProgress?.({ phase: 'searching', fraction }),
         )
         if (fault && isThorough) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
         isThorough ||= fault !== undefined
-        const known = new Set(material.found.map(idOf))
-        const missed = found.filter((secret) => !known.has(idOf(secret)))
-        const isFinal = missed.length === 0 && !fault
-        if (isFinal && leaks) break
-        if (isFinal) return { name: written.name, file: written.file, ...contentsOf(plan) }
-        material.found = material.found.concat(missed)
+        if (findsMore || fault) continue
+        if (leaks) break
+        return { name: written.name, file: written.file, ...contentsOf(plan) }
       }
       throw new Refused('secret-left')
     })
@@ -113,6 +109,6 @@ export function openSharer(
       const file = await findAttachment?.(id)
       attachments.set(id, file && (await loadAttachment(file, detector)))
     }
-    return new Sharer({ surveys: [first, ...others], attachments, found: detector.found })
+    return new Sharer({ surveys: [first, ...others], attachments, detector })
   })
 }

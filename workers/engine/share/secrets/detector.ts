@@ -1,12 +1,13 @@
 // Runs every rule over a log's texts, and collects the values that they find.
 import { decodeText, encodeText, fromBase64 } from '../../container/bytes.ts'
+import { fingerprintOf } from '../../container/zstd.ts'
 import { KIB } from '../../limits.ts'
 import { isJson, isList } from '../../rows/json.ts'
 import { ASSIGNMENTS } from './assignments.ts'
 import { COMMANDS } from './commands.ts'
 import { COOKIES } from './cookies.ts'
 import { readingsOf } from './escapes.ts'
-import { type Found, idOf, isPath, type Report } from './found.ts'
+import { type Found, isPath, type Report } from './found.ts'
 import { FRAMES } from './frames.ts'
 import { HOMES } from './homes.ts'
 import { LISTS, reportMember } from './lists.ts'
@@ -25,9 +26,11 @@ const BASE64 = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{12,}(?:(?<=[A-Za-z\d+/]{60})\r?\n[
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
 const PRINTABLE = /^[ -~\r\n\t]+$/
 const BATCH_CHARS = 256 * KIB
+const LONG_TEXT_CHARS = KIB
 const SHORTEST_FIND = 4
 const STRETCH_CHARS = 24
 
+const idOf = ({ value, frame = '' }: Found) => `${value}\n${frame}`
 const decodeBase64 = (text: string) => decodeText(fromBase64(text))
 
 const BASIC_AUTH = onMatch(
@@ -58,6 +61,8 @@ export class Detector {
   readonly #found = new Map<string, Found>()
   readonly #words = new Set<string>()
   #wordChars = 0
+  /** The rules would find the same again in these, and most of a masked log is the text that it was. */
+  readonly #scanned = new Set<bigint>()
 
   readonly add = (found: Found) => {
     const kept = isShort(found) ? found : { ...found, frame: undefined }
@@ -71,6 +76,7 @@ export class Detector {
   scan(text: string, key?: string) {
     if (key !== undefined) this.#scanField(text, key)
     if (text.length < SHORTEST_FIND) return
+    if (text.length >= LONG_TEXT_CHARS && this.#scanned.size === this.#scanned.add(fingerprintOf(text)).size) return
     // The plainest reading comes first, so that a value is listed as it really is.
     for (const reading of readingsOf(text).toReversed()) this.#scanReading(reading.text)
   }

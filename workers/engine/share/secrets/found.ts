@@ -12,8 +12,6 @@ export interface Found {
 /** `at` is where the value starts in the text. */
 export type Report = (found: Found, at?: number) => void
 
-export const idOf = ({ value, frame = '' }: Found) => `${value}\n${frame}`
-
 export const PLACEHOLDER = /\[(?:masked-[a-z-]+-\d+|(?:workspace|home)(?:-\d+)?)\]/g
 
 export const isPath = (kind: SecretKind) => kind === 'workspace' || kind === 'home'

@@ -3,7 +3,7 @@ import type { Hit, ShareOptions } from '../../api/share.ts'
 import { type Bytes, decodeText } from '../../container/bytes.ts'
 import { readingsOf } from './escapes.ts'
 import { type Found, isPath, PLACEHOLDER, placeholderOf } from './found.ts'
-import { escapeRegExp, type Needle, Needles, type Span } from './needles.ts'
+import { escapeRegExp, FEW_WINDOWS, type Needle, Needles, type Span } from './needles.ts'
 import { isShort, ShortValues } from './short-values.ts'
 import { Sieve } from './sieve.ts'
 import { PIECE_CHARS, spellingsOf } from './spellings.ts'
@@ -64,18 +64,16 @@ export class Masker {
         if (!needles.has(spelling.text)) needles.set(spelling.text, { ...spelling, owner })
       return [owner]
     })
-    const ofLength = (least: number, below: number) =>
-      new Needles(
-        least,
-        [...needles.values()].filter(({ text }) => text.length >= least && text.length < below),
-      )
-    this.#needles = [
-      ofLength(PIECE_CHARS, Infinity),
-      ofLength(SHORT_NEEDLE, PIECE_CHARS),
-      ofLength(SHORTEST_NEEDLE, SHORT_NEEDLE),
-    ]
-    const longTexts = [...needles.keys()].filter(({ length }) => length >= PIECE_CHARS)
-    this.#sieve = new Sieve(PIECE_CHARS, longTexts)
+    const ofLength = (least: number, below = Infinity) =>
+      [...needles.values()].filter(({ text }) => text.length >= least && text.length < below)
+    // A few short values share one pass. Many are sampled faster where the shortest do not hold up the rest.
+    const isFew = ofLength(SHORTEST_NEEDLE, PIECE_CHARS).length <= FEW_WINDOWS
+    const widths = isFew ? [PIECE_CHARS, SHORTEST_NEEDLE] : [PIECE_CHARS, SHORT_NEEDLE, SHORTEST_NEEDLE]
+    this.#needles = widths.map((width, at) => new Needles(width, ofLength(width, widths[at - 1])))
+    this.#sieve = new Sieve(
+      PIECE_CHARS,
+      ofLength(PIECE_CHARS).map(({ text }) => text),
+    )
     this.#terms = terms
       .filter((term) => term.trim())
       .map((value) => [patternOf(value.trim()), hitOf({ kind: 'term', value })])

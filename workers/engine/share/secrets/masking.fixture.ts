@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest'
+import { startEngine } from '../../index.ts'
 import { Detector } from './detector.ts'
 import { Masker } from './masker.ts'
+
+await startEngine()
 
 export const RANDOM = 'Zk8qLw3Vn7Rt2Yx9Bc4M'
 

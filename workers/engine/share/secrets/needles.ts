@@ -5,7 +5,7 @@ import { looksRandom } from './found.ts'
 const FILTER_BITS = 20
 const SAMPLE_CHARS = 5
 /** Up to here, a regular expression finds the windows faster than the samples do. */
-const FEW_WINDOWS = 24
+export const FEW_WINDOWS = 24
 /** A flag such as `-p` may touch its value. `</root>` is a tag. */
 const WORD_GOES_ON = /(?<=[A-Za-z\d])(?<! -[a-zA-Z])|(?<=<)\//y
 const [LINE_FEED, RETURN] = [10, 13]
@@ -84,8 +84,10 @@ export class Needles<Owner> {
         this.#startsOf(text.slice(offset, offset + width)).piece ??= [needle, offset]
       }
     }
-    if (this.#starts.size <= FEW_WINDOWS)
-      this.#windows = new RegExp([...this.#starts.keys()].map(escapeRegExp).join('|'), 'g')
+    if (this.#starts.size > FEW_WINDOWS || needles.length > 4 * FEW_WINDOWS) return
+    // The longer its texts, the more a regular expression skips.
+    const texts = needles.some(({ match }) => match === 'pieces') ? this.#starts.keys() : this.#byText.keys()
+    this.#windows = new RegExp([...texts].map(escapeRegExp).join('|'), 'g')
   }
 
   #startsOf(window: string) {

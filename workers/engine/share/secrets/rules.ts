@@ -68,16 +68,16 @@ function standsAt(text: string, cue: string, start: number) {
 
 export class Rules {
   readonly #rules: Rule[]
-  readonly #isUsed = new Uint8Array(SLOTS)
-  readonly #cues = new Map<number, { cue: string; rule: number }[]>()
+  /** Where in `#cues` each slot's are. Most slots have none, at 0. */
+  readonly #slots = new Uint16Array(SLOTS)
+  readonly #cues: { cue: string; rule: number }[][] = [[]]
 
   constructor(rules: Rule[]) {
     this.#rules = rules
     for (const [rule, { cues }] of rules.entries()) {
       for (const cue of cues) {
         for (const slot of slotsOf(cue)) {
-          this.#isUsed[slot] = 1
-          this.#cues.set(slot, [...(this.#cues.get(slot) ?? []), { cue, rule }])
+          this.#cues[(this.#slots[slot] ||= this.#cues.push([]) - 1)]?.push({ cue, rule })
         }
       }
     }
@@ -89,11 +89,13 @@ export class Rules {
 
   /** For each rule, with holes. */
   #placesIn(text: string) {
-    const [places, isUsed]: [number[][], Uint8Array] = [[], this.#isUsed]
+    const places: number[][] = []
+    const slots = this.#slots
     for (let at = 0, slot = 0, { length } = text; at < length; at++) {
       slot = ((slot << CHAR_BITS) | (text.charCodeAt(at) & CHAR_MASK)) & (SLOTS - 1)
-      if (isUsed[slot] === 0) continue
-      for (const { cue, rule } of this.#cues.get(slot) ?? [])
+      const used = slots[slot]
+      if (!used) continue
+      for (const { cue, rule } of this.#cues[used] ?? [])
         if (standsAt(text, cue, at - 2)) (places[rule] ??= []).push(at - 2)
     }
     return places
