@@ -92,7 +92,7 @@ function installOtherDsh(node) {
 /** DSH's packages have lockfiles of their own, for pnpm: npm stalls for minutes on their peers. */
 export function installDsh(node) {
   if (OTHER_DSH) installOtherDsh(node)
-  for (const cwd of ['e2e/dsh', 'e2e/judge'].map((folder) => join(ROOT, folder))) {
+  for (const cwd of ['e2e/dsh', 'e2e/judge', 'e2e/contract/published'].map((folder) => join(ROOT, folder))) {
     const lockfile = join(cwd, 'pnpm-lock.yaml')
     const installedLockfile = join(cwd, 'node_modules/.installed-lock.yaml')
     if (readIfThere(installedLockfile) === readIfThere(lockfile)) continue

@@ -24,6 +24,7 @@ const TASKS = {
     const node = setUpTests()
     npm('run', 'lint')
     npm('run', 'typecheck')
+    node('node_modules/typescript/bin/tsc', '-p', 'e2e/contract/published')
     build()
     node(...VITEST)
     node(...PLAYWRIGHT)

@@ -95,6 +95,8 @@ export interface HostAdapter {
   /** The service by which this adapter was chosen. */
   readonly name: string
   facts(): DshFacts
+  /** Resolves when all of DSH's plugins have loaded, its presets and models among them. */
+  whenStarted(): Promise<void>
   /** The format version that this DSH writes. */
   readonly formatVersion: number
   /** Brings a valid log of an older format to that version. */

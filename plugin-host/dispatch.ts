@@ -1,7 +1,8 @@
 import * as v from 'valibot'
 import { type Answer, type Handlers, HostRefusal } from './protocol/endpoint.ts'
 import { type EndpointName, ENDPOINTS } from './protocol/index.ts'
-import { badRequest, failed, reasonOf } from './protocol/refusals.ts'
+import { badRequest, failed } from './protocol/refusals.ts'
+import { reasonOf } from './reason.ts'
 import { warn } from './warn.ts'
 
 const isEndpoint = (name: string): name is EndpointName => Object.hasOwn(ENDPOINTS, name)

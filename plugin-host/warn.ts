@@ -1,4 +1,4 @@
-import { reasonOf } from './protocol/refusals.ts'
+import { reasonOf } from './reason.ts'
 
 // `dsh web` does not print what plugins log.
 export const warn = (what: string, error: unknown) => console.warn(`message-forge: ${what} failed: ${reasonOf(error)}`)

@@ -3,7 +3,6 @@ import type { ComponentType, ReactNode } from 'react'
 import type { CallHost } from '../../plugin-host/protocol/index.ts'
 import type { PromptPart } from '../../plugin-host/protocol/shapes.ts'
 import type { LoggedEvent } from '../../workers/engine/branch/turns.ts'
-import type { Block } from '../../workers/engine/format/events.ts'
 
 export type Dispose = () => void
 
@@ -57,8 +56,8 @@ export interface MenuProps {
 export interface ClientAdapter {
   Menu: ComponentType<MenuProps>
   call: CallHost
-  /** Where the Host serves the app. Absent if it serves no files. */
-  appUrl?: string
+  /** Where the Host serves the app. */
+  appUrl: string
   theme: Observable<'light' | 'dark'>
   language: Observable<'en' | 'zh'>
   /** Changes whenever a session is added, archived or brought back. Listeners also hear when one starts or stops. */
@@ -81,6 +80,4 @@ export interface ClientAdapter {
   isRunning(sessionId: string): boolean
   send(sessionId: string, text: string): Promise<void>
   composer(sessionId: string): Composer
-  /** The text and images of a prompt in that session. */
-  draftOf(sessionId: string, content: Block[]): Promise<Draft>
 }

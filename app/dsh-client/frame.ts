@@ -2,11 +2,12 @@
 import type { Block } from '../../workers/engine/format/events.ts'
 import type { Bridge, BridgedFrame } from '../services/bridge.ts'
 import type { ClientAdapter } from './adapter.ts'
+import { draftOf } from './draft.ts'
 import { explainIfEmpty } from './no-app.ts'
 
 /** Opens a session with `content` of a prompt in `from` added to its composer. */
 export async function openWithPrompt(dsh: ClientAdapter, sessionId: string, from: string, content: Block[]) {
-  const added = await dsh.draftOf(from, content)
+  const added = await draftOf(dsh, from, content)
   await dsh.openSession(sessionId)
   const composer = dsh.composer(sessionId)
   const { text, images } = composer.read()
@@ -18,7 +19,7 @@ export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, d
   const frame: BridgedFrame = document.createElement('iframe')
   frame.title = 'Message Forge'
   frame.className = 'forge-frame'
-  frame.src = `${dsh.appUrl ?? ''}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
+  frame.src = `${dsh.appUrl}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
   explainIfEmpty(dsh, frame)
   frame.messageForge = {
     dialog,

@@ -17,7 +17,6 @@ export function start(dsh: ClientAdapter) {
   guarded(() => dsh.addAboveComposer('message-forge-editing', EditingBanner))
   guarded(() => dsh.addAboveComposer('message-forge-rollback', RollbackBanner))
   guarded(() => dsh.afterCommand('rollback-undo', (id, ok) => void followCommand(dsh, id, ok).catch(console.error)))
-  if (!dsh.appUrl) return
   guarded(() => dsh.addTab('Message Forge', Tab))
   guarded(() => dsh.addToSidebar('message-forge', SidebarButton))
 }

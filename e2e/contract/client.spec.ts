@@ -7,9 +7,6 @@ import { FAKES, judged, test } from './subjects.ts'
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] })
 
-const composerOf = (page: Page) => page.locator('[data-composer-card]').getByRole('textbox')
-const typed = (page: Page) => composerOf(page).evaluate((box) => box.value ?? box.textContent)
-
 interface Shell {
   open(sessionId: string, title: string): Promise<unknown>
   send(): Promise<unknown>
@@ -30,15 +27,15 @@ async function expectContract(page: Page, dsh: Dsh, shell: Shell) {
   const retried = await newSessionFrom(dsh, () => chat.button('Retry').click())
   await expect(chat.pager, 'the branch is opened').toContainText(/2\s*\/\s*2/)
 
-  await composerOf(page).fill('Typed ahead.')
+  await chat.composer.fill('Typed ahead.')
   await chat.button('Edit prompt').click()
-  await expect.poll(() => typed(page)).toBe('Look.')
-  await expect(composerOf(page)).toBeFocused()
-  await composerOf(page).fill('Look again.')
+  await expect(chat.composer).toHaveDraft('Look.')
+  await expect(chat.composer).toBeFocused()
+  await chat.composer.fill('Look again.')
   const edited = await newSessionFrom(dsh, shell.send)
   expect(lastConversation(dsh)).toEqual([expect.stringContaining('Look again.'), 'user: [image]'])
   await expect(chat.pager).toContainText(/3\s*\/\s*3/)
-  await expect.poll(() => typed(page), 'what was typed comes along').toBe('Typed ahead.')
+  await expect(chat.composer, 'what was typed comes along').toHaveDraft('Typed ahead.')
 
   await chat.openTab()
   await expect(chat.frame.getByRole('article').filter({ hasText: 'You said' })).toHaveCount(1)
@@ -62,7 +59,7 @@ test('the real page keeps the contract', async ({ stoppedDsh: dsh, page }) => {
   await dsh.start()
   const chat = new Chat(page)
   await chat.enter(dsh)
-  await expectContract(page, dsh, { open: (_, title) => chat.open(title), send: () => composerOf(page).press('Enter') })
+  await expectContract(page, dsh, { open: (_, title) => chat.open(title), send: () => chat.composer.press('Enter') })
 })
 
 for (const release of FAKES) {
@@ -77,7 +74,7 @@ test('an edited prompt takes no new file, and leaves no echo behind', async ({ f
   await dsh.prompt(sessionId, 'Read.')
   await shell.open(sessionId, '')
   await chat.button('Edit prompt').click()
-  await expect.poll(() => typed(page)).toBe('Read.')
+  await expect(chat.composer).toHaveDraft('Read.')
   await page.locator('[type=file]').setInputFiles({ name: 'a.txt', mimeType: 'text/plain', buffer: Buffer.from('a') })
   await shell.send()
   await expect(page.getByText('takes no new ones')).toBeVisible()
@@ -85,17 +82,34 @@ test('an edited prompt takes no new file, and leaves no echo behind', async ({ f
   await expect(page.getByText('Sending Read.')).toHaveCount(0)
 
   await chat.button('Cancel').click()
-  await composerOf(page).fill('Next.')
+  await chat.composer.fill('Next.')
   await shell.send()
   await expect(page.getByText('You said: Next.')).toBeVisible()
   expect(await dsh.sessions()).toHaveLength(1)
 })
 
-test("DSH's row draws the diffs of a patch", async ({ fakeDsh: dsh, page }) => {
-  await fakeShell(page, dsh)
-  const diffs = ['a', 'b'].map((path) => ({ path, oldText: null, newText: 'new' }))
-  await page.evaluate((block) => window.drawEdit(block), { call: { argsRaw: '{"patch":"…"}' }, meta: { diffs } })
-  await expect(page.locator('aside')).toHaveText('a: +new b: +new')
+test.describe(FAKES[2].name, () => {
+  test.use({ release: FAKES[2] })
+
+  test('an edited prompt takes a new image, which DSH would upload', async ({ fakeDsh: dsh, page }) => {
+    const [chat, shell, sessionId] = [new Chat(page), await fakeShell(page, dsh), await dsh.createSession()]
+    await dsh.prompt(sessionId, 'Look.')
+    await shell.open(sessionId, '')
+    await chat.button('Edit prompt').click()
+    await expect(chat.button('Cancel')).toBeVisible()
+    await expect(chat.composer).toBeFocused()
+    const image = { name: 'a.png', mimeType: 'image/png', buffer: Buffer.from(IMAGE.data, 'base64') }
+    await page.locator('[type=file]').setInputFiles(image)
+    await newSessionFrom(dsh, shell.send)
+    expect(lastConversation(dsh)).toEqual([expect.stringContaining('Look.'), 'user: [image]'])
+  })
+
+  test("DSH's row draws the diffs of a patch", async ({ fakeDsh: dsh, page }) => {
+    await fakeShell(page, dsh)
+    const diffs = ['a', 'b'].map((path) => ({ path, oldText: null, newText: 'new' }))
+    await page.evaluate((block) => window.drawEdit(block), { call: { argsRaw: '{"patch":"…"}' }, meta: { diffs } })
+    await expect(page.locator('aside')).toHaveText('a: +new b: +new')
+  })
 })
 
 test('a shell that does not load the app says how to open it', async ({ fakeDsh: dsh, page }) => {

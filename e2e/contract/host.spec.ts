@@ -1,6 +1,7 @@
 // One contract for every Host adapter: the real DSH under test, and fakes of the newer ones.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { DSH_VERSION } from '../../.ci/dsh-version.js'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
 import { atVersion } from '../corpus/log.ts'
 import { makeRng } from '../corpus/random.ts'
@@ -61,6 +62,8 @@ const CONTRACT: Record<string, (dsh: Dsh) => Promise<string[]>> = {
     })
     expect(lastConversation(dsh)).toEqual(['user: Uno.'])
     expect(dsh.model.lastChat().model).toBe('second')
+    await dsh.prompt(edited, 'Dos.')
+    expect(dsh.model.lastChat().model, 'also for a prompt that goes through DSH').toBe('second')
     return [sessionId, retried, edited]
   },
 
@@ -175,7 +178,7 @@ test('the real DSH keeps the contract', async ({ stoppedDsh: dsh }) => {
   await dsh.installPlugin()
   addModels(dsh)
   await dsh.start()
-  expect(await expectContract(dsh)).toMatchObject({ dshVersion: process.env.FORGE_DSH ?? '0.1.0-rc.8', off: [] })
+  expect(await expectContract(dsh)).toMatchObject({ dshVersion: DSH_VERSION, off: [] })
 })
 
 for (const release of FAKES) {

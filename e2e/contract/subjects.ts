@@ -9,6 +9,7 @@ import type { Release } from './fake/services.ts'
 export const FAKES: Release[] = [
   { name: 'a fake of 0.1.5', formatVersion: 3, isLater: false },
   { name: 'a fake of 0.1.7', formatVersion: 4, isLater: true },
+  { name: 'a fake of the source since', formatVersion: 4, isLater: true, isLatest: true },
 ]
 
 export const test = base.extend<{ release?: Release; inside: object; fakeDsh: Dsh }>({

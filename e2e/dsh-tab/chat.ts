@@ -4,7 +4,7 @@ import { expect, type Page } from '@playwright/test'
 import type { Dsh } from '../rig/dsh.ts'
 import { conversationOf } from '../rig/model-request.ts'
 
-export const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 export const IMAGE = { type: 'image', mediaType: 'image/png', name: 'pixel.png', data: PIXEL }
 export const PROVIDER = 'deepseek-official'
 
@@ -16,7 +16,8 @@ export function addModels(dsh: Dsh) {
     seeing('second'),
     { id: 'blind', name: 'blind', inputModalities: ['text'] },
   ]
-  dsh.configure({ id: 'llm-deepseek', config: { models } })
+  const byDefault = { provider: PROVIDER, model: models[0].id }
+  dsh.configure({ id: 'llm-deepseek', config: { models } }, { id: 'agent-default-model', config: byDefault })
 }
 
 export const askHost = (dsh: Dsh, name: string, request = {}) => dsh.call(name, request, '/message-forge-rpc')
@@ -33,7 +34,7 @@ export async function namedSession(dsh: Dsh, title: string) {
   return sessionId
 }
 
-export const archived = async (dsh: Dsh) => (await dsh.call('workspace.list')).archivedSessionIds
+export const archived = async (dsh: Dsh) => (await dsh.call('workspace.list')).archivedSessionIds.toSorted()
 export const lastConversation = (dsh: Dsh) => conversationOf(dsh.model.lastChat().messages)
 
 /** Runs `act`, and returns the one session that it makes once that has settled. */

@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { makeRng } from '../corpus/random.ts'
 import { bytesOf, jsonl } from '../corpus/storage.ts'
 import { newSession } from '../corpus/writer.ts'
-import { readEvents } from '../judge/judge.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
 import { ROOT } from '../rig/paths.ts'
+import { storedLog } from '../rig/stored-log.ts'
 import { addModels, askHost, Chat, IMAGE, namedSession, newSessionFrom } from './chat.ts'
 
 test.use({ withPlugin: true, actionTimeout: 20_000, viewport: { width: 1440, height: 900 } })
@@ -54,7 +54,7 @@ test('the tab follows its session, lists every log, and makes sessions of damage
   await dsh.prompt(broken, 'Before the gap')
   await dsh.prompt(broken, 'After the gap')
   await dsh.stop()
-  const log = { version: 0, ...structuredClone(readEvents(readFileSync(dsh.logPath(broken)))) }
+  const log = storedLog(dsh, broken)
   log.events.splice(
     log.events.findIndex(({ type }) => type === 'step/end'),
     1,
@@ -63,7 +63,7 @@ test('the tab follows its session, lists every log, and makes sessions of damage
   writeFileSync(dsh.logPath(broken), damaged)
   const hidden = join(dirname(dsh.logPath(broken)), '../session-empty')
   mkdirSync(hidden)
-  writeFileSync(join(hidden, 'session.jsonl.zstd'), '')
+  writeFileSync(join(hidden, basename(dsh.logPath(broken))), '')
   await dsh.start()
   await expect(dsh.events(broken)).rejects.toThrow()
 
@@ -135,8 +135,8 @@ test('the tab follows its session, lists every log, and makes sessions of damage
     )
     expect(await dsh.sessions()).toHaveLength(sessions)
     expect(await refusal('turn.retry', { sessionId: live })).toBe('bad-request')
-    expect((await fetch(`${dsh.url}/message-forge/index.html`)).status).toBe(200)
-    expect((await fetch(`${dsh.url}/message-forge/..%2fhost/index.js`)).status).toBe(404)
+    expect((await dsh.getAppFile('index.html')).status).toBe(200)
+    expect((await dsh.getAppFile('..%2fhost/index.js')).status).toBe(404)
   })
 
   await page.close()
@@ -163,7 +163,7 @@ test.describe('in Chinese and in the dark', () => {
     await chat.button('重试').click()
     await expect(chat.button('继续')).toBeVisible()
     await chat.button('编辑提示词').click()
-    await expect(chat.composer).toHaveValue('周末做什么？')
+    await expect(chat.composer).toHaveDraft('周末做什么？')
     await chat.shoot('zh-chat')
     await chat.button('对比尝试').click()
     await expect(chat.frame.getByRole('heading')).toHaveText('对比第 1 轮的尝试')

@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
+import { scripted } from '../rig/model-script.ts'
 import { SUMMARY } from '../rig/model-server.ts'
 import {
   addModels,
@@ -50,7 +53,7 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
       expect(dsh.model.lastChat().model).toBe('second')
       await expect(chat.pager).toContainText('2/2')
       await expect(page.getByRole('button', { name: 'Access mode, current: Read Only' })).toBeVisible()
-      await expect(chat.composer).toHaveValue('half a thought')
+      await expect(chat.composer).toHaveDraft('half a thought')
       await expect(chat.button('Continue')).toHaveCount(0)
       await expect(chat.button('Branch into a new conversation').last()).toBeEnabled()
       return id
@@ -95,23 +98,23 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
     await chat.shoot('compare')
     await left.getByRole('button', { name: 'Keep this attempt' }).click()
     await expect(chat.pager).toContainText('2/3')
-    await expect.poll(async () => (await archived(dsh)).sort()).toEqual([original, third].sort())
+    await expect.poll(() => archived(dsh)).toEqual([original, third].sort())
     await expect(chat.button('Keep this attempt')).toHaveCount(0)
   })
 
   await test.step('giving up an edit, even after a reload, leaves no session and brings the draft back', async () => {
     const before = (await dsh.sessions()).length
     await chat.button('Edit prompt').first().click()
-    await expect(chat.composer).toHaveValue('One')
+    await expect(chat.composer).toHaveDraft('One')
     await page.reload()
     await chat.button('Cancel').click()
-    await expect(chat.composer).toHaveValue('half a thought')
+    await expect(chat.composer).toHaveDraft('half a thought')
     expect(await dsh.sessions()).toHaveLength(before)
   })
 
   const edited = await test.step('an edited prompt keeps its image', async () => {
     await chat.button('Edit prompt').last().click()
-    await expect(chat.composer).toHaveValue('Two')
+    await expect(chat.composer).toHaveDraft('Two')
     await expect(chat.composer).toBeFocused()
     await chat.shoot('editing')
     await chat.composer.fill('Two, briefly')
@@ -119,7 +122,7 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
     const id = await newSessionFrom(dsh, () => chat.composer.press('Enter'))
     expect(lastConversation(dsh)).toEqual([...said('One'), 'user: Two, briefly', 'user: [image]'])
     await expect(chat.pager).toContainText('4/4')
-    await expect(chat.composer).toHaveValue('half a thought')
+    await expect(chat.composer).toHaveDraft('half a thought')
     await chat.button('Keep this attempt').click()
     await expect(chat.listed('Plans')).toHaveCount(1)
     return id
@@ -223,4 +226,54 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, not on a goa
     [fromQueue]: ['user: Slow', 'assistant: Slowly done.', ...said('Second')],
     [fromCompacted]: [...afterCompaction, 'assistant: You said: After'],
   })
+})
+
+test('turns of a schedule or a subagent get no Retry, and a row that throws leaves the chat working', async ({
+  stoppedDsh: dsh,
+  page,
+}) => {
+  dsh.configure({ insert: [{ id: 'schedule', name: '@deepseek-ai/dsh-schedule' }] })
+  await dsh.start()
+  const chat = new Chat(page)
+  const sessionId = await namedSession(dsh, 'Unprompted')
+  const turnsEnded = async () => (await dsh.events(sessionId)).filter(({ type }) => type === 'turn/end').length
+  const calling = (name: string, args: object) => ({ tools: [[name, args]], chunk: 1000 })
+
+  await dsh.send(sessionId, 'Remind me', calling('schedule_create', { prompt: 'Stretch', after_seconds: 1 }))
+  await expect.poll(turnsEnded).toBe(2)
+  // The subagent reports only after the turn that started it, and so wakes the session for another.
+  const waiting = calling('bash', { command: 'until [ -e go ]; do sleep 0.05; done', description: 'Wait' })
+  await dsh.prompt(
+    sessionId,
+    'Delegate',
+    calling('subagent', { description: 'Help', prompt: scripted('Help', waiting) }),
+  )
+  writeFileSync(join(dsh.workspace, 'go'), '')
+  await expect.poll(turnsEnded).toBe(4)
+
+  const child = (await dsh.sessions()).find(({ parentSessionId }) => parentSessionId === sessionId).sessionId
+  const refusal = async (id: string, turn: number) =>
+    (await askHost(dsh, 'turn.retry', { sessionId: id, turn })).refusal.code
+  expect([await refusal(sessionId, 2), await refusal(sessionId, 4)]).toEqual(['not-human', 'not-human'])
+  expect(await refusal(child, 1)).toBe('subagent')
+  expect((await callHost(dsh, 'turns.describe', { sessionId: child })).prompted).toEqual([])
+  await chat.enter(dsh)
+  await chat.open('Unprompted')
+  await expect(chat.button('Retry')).toHaveCount(2)
+  await expect(chat.button('Edit prompt')).toHaveCount(2)
+
+  // With this answer from the Host, each of our rows throws as it is drawn.
+  await page.route('**/message-forge-rpc/**', async (route) => {
+    if (!route.request().postData().includes('turns.describe')) return route.continue()
+    const result = { ok: true, value: { ok: true, value: {} } }
+    await route.fulfill({ json: { type: 'server-response', rpcId: route.request().postDataJSON().rpcId, result } })
+  })
+  const thrown = page.waitForEvent('console', (message) => message.text().includes("reading 'includes'"))
+  await dsh.prompt(sessionId, 'Break them')
+  await thrown
+  await expect(chat.button('Retry')).toHaveCount(0)
+  await chat.composer.fill('Still there?')
+  await chat.composer.press('Enter')
+  await expect(chat.flow).toContainText('You said: Still there?')
+  await expect(chat.button('Undo').last()).toBeAttached()
 })

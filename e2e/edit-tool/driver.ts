@@ -5,9 +5,12 @@ import { withTestPlugin } from '../rig/plugin.ts'
 
 export const EDIT_ROW = 'message-forge-edit-tool'
 
+// Releases after 0.1.7 leave it off.
+const READ_FIRST = { id: 'fs-observation-policy', disabled: false }
+
 /** Patches the profile, with the driver added. */
 export const configure = (dsh: Dsh, ...patches: object[]) =>
-  dsh.configure(withTestPlugin(new URL('driver-plugin.js', import.meta.url)), ...patches)
+  dsh.configure(withTestPlugin(new URL('driver-plugin.js', import.meta.url)), READ_FIRST, ...patches)
 
 export function putFiles(folder: string, files: Iterable<readonly [string, string | Buffer | undefined]>) {
   for (const [path, content] of files) {

@@ -230,14 +230,14 @@ test("DSH's UI shows a real diff in every mode, and read keeps its card", async 
   ]
   await dsh.prompt(id, 'Edit', ...calls.map((args) => ({ tools: [['edit', args]] })))
 
-  const { events } = await dsh.call('session.history', { sessionId: id, maxMessages: 100 })
-  const cards = events.flatMap(({ view }) => (view?.for === 'result' ? [view.view] : []))
-  expect(cards.map(({ card }) => card)).toEqual(['read', 'diff', 'diff', 'diff', 'diff'])
-  expect(cards[1].diffs).toEqual([{ path: 'zoo.txt', oldText: 'ant', newText: 'auk' }])
+  const results = (await dsh.events(id)).filter(({ type }) => type === 'tool/result')
+  expect(results[1].data.meta.diffs).toEqual([{ path: 'zoo.txt', oldText: 'ant', newText: 'auk' }])
 
   await show(page, 'Diffs')
   const rows = page.locator('[data-tool="edit"]')
   await expect(rows).toHaveCount(4)
+  await page.locator('[data-tool="read"]').getByText('Read', { exact: true }).click()
+  await expect(page.locator('[data-read]')).toContainText('ant')
   for (const [index, [removed, added]] of [
     ['ant', 'auk'],
     ['bee', 'bat'],

@@ -47,9 +47,6 @@ const conversationWith = (key: string) => [
   'assistant: You said: Second.',
 ]
 
-const streamed = (dsh: Dsh, sessionId: string, text: string) =>
-  expect.poll(async () => (await dsh.events(sessionId)).some(({ data }) => data.chunk?.text === text)).toBe(true)
-
 test('prompts and results change in place, other edits make a branch, and drafts become turns', async ({
   stoppedDsh: dsh,
   page,
@@ -72,7 +69,7 @@ test('prompts and results change in place, other edits make a branch, and drafts
     await page.getByRole('tab', { name: 'Chat' }).click()
     editing = await openTab(page)
     await dsh.send(sessionId, 'Wait.', { text: 'Sure.', hang: true })
-    await streamed(dsh, sessionId, 'Sure.')
+    await dsh.waitForHangingReply(sessionId, 'Sure.')
     await expect(editing.tray).toContainText('The session is running')
     await expect(editing.button('Apply')).toBeDisabled()
     await expect(editing.card('User: Wait.')).toBeVisible()
@@ -221,7 +218,7 @@ test('a batch is refused whole, outlives Retry, and can be reverted', async ({ d
   const blankId = await dsh.createSession()
   const injected = (await callHost(dsh, 'edits.inject', { sessionId: blankId, drafts: [DRAFT] })).value
   await dsh.send(blankId, 'Go on.', { text: 'Going.', hang: true })
-  await streamed(dsh, blankId, 'Going.')
+  await dsh.waitForHangingReply(blankId, 'Going.')
   expect(await askHost(dsh, 'edits.inject', { sessionId: blankId, drafts: [DRAFT] })).toMatchObject({
     refusal: { code: 'busy' },
   })
@@ -250,7 +247,9 @@ test('drafts go in all together, leave a waiting note in place, and do not stand
   await expect.poll(async () => JSON.stringify(await dsh.events(sessionId)), { intervals: [0] }).toContain('Two.')
   await dsh.send(sessionId, 'Write.', bash('echo a > a.txt'), { text: 'Written.' })
   expect(await injecting).toMatchObject({ ok: true })
-  await streamed(dsh, sessionId, 'Writte')
+  await expect
+    .poll(async () => (await dsh.events(sessionId)).filter(({ type }) => type === 'turn/end'))
+    .toHaveLength(22)
   await dsh.waitForIdle(sessionId)
 
   const { plan, calls } = await previewUndo(dsh, sessionId, DRAFT.prompt)
@@ -290,7 +289,7 @@ test('prompts, an error or a crash in mid-batch never leave the user with half o
 
   await expect(injectWith('crash')).rejects.toThrow('fetch failed')
   await dsh.restart()
-  await expect.poll(() => archived(dsh)).toEqual(['error', 'crash'])
+  await expect.poll(() => archived(dsh)).toEqual(['crash', 'error'])
   const afterCrash = (await dsh.sessions()).filter(({ parentSessionId }) => parentSessionId === 'crash')
   expect(afterCrash).toHaveLength(1)
   await expect.poll(() => readdirSync(join(dsh.home, 'message-forge/injections'))).toEqual([])

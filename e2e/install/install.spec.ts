@@ -71,7 +71,7 @@ for (const [name, source] of [
 async function expectServedBy(dsh) {
   await dsh.start()
   expect(await dsh.prompt(await dsh.createSession(), 'Hello')).toEqual({ kind: 'completed' })
-  expect(await (await fetch(`${dsh.url}/message-forge/`)).text()).toContain('<title>Message Forge')
+  expect(await (await dsh.getAppFile('index.html')).text()).toContain('<title>Message Forge')
 }
 
 test('DSH takes the release branch, and then the tarball as an update', async ({ stoppedDsh: dsh }) => {

@@ -2,11 +2,11 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { bytesOf } from '../corpus/storage.ts'
 import { lastConversation, namedSession, newSessionFrom } from '../dsh-tab/chat.ts'
-import { readEvents } from '../judge/judge.ts'
 import type { Dsh } from '../rig/dsh.ts'
 import { expect, test } from '../rig/fixtures.ts'
 import { expectHealthy } from '../rig/health.ts'
 import { SUMMARY } from '../rig/model-server.ts'
+import { storedLog } from '../rig/stored-log.ts'
 import { bash, filesOf } from '../rollback/rollback.ts'
 import { KEY } from '../share/planted.ts'
 import { Visitor } from './visitor.ts'
@@ -21,10 +21,10 @@ test.setTimeout(480_000)
 const lastAnswer = async (dsh: Dsh, sessionId: string) =>
   (await dsh.events(sessionId)).findLast(({ type }) => type === 'command/done')?.data.text
 
-function loseAnEvent(path: string) {
-  const log = { version: 0, ...structuredClone(readEvents(readFileSync(path))) }
+function loseAnEvent(dsh: Dsh, sessionId: string) {
+  const log = storedLog(dsh, sessionId)
   const lost = log.events.findLastIndex(({ type }) => type === 'step/start')
-  writeFileSync(path, bytesOf({ ...log, events: log.events.toSpliced(lost, 1) }))
+  writeFileSync(dsh.logPath(sessionId), bytesOf({ ...log, events: log.events.toSpliced(lost, 1) }))
 }
 
 for (const [locale, colorScheme] of [
@@ -71,7 +71,7 @@ for (const [locale, colorScheme] of [
 
         willRun('tart 4', 'Tart costs four.')
         await button('Edit prompt').last().click()
-        await expect(chat.composer).toHaveValue('Price a cake')
+        await expect(chat.composer).toHaveDraft('Price a cake')
         await user.check('editing')
         await user.send('Price a tart')
         const id = await newSessionFrom(dsh, () => user.confirm('Roll back and send'))
@@ -136,7 +136,7 @@ for (const [locale, colorScheme] of [
         const undoLast = async (screen?: string) => {
           await button('Undo').last().click()
           await user.confirm('Roll back', screen)
-          await expect(chat.composer).toHaveValue('Price a tart')
+          await expect(chat.composer).toHaveDraft('Price a tart')
           await expect(button('Undo rollback')).toBeVisible()
           expect([prices(), files.read('notes.txt')]).toEqual(['bread 2\n', 'mine\n'])
         }
@@ -225,7 +225,7 @@ for (const [locale, colorScheme] of [
 
       const repaired = await test.step('after a restart, the damaged session is repaired', async () => {
         await dsh.stop()
-        loseAnEvent(dsh.logPath(kept))
+        loseAnEvent(dsh, kept)
         await dsh.start()
         await expect(dsh.events(kept)).rejects.toThrow()
         const titles = (await dsh.sessions())

@@ -84,13 +84,6 @@ export function restore(headerRow, rows, target = 3, types = V3_TYPES) {
   return { ...log, headerRow: CODECS[target].encodeHeader(log.header, log.inheritedEventCount) }
 }
 
-/** Checks the arguments of a `session/…` call with the schemas of the newest session controller that installs. */
-export async function checkSessionCall(method: string, args) {
-  const { default: remote } = await import('@deepseek-ai/dsh-api-session-controller/remote')
-  const declared = remote.descriptors.find(({ id }) => id.endsWith(`#${method}`))
-  for (const { wire, codec } of declared?.parameters ?? []) codec.schema.parse(args[wire])
-}
-
 /** A fresh DSH 0.1.0-rc.8 storage stack over `root`, as after a restart. */
 export async function withBackend(root: string, compression: 'zstd' | 'none', use) {
   const context = new Context()

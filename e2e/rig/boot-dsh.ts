@@ -65,11 +65,11 @@ export async function bootDsh({ install, home, workspace, modelUrl, port = 0, en
     printed = Promise.withResolvers()
     const pageUrl = /http:\/\/127\.0\.0\.1:\d+(\/\?token=[\w-]+)?(?=\s)/.exec(output)?.[0]
     if (!pageUrl) continue
-    const call = await connect(pageUrl).catch(() => undefined)
-    const created = await call?.('workspace.create', { path: resolve(workspace) }).catch(() => undefined)
+    const wire = await connect(pageUrl).catch(() => undefined)
+    const created = await wire?.call('workspace.create', { path: resolve(workspace) }).catch(() => undefined)
     if (!created) continue
     const { workspaceId } = created.workspace
-    return { url: new URL(pageUrl).origin, pageUrl, call, pid: child.pid, workspaceId, stop, exited }
+    return { url: new URL(pageUrl).origin, pageUrl, ...wire, pid: child.pid, workspaceId, stop, exited }
   }
   await stop('SIGKILL')
   throw new Error(`dsh web did not become ready:\n${output}`)

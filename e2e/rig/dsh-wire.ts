@@ -14,7 +14,7 @@ async function post(url: string, method: string, payload: object, headers = {}) 
 }
 
 /** The later method and its named arguments. */
-export function respell(method: string, payload): [method: string, args: object] {
+function respell(method: string, payload): [method: string, args: object] {
   switch (method) {
     case 'session.list':
       return ['session/list', { _request: payload }]
@@ -24,8 +24,13 @@ export function respell(method: string, payload): [method: string, args: object]
       const { sessionId, throughSeq = Number.MAX_SAFE_INTEGER, ...page } = payload
       return ['session/page', { request: { address: { kind: 'session', sessionId }, throughSeq, ...page } }]
     }
+    case 'session.models':
+      return ['session/modelCatalog', {}]
     case 'agentPreset.select':
-      return ['agentPresets/select', { agentId: payload.sessionId, agentPreset: payload.agentPreset }]
+      return [
+        'agentPresets/select',
+        { agentId: payload.sessionId, agentPreset: payload.agentPreset.replace(/^code$/, 'ptc') },
+      ]
     case 'commands/execute':
       return [method, { agentId: payload.args.agentId, line: payload.args.line, submittedAttachments: [] }]
     default:
@@ -40,12 +45,19 @@ async function logIn(pageUrl: URL) {
   return cookie
 }
 
-/** `call` takes one of DSH's unary methods, or a plugin's on its own channel. It throws on a refusal. */
+/**
+ * `call` takes one of DSH's unary methods, or a plugin's on its own channel, and throws on a refusal. `get` fetches a
+ * path. `appPath` is where the plugin serves the app.
+ */
 export async function connect(printedUrl: string) {
   const pageUrl = new URL(printedUrl)
   const { origin } = pageUrl
   if (!pageUrl.searchParams.has('token'))
-    return (method: string, payload = {}, channel = '/api') => post(origin + channel, method, payload)
+    return {
+      call: (method: string, payload = {}, channel = '/api') => post(origin + channel, method, payload),
+      get: (path: string) => fetch(origin + path),
+      appPath: '/message-forge',
+    }
 
   const headers = { cookie: await logIn(pageUrl) }
   function remote(method: string, payload: object) {
@@ -61,9 +73,27 @@ export async function connect(printedUrl: string) {
     })
     return { events: records, hasMore }
   }
-  return (method: string, payload = {}, channel = '/api') => {
-    if (channel !== '/api')
-      return post(`${origin}/api`, `${channel.slice(1)}/call`, { name: method, request: payload }, headers)
-    return method === 'session.history' ? history(payload) : remote(method, payload)
+  const ofPlugin = (channel: string, name: string, request: object) =>
+    post(`${origin}/api`, `${channel.slice(1)}/call`, { name, request }, headers)
+
+  const READINGS = {
+    'session.history': history,
+    /** Of a new session. */
+    'session.models': async () => ({ current: (await remote('session.models', {})).default }),
+    /** DSH tells of its archive only in a stream, so the plugin is asked what DSH's registry holds. */
+    async 'workspace.list'() {
+      const { value } = await ofPlugin('/message-forge-rpc', 'logs.list', {})
+      return {
+        archivedSessionIds: value.flatMap(({ sessionId, archived }) => (sessionId && archived ? [sessionId] : [])),
+      }
+    },
+  }
+  return {
+    call(method: string, payload = {}, channel = '/api') {
+      if (channel !== '/api') return ofPlugin(channel, method, payload)
+      return READINGS[method]?.(payload) ?? remote(method, payload)
+    },
+    get: (path: string) => fetch(origin + path, { headers }),
+    appPath: '/api/message-forge',
   }
 }

@@ -1,5 +1,5 @@
 import { globSync, mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { bootDsh, type StopSignal } from './boot-dsh.ts'
 import { scripted, type Step } from './model-script.ts'
@@ -96,6 +96,16 @@ export class Dsh {
     return this.#running.call(method, payload, channel)
   }
 
+  /** Fetches a path, logged in if DSH has a login. */
+  get(path: string) {
+    return this.#running.get(path)
+  }
+
+  /** Fetches a file of the app from the plugin. */
+  getAppFile(path: string) {
+    return this.get(`${this.#running.appPath}/${path}`)
+  }
+
   async createSession(options = {}): Promise<string> {
     return (await this.call('session.create', { workspaceId: this.workspaceId, ...options })).sessionId
   }
@@ -137,6 +147,16 @@ export class Dsh {
     return this.#waitFor(`${sessionId} to be idle`, async () =>
       (await this.sessions()).some((session) => session.sessionId === sessionId && !session.running),
     )
+  }
+
+  /** Waits until DSH has the words of a reply that hangs. */
+  waitForHangingReply(sessionId: string, text: string) {
+    // From format v2 a reply is logged only when it ends, and the model's side is all that can be seen.
+    const hasArrived = async () =>
+      /\.v\d+\./.test(basename(this.logPath(sessionId)))
+        ? this.model.hanging.has(text)
+        : (await this.events(sessionId)).some(({ data }) => data.chunk?.text === text)
+    return this.#waitFor(`"${text}" to be streamed`, hasArrived)
   }
 
   /** The session's log on disk. Writes lag by up to 200 ms while DSH runs. */

@@ -4,7 +4,7 @@ import { Dsh } from './dsh.ts'
 import { type ModelServer, startModelServer } from './model-server.ts'
 import { serveApp } from './static-server.ts'
 
-export { expect } from '@playwright/test'
+export { expect } from './expect.ts'
 
 interface Fixtures {
   /** `test.use({ withPlugin: true })` installs the packed plugin into the test's DSH. */

@@ -1,12 +1,12 @@
 // The health check passes what DSH itself wrote, and fails on each kind of harm.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { allOf, insertAfter, remove } from '../corpus/edits.ts'
 import { bytesOf } from '../corpus/storage.ts'
-import { readEvents } from '../judge/judge.ts'
 import type { Dsh } from './dsh.ts'
 import { expect, test } from './fixtures.ts'
 import { expectHealthy } from './health.ts'
+import { storedLog } from './stored-log.ts'
 
 const READ_A_NOTE = [
   'user: Read the note',
@@ -23,8 +23,7 @@ async function readANote(dsh: Dsh) {
 }
 
 function editLog(dsh: Dsh, id: string, edit) {
-  const log = { version: 0, ...structuredClone(readEvents(readFileSync(dsh.logPath(id)))) }
-  writeFileSync(dsh.logPath(id), bytesOf(edit(log)))
+  writeFileSync(dsh.logPath(id), bytesOf(edit(storedLog(dsh, id))))
 }
 
 test.describe('with the plugin', () => {

@@ -45,6 +45,7 @@ async function stream(response: ServerResponse, dialect: ModelDialect, body: Req
 export async function startModelServer() {
   const requests: ModelRequest[] = []
   const queue: Step[] = []
+  const hanging = new Set<string>()
   const attempts = new Map<string, number>()
 
   async function answer(request: IncomingMessage, response: ServerResponse) {
@@ -58,10 +59,14 @@ export async function startModelServer() {
       const title = /"text":\s*"([^"@]{1,32})/.exec(textOf(body.messages.at(-1)))?.[1].trim()
       return stream(response, dialect, body, { text: title || 'Scripted session' })
     }
-    if (queue.length) return stream(response, dialect, body, queue.shift(), true)
+    async function play(step: Step, faulty: boolean) {
+      await stream(response, dialect, body, step, faulty)
+      if (faulty && step.hang) hanging.add(step.text)
+    }
+    if (queue.length) return play(queue.shift(), true)
     const { key, step } = nextStep(body.messages)
     attempts.set(key, (attempts.get(key) ?? 0) + 1)
-    return stream(response, dialect, body, step, attempts.get(key) <= (step.times ?? Infinity))
+    return play(step, attempts.get(key) <= (step.times ?? Infinity))
   }
 
   const { origin, close } = await listenOnLoopback((request, response) => {
@@ -76,6 +81,8 @@ export async function startModelServer() {
     requests,
     /** Steps pushed here answer the next chat requests, ahead of any script in the prompt. */
     queue,
+    /** The texts of replies that were sent and left hanging. */
+    hanging,
     /** The body of the latest request that was not for a title or a summary. */
     lastChat: () => requests.findLast(({ kind }) => kind === 'chat')?.body,
     close,

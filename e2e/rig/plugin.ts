@@ -26,7 +26,7 @@ async function dshPlugin(home: string, ...args: string[]) {
 }
 
 /** Packs what is in dist/ now into an empty folder, and returns the tarball's path. */
-export async function packPlugin(folder: string) {
+async function packPlugin(folder: string) {
   if (!existsSync(join(ROOT, 'dist'))) throw new Error('Nothing is built yet. Run `npm run build`.')
   const args = [PNPM, 'pack', '--config.ignore-scripts=true', '--pack-destination', folder]
   await run(process.execPath, args, { cwd: ROOT })

@@ -40,11 +40,11 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
   await test.step('Edit prompt touches no file until it is sent', async () => {
     const edited = scripted('Other way', bash('echo other >> log.txt; echo b > b.txt'))
     await buttonOf(page, 'Edit prompt').nth(1).click()
-    await expect(composerOf(page)).toHaveValue(/^Append/)
+    await expect(composerOf(page)).toHaveDraft(/^Append/)
     await composerOf(page).fill(edited)
     await composerOf(page).press('Enter')
     await buttonOf(dialog, 'Cancel').click()
-    await expect(composerOf(page)).toHaveValue(edited)
+    await expect(composerOf(page)).toHaveDraft(edited)
     expect(files.tree()).toEqual(first)
     await composerOf(page).press('Enter')
     await buttonOf(dialog, 'Roll back and send').click()

@@ -115,7 +115,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
   await test.step('Roll back', async () => {
     await dialog.getByRole('radio', { name: /keep my other changes/ }).check()
     await buttonOf(dialog, 'Roll back').click()
-    await expect(composerOf(page)).toHaveValue(/^Change everything/)
+    await expect(composerOf(page)).toHaveDraft(/^Change everything/)
     await expect(buttonOf(page, 'Undo')).toHaveCount(1)
     await expect(page.getByText(/Rolled back the chat and \d+ files/)).toBeVisible()
     await expect(page.getByRole('treeitem', { selected: true })).toContainText('Shop')
@@ -165,7 +165,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await buttonOf(page, 'Undo').first().click()
     await buttonOf(dialog, 'Chat only').click()
     await buttonOf(dialog, 'Roll back').click()
-    await expect(composerOf(page)).toHaveValue('Hello')
+    await expect(composerOf(page)).toHaveDraft('Hello')
     await expect(page.locator('[data-composer-card]').getByRole('img', { name: 'icon.png' })).toBeVisible()
     await expect(page.getByText('No file was changed.')).toBeVisible()
     expect(files.tree()).toEqual(after)

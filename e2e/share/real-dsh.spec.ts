@@ -40,9 +40,7 @@ test('secrets planted through real turns are in no export, and the page goes on 
   const exported = join(dsh.home, 'export.zip')
   writeFileSync(
     exported,
-    Buffer.from(
-      await (await fetch(`${dsh.url}/api/session.export?sessionId=${id}&includeDescendants=true`)).arrayBuffer(),
-    ),
+    Buffer.from(await (await dsh.get(`/api/session.export?sessionId=${id}&includeDescendants=true`)).arrayBuffer()),
   )
   await dsh.stop('SIGKILL')
   for (const secret of [KEY, TOKEN, PASSWORD, 'A queued prompt'])
@@ -57,7 +55,7 @@ test('secrets planted through real turns are in no export, and the page goes on 
       for (const gone of [dsh.workspace, join(dsh.home, 'user-home'), 'A queued prompt'])
         expect(text, out).not.toContain(gone)
       expect(text).toMatch(/Deployed with \[masked-password-1\]/)
-      if (format === 'zip') expect(text).toMatch(/subagents\/[\w-]+\/session\.jsonl/)
+      if (format === 'zip') expect(text).toMatch(/subagents\/[\w-]+\/session(\.v\d+)?\.jsonl/)
     }
   }
 

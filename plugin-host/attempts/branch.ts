@@ -24,6 +24,8 @@ export interface BranchRequest extends Pick<Branch, 'kind' | 'turn'> {
   begin?: (branch: LiveSession) => unknown
 }
 
+export const newSessionId = () => `session-${crypto.randomUUID()}`
+
 export function checkWritable(dsh: HostAdapter, { header }: SessionLog) {
   if (header.version !== dsh.formatVersion || !isKnownVersion(header.version)) throw unknownFormat(header.version)
   if (header.origin === 'subagent') throw subagentSession()
@@ -40,7 +42,7 @@ const withSoundOffloads = ({ header }: SessionLog, seed: readonly LoggedEvent[])
 
 /** Makes a session beside the source, which stays as it is, and records it as an attempt at `turn`. */
 export async function createBranch({ dsh, lineage }: Host, request: BranchRequest) {
-  const { source, kind, turn, sessionId = `session-${crypto.randomUUID()}` } = request
+  const { source, kind, turn, sessionId = newSessionId() } = request
   const { id: parentId, cwd, agentPreset } = source.header
   checkWritable(dsh, source)
   const seed = withSoundPrices(withSoundOffloads(source, request.seed))

@@ -3,14 +3,9 @@ import { turnsOf } from '../../workers/engine/branch/turns.ts'
 import type { SessionLog } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
+import { noArchive } from '../protocol/refusals.ts'
 import { familyOf, variantsAt } from './groups.ts'
 
-const noArchive = () =>
-  new HostRefusal(
-    'no-archive',
-    'This DSH cannot bring an archived session back, so nothing was archived.',
-    '此 DSH 无法恢复已归档的会话，因此没有归档任何内容。',
-  )
 const otherRunning = () =>
   new HostRefusal(
     'attempt-running',

@@ -1,3 +1,4 @@
+import { reasonOf } from '../reason.ts'
 import type { Outcome, Refusal, RefusalCode } from './types.ts'
 
 /** Thrown inside the store; callers receive it as a `Refusal`. */
@@ -12,7 +13,7 @@ export class Refused extends Error {
 
 export function refusalOf(error: unknown): Refusal {
   if (error instanceof Refused) return error.refusal
-  return { ok: false, code: 'failed', message: error instanceof Error ? error.message : String(error) }
+  return { ok: false, code: 'failed', message: reasonOf(error) }
 }
 
 export async function outcomeOf<Value extends object>(job: () => Value | Promise<Value>): Promise<Outcome<Value>> {

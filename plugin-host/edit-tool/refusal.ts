@@ -1,3 +1,5 @@
+import { reasonOf } from '../reason.ts'
+
 export type RefusalCode =
   | 'no_match'
   | 'ambiguous'
@@ -29,7 +31,7 @@ export class Refusal extends Error {
   }
 
   static from(error: unknown): Refusal {
-    return error instanceof Refusal ? error : new Refusal('io', messageOf(error), { cause: error })
+    return error instanceof Refusal ? error : new Refusal('io', reasonOf(error), { cause: error })
   }
 
   in(place: string): this {
@@ -43,8 +45,6 @@ export class Refusal extends Error {
     return clipBytes(`${head} ${this.message}`, MAX_BYTES)
   }
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 /** Runs `job`, and names `place` in any refusal that comes of it. */
 export function within<T>(place: string, job: () => T): T {

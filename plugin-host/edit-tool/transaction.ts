@@ -1,4 +1,5 @@
-import { messageOf, Refusal } from './refusal.ts'
+import { Refusal } from './refusal.ts'
+import { reasonOf } from '../reason.ts'
 import type { Performed, Step, Workspace } from './workspace.ts'
 
 /** Performs every step or none. Returns notes on anything that was left behind. */
@@ -19,7 +20,7 @@ export async function commit(workspace: Workspace, steps: readonly Step[]): Prom
   for (const [{ place }, performed] of done) {
     await performed
       .settle?.()
-      .catch((error: unknown) => notes.push(`a copy of ${place.path} remains: ${messageOf(error)}`))
+      .catch((error: unknown) => notes.push(`a copy of ${place.path} remains: ${reasonOf(error)}`))
   }
   return notes
 }
@@ -28,7 +29,7 @@ export async function commit(workspace: Workspace, steps: readonly Step[]): Prom
 async function rollBack(steps: readonly Step[], done: Map<Step, Performed>): Promise<string | undefined> {
   const stuck = new Map<Step, string>()
   for (const [step, performed] of [...done].reverse()) {
-    await performed.undo().catch((error: unknown) => stuck.set(step, messageOf(error)))
+    await performed.undo().catch((error: unknown) => stuck.set(step, reasonOf(error)))
   }
   if (!stuck.size) return undefined
   const changed = [...stuck].map(([{ place, before, content }, reason]) => {

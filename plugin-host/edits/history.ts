@@ -6,8 +6,7 @@ import type { LiveSession } from '../adapter.ts'
 import type { HistoryEntry } from '../checkpoints/types.ts'
 import type { Host } from '../features.ts'
 import { count, id } from '../protocol/shapes.ts'
-import { type Details, stored } from '../rollback/history.ts'
-import { warn } from '../warn.ts'
+import { addToHistory, type Details } from '../rollback/history.ts'
 
 const swap = v.object({ kind: v.picklist(EDITABLE_KINDS), messageId: id, before: id, after: id })
 const change = v.union([v.object({ swaps: v.array(swap) }), v.object({ injectedTurns: v.array(count) })])
@@ -25,13 +24,8 @@ interface Deed extends Pick<Details, 'chat' | 'subject' | 'variant'> {
   undoes?: string
 }
 
-/** The deed is done by now, so a failure to list it is only logged. */
-export async function record({ dsh, checkpoints }: Host, session: LiveSession, { change, undoes, ...fields }: Deed) {
-  const kind = undoes ? 'revert' : 'edit'
-  const details = { ...stored({ kind, title: titleOf(session.events())?.text, ...fields }), change: change ?? null }
-  const workspace = session.header.cwd ?? dsh.dataFolder
-  const added = await checkpoints.addHistory({ action: kind, workspace, sessionId: session.id, undoes, details })
-  if (added.ok) return added.entry.id
-  warn('adding an edit to the history', JSON.stringify(added))
-  return undefined
+export function record(host: Host, session: LiveSession, { change, undoes, ...fields }: Deed) {
+  const place = { workspace: session.header.cwd, sessionId: session.id, undoes }
+  const title = titleOf(session.events())?.text
+  return addToHistory(host, place, { kind: undoes ? 'revert' : 'edit', title, ...fields, change: change ?? null })
 }

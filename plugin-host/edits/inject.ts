@@ -13,11 +13,11 @@ import { refuseOn } from '../../workers/engine/edits/content.ts'
 import { draftEvents } from '../../workers/engine/edits/draft-turns.ts'
 import { dialectOf } from '../../workers/engine/format/versions.ts'
 import type { LiveSession, LoggedEvent, PlannedEvent, SessionLog } from '../adapter.ts'
-import { createBranch } from '../attempts/branch.ts'
+import { createBranch, newSessionId } from '../attempts/branch.ts'
 import type { Host } from '../features.ts'
 import type { Applied } from '../protocol/edits.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
-import { reasonOf } from '../protocol/refusals.ts'
+import { reasonOf } from '../reason.ts'
 import { count, id } from '../protocol/shapes.ts'
 import { attemptAsync, warn } from '../warn.ts'
 import { record } from './history.ts'
@@ -85,10 +85,9 @@ async function listInHistory(host: Host, session: LiveSession, [draft]: DraftTur
 }
 
 /** Returns the branch, if the session has part of the batch and so needs one. */
-async function replaceIfPartial(host: Host, injection: Injection): Promise<Applied | undefined> {
+async function replaceIfPartial(host: Host, source: SessionLog, injection: Injection): Promise<Applied | undefined> {
   const { dsh } = host
   const { sessionId, branchId } = injection
-  const source = await dsh.read(sessionId)
   const { filled, isWhole, wentOn } = progressOf(source, injection)
   if (!filled[0] || isWhole) return undefined
   const isMade = await dsh.read(branchId).catch(() => false)
@@ -101,32 +100,37 @@ export async function inject(host: Host, sessionId: string, drafts: DraftTurn[])
   for (const draft of drafts) refuseOn(draftProblem(draft))
   const session = await idleSession(host, sessionId)
   const afterTurn = turnsOf(session.events()).at(-1)?.turn ?? 0
-  const injection: Injection = { version: 1, sessionId, afterTurn, drafts, branchId: `session-${crypto.randomUUID()}` }
+  const injection: Injection = { version: 1, sessionId, afterTurn, drafts, branchId: newSessionId() }
   const file = join(pendingFolderOf(host.dsh), `${injection.branchId}.json`)
   await mkdir(pendingFolderOf(host.dsh), { recursive: true })
   await writeFile(`${file}.tmp`, JSON.stringify(injection), { mode: 0o600, flush: true })
   await rename(`${file}.tmp`, file)
 
+  const written = () => ({ header: session.header, events: session.events() })
   try {
     await session.appendInCarrierTurn(...drafts.map((draft) => planOf(session, draft)))
   } catch (error) {
-    const branch = await replaceIfPartial(host, injection).catch((why: unknown) => {
+    const branch = await replaceIfPartial(host, written(), injection).catch((why: unknown) => {
       throw brokenOff(reasonOf(why))
     })
     // If only the disk failed, the next start sees how much of the batch reached it.
-    if (branch || !progressOf(await host.dsh.read(sessionId), injection).isWhole) await rm(file, { force: true })
+    if (branch || !progressOf(written(), injection).isWhole) await rm(file, { force: true })
     if (!branch) throw error
     warn('injecting drafts in place', error)
     return branch
   }
   await rm(file, { force: true })
-  return listInHistory(host, session, drafts, progressOf(await host.dsh.read(sessionId), injection).filled)
+  return listInHistory(host, session, drafts, progressOf(written(), injection).filled)
 }
 
 export async function recoverInjections(host: Host) {
   for (const file of pendingInjections(host.dsh))
     await attemptAsync(`recovering the drafts in ${file}`, async () => {
-      await replaceIfPartial(host, v.parse(injectionRecord, JSON.parse(await readFile(file, 'utf8'))))
+      const injection = v.parse(injectionRecord, JSON.parse(await readFile(file, 'utf8')))
+      await host.dsh.whenStarted()
+      // A session that is gone, or never reached the disk, shows no part of the batch.
+      const source = await host.dsh.read(injection.sessionId).catch(() => undefined)
+      if (source) await replaceIfPartial(host, source, injection)
       await rm(file, { force: true })
     })
 }

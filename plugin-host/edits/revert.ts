@@ -10,8 +10,7 @@ import type { Host } from '../features.ts'
 import type { Applied } from '../protocol/edits.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import { badRequest } from '../protocol/refusals.ts'
-import { detailsOf, itemsOf } from '../rollback/history.ts'
-import { alreadyUndone, must } from '../rollback/refusals.ts'
+import { findUndoable } from '../rollback/history.ts'
 import { changeOf, record } from './history.ts'
 import { branchWith, idleSession, replaceInPlace } from './write.ts'
 
@@ -46,13 +45,11 @@ function branchWithout(host: Host, session: LiveSession, numbers: number[]) {
 }
 
 async function revert(host: Host, entryId: string): Promise<Applied> {
-  const { entries } = await must(host.checkpoints.history())
-  const entry = entries.find(({ id }) => id === entryId)
-  const [change, details] = [entry && changeOf(entry), entry && detailsOf(entry)]
-  const parent = details?.kind === 'edit' ? details.chat?.from : undefined
-  if (!entry || !(change ?? parent)) throw badRequest(`the history has no edit "${entryId}"`)
-  if (itemsOf(entries).some(({ id, state }) => id === entryId && state === 'undone')) throw alreadyUndone()
-  const deed = { undoes: entryId, subject: details?.subject }
+  const { entry, item } = await findUndoable(host, entryId)
+  const change = changeOf(entry)
+  const parent = item.kind === 'edit' ? item.chat?.from : undefined
+  if (!(change ?? parent)) throw badRequest(`the history has no edit "${entryId}"`)
+  const deed = { undoes: entryId, subject: item.subject }
 
   if (!change) {
     const session = await host.dsh.wake(parent as string)

@@ -1,8 +1,6 @@
 // Refusals that several features share.
 import { HostRefusal } from './endpoint.ts'
 
-export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
-
 export const badRequest = (why: string) =>
   new HostRefusal('bad-request', `The request is not valid: ${why}`, `请求无效：${why}`)
 
@@ -30,6 +28,13 @@ export const subagentSession = () =>
     'subagent',
     'This session belongs to a subagent. Use the session that started it.',
     '此会话属于子代理。请在启动它的会话中操作。',
+  )
+
+export const noArchive = () =>
+  new HostRefusal(
+    'no-archive',
+    'This DSH cannot bring an archived session back, so nothing was archived.',
+    '此 DSH 无法恢复已归档的会话，因此没有归档任何内容。',
   )
 
 export const folderGone = (cwd: string) =>

@@ -17,7 +17,7 @@ export type PromptPart = v.InferOutput<typeof promptPart>
 export interface ModelGroup {
   id: string
   name: string
-  models: { id: string; name: string }[]
+  models: readonly { id: string; name: string }[]
 }
 
 export interface Workspace {

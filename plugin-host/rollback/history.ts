@@ -1,12 +1,13 @@
 // Our part of an entry in the store's history, and the list that the workbench shows.
 import * as v from 'valibot'
 import { ancestorsOf } from '../checkpoints/paths.ts'
-import type { HistoryEntry } from '../checkpoints/types.ts'
+import type { HistoryEntry, Json } from '../checkpoints/types.ts'
 import type { Host } from '../features.ts'
+import { badRequest } from '../protocol/refusals.ts'
 import type { HistoryItem } from '../protocol/rollback.ts'
-import { attemptAsync } from '../warn.ts'
+import { warn } from '../warn.ts'
 import { capped } from './excerpts.ts'
-import { must } from './refusals.ts'
+import { alreadyUndone, must } from './refusals.ts'
 
 const VERSION = 1
 
@@ -34,16 +35,18 @@ export function detailsOf(entry: HistoryEntry): Details | undefined {
   return parsed.success ? parsed.output : undefined
 }
 
-/** Lists something that wrote no files. It has happened by now, so a failure to list it is only logged. */
-export const addToHistory = (
+/** Lists something that wrote no files, and gives its id. It has happened by now, so a failure is only logged. */
+export async function addToHistory(
   { dsh, checkpoints }: Host,
   place: { workspace?: string; sessionId: string; undoes?: string },
-  fields: Details,
-) =>
-  attemptAsync('adding to the history', () => {
-    const workspace = place.workspace ?? dsh.dataFolder
-    return must(checkpoints.addHistory({ ...place, workspace, action: fields.kind, details: stored(fields) }))
-  })
+  fields: Details & { change?: Json },
+) {
+  const workspace = place.workspace ?? dsh.dataFolder
+  const added = await checkpoints.addHistory({ ...place, workspace, action: fields.kind, details: stored(fields) })
+  if (added.ok) return added.entry.id
+  warn('adding to the history', added.message)
+  return undefined
+}
 
 /** Newest first. */
 export function itemsOf(entries: HistoryEntry[]) {
@@ -65,6 +68,16 @@ export function itemsOf(entries: HistoryEntry[]) {
       { id, time, workspace, sessionId, pruned, kind, variant, title, subject, chat: shown, files: listed, state },
     ]
   })
+}
+
+/** Refuses an entry that is unknown or has been undone. */
+export async function findUndoable({ checkpoints }: Host, entryId: string) {
+  const { entries } = await must(checkpoints.history())
+  const entry = entries.find(({ id }) => id === entryId)
+  const item = itemsOf(entries).find(({ id }) => id === entryId)
+  if (!entry || !item) throw badRequest(`the history has no entry "${entryId}"`)
+  if (item.state === 'undone') throw alreadyUndone()
+  return { entry, item }
 }
 
 export const isUndoable = ({ kind, state }: HistoryItem) => kind !== 'revert' && state !== 'undone'

@@ -7,7 +7,7 @@ import { attempt } from '../warn.ts'
 const section = v.nullish(v.object({ checkpoints: v.nullish(v.record(v.string(), v.unknown())) }))
 
 /** The `checkpoints` section of the plugin's configuration. A bad option is named and left at its default. */
-export function limitsOf(config: unknown, folder: string) {
+function limitsOf(config: unknown, folder: string) {
   const limits = {}
   attempt('reading the option "checkpoints"', () => {
     for (const [name, value] of Object.entries(v.parse(section, config)?.checkpoints ?? {})) {

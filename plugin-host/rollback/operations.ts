@@ -3,7 +3,7 @@ import { titleOf } from '../../workers/engine/branch/cut.ts'
 import { dataOf, turnsOf } from '../../workers/engine/branch/turns.ts'
 import { editedVersions } from '../../workers/engine/api/edit-mark.ts'
 import type { SessionLog } from '../adapter.ts'
-import { checkWritable, createBranch } from '../attempts/branch.ts'
+import { checkWritable, createBranch, newSessionId } from '../attempts/branch.ts'
 import { editPrompt, findPromptedTurn, retry } from '../attempts/resend.ts'
 import type { Outcome, Plan } from '../checkpoints/types.ts'
 import type { Host } from '../features.ts'
@@ -38,7 +38,6 @@ export interface Operation {
 
 type Of<Kind> = Extract<Intent, { kind: Kind }>
 
-const newSessionId = () => `session-${crypto.randomUUID()}`
 const placeOf = ({ header }: SessionLog) => ({ sessionId: header.id, workspace: header.cwd })
 
 /** Takes back the files of the stretches from `start` on, and lists the messages and calls that they hold. */

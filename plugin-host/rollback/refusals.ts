@@ -59,13 +59,6 @@ export const needsReview = (paths: string[]) =>
     `未作任何改动。请在预览中选择如何处理 ${paths.slice(0, 3).join('、')}。`,
   )
 
-export const cannotArchive = () =>
-  new HostRefusal(
-    'no-archive',
-    'This version of DSH cannot bring an archived session back, so Message Forge archives none.',
-    '此版本的 DSH 无法恢复已归档的会话，因此 Message Forge 不会归档。',
-  )
-
 export const notPutBack = (why: string, paths: string[]) =>
   new HostRefusal(
     'interrupted',

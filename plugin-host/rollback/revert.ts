@@ -3,13 +3,12 @@ import type { HostAdapter } from '../adapter.ts'
 import { changeOf } from '../edits/history.ts'
 import { revertEdit } from '../edits/revert.ts'
 import type { Host } from '../features.ts'
-import { badRequest, busy } from '../protocol/refusals.ts'
+import { busy, noArchive } from '../protocol/refusals.ts'
 import type { Excerpt, HistoryItem } from '../protocol/rollback.ts'
 import { attemptAsync } from '../warn.ts'
 import { capped, onlyIn, saidIn } from './excerpts.ts'
-import { detailsOf, itemsOf } from './history.ts'
+import { detailsOf, findUndoable } from './history.ts'
 import type { Operation } from './operations.ts'
-import { alreadyUndone, cannotArchive, must } from './refusals.ts'
 
 const saidBy = async (dsh: HostAdapter, sessionId?: string) =>
   sessionId ? saidIn((await dsh.read(sessionId)).events) : new Map<string, Excerpt>()
@@ -42,7 +41,7 @@ async function chatBack(
       if (from) await attemptAsync('archiving a branch', () => withdraw(from))
     } else if (from) {
       // A repaired session has none to go back to. It is put away, and the history can bring it back.
-      if (!archive) throw cannotArchive()
+      if (!archive) throw noArchive()
       if (dsh.live(from)?.isIdle() === false) throw busy()
       await archive.add(from)
     }
@@ -68,15 +67,9 @@ const editBack = (host: Host, entryId: string): Chat => ({
 
 export async function revert(host: Host, entryId: string): Promise<Operation> {
   const { checkpoints } = host
-  async function find() {
-    const { entries } = await must(checkpoints.history())
-    const entry = entries.find(({ id }) => id === entryId)
-    const item = itemsOf(entries).find(({ id }) => id === entryId)
-    if (!entry || !item) throw badRequest(`the history has no entry "${entryId}"`)
-    if (item.state === 'undone') throw alreadyUndone()
-    return { item, work: detailsOf(entry)?.work, isInPlace: changeOf(entry) !== undefined }
-  }
-  const { item, work, isInPlace } = await find()
+  const find = () => findUndoable(host, entryId)
+  const { entry, item } = await find()
+  const work = detailsOf(entry)?.work
   const { sessionId, workspace, title, subject, chat, files, pruned } = item
   const plan = files.total > 0 || (pruned && work) ? () => checkpoints.planUndoRestore(entryId) : undefined
   // Files can come back even if their session is gone.
@@ -90,7 +83,7 @@ export async function revert(host: Host, entryId: string): Promise<Operation> {
     undoes: entryId,
     details: { kind: 'revert', title, subject, work: work && { removed: work.added, added: work.removed } },
     plan,
-    chat: isInPlace ? editBack(host, entryId) : chat && (await chatBack(host, chat).catch(withoutChat)),
+    chat: changeOf(entry) ? editBack(host, entryId) : chat && (await chatBack(host, chat).catch(withoutChat)),
     check: find,
   }
 }

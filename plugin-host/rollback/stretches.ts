@@ -1,6 +1,6 @@
 // Reads a log as the stretches that checkpoints divide it into. Each starts where a prompt was taken up.
 import { seedBefore } from '../../workers/engine/branch/cut.ts'
-import { dataOf, type LoggedEvent, MARKER_PREFIX } from '../../workers/engine/branch/turns.ts'
+import { dataOf, type LoggedEvent, turnsOf } from '../../workers/engine/branch/turns.ts'
 import type { Message } from '../../workers/engine/format/events.ts'
 import type { SessionLog } from '../adapter.ts'
 import type { CheckpointStore } from '../checkpoints/index.ts'
@@ -28,11 +28,10 @@ export const isInTurn = (events: readonly LoggedEvent[]) =>
 export function stretchesOf(events: readonly LoggedEvent[]) {
   const steps: Stretch[] = []
   let turnStart: number | undefined
-  let [lastQueued, isDraft] = ['', false]
+  let isDraft = false
+  const carriers = new Set(turnsOf(events).flatMap(({ start, isCarrier }) => (isCarrier ? [start] : [])))
   for (const event of events) {
-    lastQueued = dataOf(event, 'agent/inbox/spliced')?.inserted.at(-1)?.id ?? lastQueued
-    if (event.type === 'turn/start')
-      [turnStart, isDraft, lastQueued] = [event.seq, lastQueued.startsWith(MARKER_PREFIX), '']
+    if (event.type === 'turn/start') [turnStart, isDraft] = [event.seq, carriers.has(event.seq)]
     const turn = dataOf(event, 'step/start')?.turn
     if (turn !== undefined) {
       const [start, steers] = [turnStart ?? event.seq, turnStart === undefined]

@@ -15,7 +15,8 @@ export function editedPaths(tool: string, input: unknown): string[] {
   if (!isRecord(input)) return []
   if (tool === 'write') return stringsOf(input.file_path)
   if (tool === 'str_replace_editor') return input.command === 'view' ? [] : stringsOf(input.path)
-  if (tool !== 'edit') return []
+  // DSH's own `apply_patch` takes the same envelope as our `edit`.
+  if (tool !== 'edit' && tool !== 'apply_patch') return []
   try {
     return pathsOf(parseRequest(input, 'auto'))
   } catch {

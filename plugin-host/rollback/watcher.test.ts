@@ -77,6 +77,7 @@ test.each([
     { input: '*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch' },
     ['/w/sub/a', '/w/sub/b', '/w/sub/c'],
   ],
+  ['apply_patch', { input: '*** Begin Patch\n*** Delete File: .env\n*** End Patch' }, ['/w/sub/.env']],
   ['edit', { file_path: 'odd', old_string: 7 }, ['/w/sub/odd']],
   ['str_replace_editor', { command: 'create', path: '/w/new' }, ['/w/new']],
   ['str_replace_editor', { command: 'view', path: '/w/new' }, []],

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { titleOf } from '../../workers/engine/branch/cut.ts'
-import { imagesOf } from '../../workers/engine/branch/images.ts'
+import { imagesIn, imagesOf } from '../../workers/engine/branch/images.ts'
+import { dataOf } from '../../workers/engine/branch/turns.ts'
 import { MAX_DECODED_BYTES } from '../../workers/engine/limits.ts'
+import type { SessionLog } from '../adapter.ts'
 import type { Host } from '../features.ts'
 import { type Handlers, HostRefusal } from '../protocol/endpoint.ts'
 import type { LOG_ENDPOINTS, Place } from '../protocol/logs.ts'
@@ -13,6 +15,12 @@ import { tooLarge, Uploads } from './uploads.ts'
 
 const noWorkspace = () =>
   new HostRefusal('no-workspace', 'That workspace no longer exists. Choose another.', '该工作区已不存在。请另选一个。')
+
+/** A turn that fails before its first step has its prompt only in the queue. */
+const queuedImages = ({ events }: SessionLog) =>
+  events
+    .flatMap((event) => dataOf(event, 'agent/inbox/spliced')?.inserted ?? [])
+    .flatMap(({ content }) => imagesIn(content))
 
 export function logHandlers(host: Host): Handlers<typeof LOG_ENDPOINTS> {
   const { dsh } = host
@@ -34,7 +42,9 @@ export function logHandlers(host: Host): Handlers<typeof LOG_ENDPOINTS> {
     'logs.read': ({ place, offset }) => readPiece(dsh, place, offset),
     'logs.images': async ({ sessionId }) => [...imagesOf(await dsh.read(sessionId)).keys()],
     async 'logs.image'({ sessionId, attachmentId }) {
-      const image = imagesOf(await dsh.read(sessionId)).get(attachmentId)
+      const log = await dsh.read(sessionId)
+      const image =
+        imagesOf(log).get(attachmentId) ?? queuedImages(log).find((each) => each.attachmentId === attachmentId)
       const data = image && (await dsh.readImage(image))
       if (!data) throw failed(`the image ${attachmentId} is gone`)
       return { data: Buffer.from(data).toString('base64'), mediaType: image.mediaType ?? 'image/png' }

@@ -15,7 +15,7 @@ interface Props extends SessionProps {
 export function AttemptFiles({ dsh, sessionId, turn, attemptIds, action: { busy, run } }: Props) {
   const t = useTexts(dsh, TEXTS)
   const files = useAnswer(dsh, 'rollback.attempts', { sessionId, turn })
-  if (!files?.changed || !dsh.appUrl) return null
+  if (!files?.changed) return null
 
   const bring = () => rollBack(dsh, sessionId, { kind: 'switch', sessionId, turn })
   const compare = () => openDialog(dsh, sessionId, 'attempt-files', { sessionId, turn, attemptIds })

@@ -34,8 +34,7 @@ export async function resend(dsh: ClientAdapter, request: Omit<Extract<Intent, {
   const { sessionId, turn, model, content } = request
   // Trouble with checkpoints is no reason to refuse a retry.
   const changed = await dsh.call('rollback.changed', { sessionId, turn })
-  if (changed.ok && changed.value && dsh.appUrl)
-    return (await preview(dsh, sessionId, { kind: 'resend', ...request }))?.open
+  if (changed.ok && changed.value) return (await preview(dsh, sessionId, { kind: 'resend', ...request }))?.open
   const branch = content
     ? ask(dsh, 'turn.edit', { sessionId, turn, content })
     : ask(dsh, 'turn.retry', { sessionId, turn, model })

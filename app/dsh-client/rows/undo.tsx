@@ -9,7 +9,6 @@ import { ICONS, TEXTS } from '../rollback/texts.ts'
 function Undo({ dsh, sessionId, data: { messageId } }: SessionProps & { data: { messageId: string } }) {
   const t = useTexts(dsh, TEXTS)
   const { busy, failure, run } = useAction()
-  if (!dsh.appUrl) return null
 
   const undo = () => rollBack(dsh, sessionId, { kind: 'undo', sessionId, messageId })
   return (

@@ -55,9 +55,7 @@ export function Pager({ dsh, sessionId, turn, attempts, action: { busy, run } }:
         attemptIds={attempts.map((attempt) => attempt.sessionId)}
         action={{ busy, run }}
       />
-      {dsh.appUrl && (
-        <ActionButton label={t.compare} icon={ICONS.compare} disabled={busy} onClick={() => run(compare)} />
-      )}
+      <ActionButton label={t.compare} icon={ICONS.compare} disabled={busy} onClick={() => run(compare)} />
       {step('previous', attempts[at - 1])}
       <span>{`${at + 1}/${attempts.length}`}</span>
       {step('next', attempts[at + 1])}

@@ -1,5 +1,6 @@
 // Edit prompt borrows the composer. The branch is made only on sending, so giving up leaves nothing behind.
 import type { ClientAdapter, Draft } from '../adapter.ts'
+import { draftOf } from '../draft.ts'
 import { guarded } from '../Guard.tsx'
 import { ask } from '../hooks.ts'
 import { createStore } from './store.ts'
@@ -34,7 +35,7 @@ export async function beginEditing(dsh: ClientAdapter, sessionId: string, turn: 
   const composer = dsh.composer(sessionId)
   if (editingIn(sessionId).get()?.turn !== turn) {
     const { content } = await ask(dsh, 'turn.prompt', { sessionId, turn })
-    const prompt = await dsh.draftOf(sessionId, content)
+    const prompt = await draftOf(dsh, sessionId, content)
     const typed = typedIn(dsh, sessionId)
     guarded(() => localStorage.setItem(keyOf(sessionId), JSON.stringify({ turn, text: typed.text })))
     editingIn(sessionId).set({ turn, typed })

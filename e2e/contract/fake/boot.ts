@@ -105,5 +105,5 @@ export const bootFake =
     }
     const pageUrl = `${origin}/?token=scripted`
     Object.assign(inside, { ctx, services })
-    return { url: origin, pageUrl, call: await connect(pageUrl), workspaceId: 'workspace', stop }
+    return { url: origin, pageUrl, ...(await connect(pageUrl)), workspaceId: 'workspace', stop }
   }

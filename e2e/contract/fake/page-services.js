@@ -33,17 +33,13 @@ window.fake = (() => {
     constructor(sessionId) {
       Object.assign(this, store({}), { sessionId })
     }
-    beginSubmission({ text, onRetire }) {
+    beginSubmission({ text, onAccept, onRetire }) {
       this.echoes.set([text])
-      this.retire = () => (this.echoes.set([]), onRetire({ reason: 'observed', attachments: [] }))
+      this.retire = () => (this.echoes.set([]), onAccept?.(), onRetire({ reason: 'observed', attachments: [] }))
       return { requestId: crypto.randomUUID(), abandon: this.retire }
     }
     prompt(content, mode, _signal, requestId = crypto.randomUUID()) {
       return remote('session/prompt', { sessionId: this.sessionId, requestId, mode, content }).finally(this.retire)
-    }
-    async readAttachment(attachmentId) {
-      const { value } = await remote('session/attachment', { sessionId: this.sessionId, attachmentId })
-      return { ok: true, value: { data: new Uint8Array(value.data) } }
     }
   }
 
@@ -73,15 +69,19 @@ window.fake = (() => {
   }
 
   const drafts = new Map()
-  const conversation = {
-    input: { for: (scope) => scope.input },
-    createDrafts: (_, files) =>
-      files.map((file) => ({ id: crypto.randomUUID(), file })).map((draft) => (drafts.set(draft.id, draft), draft)),
-    resolveDraftAttachments: (ids) => ids.map((id) => drafts.get(id)),
-    releaseDraftAttachment: (id) => drafts.delete(id),
+  class Conversation {
+    input = { for: (scope) => scope.input }
+    createDrafts(_, files, uploadsImages) {
+      const added = files.map((file) => ({ id: crypto.randomUUID(), file, isUploaded: uploadsImages }))
+      for (const draft of added) drafts.set(draft.id, draft)
+      return added
+    }
+    resolveDraftAttachments = (ids) => ids.map((id) => drafts.get(id))
+    releaseDraftAttachment = (id) => drafts.delete(id)
   }
-  const partOf = async ({ file }) =>
-    file.type === 'image/png'
+  const conversation = new Conversation()
+  const partOf = async ({ file, isUploaded }) =>
+    file.type === 'image/png' && !isUploaded
       ? {
           type: 'image',
           mediaType: file.type,
@@ -89,12 +89,20 @@ window.fake = (() => {
         }
       : { type: 'file', receiptId: 'receipt' }
 
-  /** As DSH does, this empties the composer at once, and fills it again unless the prompt is both taken and seen. */
+  /**
+   * Up to 0.1.7, DSH empties the composer at once, and fills it again unless the prompt is both taken and seen. Later,
+   * it waits to be told that the prompt is taken.
+   */
   async function submit({ session, input }) {
     const before = input.state.getSnapshot()
-    input.state.set({ draft: '', attachmentIds: [] })
+    const empty = () => input.state.set({ draft: '', attachmentIds: [] })
+    if (!release.isLatest) empty()
     const { promise: retired, resolve: onRetire } = Promise.withResolvers()
-    const { requestId } = session.beginSubmission({ text: before.draft, onRetire })
+    const { requestId } = session.beginSubmission({
+      text: before.draft,
+      onRetire,
+      ...(release.isLatest && { onAccept: empty }),
+    })
     const parts = await Promise.all(conversation.resolveDraftAttachments(before.attachmentIds).map(partOf))
     const { ok } = await session.prompt([...parts, { type: 'text', text: before.draft }], 'queue', undefined, requestId)
     if (!ok || (await retired).reason !== 'observed') input.state.set({ ...input.state.getSnapshot(), ...before })
@@ -125,7 +133,7 @@ window.fake = (() => {
           .sort((a, b) => (a.options.priority ?? 0) - (b.options.priority ?? 0)),
       subscribe: (_, listener) => slotVersion.subscribe(() => queueMicrotask(listener)),
       register(options, component) {
-        slotVersion.set(entries.push({ options, component, locale: options.locale }))
+        slotVersion.set(entries.push({ options, component, locale: options.locale, inject: options.inject }))
         return () => undefined
       },
     },
@@ -137,7 +145,7 @@ window.fake = (() => {
       ids: items.map(({ sessionId }) => sessionId),
       byId: Object.fromEntries(items.map((item) => [item.sessionId, item])),
     })
-    services.workspaces.list.set((await remote('workspace/list')).value)
+    services.workspaces.list.set((await remote('fake/archive')).value)
     const sessionId = current.getSnapshot()
     if (!sessionId) return
     const page = (throughSeq) => remote('session/page', { address: { kind: 'session', sessionId }, throughSeq })

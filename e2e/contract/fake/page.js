@@ -1,19 +1,22 @@
 // The least page that draws a plugin's slots: a list of sessions, a chat, a tab and a composer.
-/* global fake, React, ReactDOM */
+/* global fake, release, React, ReactDOM */
 const { createElement: h, useState, useSyncExternalStore } = React
 const { services, definitions, current, slotVersion, submit } = fake
 const { slots, sessions, conversation } = services
 const use = (store) => useSyncExternalStore(store.subscribe, store.getSnapshot)
 const fillers = (name, props) => slots.entries(name).map(({ component }, key) => h(component, { ...props, key }))
-const keyed = (name, key, props) => h(slots.entries(name).find(({ options }) => options.key === key).component, props)
+function keyed(name, key, props) {
+  const { component, inject } = slots.entries(name).find(({ options }) => options.key === key)
+  return h(component, { ...inject?.(), ...props })
+}
 
 /** As in DSH, it has diffs only for a call with the stock arguments. */
-function StockEditRow({ block }) {
+function StockEditRow({ block, sign = release.isLatest ? '?' : '+' }) {
   const isStock = typeof JSON.parse(block.call.argsRaw).old_string === 'string'
   return h(
     'pre',
     null,
-    isStock ? block.meta.diffs.map(({ path, newText }) => `${path}: +${newText}`).join('\n') : 'no diff',
+    isStock ? block.meta.diffs.map(({ path, newText }) => `${path}: ${sign}${newText}`).join('\n') : 'no diff',
   )
 }
 window.drawEdit = (block) =>
@@ -39,7 +42,9 @@ function Composer({ binding }) {
   const { input, session } = binding
   const { draft, attachmentIds, notice } = use(input.state)
   const attach = ({ target }) =>
-    input.addAttachments(conversation.createDrafts(session.sessionId, [...target.files]).map(({ id }) => id))
+    input.addAttachments(
+      conversation.createDrafts(session.sessionId, [...target.files], release.isLatest).map(({ id }) => id),
+    )
   return h(
     'div',
     { 'data-composer-card': true },
@@ -106,7 +111,8 @@ const contextWith = (names) => ({
 window.__ModuleLoader__ = {
   load({ factory }) {
     factory((name) => MODULES[name]).apply(contextWith([]))
-    slots.register({ name: 'tool.call.toolview', key: 'edit', locale: 'conversation' }, StockEditRow)
+    const needs = release.isLatest && { inject: () => ({ sign: '+' }) }
+    slots.register({ name: 'tool.call.toolview', key: 'edit', locale: 'conversation', ...needs }, StockEditRow)
     ReactDOM.createRoot(document.querySelector('#root')).render(h(Page))
   },
 }

@@ -1,6 +1,6 @@
 // The calls that the tests and the page make. DSH's published schemas check their arguments.
 import { randomUUID } from 'node:crypto'
-import { checkSessionCall } from '../../judge/dsh-packages.ts'
+import { checkCall, nextModelOf } from '../published/code.ts'
 import { DEFAULT_MODEL } from './services.ts'
 import { message } from './session.ts'
 
@@ -10,6 +10,7 @@ export function remoteOf({
   attachments,
   commands,
   sessionController,
+  sessionQuery,
   sessionTitle,
   workspaceRegistry,
 }) {
@@ -25,7 +26,9 @@ export function remoteOf({
 
   const methods = {
     'workspace/create': () => ({ workspace: { workspaceId: workspace.id } }),
-    'workspace/list': () => ({ archivedSessionIds: workspaceRegistry.archivedSessionIds }),
+    // In place of the stream `workspace/follow`.
+    'fake/archive': () => ({ archivedSessionIds: workspaceRegistry.archivedSessionIds }),
+    'session/modelCatalog': () => sessionController.modelCatalog(),
     'session/list': () => ({
       items: agents.list().map(({ id, status, session }) => ({
         sessionId: id,
@@ -47,16 +50,18 @@ export function remoteOf({
       sessionTitle.rename((await agentOf(request.sessionId)).session, request.title),
     async 'session/prompt'({ request: { sessionId, requestId, content } }) {
       const prompt = message('user', { kind: 'user', rpcId: requestId }, await Promise.all(content.map(blockOf)))
-      ;(await agentOf(sessionId)).followup(prompt)
+      const agent = await agentOf(sessionId)
+      // Once the controller has looked at a session, its log decides the model.
+      agent.route = nextModelOf(agent.session.snapshotEvents()) ?? DEFAULT_MODEL
+      agent.followup(prompt)
       return { accepted: true }
     },
     async 'session/page'({ request: { address, throughSeq } }) {
-      const { events } = await sessionController.inspect(address.sessionId)
+      const { events } = await sessionQuery.observeSession(address.sessionId)
       if (throughSeq >= events.length)
         throw new Error(`session page through seq ${throughSeq} is past cursor ${events.length - 1}`)
       return { records: events.slice(0, throughSeq + 1).map((event) => ({ type: 'event', event })), hasMore: false }
     },
-    'session/attachment': async ({ request }) => ({ data: [...(await attachments.readImage(request)).data] }),
     'commands/execute': async ({ agentId, line }) => ({
       result: await commands.registered
         .find(({ name }) => line === `/${name}`)
@@ -66,7 +71,7 @@ export function remoteOf({
 
   return async (request: Request) => {
     const { rpcId, method, payload } = await request.json()
-    const result = await checkSessionCall(method, payload.args)
+    const result = await checkCall(method, payload.args)
       .then(() => methods[method](payload.args))
       .then(
         (value) => ({ ok: true, value }),

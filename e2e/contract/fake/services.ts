@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { pathOf } from '../../../workers/engine/format/location.ts'
 import { fileName, zframe } from '../../corpus/storage.ts'
 import { readRows } from '../../judge/judge.ts'
+import { buildModelCatalog, nextModelOf } from '../published/code.ts'
 import { Agent } from './agent.ts'
 import { Session } from './session.ts'
 
@@ -13,12 +14,24 @@ export interface Release {
   formatVersion: number
   /** The signatures of 0.1.7, and not those of 0.1.5. */
   isLater: boolean
+  /** What has changed in the source since 0.1.7. */
+  isLatest?: boolean
   /** Services that this composition leaves out. */
   without?: string[]
 }
 
 export const DEFAULT_MODEL = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
 const MODELS = [DEFAULT_MODEL.model, 'second', 'blind']
+
+const llm = {
+  listProviders: () => [{ id: DEFAULT_MODEL.provider, name: 'DeepSeek' }],
+  listModels: async () => MODELS.map((id) => ({ id, name: id })),
+  resolveCallConfig: async (choice) =>
+    MODELS.includes(choice.model) && choice.provider === DEFAULT_MODEL.provider
+      ? choice
+      : Promise.reject(new Error('no such model')),
+  resolveModelInfo: async (_, model) => ({ inputModalities: model === 'blind' ? ['text'] : ['text', 'image'] }),
+}
 
 function storage(root: string, version: number) {
   return {
@@ -81,7 +94,7 @@ function attachments() {
 }
 
 export function servicesOf(ctx, release: Release, { home, workspace, modelUrl }) {
-  const { formatVersion: version, isLater } = release
+  const { formatVersion: version, isLater, isLatest } = release
   const root = join(home, 'sessions')
   const disk = storage(root, version)
   const live = new Map<string, Agent>()
@@ -98,8 +111,7 @@ export function servicesOf(ctx, release: Release, { home, workspace, modelUrl })
   }
   function resume(id: string) {
     const { meta, events } = disk.load(id)
-    const last = events.findLast(({ type }) => type === 'model/selection' || type === 'request/header')?.data
-    return publish(new Session(meta, events), last?.header?.config ?? last ?? DEFAULT_MODEL, mount)
+    return publish(new Session(meta, events), nextModelOf(events) ?? DEFAULT_MODEL, mount)
   }
   const inspect = async (id: string) => {
     const session = live.get(id)?.session
@@ -125,23 +137,19 @@ export function servicesOf(ctx, release: Release, { home, workspace, modelUrl })
       },
     },
     sessionController: {
-      inspect,
+      ...(!isLatest && { inspect }),
       resolveAgent: async (id) =>
         live.has(id) ? { agent: live.get(id) } : Promise.try(resume, id).catch((error) => ({ error })),
-      modelCatalog: async () => ({
-        default: DEFAULT_MODEL,
-        routableProviders: [DEFAULT_MODEL.provider],
-        groups: [{ id: DEFAULT_MODEL.provider, name: 'DeepSeek', models: MODELS.map((id) => ({ id, name: id })) }],
-        failures: [],
-      }),
+      modelCatalog: () => buildModelCatalog({ llm }, DEFAULT_MODEL),
     },
-    llm: {
-      resolveCallConfig: async (choice) =>
-        MODELS.includes(choice.model) && choice.provider === DEFAULT_MODEL.provider
-          ? choice
-          : Promise.reject(new Error('no such model')),
-      resolveModelInfo: async (_, model) => ({ inputModalities: model === 'blind' ? ['text'] : ['text', 'image'] }),
+    sessionQuery: {
+      async observeSession(id) {
+        const { meta, events } = await inspect(id)
+        const observation = { header: meta, events, [Symbol.dispose]: () => delete observation.events }
+        return observation
+      },
     },
+    llm,
     agentDefaultModel: { currentSelection: () => DEFAULT_MODEL },
     agentPresets: { resolve: async (id = 'standard') => ({ id }), mount },
     sessionPersistence: { root },

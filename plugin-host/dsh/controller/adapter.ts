@@ -11,7 +11,7 @@ import type { Context } from './api.ts'
 import { serveApp, serveCalls } from './routes.ts'
 import { upgrade } from './upgrade.ts'
 
-export const SERVICES = [...CORE_SERVICES, 'sessionController']
+export const SERVICES = [...CORE_SERVICES, 'sessionController', 'sessionQuery']
 
 async function createAgent(ctx: Context, request: NewSession) {
   const { workspace, sessionId, seed, meta, setUp } = await planAgent(ctx, request)
@@ -36,12 +36,21 @@ async function createAgent(ctx: Context, request: NewSession) {
   return { agent, workspace }
 }
 
+async function observe({ sessionQuery }: Context, sessionId: string) {
+  const observation = await sessionQuery.observeSession(sessionId, { projectionMode: 'none' })
+  try {
+    return { meta: observation.header, events: [...observation.events] }
+  } finally {
+    observation[Symbol.dispose]()
+  }
+}
+
 export function createAdapter(ctx: Context): HostAdapter {
   const formatVersion = ctx.sessions.prepare('message-forge-probe').header.version
 
   return {
     ...coreAdapter(ctx, {
-      inspect: (sessionId) => ctx.sessionController.inspect(sessionId),
+      inspect: (sessionId) => ctx.sessionController.inspect?.(sessionId) ?? observe(ctx, sessionId),
       async load(sessionId) {
         const found = await ctx.sessionController.resolveAgent(sessionId)
         if ('error' in found) throw cannotLoad(found.error.message)
@@ -58,7 +67,7 @@ export function createAdapter(ctx: Context): HostAdapter {
       const agent = ctx.agents.get(sessionId)
       return Promise.resolve(agent && (agent.model?.current() ?? modelOf(eventsOf(agent.session))))
     },
-    models: async () => (await ctx.sessionController.modelCatalog()).groups,
+    models: async () => [...(await ctx.sessionController.modelCatalog()).groups],
     serveCalls: (handle) => serveCalls(ctx, handle),
     serveApp: (folder) => serveApp(ctx, folder),
   }

@@ -1,4 +1,4 @@
-// What DSH has since its session controller, as of 0.1.5-rc.2 and 0.1.7-rc.2.
+// What DSH has since its session controller, as of 0.1.5-rc.2 and 0.1.7-rc.2, and in the source since.
 import type { ModelGroup } from '../../protocol/shapes.ts'
 import type { Agent, Context as CoreContext, Session, StoredLog } from '../core/api.ts'
 
@@ -6,9 +6,16 @@ export interface Context extends CoreContext {
   /** `prepare` makes a session that is neither listed nor stored. */
   sessions: CoreContext['sessions'] & { prepare(id: string): Session }
   sessionController: {
-    inspect(id: string): Promise<StoredLog>
+    /** After 0.1.7, `sessionQuery` alone reads a session without loading it. */
+    inspect?(id: string): Promise<StoredLog>
     resolveAgent(id: string): Promise<{ agent: Agent } | { error: { message: string } }>
-    modelCatalog(): Promise<{ groups: ModelGroup[] }>
+    modelCatalog(): Promise<{ groups: readonly ModelGroup[] }>
+  }
+  sessionQuery: {
+    observeSession(
+      id: string,
+      options: { projectionMode: 'none' },
+    ): Promise<{ header: Session['header']; events: StoredLog['events'] } & Disposable>
   }
   connection: {
     fetch: {

@@ -2,7 +2,7 @@
 import type { SessionLog } from '../../adapter.ts'
 import { headerOf, type Session } from '../core/api.ts'
 
-interface Catalog {
+export interface Catalog {
   createRestore(
     header: object,
     options: { recovery: 'strict'; validation: 'current' },

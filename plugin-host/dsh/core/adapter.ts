@@ -2,7 +2,8 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { HostAdapter, NewSession } from '../../adapter.ts'
-import { cannotLoad, failed, reasonOf } from '../../protocol/refusals.ts'
+import { cannotLoad, failed } from '../../protocol/refusals.ts'
+import { reasonOf } from '../../reason.ts'
 import { attempt, attemptAsync } from '../../warn.ts'
 import { type Agent, type Context, type DshWorkspace, eventsOf, headerOf, type StoredLog } from './api.ts'
 import { archiveOf } from './archive.ts'
@@ -43,6 +44,7 @@ export function coreAdapter(ctx: Context, access: SessionAccess): Omit<HostAdapt
 
   return {
     facts: () => factsOf(ctx),
+    whenStarted: async () => ctx.get('loader')?.await?.(),
     dataFolder: join(dshHome(), 'message-forge'),
     sessionsFolder: () => ctx.get('sessionPersistence')?.root,
 

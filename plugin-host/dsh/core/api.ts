@@ -1,12 +1,14 @@
 // The part of DSH that every adapter uses. Optional members are those that some releases lack.
 import type { Attachment, Header } from '../../../workers/engine/api/types.ts'
-import type { Message } from '../../../workers/engine/format/events.ts'
+import type { Message as LoggedMessage } from '../../../workers/engine/format/events.ts'
 import type { LoggedEvent, NewImage } from '../../adapter.ts'
 import type { ModelChoice } from '../../protocol/shapes.ts'
 
+export type Message = Omit<LoggedMessage, 'source'> & { source: { kind: string } }
+
 export interface Session {
   id: string
-  header: Omit<Header, 'type'>
+  header: Omit<Header, 'type' | 'delegationDepth'> & { delegationDepth?: number }
   /** Later releases have `snapshotEvents` instead. */
   events: readonly LoggedEvent[]
   snapshotEvents?(): readonly LoggedEvent[]
@@ -14,15 +16,17 @@ export interface Session {
   surface: { nodes: readonly number[] }
   deriveMessages(): Message[]
   append(type: string, data: unknown, surface?: object): unknown
-  constructor: {
-    create(
-      id: string,
-      seed: readonly LoggedEvent[],
-      header?: Session['header'],
-      inherited?: number,
-      projections?: unknown,
-    ): unknown
-  }
+}
+
+export interface SessionClass {
+  /** Makes a session that is neither listed nor stored, or throws if its seed would not load. */
+  create(
+    id: string,
+    seed?: readonly LoggedEvent[],
+    header?: Session['header'],
+    inherited?: number,
+    projections?: unknown,
+  ): unknown
 }
 
 export interface StoredLog {
@@ -39,7 +43,6 @@ export interface Agent {
     nextStep: readonly Message[]
     nextTurn: readonly Message[]
     remove(id: string): boolean
-    append(target: string, message: Message): void
   }
   followup(message: Message): void
   inject(message: Message): void
@@ -60,7 +63,7 @@ export interface RegistryState {
 
 export interface PreStep {
   agent: Agent
-  messages: Message[]
+  messages: LoggedMessage[]
   turn: number
   step: number
 }
@@ -80,6 +83,7 @@ interface OptionalServices {
     list(owner: Agent | string): { label: string; status: string; ownerSession?: string; owner?: string }[]
     events?: unknown
   }
+  loader: { await?(): Promise<void> }
   sessionPersistence: { root?: string }
   sessionProjectionCache: { write(session: Session): Promise<void> }
   sessionTitle: { rename(session: Session, title: string): unknown }
@@ -110,7 +114,7 @@ export interface Context {
       sessionId: string
       seed: readonly LoggedEvent[]
       inheritedEventCount?: number
-      meta: Partial<Header>
+      meta: Partial<Omit<Header, 'origin'>>
       agentOptions: ModelChoice
       setup(agentCtx: { agent: Agent }, agent?: Agent): Promise<unknown>
     }): Promise<{ agent: Agent }>

@@ -1,11 +1,11 @@
 // A turn that we wrote ourselves would collide with DSH's counter. So DSH opens one for a marker, and we fill it.
 import { withClaims } from '../../../workers/engine/branch/prices.ts'
-import { type Message, textBlock } from '../../../workers/engine/format/events.ts'
+import { textBlock } from '../../../workers/engine/format/events.ts'
 import { MARKER_PREFIX } from '../../../workers/engine/branch/turns.ts'
 import { dialectOf } from '../../../workers/engine/format/versions.ts'
 import type { LiveSession } from '../../adapter.ts'
 import { busy } from '../../protocol/refusals.ts'
-import { type Agent, type Context, eventsOf, type PreStep } from './api.ts'
+import { type Agent, type Context, eventsOf, type Message, type PreStep, type SessionClass } from './api.ts'
 
 type Plan = Parameters<LiveSession['appendInCarrierTurn']>[0]
 
@@ -19,7 +19,8 @@ function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
   const events = [...eventsOf(session), ...numbered]
   // `append` checks less than loading does, and cannot be taken back. A fork of all of it takes any fork markers.
   const asFork = 'isSeeded' in session.header ? { ...session.header, isSeeded: true } : undefined
-  session.constructor.create(session.id, events, asFork, events.length, ctx.sessions.messageProjections)
+  const sessionClass = session.constructor as unknown as SessionClass
+  sessionClass.create(session.id, events, asFork, events.length, ctx.sessions.messageProjections)
   for (const { type, data, ...surface } of planned) session.append(type, data, surface)
 }
 

@@ -1,4 +1,5 @@
-import { messageOf, Refusal, type RefusalCode } from '../../edit-tool/refusal.ts'
+import { Refusal, type RefusalCode } from '../../edit-tool/refusal.ts'
+import { reasonOf } from '../../reason.ts'
 import { isRecord } from '../../edit-tool/request.ts'
 
 const REFUSAL_CODES: Record<string, RefusalCode | undefined> = {
@@ -17,7 +18,7 @@ export const codeOf = (error: unknown): string => (isRecord(error) && typeof err
 
 export function toRefusal(error: unknown, otherwise: RefusalCode = 'io'): Refusal {
   if (error instanceof Refusal) return error
-  const sentence = messageOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase())
+  const sentence = reasonOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase())
   return new Refusal(REFUSAL_CODES[codeOf(error)] ?? otherwise, sentence, { cause: error })
 }
 

@@ -1,7 +1,7 @@
 // The plugin's entry. It injects nothing and never throws, because either could keep DSH from starting.
 import { type Config, parseConfig } from '../../edit-tool/config.ts'
 import { GUIDANCE } from '../../edit-tool/instructions.ts'
-import { messageOf } from '../../edit-tool/refusal.ts'
+import { reasonOf } from '../../reason.ts'
 import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
 import { Presenters } from './presenters.ts'
 import { tagReads } from './read-tags.ts'
@@ -26,8 +26,8 @@ export function apply(ctx: Context, config?: unknown): void {
 
 // `dsh web` does not print what plugins log, and a mistyped setting must not go unseen.
 function keepStock(error: unknown) {
-  editToolState.problem = messageOf(error)
-  console.warn(`${name}: DSH's own edit tool stays in place: ${messageOf(error)}`)
+  editToolState.problem = reasonOf(error)
+  console.warn(`${name}: DSH's own edit tool stays in place: ${reasonOf(error)}`)
 }
 
 function replaceEdit(ctx: Context, config: Config) {

@@ -10,8 +10,7 @@ import { Recovery } from './recovery.ts'
 
 const CONTEXT_WHEN_STALE = 3
 
-export const describeSpan = ({ start, end }: Span): string =>
-  end - start > 1 ? `lines ${start + 1}-${end}` : `line ${end}`
+const describeSpan = ({ start, end }: Span): string => (end - start > 1 ? `lines ${start + 1}-${end}` : `line ${end}`)
 
 /** Turns line numbers of a tagged text into spans of the file as it is now. */
 export class TaggedFile {

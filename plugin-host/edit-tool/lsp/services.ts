@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events'
 import type { Config } from '../config.ts'
 import type { Outcome } from '../plan.ts'
-import { clip, messageOf } from '../refusal.ts'
+import { clip } from '../refusal.ts'
+import { reasonOf } from '../../reason.ts'
 import type { Place, Workspace } from '../workspace.ts'
 import { Check, type Subject } from './check.ts'
 import { canBeAsked } from './diagnostics.ts'
@@ -12,7 +13,7 @@ import { Summary } from './summary.ts'
 
 const WARM_UP_MS = 30_000
 
-const reasonOf = (error: unknown) => clip(messageOf(error), 200)
+const briefReasonOf = (error: unknown) => clip(reasonOf(error), 200)
 
 /** Formatting and diagnostics for the editor. Nothing here throws, or waits for longer than the configured time. */
 export class LanguageServices {
@@ -55,7 +56,7 @@ export class LanguageServices {
           if (formatted !== outcome.revision) outcome.notes.push('the changed lines were formatted')
           outcome.revision = formatted
         } catch (error) {
-          outcome.notes.push(`not formatted: ${reasonOf(error)}`)
+          outcome.notes.push(`not formatted: ${briefReasonOf(error)}`)
         }
       }),
     )
@@ -81,7 +82,7 @@ export class LanguageServices {
           const server = this.#pool.serverFor(root, subjects[0]?.after ?? subjects[0]?.before ?? '')
           await check.run(server, (path) => this.#pool.commandFor(path) === command)
         } catch (error) {
-          failure = reasonOf(error)
+          failure = briefReasonOf(error)
         }
         summary.add(check, root, failure)
       }),

@@ -1,4 +1,4 @@
-// What DSH's page has since its session controller, as of 0.1.5-rc.2 and 0.1.7-rc.2.
+// What DSH's page has since its session controller, as of 0.1.5-rc.2 and 0.1.7-rc.2, and in the source since.
 import type { ComponentType } from 'react'
 import type { Dispose } from '../../adapter.ts'
 import type { Context as CoreContext, Session, Store } from '../core/api.ts'
@@ -18,8 +18,14 @@ interface DraftAttachment {
   file: File
 }
 
+export interface Submission {
+  /** After 0.1.7, the composer empties itself only on this call. */
+  onAccept?: () => void
+  onRetire?: (outcome: { reason: 'failed' } | { reason: 'observed'; attachments: [] }) => void
+}
+
 interface Binding {
-  session: Session
+  session: Session & { beginSubmission(submission: Submission): { requestId: string; abandon(): void } }
   /** The session's own store does not change with its events. */
   eventSource: Store<unknown>
 }
@@ -42,7 +48,7 @@ export interface Context extends CoreContext {
   uiConversation: { events: { register(definition: object): Dispose } }
   conversation: {
     input: { for(scope: unknown): Input }
-    createDrafts(sessionId: string, files: File[]): readonly DraftAttachment[]
+    createDrafts(sessionId: string, files: File[], uploadsImages?: boolean): readonly DraftAttachment[]
     resolveDraftAttachments(ids: readonly string[]): readonly DraftAttachment[]
     releaseDraftAttachment(id: string): void
   }

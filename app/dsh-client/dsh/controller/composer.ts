@@ -1,14 +1,12 @@
 import type { PromptPart } from '../../../../plugin-host/protocol/shapes.ts'
 import type { Composer } from '../../adapter.ts'
 import { languageOf, sessionOf } from '../core/api.ts'
-import type { Context } from './api.ts'
+import type { Context, Submission } from './api.ts'
 
 const NO_NEW_FILES = {
   en: 'An edited prompt keeps its files, but takes no new ones. Remove the file, and send it with the next prompt.',
   zh: '编辑后的提示词会保留原有文件，但不能添加新文件。请移除该文件，随下一条提示词发送。',
 }
-
-type Retire = (outcome: { reason: 'failed' } | { reason: 'observed'; attachments: [] }) => void
 
 /** The composer has no hook for sending. Properties of the instance hide the methods that it calls. */
 function shadow(target: object, name: string, value: unknown) {
@@ -18,27 +16,29 @@ function shadow(target: object, name: string, value: unknown) {
 
 /** DSH first shows an echo of the prompt, and waits for the log to replace it. A diverted prompt gets none. */
 function divert(session: object, send: (content: PromptPart[]) => Promise<string | undefined>) {
-  const begun = new Map<string, Retire | undefined>()
+  const begun = new Map<string, Submission>()
   let count = 0
   let isOver = false
 
-  function retire(requestId: string, outcome: Parameters<Retire>[0]) {
-    begun.get(requestId)?.(outcome)
+  function retire(requestId: string, isTaken: boolean) {
+    const submission = begun.get(requestId)
+    if (isTaken) submission?.onAccept?.()
+    submission?.onRetire?.(isTaken ? { reason: 'observed', attachments: [] } : { reason: 'failed' })
     begun.delete(requestId)
     if (isOver && !begun.size) restorePrompt()
   }
   async function prompt(content: PromptPart[], _mode: string, _signal: unknown, requestId = '') {
     const message = await send(content)
-    retire(requestId, message ? { reason: 'failed' } : { reason: 'observed', attachments: [] })
+    retire(requestId, !message)
     return message
       ? { ok: false, error: { code: 'gateway/internal', message, details: {} } }
       : { ok: true, value: { accepted: true } }
   }
   const restorePrompt = shadow(session, 'prompt', prompt)
-  const restoreBegin = shadow(session, 'beginSubmission', ({ onRetire }: { onRetire?: Retire }) => {
+  const restoreBegin = shadow(session, 'beginSubmission', (submission: Submission) => {
     const requestId = `message-forge-${count++}`
-    begun.set(requestId, onRetire)
-    return { requestId, abandon: () => retire(requestId, { reason: 'failed' }) }
+    begun.set(requestId, submission)
+    return { requestId, abandon: () => retire(requestId, false) }
   })
 
   return () => {
@@ -47,6 +47,13 @@ function divert(session: object, send: (content: PromptPart[]) => Promise<string
     // A prompt that has begun as an edit must not end as a new turn.
     if (!begun.size) restorePrompt()
   }
+}
+
+/** After 0.1.7, DSH uploads an image as it is added, and then sends only a receipt. Without that, it sends the bytes. */
+function keepImagesInline({ conversation }: Context, sessionId: string) {
+  const create = conversation.createDrafts.bind(conversation)
+  conversation.createDrafts = (id, files, uploadsImages) => create(id, files, uploadsImages && id !== sessionId)
+  return () => Reflect.deleteProperty(conversation, 'createDrafts')
 }
 
 export function composerOf(ctx: Context, sessionId: string): Composer {
@@ -76,10 +83,14 @@ export function composerOf(ctx: Context, sessionId: string): Composer {
         if (input.focus) input.focus()
         else document.querySelector<HTMLElement>('[data-composer-card] [contenteditable]')?.focus()
       }),
-    // An uploaded file is a receipt that only this session can redeem.
-    divert: (send) =>
-      divert(session, (content) =>
-        content.some(({ type }) => (type as string) === 'file') ? refuseFiles() : send(content),
-      ),
+    divert(send) {
+      // An uploaded file is a receipt that only this session can redeem.
+      const hasFiles = (content: { type: string }[]) => content.some(({ type }) => type === 'file')
+      const stops = [
+        divert(session, (content) => (hasFiles(content) ? refuseFiles() : send(content))),
+        keepImagesInline(ctx, sessionId),
+      ]
+      return () => stops.forEach((stop) => stop())
+    },
   }
 }

@@ -37,9 +37,9 @@ export function drawEditDiffs({ slots }: Context) {
       const stock = slots
         .entries<{ block: Block }>(SLOT)
         .find(({ options }) => options.key === 'edit' && !options.priority)
-      // A row with needs of its own would not get them from us.
-      if (remove || !stock || stock.inject || stock.children || stock.store) return
-      const options = { name: SLOT, key: 'edit', priority: PRIORITY, locale: stock.locale }
+      // Slots and stores have one owner, so a row that has its own cannot be lent them.
+      if (remove || !stock || stock.children || stock.store) return
+      const options = { name: SLOT, key: 'edit', priority: PRIORITY, locale: stock.locale, inject: stock.inject }
       remove = slots.register(options, (props: { block: Block }) => (
         <stock.component {...props} block={useMemo(() => asStockCall(props.block), [props.block])} />
       ))

@@ -6,7 +6,6 @@ import type { ClientAdapter, Composer, Dispose, Observable, Row, SessionProps } 
 import { Guard, guarded } from '../../Guard.tsx'
 import { reasonOf } from '../../hooks.ts'
 import { type Context, languageOf, type Result, type Session, valueOf } from './api.ts'
-import { draftOf } from './drafts.ts'
 import { Menu } from './Menu.tsx'
 
 export const CORE_SERVICES = ['slots', 'conversation', 'sessions', 'workspaces', 'connection', 'theme', 'locale']
@@ -38,7 +37,7 @@ function until({ subscribe }: Observable<unknown>, isDone: () => boolean) {
   })
 }
 
-function definitionOf<Data>(row: Row<Data>) {
+export function definitionOf<Data>(row: Row<Data>) {
   const { kind } = row
   const match = (event: LoggedEvent) => guarded(() => row.match(event))
   return {
@@ -51,12 +50,12 @@ function definitionOf<Data>(row: Row<Data>) {
       key,
       id,
       kind,
-      target: 'chat',
+      target: 'chat' as const,
       data: state.data,
       anchorSeq: state.at,
-      visibility: 'visible',
+      visibility: 'visible' as const,
       // A last row that is located in the turn would disable DSH's own Branch button.
-      location: { kind: 'session' },
+      location: { kind: 'session' as const },
     }),
   }
 }
@@ -139,7 +138,6 @@ export function coreAdapter(ctx: Context, own: Particulars): ClientAdapter {
     send: async (sessionId, text) =>
       void valueOf(await own.withSession(sessionId, (session) => session.prompt([{ type: 'text', text }], 'queue'))),
     composer: own.composer,
-    draftOf: (sessionId, content) => own.withSession(sessionId, (session) => draftOf(session, content)),
   }
   return dsh
 }

@@ -13,7 +13,6 @@ export interface Store<State> {
 
 export interface Session extends Store<unknown> {
   prompt(content: PromptPart[], mode: 'queue'): Promise<Result<unknown>>
-  readAttachment(id: string): Promise<Result<{ data: Uint8Array<ArrayBuffer> }>>
 }
 
 export interface Context {
@@ -30,7 +29,7 @@ export interface Context {
     scope(id: string): unknown
     binding(id: string): { session: Session } | undefined
   }
-  workspaces: { list: Store<{ archivedSessionIds: string[] }> }
+  workspaces: { list: Store<{ archivedSessionIds: readonly string[] }> }
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<Result<unknown>> } }
   theme: { getTheme(): { active: { colorScheme: 'light' | 'dark' } } }
   locale: { getLocale(): { active: string } }
