@@ -75,10 +75,11 @@ test('markup in a log stays text and loads nothing', async ({ workbench, page, a
   const log = conversation(markup, [[hostile, step, { says: hostile }]])
   await workbench.open(fileOf('session.jsonl', jsonl(rowsOf(log))))
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(markup)
-  const hostileCards = await workbench.cards.filter({ hasText: '<img' }).all()
-  expect(hostileCards).toHaveLength(5)
-  for (const card of hostileCards) {
+  const hostileCards = workbench.cards.filter({ hasText: '<img' })
+  await expect(hostileCards).toHaveCount(5)
+  for (const card of await hostileCards.all()) {
     await card.click()
+    await expect(workbench.inspector.locator('> [aria-busy=false]')).toBeVisible()
     await expect(workbench.inspector).toContainText(`![a](${bait}) [b](javascript:window.ran=1)`)
     await expect(page.locator('main').locator('img, script, a')).toHaveCount(0)
   }

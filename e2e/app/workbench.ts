@@ -66,6 +66,7 @@ export class Workbench {
 
   /** The folder and the file name that the instructions give, below DSH's home. */
   async placement() {
+    await expect(this.page.locator('ol code').first()).toBeVisible()
     const [folder, name] = await this.page.locator('ol code').allTextContents()
     return [...folder.split(/[/\\]/).slice(2), name]
   }

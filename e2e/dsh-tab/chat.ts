@@ -44,6 +44,10 @@ export async function newSessionFrom(dsh: Dsh, act: () => Promise<unknown>) {
   const added = async () => (await ids()).filter((id) => !before.has(id))
   await act()
   await expect.poll(added, { timeout: 60_000 }).not.toEqual([])
+  // The session is listed before its prompt is sent, and joins its workspace only then. A later DSH lists no workspaces.
+  const attached = async () =>
+    (await dsh.call('workspace.list')).items?.flatMap(({ sessionIds }) => sessionIds) ?? added()
+  await expect.poll(attached, { timeout: 60_000 }).toContain((await added())[0])
   await dsh.waitForIdle((await added())[0])
   expect(await added()).toHaveLength(1)
   return (await added())[0]

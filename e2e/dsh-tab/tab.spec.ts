@@ -53,6 +53,7 @@ test('the tab follows its session, lists every log, and makes sessions of damage
   })
   await dsh.prompt(broken, 'Before the gap')
   await dsh.prompt(broken, 'After the gap')
+  await dsh.waitForIdle(live)
   await dsh.stop()
   const log = storedLog(dsh, broken)
   log.events.splice(

@@ -155,6 +155,8 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await composerOf(page).fill('/rollback-undo')
     await expect(page.getByRole('option', { name: /rollback-undo/ })).toBeVisible()
     await composerOf(page).press('Enter')
+    // The original comes back on the tab where it was left.
+    await expect(page.locator('.forge-tab iframe')).toBeVisible()
     await expect(page.getByRole('treeitem').getByText('Shop', { exact: true })).toHaveCount(1)
     await page.getByRole('tab', { name: 'Chat' }).click()
     await expect(buttonOf(page, 'Undo')).toHaveCount(3)

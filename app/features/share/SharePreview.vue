@@ -53,10 +53,10 @@ watchPostEffect((onCleanup) => {
   border: 1px solid var(--line);
   border-radius: var(--radius);
   background: var(--surface);
-  transition: opacity 0.1s 0.2s;
 }
 [aria-busy='true'] .sheet {
   opacity: 0.5;
+  transition: opacity 0.1s 0.2s;
 }
 pre {
   padding: 20px;
