@@ -55,8 +55,8 @@ export const t = defineTexts(
 
     tray: 'Staged changes',
     changes: '{count} change | {count} changes',
-    fewer: '{tokens} tokens fewer',
-    more: '{tokens} tokens more',
+    fewer: '{tokens} token fewer | {tokens} tokens fewer',
+    more: '{tokens} token more | {tokens} tokens more',
     uncached: '{tokens} tokens re-read once without cache',
     nothingStaged: 'Nothing is staged',
     undo: 'Undo the last change',

@@ -1,8 +1,7 @@
 import type { FindingCode } from '../../workers/engine/api/codes.ts'
-import { FINDING_TEXTS, type FindingText } from '../../workers/engine/api/texts.ts'
+import { FINDING_TEXTS, type FindingText, text } from '../../workers/engine/api/texts.ts'
 import { inLanguage } from './i18n.ts'
 
-const text = (title: string, cause: string, repair: string, lost?: string) => ({ title, cause, repair, lost })
 const SCRIPT = '由插件、导入工具或手工编辑写入。'
 const LOST_ROWS = '部分行已丢失，或被插件、手工编辑改动过。'
 

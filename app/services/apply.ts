@@ -15,8 +15,8 @@ import type { LogEntry } from './log-storage.ts'
 import { explainFailure, notifyFailure } from './notices.ts'
 import { useOpenLog } from './open-log.ts'
 import { navigate } from './route.ts'
-import { NOTHING_STAGED, ownerOfSession, type Staged, writeStaged } from './staged-storage.ts'
-import { useStaging, without } from './staging.ts'
+import { NOTHING_STAGED, ownerOfSession, type Staged, without, writeStaged } from './staged-storage.ts'
+import { useStaging } from './staging.ts'
 
 /** The log's own worker is warm, and is done with a smaller file before anyone could cancel. */
 const QUICK_FILE_BYTES = 2 * 1024 * 1024
@@ -71,8 +71,7 @@ export const useApply = defineStore('apply', () => {
   }
 
   async function writeNewLog(entry: LogEntry, batch: Batch) {
-    const file = await library.fileOf(entry.id)
-    if (!file) throw new DOMException(entry.path, 'NotFoundError')
+    const file = await library.requireFile(entry)
     progress.value = { phase: 'writing', fraction: 0 }
     const { signal } = running
     const onProgress = proxy((latest: Progress) => {

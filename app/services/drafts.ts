@@ -5,9 +5,10 @@ import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
 import { database, keysUnder, write } from '../../workers/database.ts'
 import type { DraftTurn } from '../../workers/engine/api/edits.ts'
+import { randomId } from '../../workers/engine/api/random-id.ts'
 import { notifyFailure } from './notices.ts'
 
-export const DRAFTS_VERSION = 1
+const DRAFTS_VERSION = 1
 
 export interface Draft {
   version: number
@@ -50,8 +51,7 @@ export const useDrafts = defineStore('drafts', () => {
   /** Opens the first of them. */
   async function add(turns: DraftTurn[], at = Infinity) {
     await loaded
-    const newId = () => crypto.getRandomValues(new BigUint64Array(1)).join('')
-    const added = turns.map((turn) => ({ version: DRAFTS_VERSION, id: newId(), order: -1, turn }))
+    const added = turns.map((turn) => ({ version: DRAFTS_VERSION, id: randomId(), order: -1, turn }))
     save([...drafts.value.slice(0, at), ...added, ...drafts.value.slice(at)])
     openId.value = added[0]?.id
   }

@@ -39,8 +39,7 @@ export const useDshImport = defineStore('dsh-import', () => {
           console.warn,
         )
     }
-    const file = await library.fileOf(entry.id)
-    if (!file) throw new DOMException(entry.path, 'NotFoundError')
+    const file = await library.requireFile(entry)
     return {
       upload: await upload(file, (fraction) => (working.value = { logId: entry.id, fraction })),
       fileName: fileNameOf(entry),

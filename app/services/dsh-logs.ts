@@ -7,14 +7,12 @@ import { ENTRY_VERSION, type LogEntry } from './log-storage.ts'
 /** Read again with what is new, to tell a file that has grown from one that DSH has cut and continued. */
 const OVERLAP_BYTES = 64
 
-/** Stable, so that staged edits find their session again. */
-export const liveLogId = (sessionId: string) => `dsh:${sessionId}`
-
+/** Its id is stable, so that staged edits find their session again. */
 export function entryOfLog({ place, sessionId, bytes, modifiedAt }: LogFile): LogEntry {
   const path = place.join('/')
   return {
     version: ENTRY_VERSION,
-    id: liveLogId(sessionId ?? path),
+    id: `dsh:${sessionId ?? path}`,
     path,
     place,
     sessionId,

@@ -1,6 +1,7 @@
 import { useEventListener } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef } from 'vue'
+import { randomId } from '../../workers/engine/api/random-id.ts'
 import type { Bundle, Hints } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/shell.ts'
 import { imagesOfSession, readDshLog, readGrownLog } from './dsh-logs.ts'
@@ -15,9 +16,6 @@ export const hintsOf = (entry: LogEntry): Hints => ({
   sessionFolder: entry.path.split('/').at(-2),
   projectFolder: entry.place?.[0],
 })
-
-// crypto.randomUUID is missing on a plain-HTTP host.
-const newId = () => crypto.getRandomValues(new BigUint64Array(1)).join('')
 
 export const useLibrary = defineStore('library', () => {
   const stored = shallowRef<LogEntry[]>([])
@@ -71,9 +69,9 @@ export const useLibrary = defineStore('library', () => {
 
   /** The logs can be opened at once, while they are written in the background. Gives their ids, the main one first. */
   function add({ logs, media, imported }: Bundle) {
-    const mainId = newId()
+    const mainId = randomId()
     const added = logs.map(({ name, file }, at): NewLog => {
-      const place = at ? { id: newId(), parentId: mainId } : { id: mainId }
+      const place = at ? { id: randomId(), parentId: mainId } : { id: mainId }
       const entry = { version: storage.ENTRY_VERSION, ...place, path: name, bytes: file.size, addedAt: Date.now() }
       return { entry: { ...entry, imported }, file, media: at ? [] : media }
     })
@@ -116,6 +114,12 @@ export const useLibrary = defineStore('library', () => {
     return file
   }
 
+  async function requireFile({ id, path }: LogEntry) {
+    const file = await fileOf(id)
+    if (!file) throw new DOMException(path, 'NotFoundError')
+    return file
+  }
+
   const link = (entry: LogEntry) => void linked.set(entry.id, entry)
 
   async function storedFileOf(id: string) {
@@ -133,5 +137,8 @@ export const useLibrary = defineStore('library', () => {
   useEventListener(otherTabs, 'message', () => void refresh())
   void refresh()
 
-  return { entries, isLoaded, find, add, link, change, remove, pickedFileOf, fileOf, storedFileOf, mediaOf, isUnsaved }
+  return {
+    ...{ entries, isLoaded, find, add, link, change, remove, isUnsaved },
+    ...{ pickedFileOf, fileOf, requireFile, storedFileOf, mediaOf },
+  }
 })

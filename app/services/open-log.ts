@@ -23,8 +23,7 @@ export const useOpenLog = defineStore('open-log', () => {
 
   async function read(reader: EngineWorker, log: LogEntry) {
     // No waiting for a picked file: the worker then reads its tail while the page draws the viewer.
-    const file = library.pickedFileOf(log.id) ?? (await library.fileOf(log.id))
-    if (!file) throw new DOMException(log.path, 'NotFoundError')
+    const file = library.pickedFileOf(log.id) ?? (await library.requireFile(log))
     if (!reader.ended) shownFile = file
     if (log.facts && !log.place) {
       summary.value = await reader.call((api) => api.reopen(log.id, file))

@@ -14,6 +14,12 @@ export interface Staged {
 
 export const NOTHING_STAGED: Staged = { edits: new Map(), scrubs: [] }
 
+export function without({ edits, scrubs }: Staged, keys: string[]): Staged {
+  const left = new Map(edits)
+  for (const key of keys) left.delete(key)
+  return { edits: left, scrubs: left.size ? scrubs : [] }
+}
+
 /** Work on a live session is kept under the session's id, so that it can be handed to a branch that is not open yet. */
 export const ownerOfSession = (sessionId: string) => `session:${sessionId}`
 export const ownerOf = (entry?: LogEntry) => (entry?.sessionId ? ownerOfSession(entry.sessionId) : entry?.id)

@@ -5,31 +5,13 @@ import { computed, shallowRef, watch } from 'vue'
 import type { StagedChanges } from '../../workers/edit-api.ts'
 import { type CardEdit, type Forecast, keyOf, type Scrub, type Substitution } from '../../workers/engine/api/edits.ts'
 import { Cancelled } from './engine.ts'
-import { notifyFailure } from './notices.ts'
+import { oneAtATime } from './one-at-a-time.ts'
 import { useOpenLog } from './open-log.ts'
-import { NOTHING_STAGED, ownerOf, readStaged, type Staged, writeStaged } from './staged-storage.ts'
+import { NOTHING_STAGED, ownerOf, readStaged, type Staged, without, writeStaged } from './staged-storage.ts'
 
 const UNDO_STEPS = 200
 /** Typing in one field is one undo step, until a pause this long. */
 const TYPING_PAUSE_MS = 2000
-
-/** Runs `job` now, or once more when it is done, however often it is asked meanwhile. */
-function oneAtATime(job: () => Promise<unknown>) {
-  let [running, next]: (Promise<unknown> | undefined)[] = []
-  function run(): Promise<unknown> {
-    if (running) return (next ??= running.then(() => ((next = undefined), run())))
-    return (running = job()
-      .catch(notifyFailure)
-      .finally(() => (running = undefined)))
-  }
-  return run
-}
-
-export function without({ edits, scrubs }: Staged, keys: string[]): Staged {
-  const left = new Map(edits)
-  for (const key of keys) left.delete(key)
-  return { edits: left, scrubs: left.size ? scrubs : [] }
-}
 
 export const useStaging = defineStore('staging', () => {
   const log = useOpenLog()

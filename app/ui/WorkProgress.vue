@@ -25,20 +25,5 @@ const name = computed(() => props.label ?? t(props.progress?.phase ?? 'reading')
 progress {
   flex: 1 0 48px;
   width: 0;
-  height: 4px;
-  overflow: hidden;
-  border: 0;
-  border-radius: 2px;
-  appearance: none;
-  background: var(--line);
-}
-progress::-webkit-progress-bar {
-  background: none;
-}
-progress::-webkit-progress-value {
-  background: var(--accent);
-}
-progress::-moz-progress-bar {
-  background: var(--accent);
 }
 </style>

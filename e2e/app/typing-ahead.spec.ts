@@ -1,7 +1,8 @@
-// Keys that are pressed before the code, the worker's answer or the stored edits that they need have arrived.
+// Keys and clicks that come before the code, the worker's answer or the stored edits that they need have arrived.
 import type { Page } from '@playwright/test'
+import { makeLargeLog } from '../corpus/large-log.ts'
 import { Editing } from '../edits/editing.ts'
-import { expect, healthyLog, logOf, test } from './workbench.ts'
+import { expect, fileOf, healthyLog, logOf, test } from './workbench.ts'
 
 // The service worker would serve the chunks past `page.route`.
 test.use({ serviceWorkers: 'block' })
@@ -13,18 +14,20 @@ async function holdChunk(page: Page, name: string) {
   return resolve
 }
 
-async function holdWorker(page: Page) {
-  await page.evaluate(() => {
+async function holdWorker(page: Page, onlyCall?: string) {
+  await page.evaluate((onlyCall) => {
     const { postMessage } = Worker.prototype
     const held = []
     Worker.prototype.postMessage = function (...message) {
-      held.push(() => postMessage.apply(this, message))
+      const send = () => postMessage.apply(this, message)
+      if (onlyCall && message[0].path?.[0] !== onlyCall) send()
+      else held.push(send)
     }
     window.releaseWorker = () => {
       Worker.prototype.postMessage = postMessage
       for (const send of held) send()
     }
-  })
+  }, onlyCall)
   return () => page.evaluate(() => window.releaseWorker())
 }
 
@@ -78,6 +81,15 @@ test('Enter opens the selected card, also one that has not arrived', async ({ wo
   await release()
   await expect(workbench.inspector).toContainText('Prompt 1.')
   await expect(page.getByRole('tabpanel', { name: 'Rendered' })).toBeFocused()
+})
+
+test('a card that is clicked during the diagnosis opens after it', async ({ workbench, page }) => {
+  const release = await holdWorker(page, 'diagnose')
+  await workbench.pick(fileOf('session.jsonl.zstd', makeLargeLog({ mb: 6 }).bytes))
+  await workbench.cards.last().click()
+  const [marker] = /MKA\w+/.exec(await workbench.cards.last().textContent())
+  await release()
+  await expect(workbench.inspector.getByRole('tabpanel')).toContainText(marker)
 })
 
 test('a card that arrives late leaves the focus in the search field', async ({ workbench, page }) => {

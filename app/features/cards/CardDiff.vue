@@ -84,6 +84,7 @@ p {
   white-space: pre-wrap;
 }
 p:empty {
+  display: var(--empty-side, block);
   border-style: dashed;
 }
 .code {

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { Check } from '@lucide/vue'
 import { computed } from 'vue'
-import type { CardForecast } from '../../../workers/engine/api/edits.ts'
+import type { CardEffect } from '../../../workers/engine/api/edits.ts'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/cards.ts'
 import { t as edits } from '../../locales/edits.ts'
 import { formatEstimate, formatTime } from '../../locales/formats.ts'
 import { CARD_LOOKS } from './card-looks.ts'
 
-const props = defineProps<{ card: Card; change?: CardForecast; isMarked?: boolean }>()
+const props = defineProps<{ card: Card; change?: CardEffect; isMarked?: boolean }>()
 defineEmits<{ mark: [MouseEvent] }>()
 
 /** The bar is full at this many tokens. It grows by the root, so that small cards differ too. */

@@ -89,14 +89,22 @@ watch(
             @leave="backToList"
           />
           <ReplaceBar v-if="showsReplace" @close="showsReplace = false" />
-          <TokenBar :summary="log.summary" />
+          <TokenBar v-if="hasInspectorRoom || !showsReplace" :summary="log.summary" />
         </div>
         <WorkProgress v-if="list.searching" class="strip" :progress="list.searching" @cancel="list.search = ''" />
         <p role="status" class="small-print" :class="{ strip: list.listed?.query.search && !list.searching }">
           {{ list.listed?.query.search && !list.searching ? t('matches', { count: list.order.length }) : '' }}
         </p>
         <div v-if="!list.listed" class="peeked" role="feed" aria-busy="true" tabindex="0" :aria-label="t('cards')">
-          <div><CardRow v-for="(card, at) in peeked" :key="at" :card="card" /></div>
+          <div>
+            <CardRow
+              v-for="(card, at) in peeked"
+              :key="at"
+              :card="card"
+              :aria-current="card === list.clickedEarly"
+              @click="list.clickedEarly = card"
+            />
+          </div>
         </div>
         <CardFeed v-else-if="list.order.length" />
         <p v-else class="none quiet">{{ t(list.listed.query.search ? 'noMatches' : 'noCards') }}</p>

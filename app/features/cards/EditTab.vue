@@ -4,6 +4,7 @@ import { type Patch, patched } from '../../../workers/engine/api/edits.ts'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/edits.ts'
 import { useApply } from '../../services/apply.ts'
+import { useStaging } from '../../services/staging.ts'
 import CallFields from '../../ui/CallFields.vue'
 import CodeEditor from '../../ui/CodeEditor.vue'
 import { useCardEdits } from './card-edits.ts'
@@ -14,7 +15,7 @@ import { useWayOfApplying } from './way-of-applying.ts'
 
 const props = defineProps<{ card: Card }>()
 
-const [list, edits, applier] = [useCardList(), useCardEdits(), useApply()]
+const [list, edits, staging, applier] = [useCardList(), useCardEdits(), useStaging(), useApply()]
 const editable = edits.useEditable(() => props.card)
 const edit = computed(() => edits.editOf(props.card))
 const content = computed(() => editable.value && patched(editable.value.content, edit.value?.patch))
@@ -32,6 +33,8 @@ const toggle = (id: string) =>
     { dropped: dropped.value.includes(id) ? dropped.value.filter((other) => other !== id) : [...dropped.value, id] },
     false,
   )
+
+const applyAlone = () => staging.inTurn(() => void (edit.value && applier.apply({ only: edit.value })))
 
 const form = useTemplateRef<HTMLElement>('form')
 const editors = useTemplateRef<{ focus(): void }[]>('editors')
@@ -75,7 +78,7 @@ useFocusPlace('editor', () => {
       <button
         class="button small"
         :disabled="!edit || applier.isBusy || Boolean(edits.changeOf(card)?.problem)"
-        @click="applier.apply({ only: edit })"
+        @click="applyAlone"
       >
         {{ t('saveAndApply') }}
       </button>
@@ -84,11 +87,6 @@ useFocusPlace('editor', () => {
 </template>
 
 <style scoped>
-.form {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 14px;
-}
 label {
   width: fit-content;
   overflow-wrap: anywhere;

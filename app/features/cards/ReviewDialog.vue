@@ -3,7 +3,7 @@ import { computed, shallowRef } from 'vue'
 import type { Forecast, Scrub } from '../../../workers/engine/api/edits.ts'
 import { t as cards } from '../../locales/cards.ts'
 import { t } from '../../locales/edits.ts'
-import { formatEstimate } from '../../locales/formats.ts'
+import { formatEstimate, formatNumber } from '../../locales/formats.ts'
 import { refusalText } from '../../locales/refusals.ts'
 import { t as common } from '../../locales/shell.ts'
 import { download } from '../../services/download.ts'
@@ -44,10 +44,10 @@ function exportRecords() {
   <ModalDialog class="review" :title="t('reviewTitle')" @close="$emit('close')">
     <div class="totals">
       <p>
-        <strong>{{ t('before') }}</strong> {{ cards('tokens', { tokens: formatEstimate(forecast.tokensBefore) }) }}
+        <strong>{{ t('before') }}</strong> {{ cards('tokens', { tokens: `~${formatNumber(forecast.tokensBefore)}` }) }}
       </p>
       <p>
-        <strong>{{ t('after') }}</strong> {{ cards('tokens', { tokens: formatEstimate(forecast.tokensAfter) }) }}
+        <strong>{{ t('after') }}</strong> {{ cards('tokens', { tokens: `~${formatNumber(forecast.tokensAfter)}` }) }}
       </p>
     </div>
     <div class="request" tabindex="0" role="group" :aria-label="t('tray')">
@@ -151,6 +151,7 @@ h3,
 @media (width < 640px) {
   dialog.review[open] {
     --sides: row;
+    --empty-side: none;
     padding: 16px;
   }
 }

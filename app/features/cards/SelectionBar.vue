@@ -14,7 +14,7 @@ const setExcluded = (excluded: boolean) => edits.toggleExcluded(marks.take(), ex
 
 <template>
   <div class="selection row">
-    <strong class="grow" role="status">{{ t('selected', { count: marks.marked.size }) }}</strong>
+    <strong role="status">{{ t('selected', { count: marks.marked.size }) }}</strong>
     <button class="link" @click="marks.markAll()">{{ t('selectAll') }}</button>
     <button class="link" @click="exportCards">{{ t('exportJson') }}</button>
     <button class="link" @click="marks.clear()">{{ t('clear') }}</button>
@@ -33,6 +33,7 @@ const setExcluded = (excluded: boolean) => edits.toggleExcluded(marks.take(), ex
   font-size: 13px;
 }
 strong {
+  flex: auto;
   font-weight: 600;
   white-space: nowrap;
 }

@@ -26,8 +26,9 @@ const canApply = computed(() => staging.count > 0 && !applier.isBusy && !problem
 const effects = computed(() => {
   const { tokensBefore = 0, tokensAfter = 0, uncachedTokens = 0 } = staging.forecast ?? {}
   const saved = tokensBefore - tokensAfter
+  const size = Math.abs(saved)
   return [
-    saved ? t(saved > 0 ? 'fewer' : 'more', { tokens: formatEstimate(Math.abs(saved)) }) : '',
+    saved ? t(saved > 0 ? 'fewer' : 'more', { tokens: formatEstimate(size), count: size }) : '',
     uncachedTokens ? t('uncached', { tokens: formatEstimate(uncachedTokens) }) : '',
   ].filter(Boolean)
 })

@@ -2,7 +2,9 @@
 import { computedAsync } from '@vueuse/core'
 import {
   type CardContent,
+  type CardEffect,
   type DraftTurn,
+  EXCLUDED,
   keyOf,
   type Patch,
   patched,
@@ -24,8 +26,14 @@ export function useCardEdits() {
   const canEdit = (card: Card) => staging.isReady && targetOf(card) !== undefined
   /** Earlier versions of a message have the same key as the live one. */
   const editOf = (card: Card) => (card.state === 'live' ? staging.staged.edits.get(keyOf(card)) : undefined)
-  const changeOf = (card: Card) => (card.state === 'live' ? staging.changes.get(keyOf(card)) : undefined)
+  const isExcluded = (card: Card) => editOf(card)?.excluded === true
   const read = (card: Card) => log.call((api) => api.editable(card))
+
+  /** An exclusion shows at once, without waiting for the worker's forecast. */
+  function changeOf(card: Card): CardEffect | undefined {
+    const change = card.state === 'live' ? staging.changes.get(keyOf(card)) : undefined
+    return isExcluded(card) && change?.state !== 'excluded' ? EXCLUDED : change
+  }
 
   /** `field` names what is being typed in. */
   function change(card: Card, { content, base }: EditableCard, fields: Patch, field?: string) {
@@ -38,8 +46,6 @@ export function useCardEdits() {
     const patch = differing.length ? Object.fromEntries(differing) : undefined
     staging.stage([{ base, ...edit, ...target, patch }], field && `${keyOf(card)} ${field}`)
   }
-
-  const isExcluded = (card: Card) => editOf(card)?.excluded === true
 
   /** By default, it includes the cards again if all of them are excluded. */
   const toggleExcluded = (coming: Cards, wanted?: boolean) =>

@@ -2,6 +2,7 @@
 import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef, watch } from 'vue'
+import { keyOf } from '../../../workers/engine/api/edits.ts'
 import type { Card, CardQuery, Progress } from '../../../workers/engine/api/types.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { wantedFocus } from './card-focus.ts'
@@ -119,6 +120,15 @@ export const useCardList = defineStore('card-list', () => {
     isInspecting.value = true
   }
 
+  /** A card that was clicked before the diagnosis. It has no index yet, so it is looked for among the newest. */
+  const clickedEarly = shallowRef<Card>()
+  watch(listed, () => {
+    const key = clickedEarly.value?.messageId && keyOf(clickedEarly.value)
+    clickedEarly.value = undefined
+    const card = [...known.values()].find((each) => keyOf(each) === key)
+    if (card) inspect(card.index)
+  })
+
   /** Selects any card, widening the list if it is not there. */
   function reveal(index: number) {
     if (!order.value.includes(index)) {
@@ -155,7 +165,7 @@ export const useCardList = defineStore('card-list', () => {
 
   return {
     ...{ view, search, bySize, listed, order, searching, known, startsAtEnd, fetchAround },
-    ...{ selected, selectedCard, selectedTurn, position, isInspecting, tab },
+    ...{ selected, selectedCard, selectedTurn, position, isInspecting, tab, clickedEarly },
     ...{ selectAt, inspect, reveal, firstOfTurn, stepTurn },
   }
 })

@@ -24,7 +24,12 @@ const setCall = (at: number, changed: Partial<DraftCall>) =>
       :model-value="turn.reasoning"
       @update:model-value="set({ reasoning: $event })"
     />
-    <section v-for="(call, at) in turn.calls" :key="at" class="call form" :aria-label="t('call', { number: at + 1 })">
+    <section
+      v-for="(call, at) in turn.calls"
+      :key="at"
+      class="call form box"
+      :aria-label="t('call', { number: at + 1 })"
+    >
       <div class="row">
         <h2 class="grow">{{ t('call', { number: at + 1 }) }}</h2>
         <button class="icon-button" :title="t('removeCall')" @click="set({ calls: turn.calls.toSpliced(at, 1) })">
@@ -55,16 +60,9 @@ const setCall = (at: number, changed: Partial<DraftCall>) =>
 </template>
 
 <style scoped>
-.form {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 14px;
-}
 .call {
   gap: 10px;
   padding: 8px 14px 14px;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
 }
 .button,
 label {

@@ -32,7 +32,7 @@ async function upload() {
 
 <template>
   <div class="picker">
-    <span class="picture"><FolderSearch /></span>
+    <span class="emblem"><FolderSearch /></span>
     <h2>{{ t('headline') }}</h2>
     <p class="pitch quiet">{{ t('pitch') }}</p>
     <div class="buttons row">
@@ -59,19 +59,8 @@ async function upload() {
   text-align: center;
   text-wrap: balance;
 }
-.picture {
-  display: grid;
-  place-items: center;
-  width: 56px;
-  height: 56px;
+.emblem {
   margin-bottom: 10px;
-  border-radius: 16px;
-  background: var(--accent-fill);
-  color: var(--accent);
-}
-.picture .lucide {
-  width: 26px;
-  height: 26px;
 }
 h2 {
   font-size: clamp(24px, 5vw, 34px);

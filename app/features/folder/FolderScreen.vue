@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { RefreshCw, ShieldAlert, ShieldCheck, Undo2, Wrench } from '@lucide/vue'
+import { RefreshCw, Undo2, Wrench } from '@lucide/vue'
 import { computed, shallowRef } from 'vue'
 import { t } from '../../locales/folder.ts'
 import { formatTime } from '../../locales/formats.ts'
+import VerdictHeading from '../../ui/VerdictHeading.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import { useFolder } from './folder.ts'
 import FolderOutcome from './FolderOutcome.vue'
@@ -29,36 +30,30 @@ const verdict = computed(() => {
   const damaged = rows.filter(
     ({ health, repairedAs, needsCwd }) => (health !== 'healthy' || needsCwd) && !repairedAs,
   ).length
-  if (blocking) return { tone: 'tone-bad', icon: ShieldAlert, title: t('blocked', { count: blocking }) }
-  if (damaged) return { tone: 'tone-warn', icon: ShieldAlert, title: t('damaged', { count: damaged }) }
-  return rows.length
-    ? { tone: 'tone-good', icon: ShieldCheck, title: t('allWell') }
-    : { tone: 'tone-quiet', icon: ShieldAlert, title: t('nothingHere') }
+  if (blocking) return { tone: 'tone-bad', title: t('blocked', { count: blocking }) }
+  if (damaged) return { tone: 'tone-warn', title: t('damaged', { count: damaged }) }
+  return rows.length ? { tone: 'tone-good', title: t('allWell') } : { tone: 'tone-quiet', title: t('nothingHere') }
 })
 </script>
 
 <template>
-  <WorkProgress v-if="folder.working" class="waiting" v-bind="work" @cancel="folder.cancel" />
-  <div v-else-if="folder.report" class="folder">
-    <div class="verdict row" :class="verdict.tone">
-      <span class="sign"><component :is="verdict.icon" /></span>
-      <div class="words">
-        <h2>{{ verdict.title }}</h2>
-        <p class="quiet">
-          {{ t('checked', { count: folder.report.rows.length, name: folder.picked?.name ?? '' }) }}
-          {{ folder.isReadOnly ? `· ${t('readOnly')}` : '' }}
-        </p>
-      </div>
-      <div class="buttons row">
-        <button class="button" @click="folder.close">{{ t('another') }}</button>
-        <button v-if="!folder.isReadOnly" class="button" @click="folder.check">
-          <RefreshCw />{{ t('checkAgain') }}
-        </button>
-        <button v-if="folder.report.steps.length" class="button primary" @click="asking = 'repair'">
-          <Wrench />{{ t('repairAll') }}
-        </button>
-      </div>
-    </div>
+  <WorkProgress v-if="folder.working" class="page-progress" v-bind="work" @cancel="folder.cancel" />
+  <div v-else-if="folder.report" class="folder page">
+    <VerdictHeading v-bind="verdict">
+      {{ t('checked', { count: folder.report.rows.length, name: folder.picked?.name ?? '' }) }}
+      {{ folder.isReadOnly ? `· ${t('readOnly')}` : '' }}
+      <template #actions>
+        <div class="buttons row">
+          <button class="button" @click="folder.close">{{ t('another') }}</button>
+          <button v-if="!folder.isReadOnly" class="button" @click="folder.check">
+            <RefreshCw />{{ t('checkAgain') }}
+          </button>
+          <button v-if="folder.report.steps.length" class="button primary" @click="asking = 'repair'">
+            <Wrench />{{ t('repairAll') }}
+          </button>
+        </div>
+      </template>
+    </VerdictHeading>
     <p v-if="!folder.report.isSessionsFolder && folder.report.rows.length" class="note">{{ t('notSessions') }}</p>
     <FolderOutcome v-if="folder.outcome" class="note" :outcome="folder.outcome" />
     <p v-if="folder.report.undoable && !folder.isReadOnly" class="note row">
@@ -83,51 +78,18 @@ const verdict = computed(() => {
 
 <style scoped>
 .folder {
-  display: grid;
-  grid-template-columns: minmax(0, 1040px);
-  gap: 12px;
-  justify-content: center;
-  padding: 28px 16px 48px;
+  --page-width: 1040px;
 }
 .verdict {
-  flex-wrap: wrap;
-  gap: 14px;
   margin-bottom: 8px;
-}
-.words {
-  flex: 1 1 220px;
-  overflow-wrap: anywhere;
 }
 .buttons {
   flex-wrap: wrap;
-}
-.sign {
-  display: grid;
-  flex: none;
-  place-items: center;
-  width: 48px;
-  height: 48px;
-  border-radius: 14px;
-  background: var(--tone-fill);
-  color: var(--tone);
-}
-.sign .lucide {
-  width: 24px;
-  height: 24px;
-}
-h2 {
-  font-size: 20px;
-  line-height: 1.3;
 }
 .note {
   padding: 10px 16px;
   border: 1px solid var(--line);
   border-radius: var(--radius);
   background: var(--surface-quiet);
-}
-.waiting {
-  max-width: 560px;
-  margin: 20vh auto;
-  padding: 0 16px;
 }
 </style>

@@ -28,7 +28,7 @@ async function addSample() {
 
 <template>
   <div class="zone" :class="{ roomy }">
-    <span class="picture"><FileUp /></span>
+    <span class="emblem"><FileUp /></span>
     <div class="words">
       <strong>{{ t('dropHere') }}</strong>
       <p class="quiet">{{ t('formats') }}</p>
@@ -63,19 +63,6 @@ async function addSample() {
 }
 .zone:not(.roomy) .words {
   flex: 1 1 200px;
-}
-.picture {
-  display: grid;
-  place-items: center;
-  width: 48px;
-  height: 48px;
-  border-radius: 14px;
-  background: var(--accent-fill);
-  color: var(--accent);
-}
-.picture .lucide {
-  width: 22px;
-  height: 22px;
 }
 strong {
   font-size: 15px;

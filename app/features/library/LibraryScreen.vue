@@ -23,7 +23,7 @@ const rows = computed(() => {
 </script>
 
 <template>
-  <div class="library" :class="{ waiting: !library.isLoaded }">
+  <div class="library page" :class="{ waiting: !library.isLoaded }">
     <div v-if="isEmpty" class="welcome">
       <h2>{{ t('headline') }}</h2>
       <p class="quiet">{{ t('pitch') }}</p>
@@ -36,8 +36,8 @@ const rows = computed(() => {
       </li>
     </ul>
     <section v-else-if="rows.length">
-      <h2>{{ t('library') }}</h2>
-      <ul class="logs" :aria-label="t('library')">
+      <h2 class="section-title">{{ t('library') }}</h2>
+      <ul class="logs box" :aria-label="t('library')">
         <LogRow v-for="entry in rows" :key="entry.id" :entry="entry" />
       </ul>
       <StorageUse />
@@ -47,11 +47,7 @@ const rows = computed(() => {
 
 <style scoped>
 .library {
-  display: grid;
-  grid-template-columns: minmax(0, 820px);
   gap: 32px;
-  justify-content: center;
-  padding: 32px 16px 72px;
 }
 .waiting {
   visibility: hidden;
@@ -72,15 +68,12 @@ const rows = computed(() => {
   margin: auto;
   font-size: 16px;
 }
-ul {
-  padding: 0;
-  list-style: none;
-}
 .promises {
   display: grid;
   grid-template-columns: repeat(auto-fit, minmax(220px, 1fr));
   gap: 20px 28px;
   padding: 0 8px;
+  list-style: none;
 }
 .promises .lucide {
   color: var(--accent);
@@ -89,13 +82,7 @@ ul {
   padding: 2px 0 0 24px;
   font-size: 13px;
 }
-section h2 {
-  font-size: 16px;
-}
 .logs {
   margin: 10px 0 12px;
-  overflow: hidden;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
 }
 </style>

@@ -20,7 +20,7 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
 <template>
   <section class="panel">
     <ContinueInDsh v-if="bridge" :summary="summary" />
-    <h2>{{ t(isDamaged ? 'repairTitle' : 'copyTitle') }}</h2>
+    <h2 class="section-title">{{ t(isDamaged ? 'repairTitle' : 'copyTitle') }}</h2>
     <p class="quiet">
       {{ t(repair.choices.keepId ? 'promiseSameId' : 'promise', { version: summary.header.version }) }}
     </p>
@@ -60,7 +60,6 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
 }
 h2 {
   margin-bottom: 4px;
-  font-size: 16px;
 }
 .download {
   width: 100%;

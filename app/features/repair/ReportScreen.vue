@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { ShieldAlert, ShieldCheck } from '@lucide/vue'
 import { computed } from 'vue'
 import { formatBytes, formatNumber } from '../../locales/formats.ts'
 import { impactText } from '../../locales/refusals.ts'
@@ -9,6 +8,7 @@ import { download } from '../../services/download.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { problemCount, worstImpact } from '../../services/problems.ts'
 import { navigate } from '../../services/route.ts'
+import VerdictHeading from '../../ui/VerdictHeading.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import DamageMap from './DamageMap.vue'
 import { groupFindings } from './finding-groups.ts'
@@ -21,13 +21,13 @@ const groups = computed(() => (log.summary ? groupFindings(log.summary) : []))
 const verdict = computed(() => {
   const { summary } = log
   if (!summary) return undefined
-  if (summary.health === 'unsupported') return { tone: 'tone-warn', icon: ShieldAlert, title: t('unsupported') }
+  if (summary.health === 'unsupported') return { tone: 'tone-warn', title: t('unsupported') }
   if (summary.health === 'damaged') {
     const title = common('problems', { count: problemCount(summary) })
-    return { tone: 'tone-bad', icon: ShieldAlert, title, detail: impactText(worstImpact(summary)) }
+    return { tone: 'tone-bad', title, detail: impactText(worstImpact(summary)) }
   }
   const detail = t('healthyDetail', { events: formatNumber(summary.events), size: formatBytes(summary.fileBytes) })
-  return { tone: 'tone-good', icon: ShieldCheck, title: common('healthy'), detail }
+  return { tone: 'tone-good', title: common('healthy'), detail }
 })
 
 function saveReport() {
@@ -39,15 +39,9 @@ function saveReport() {
 </script>
 
 <template>
-  <div v-if="log.summary && verdict" class="report">
+  <div v-if="log.summary && verdict" class="report page">
     <div class="overview">
-      <div class="verdict row" :class="verdict.tone">
-        <span class="sign"><component :is="verdict.icon" /></span>
-        <div>
-          <h2>{{ verdict.title }}</h2>
-          <p class="quiet">{{ verdict.detail }}</p>
-        </div>
-      </div>
+      <VerdictHeading :tone="verdict.tone" :title="verdict.title">{{ verdict.detail }}</VerdictHeading>
       <DamageMap :groups="groups" :file-bytes="log.summary.fileBytes" />
     </div>
     <RepairPanel v-if="log.summary.health !== 'unsupported'" class="repair" :summary="log.summary" />
@@ -58,39 +52,17 @@ function saveReport() {
       </p>
     </div>
   </div>
-  <WorkProgress v-else class="waiting" :progress="log.progress" @cancel="navigate({})" />
+  <WorkProgress v-else class="page-progress" :progress="log.progress" @cancel="navigate({})" />
 </template>
 
 <style scoped>
 .report {
-  display: grid;
   grid-template: auto 1fr / minmax(0, 760px) 380px;
   gap: 20px 32px;
   align-items: start;
-  justify-content: center;
-  padding: 28px 16px 48px;
 }
 .verdict {
-  gap: 14px;
   margin-bottom: 16px;
-}
-.sign {
-  display: grid;
-  flex: none;
-  place-items: center;
-  width: 48px;
-  height: 48px;
-  border-radius: 14px;
-  background: var(--tone-fill);
-  color: var(--tone);
-}
-.sign .lucide {
-  width: 24px;
-  height: 24px;
-}
-h2 {
-  font-size: 20px;
-  line-height: 1.3;
 }
 .repair {
   grid-area: 1 / 2 / 3;
@@ -100,11 +72,6 @@ h2 {
   grid-column: 1;
   grid-template-columns: minmax(0, 1fr);
   gap: 12px;
-}
-.waiting {
-  max-width: 560px;
-  margin: 20vh auto;
-  padding: 0 16px;
 }
 @media (width < 920px) {
   .report {

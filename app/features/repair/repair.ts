@@ -35,8 +35,7 @@ export const useRepair = defineStore('repair', () => {
   }
 
   async function write(entry: LogEntry, signal: AbortSignal) {
-    const file = await library.fileOf(entry.id)
-    if (!file) throw new DOMException(entry.path, 'NotFoundError')
+    const file = await library.requireFile(entry)
     const { cwd, agentPreset, dropAttachments, ...switches } = choices.value
     const options = {
       ...switches,

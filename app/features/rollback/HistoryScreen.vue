@@ -28,11 +28,11 @@ async function undo({ id }: HistoryItem) {
 </script>
 
 <template>
-  <div class="history">
+  <div class="history page">
     <p v-if="typeof history === 'string'" role="alert">{{ history }}</p>
     <template v-else-if="history">
       <section>
-        <h2>{{ t('history') }}</h2>
+        <h2 class="section-title">{{ t('history') }}</h2>
         <p class="quiet">{{ t('historyHint') }}</p>
         <ul v-if="history.items.length" class="box" :aria-label="t('history')">
           <HistoryRow v-for="item in history.items" :key="item.id" :item="item" @undo="undo(item)" />
@@ -49,22 +49,11 @@ async function undo({ id }: HistoryItem) {
 
 <style scoped>
 .history {
-  display: grid;
-  grid-template-columns: minmax(0, 820px);
   gap: 32px;
-  justify-content: center;
-  padding: 28px 16px 72px;
   overflow-wrap: anywhere;
-}
-h2 {
-  font-size: 16px;
 }
 .box {
   margin: 12px 0 8px;
-  padding: 0;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
-  list-style: none;
 }
 .empty {
   display: grid;

@@ -8,7 +8,7 @@ defineProps<{ usage: Usage }>()
 
 <template>
   <section>
-    <h2>{{ t('storage') }}</h2>
+    <h2 class="section-title">{{ t('storage') }}</h2>
     <p class="quiet">{{ t('storageHint') }}</p>
     <div class="box">
       <p class="spread">
@@ -27,16 +27,11 @@ defineProps<{ usage: Usage }>()
 </template>
 
 <style scoped>
-h2 {
-  font-size: 16px;
-}
 .box {
   display: grid;
   gap: 10px;
   margin-top: 12px;
   padding: 14px 16px;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
 }
 .spread {
   display: flex;
@@ -51,20 +46,8 @@ b {
 progress {
   width: 100%;
   height: 6px;
-  overflow: hidden;
-  border: 0;
-  border-radius: 3px;
-  appearance: none;
-  background: var(--fill);
-}
-progress::-webkit-progress-bar {
-  background: none;
 }
 progress::-webkit-progress-value {
   min-width: 4px;
-  background: var(--accent);
-}
-progress::-moz-progress-bar {
-  background: var(--accent);
 }
 </style>

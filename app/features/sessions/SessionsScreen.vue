@@ -37,10 +37,10 @@ const status = computed(() => {
 </script>
 
 <template>
-  <section class="sessions">
+  <section class="page">
     <div class="row">
       <div class="grow">
-        <h2>{{ t('onDisk') }}</h2>
+        <h2 class="section-title">{{ t('onDisk') }}</h2>
         <p class="quiet">{{ t('onDiskDetail') }}</p>
       </div>
       <a class="button small" :href="hrefOf({ screen: 'library' })"><FileUp />{{ t('importFile') }}</a>
@@ -59,7 +59,7 @@ const status = computed(() => {
       </div>
     </div>
     <p v-if="logs" class="small-print" role="status" :aria-busy="isChecking">{{ status }}</p>
-    <ul v-if="matching.length" :aria-label="t('onDisk')">
+    <ul v-if="matching.length" class="box" :aria-label="t('onDisk')">
       <SessionRow
         v-for="{ log, verdict } in matching.slice(0, shown)"
         :key="log.place.join('/')"
@@ -75,29 +75,12 @@ const status = computed(() => {
 </template>
 
 <style scoped>
-.sessions {
-  display: grid;
-  grid-template-columns: minmax(0, 820px);
-  gap: 10px;
-  justify-content: center;
-  padding: 20px 16px 48px;
-}
-h2 {
-  font-size: 16px;
-}
 .tools {
   flex-wrap: wrap;
 }
 .field {
   flex-basis: 200px;
   width: auto;
-}
-ul {
-  padding: 0;
-  overflow: hidden;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
-  list-style: none;
 }
 .none {
   padding: 32px;

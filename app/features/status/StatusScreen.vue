@@ -10,12 +10,12 @@ const { copy, copied } = useClipboard({ legacy: true })
 </script>
 
 <template>
-  <section class="status">
+  <section class="page">
     <p v-if="error" role="alert">{{ (error as Error).message }}</p>
     <template v-else-if="status">
       <div class="head row">
         <div class="grow">
-          <h2>{{ status.dshVersion ? `DSH ${status.dshVersion}` : t('unknownVersion') }}</h2>
+          <h2 class="section-title">{{ status.dshVersion ? `DSH ${status.dshVersion}` : t('unknownVersion') }}</h2>
           <p class="quiet">
             {{ t('format', { version: status.formatVersion }) }} · Message Forge {{ status.forgeVersion }} ·
             {{ status.runtime }}
@@ -25,7 +25,7 @@ const { copy, copied } = useClipboard({ legacy: true })
           <component :is="copied ? Check : Copy" />{{ t(copied ? 'copied' : 'copy') }}
         </button>
       </div>
-      <ul :aria-label="t('features')">
+      <ul class="box" :aria-label="t('features')">
         <li v-for="{ name, off, detail } in status.features" :key="name" class="row">
           <div class="grow">
             {{ t(name) }}
@@ -39,27 +39,11 @@ const { copy, copied } = useClipboard({ legacy: true })
 </template>
 
 <style scoped>
-.status {
-  display: grid;
-  grid-template-columns: minmax(0, 820px);
-  gap: 14px;
-  justify-content: center;
-  padding: 20px 16px 48px;
-}
 .head {
   flex-wrap: wrap;
 }
 .head .grow {
   flex-basis: 280px;
-}
-h2 {
-  font-size: 16px;
-}
-ul {
-  padding: 0;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
-  list-style: none;
 }
 li {
   padding: 10px 14px;

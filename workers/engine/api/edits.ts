@@ -96,6 +96,10 @@ export interface CardForecast {
   problem?: Refusal
 }
 
+export type CardEffect = Pick<CardForecast, 'state' | 'tokens' | 'preview' | 'problem'>
+
+export const EXCLUDED: CardEffect = { state: 'excluded', tokens: 0, preview: '' }
+
 /** What a batch would do to the next request. */
 export interface Forecast {
   /** In the model's order. Includes reasoning that goes because the rest of its reply does. */

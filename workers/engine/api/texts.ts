@@ -53,7 +53,7 @@ export const REFUSAL_TEXTS: Record<RefusalCode, string> = {
   'draft-result': 'Each tool call of a draft needs a result.',
 }
 
-const text = (title: string, cause: string, repair: string, lost?: string) => ({ title, cause, repair, lost })
+export const text = (title: string, cause: string, repair: string, lost?: string) => ({ title, cause, repair, lost })
 const SCRIPT = 'A plugin, an importer or a hand edit wrote it.'
 const LOST_ROWS = 'Rows were lost, or a plugin or a hand edit changed them.'
 

@@ -1,5 +1,6 @@
 // A batch as a rewrite of a whole log: into a file, or into the seed of a branch.
 import { type Batch, draftProblem } from '../api/edits.ts'
+import { randomId } from '../api/random-id.ts'
 import type { Header } from '../api/types.ts'
 import { outcomeOf } from '../limits.ts'
 import { rewriteEvents } from '../rewrite/rewrite-events.ts'
@@ -7,7 +8,7 @@ import { rewriteLog, type RewriteOptions } from '../rewrite/rewrite-log.ts'
 import type { Rewrite } from '../rewrite/rewriter.ts'
 import { CardEditor } from './card-editor.ts'
 import { patchProblem, refuseOn } from './content.ts'
-import { appendDrafts, randomId } from './draft-turns.ts'
+import { appendDrafts } from './draft-turns.ts'
 import { withoutStaleUsage } from './replies.ts'
 import type { Aliases } from './versions.ts'
 

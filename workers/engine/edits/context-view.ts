@@ -2,7 +2,9 @@
 import {
   type CardContent,
   type CardEdit,
+  type CardEffect,
   type CardForecast,
+  EXCLUDED,
   type Forecast,
   keyOf,
   type Patch,
@@ -36,10 +38,7 @@ interface Loaded {
   isSummary: boolean
 }
 
-type Effect = Pick<CardForecast, 'state' | 'tokens' | 'preview' | 'problem'>
-
 const NOTHING = { texts: [], attachments: [] }
-const EXCLUDED: Effect = { state: 'excluded', tokens: 0, preview: '' }
 
 export class ContextView {
   readonly #view: LogView
@@ -47,7 +46,7 @@ export class ContextView {
   readonly #cards: Card[]
   readonly #placeOfKey = new Map<string, number>()
   /** An edit is a new object whenever it changes, so staging one costs only that one. */
-  readonly #effects = new WeakMap<CardEdit, Effect>()
+  readonly #effects = new WeakMap<CardEdit, CardEffect>()
   /** The blocks of replies that have reasoning, without their texts. */
   readonly #outlines = new Map<number, Block[]>()
 
@@ -137,7 +136,7 @@ export class ContextView {
   }
 
   async forecast(staged: ReadonlyMap<string, CardEdit>): Promise<Forecast> {
-    const effects = new Map<number, Effect>()
+    const effects = new Map<number, CardEffect>()
     const lost: CardForecast[] = []
     for (const [key, edit] of staged) {
       const place = this.#placeOfKey.get(key) ?? -1
@@ -166,10 +165,10 @@ export class ContextView {
     return forecast
   }
 
-  async #effectOf(edit: CardEdit, card: Card): Promise<Effect> {
+  async #effectOf(edit: CardEdit, card: Card): Promise<CardEffect> {
     const known = this.#effects.get(edit)
     if (known) return known
-    let effect: Effect
+    let effect: CardEffect
     if (edit.excluded) {
       const maySummarise = card.kind === 'compaction' || card.kind === 'injected'
       effect = { ...EXCLUDED, problem: editProblem(edit, NOTHING, maySummarise && (await this.#load(card)).isSummary) }
@@ -191,7 +190,7 @@ export class ContextView {
   }
 
   /** Reasoning goes with the rest of its reply, and may not go without its calls. */
-  async #settleReasoning(effects: Map<number, Effect>, staged: ReadonlyMap<string, CardEdit>) {
+  async #settleReasoning(effects: Map<number, CardEffect>, staged: ReadonlyMap<string, CardEdit>) {
     const byCall = new Map([...staged.values()].map((edit) => [edit.callId, edit]))
     for (const [place, card] of this.#cards.entries()) {
       if (card.kind !== 'reasoning') continue

@@ -1,5 +1,6 @@
 // A draft as the events of a turn, for a rewrite and for a live session alike.
 import { type DraftTurn, isBlank } from '../api/edits.ts'
+import { randomId } from '../api/random-id.ts'
 import type { Dialect } from '../format/dialect.ts'
 import { type Block, type Entry, type Kind, makeEntry, messageOf, type Route } from '../format/events.ts'
 import { FORGE } from '../mend/context.ts'
@@ -18,10 +19,6 @@ export interface DraftPlace {
   /** No message comes before this turn. */
   isFirst: boolean
 }
-
-// crypto.randomUUID is missing on a plain-HTTP host.
-export const randomId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('')
 
 const blocksOf = (text: string, type: 'text' | 'reasoning' = 'text'): Block[] =>
   isBlank(text) ? [] : [{ type, text: text.toWellFormed() }]

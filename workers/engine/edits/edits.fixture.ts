@@ -20,7 +20,7 @@ export const IMAGE = {
 const text = (value) => ({ type: 'text', text: value })
 
 /** Writes `change(data)` as a new version of a message, as a plugin or DSH's pruning does. */
-export function replace(writer, event, change) {
+function replace(writer, event, change) {
   const data = structuredClone(event.data)
   change(data)
   const { seq } = event
@@ -81,7 +81,7 @@ export function conversation(seed, { compacted = false, interrupted = false } = 
   return writer
 }
 
-export async function open(file: Blob) {
+async function open(file: Blob) {
   await startEngine()
   const { value: index } = await indexLog(file)
   const view = new LogView(file, index)

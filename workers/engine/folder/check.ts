@@ -1,6 +1,5 @@
 // Checks a sessions folder: each log by itself, then against its place, its siblings and its other copies.
-import { IMPACTS, FINDINGS, type FindingCode } from '../api/codes.ts'
-import type { FolderProgress, FolderReport, RepairStep, SessionRow } from '../api/folder.ts'
+import type { FolderProgress, FolderReport, SessionRow } from '../api/folder.ts'
 import { projectFolderOf } from '../format/location.ts'
 import { findDonor, isPartOf, mayLackEarlier } from './donors.ts'
 import { blankRow, examine } from './examine.ts'
@@ -8,6 +7,7 @@ import { filesIn, type Folder, isSessionsFolder, parentOf } from './folder.ts'
 import { type Candidate, hintsOf, type Layout, layoutOf } from './layout.ts'
 import { listedAs } from './listing.ts'
 import { markRepaired, readRecords } from './records.ts'
+import { severityOf, stepOf } from './triage.ts'
 
 /** Two levels more than DSH reads, to find a copy that landed too deep. */
 const MAX_DEPTH = 5
@@ -120,29 +120,6 @@ async function inTurns<Item, Result>(items: Item[], job: (item: Item) => Promise
   }
   await Promise.all(Array.from({ length: AT_ONCE }, work))
   return results
-}
-
-function stepOf(row: SessionRow): RepairStep[] {
-  const { path, health, header, donor, blocksStartup, isRedundant, repairedAs, findingCounts } = row
-  const canWrite = health === 'unreadable' ? donor !== undefined : health !== 'unsupported'
-  const writes = canWrite && !isRedundant && !repairedAs && (health !== 'healthy' || row.needsCwd === true)
-  if (!writes && !blocksStartup) return []
-  const faults = (Object.keys(findingCounts) as FindingCode[]).filter((code) => FINDINGS[code].impact !== 'none')
-  // The first DSH writes every subagent's descriptor that way, and its parent would not know a copy.
-  const isAsWritten = faults.every((code) => code === 'descriptor' && header?.origin === 'subagent')
-  return [
-    { path, writes, setsAside: blocksStartup, isOptional: isAsWritten && !blocksStartup && !row.misplaced && !donor },
-  ]
-}
-
-function severityOf(row: SessionRow) {
-  if (row.blocksStartup) return -1
-  if (row.repairedAs) return IMPACTS.length + 1
-  if (row.health === 'healthy' && !row.needsCwd) return IMPACTS.length + 2
-  const impacts = (Object.keys(row.findingCounts) as FindingCode[]).map((code) =>
-    IMPACTS.indexOf(FINDINGS[code].impact),
-  )
-  return Math.min(row.health === 'unreadable' ? 0 : IMPACTS.length, ...impacts)
 }
 
 export async function checkFolder(
