@@ -8,7 +8,7 @@ import { serveApp } from '../rig/static-server.ts'
 
 const host = await serveApp()
 await using browser = await chromium.launch(launchOptions)
-const page = await browser.newPage({ viewport: { width: 1360, height: 850 }, deviceScaleFactor: 1.5, locale: 'en-US' })
+const page = await browser.newPage({ viewport: { width: 1360, height: 808 }, deviceScaleFactor: 1.5, locale: 'en-US' })
 const editing = new Editing(page)
 await page.goto(host.url)
 await editing.button('Try a damaged sample').click()
