@@ -6,18 +6,38 @@ import { MIB } from './engine/limits.ts'
 /** Most sessions need no more, and never touch the disk. */
 const IN_MEMORY_BYTES = 16 * MIB
 
+/** Frames are small and many, and each trip to the disk has its price. */
+const GATHER_MS = 250
+
 const scratch = createStore('message-forge-scratch', 'parts')
-const owner = Math.random()
 let keptBytes = 0
+let gathering: { parts: Blob[]; size: number; parked: Promise<Blob> } | undefined
 
 /** A Blob that comes back from IndexedDB is a file, which outlives its record for as long as it is in use. */
-async function park(part: Blob, key: number[]) {
+async function park(part: Blob) {
+  const key = Math.random()
   await set(key, part, scratch)
-  return scratch('readwrite', (records) => {
-    const parked = promisifyRequest(records.get(key) as IDBRequest<Blob | undefined>)
+  const parked = await scratch('readwrite', (records) => {
+    const found = promisifyRequest(records.get(key) as IDBRequest<Blob | undefined>)
     records.delete(key)
-    return parked
+    return found
   })
+  return parked ?? part
+}
+
+async function parkWithOthers(part: Blob) {
+  const parts: Blob[] = []
+  const batch = (gathering ??= {
+    parts,
+    size: 0,
+    parked: new Promise((resolve) => setTimeout(resolve, GATHER_MS)).then(() => {
+      gathering = undefined
+      return park(new Blob(parts))
+    }),
+  })
+  const [start, end] = [batch.size, (batch.size += part.size)]
+  batch.parts.push(part)
+  return (await batch.parked).slice(start, end)
 }
 
 export function parkedBlobs(): Store {
@@ -25,11 +45,11 @@ export function parkedBlobs(): Store {
   scratch('readwrite', (records) => void records.clear()).catch(() => undefined)
   return {
     ...IN_MEMORY,
-    async keep(bytes) {
+    keep(bytes) {
       const part = IN_MEMORY.keep(bytes)
       if ((keptBytes += part.size) <= IN_MEMORY_BYTES) return part
       // With no room on the disk, it stays where it is.
-      return (await park(part, [owner, keptBytes]).catch(() => undefined)) ?? part
+      return (part.size < MIB ? parkWithOthers(part) : park(part)).catch(() => part)
     },
   }
 }

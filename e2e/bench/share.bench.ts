@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { makeLargeLog } from '../corpus/large-log.ts'
 import { scratchFolder } from '../rig/scratch.ts'
+import { peakRssMiB } from './in-browser.ts'
 import { interleave, printTable, SEED, time } from './measure.ts'
 import { commandRows, inWorkbench, timeCommand } from './timed-run.ts'
 
@@ -27,24 +28,28 @@ const inBrowser = () =>
         .then(() => download.waitFor()),
     )
     const file = await time(() => Promise.all([page.waitForEvent('download'), download.click()]))
-    return { review, file, steps: await progressSteps() }
+    return { review, file, steps: await progressSteps(), mib: await peakRssMiB(page) }
   })
 
 for (const [mb, profile] of [
   [100, 'streaming'],
   [100, 'tools'],
+  [25, 'tools'],
+  [400, 'tools'],
   [1, 'streaming'],
 ] as const) {
   writeFileSync(path, makeLargeLog({ mb, profile, seed: SEED }).bytes)
-  const { html, zip, browser } = await interleave(
-    { html: () => share('html'), zip: () => share('zip'), browser: inBrowser },
-    3,
+  const { html, md, zip, browser } = await interleave(
+    { html: () => share('html'), md: () => share('md'), zip: () => share('zip'), browser: inBrowser },
+    mb > 100 ? 1 : 3,
   )
   printTable(`Share ${mb} MiB, ${profile} (seed ${SEED})`, [
     ...commandRows('Command, page', html),
+    ...commandRows('Command, Markdown', md),
     ...commandRows('Command, zip', zip),
     { name: 'Workbench, review screen', ours: browser.map(({ review }) => review) },
     { name: 'Workbench, page', ours: browser.map(({ file }) => file) },
+    { name: 'Workbench, peak memory', ours: browser.map(({ mib }) => mib), unit: 'MiB' },
     { name: 'Workbench, progress shown', ours: browser.map(({ steps }) => steps), unit: 'times' },
   ])
 }

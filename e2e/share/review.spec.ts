@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url'
 import AxeBuilder from '@axe-core/playwright'
 import { conversation } from '../app/conversation.ts'
 import { expect, fileOf, logOf, test } from '../app/workbench.ts'
+import { makeLargeLog } from '../corpus/large-log.ts'
 import { bytesOf } from '../corpus/storage.ts'
 import { faultsOf, judgeBytes } from '../judge/judge.ts'
 import { KEY, PASSWORD, readable, tracesOf } from './planted.ts'
@@ -61,6 +62,25 @@ test('a card that is excluded, and not applied yet, is left out', async ({ workb
   const { name, bytes } = await workbench.download('Download')
   expect(readable(name, bytes)).toContain('A second prompt')
   expect(readable(name, bytes)).not.toContain('A second reply')
+})
+
+test('a page that is too large to stay in memory comes out whole, and leaves no record', async ({
+  workbench,
+  page,
+}) => {
+  test.slow()
+  const { bytes: log, counts } = makeLargeLog({ mb: 14, profile: 'tools' })
+  await toShare(workbench, fileOf('session.jsonl.zstd', log))
+  const { name, bytes } = await workbench.download('Download')
+  const text = readable(name, bytes)
+  expect(text.match(/<section id="turn-/g)).toHaveLength(counts.turns)
+  expect(text.match(/"type":"turn\/end"/g)).toHaveLength(counts.turns)
+  const records = await page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)))
+    const database = await result(indexedDB.open('message-forge-scratch'))
+    return result(database.transaction('parts').objectStore('parts').count())
+  })
+  expect(records).toBe(0)
 })
 
 test('the Web Share API gets the finished file', async ({ workbench, page }) => {

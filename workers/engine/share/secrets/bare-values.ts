@@ -24,7 +24,7 @@ const NAME_WITH_DIGITS =
 const BARE = /["']?((?:(?!\\[nrt"]|<\/|\]\]>|["'`]{1,4}(?:[\s,;.)\]}]|$))[^\s，。；、）]){1,256})/y
 const REST_OF_LINE = /[^\r\n]{0,200}/y
 /** What tools put before a line: its number, a diff's sign, a list's dash. */
-const LINE_START = /(?:^|\n)[ \t]*(?:\d+[:|\t][ \t]*)?(?:[-+#][ \t]*)?(?:export )?$/
+const LINE_START = /(?:^|[\r\n])[ \t]*(?:\d+[:|\t][ \t]*)?(?:[-+#][ \t]*)?(?:export )?$/
 
 const EXPRESSION = /^[!&*]?[a-z_$][\w$]*(\??\.[a-z_$][a-z_$]*\d{0,2})+!?$|^[\w$.?]*[([<]([^\d]*$|["'])|^[{[(|>]|^\/\*/i
 /** A call, an index, or a member of a module. */

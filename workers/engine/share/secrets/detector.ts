@@ -10,6 +10,7 @@ import { readingsOf } from './escapes.ts'
 import { type Found, isPath, type Report } from './found.ts'
 import { FRAMES } from './frames.ts'
 import { HOMES } from './homes.ts'
+import { INSERTS } from './inserts.ts'
 import { LISTS, reportMember } from './lists.ts'
 import { longWordsOf } from './long-words.ts'
 import { HAS_NAME_CUE, kindOfName } from './names.ts'
@@ -53,7 +54,8 @@ const TEXT_RULES = new Rules([
   HOMES,
   ASSIGNMENTS,
   ...LISTS,
-  ...TABLES,
+  TABLES,
+  INSERTS,
   BASIC_AUTH,
 ])
 

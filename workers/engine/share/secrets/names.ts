@@ -44,7 +44,7 @@ const isLongAndRandom = (value: string) =>
 
 /** Names that also have harmless uses, and the values that make them a secret's. */
 const SHAPES: [name: RegExp, SecretKind, fits: (value: string) => boolean][] = [
-  [PIN, 'password', (value) => /^\d{4,12}$/.test(value)],
+  [PIN, 'password', (value) => /^\d{4,12}(\.0)?$/.test(value)],
   [/(^|_)cv[vc]2?$/, 'password', (value) => /^\d{3,4}$/.test(value)],
   [SESSION, 'token', isSessionId],
   // `tokenStart` is a lexer's, and `token_prod` is not.

@@ -168,6 +168,18 @@ test('no long word is passed over', () => {
   )
 })
 
+test('the last check sees a key at any place in any bytes', () => {
+  const masker = maskerFor([KEY])
+  const around = fc.string({ unit: fc.constantFrom('a', ' ', '密', '🙂'), maxLength: 20 })
+  fc.assert(
+    fc.property(around, around, (before, after) => {
+      expect(masker.findsDistinctValue(Buffer.from(before + KEY + after))).toBe(true)
+      expect(masker.findsDistinctValue(Buffer.from(masker.mask(before + KEY + after)))).toBe(false)
+    }),
+    { seed: 7 },
+  )
+})
+
 test('Basic authentication gives its password away', () => {
   const masker = maskerFor([`Authorization: Basic ${base64('me:swordfish')}`])
   expect(masker.mask('it is swordfish')).toBe('it is [masked-password-1]')

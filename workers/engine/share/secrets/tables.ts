@@ -1,7 +1,7 @@
-// Secrets in CSV, TSV, Markdown, a database's output and SQL, named by their column's heading or by a cell to their left.
+// Secrets in CSV, TSV, Markdown and a database's output, named by their column's heading or by a cell to their left.
 import type { Report } from './found.ts'
 import { isVariable, meaningOf, NAME_CUES } from './names.ts'
-import { matchAt, onMatch, type Rule } from './rules.ts'
+import { matchAt, type Rule } from './rules.ts'
 import { isListedSecret, isLiteralSecret, kindOfPair } from './values.ts'
 
 /** A name that is the end of a cell, and the whole line that it stands in. */
@@ -17,7 +17,6 @@ const LABEL = /(?:passw(?:or)?d|phrase|passcode|pwd|pass|secret|token|key|密码
 const VALUE_HEADING = /^(?:value|值)$/i
 /** Empty lines, comments and the like inside a file of rows. */
 const MAX_GAP = 3
-const ROWS_TO_HEADING = 200
 
 const cellPattern = (sign: string, end = sign) =>
   new RegExp(
@@ -52,11 +51,11 @@ function rowAt(text: string, start: number, sign: string) {
 }
 
 const filled = (cells: Cell[]) => cells.filter(({ value }) => value).length
-const isLabel = (name = '') =>
+export const isLabel = (name = '') =>
   HEADING.test(name) && Boolean(meaningOf(name).kindOfShape ?? (LABEL.test(name) && meaningOf(name).kind))
 
 /** `isData`: the cell is surely a value, and no type or description. */
-function reportCell(name: string, { value, at }: Cell, isData: boolean, report: Report) {
+export function reportCell(name: string, { value, at }: Cell, isData: boolean, report: Report) {
   const named = meaningOf(name).kind
   const isPhrase = isData && named === 'password' && /[^!-~]/.test(value) && isLiteralSecret(named, value)
   const kind = named && (isPhrase || isListedSecret(named, value, isData)) ? named : kindOfPair(name, value, isData)
@@ -66,7 +65,7 @@ function reportCell(name: string, { value, at }: Cell, isData: boolean, report: 
 /** Reads the rows below a heading, and returns where they end. */
 function readColumns(text: string, headings: Cell[], start: number, sign: string, report: Report) {
   const labels = headings.map(({ value }) => (isLabel(value) ? value : undefined))
-  const isSpaced = (cells: Cell[]) => sign === ',' && text[(cells[1]?.at ?? 0) - 1] === ' '
+  const isSpaced = (cells: Cell[]) => sign === ',' && cells.slice(1).every(({ at }) => text[at - 1] === ' ')
   let end = start
   for (let at = start, gap = 0; at < text.length && gap <= (/[| ]/.test(sign) ? 0 : MAX_GAP);) {
     const row = rowAt(text, at, sign)
@@ -90,18 +89,24 @@ function rowAbove(text: string, start: number, sign: string) {
   return above ? { start: text.lastIndexOf(above, start - above.length), ...rowAt(above, 0, sign) } : undefined
 }
 
-function valueColumnOf(text: string, start: number, sign: string) {
-  let row = rowAbove(text, start, sign)
-  for (let left = ROWS_TO_HEADING; row && left > 0 && (row.isRule || row.cells.length > 1); left--) {
-    const column = row.cells.findIndex(({ value }) => VALUE_HEADING.test(value))
-    if (column >= 0) return column
-    row = rowAbove(text, row.start, sign)
+/** A row, and the column that is headed `Value` above it, or -1. */
+interface Known {
+  start: number
+  column: number
+}
+
+/** Looks up as far as the row that was asked about before, and notes this one in its place. */
+function valueColumnOf(text: string, start: number, sign: string, known: Known) {
+  let [row, column] = [rowAbove(text, start, sign), -1]
+  for (; row && (row.isRule || row.cells.length > 1); row = rowAbove(text, row.start, sign)) {
+    column = row.start <= known.start ? known.column : row.cells.findIndex(({ value }) => VALUE_HEADING.test(value))
+    if (column >= 0 || row.start <= known.start) break
   }
-  return -1
+  return Object.assign(known, { start, column }).column
 }
 
 /** Returns how far it has read. */
-function readLine(text: string, start: number, sign: string, report: Report) {
+function readLine(text: string, start: number, sign: string, known: Known, report: Report) {
   const { cells, end } = rowAt(text, start, sign)
   const column = cells.findIndex(({ value }) => isLabel(value))
   const [label, next] = [cells[column]?.value, cells[column + 1]]
@@ -120,7 +125,7 @@ function readLine(text: string, start: number, sign: string, report: Report) {
   )
     return readColumns(text, cells, end, sign, report)
 
-  const valueColumn = isCode ? -1 : valueColumnOf(text, start, sign)
+  const valueColumn = isCode ? -1 : valueColumnOf(text, start, sign, known)
   const value = valueColumn > column ? cells[valueColumn] : undefined
   if (value) reportCell(label, value, true, report)
   else if (next && !isCode && (sign === '|' || filled(cells) === 2)) reportCell(label, next, false, report)
@@ -128,6 +133,7 @@ function readLine(text: string, start: number, sign: string, report: Report) {
 }
 
 function findInTables(text: string, places: number[], report: Report) {
+  const known = { start: -1, column: -1 }
   let end = 0
   for (const at of places) {
     if (at < end || !matchAt(ENDS_CELL, text, at)) continue
@@ -136,29 +142,10 @@ function findInTables(text: string, places: number[], report: Report) {
       end = text.indexOf('\n', at) + 1 || text.length
       continue
     }
-    const line = (before + after).replace(/^(?: *\d+: ?| +\d+\t)?\s*|"[^"]*"/g, '_')
+    const line = (before + after).replace(/^(?: *\d+: ?| +\d+\t)?\s*/, '').replace(/"[^"]*"/g, '_')
     const sign = [...CELLS.keys()].find((sign) => line.includes(sign))
-    end = sign ? readLine(text, at - before.length, sign, report) : at + after.length
+    end = sign ? readLine(text, at - before.length, sign, known, report) : at + after.length
   }
 }
 
-const SQL_ROW = /\s*,?\s*\(((?:'(?:[^'\\]|\\.)*'|\([^()']*\)|[^()'])*)\)/dy
-const SQL_CELL = /\s*(?:'((?:[^'\\]|\\.|'')*)'|(\d+)(?=\s*(?:,|$))|(?:\([^()]*\)|[^,(])*)\s*(?:,|$)/dgy
-
-function readInsert({ 0: head, 1: columns = '', index, input }: RegExpExecArray, report: Report) {
-  const names = columns.split(',').map((name) => name.replace(/[\s"`[\]]/g, ''))
-  if (!names.some(isLabel)) return
-  for (let at = index + head.length, row; (row = matchAt(SQL_ROW, input, at)); at += row[0].length) {
-    for (const [column, cell] of Array.from((row[1] ?? '').matchAll(SQL_CELL)).entries()) {
-      const [name = '', group] = [names[column], cell[1] === undefined ? 2 : 1]
-      const place = (row.indices?.[1]?.[0] ?? 0) + (cell.indices?.[group]?.[0] ?? 0)
-      if (isLabel(name))
-        reportCell(name, { value: cell[group] ?? '', at: place }, meaningOf(name).kind === 'password', report)
-    }
-  }
-}
-
-export const TABLES: Rule[] = [
-  { cues: NAME_CUES, find: findInTables },
-  onMatch(['insert into'], /insert into [^\s(]{1,100} ?\(([^()]{1,4000})\)\s*values/iy, readInsert),
-]
+export const TABLES: Rule = { cues: NAME_CUES, find: findInTables }
