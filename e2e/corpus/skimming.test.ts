@@ -29,7 +29,7 @@ const resultOf = (bytes, skims) =>
     const { sink, report } = await readLog(file, (header) => new CardBuilder(header), { skims })
     const written = await rewriteLog(file, {}, { skims })
     const { events } = readEvents(Buffer.from(await written.file.arrayBuffer()))
-    return { cards: sink.cards, counts: report.counts, events }
+    return { cards: [sink.cards, sink.details.finish()], counts: report.counts, events }
   })
 
 async function expectAlike(bytes) {
@@ -43,7 +43,7 @@ test('most of a log is skimmed', () => {
   for (const rows of [v0, v4]) {
     const results = rows.filter((row) => row.type === 'tool/result' && JSON.stringify(row).length > 2048)
     expect(results.length).toBeGreaterThan(1)
-    const parsed = results.map((row) => parseLongResult(Buffer.from(JSON.stringify(row))))
+    const parsed = results.map((row) => parseLongResult(Buffer.from(JSON.stringify(row)))?.value)
     expect(JSON.stringify(parsed)).toBe(JSON.stringify(results))
   }
 })
@@ -54,7 +54,7 @@ test('an unread text has the length and the start of the real one, and every cop
     const text = `${pieces.join('')}.`.repeat(2100)
     const block = { type: 'text', text }
     const line = Buffer.from(JSON.stringify({ type: 'tool/result', data: { message: { content: [block] } } }))
-    const [unread] = parseLongResult(line)?.data.message.content ?? []
+    const [unread] = parseLongResult(line)?.value.data.message.content ?? []
     if (!text.isWellFormed()) return void expect(unread).toBeUndefined()
     const { start, length } = unreadTextOf(unread)
     expect([start.slice(0, 200), length]).toEqual([text.slice(0, 200), text.length])

@@ -1,21 +1,25 @@
 // For a large log, a second worker decodes, skims and compresses while the first mends. Without one, all runs here.
 import { type Endpoint, expose, type Remote, transfer, wrap } from 'comlink'
-import type { Bytes } from './container/bytes.ts'
+import { type Bytes, release } from './container/bytes.ts'
 import { decodePiece } from './container/piece-reader.ts'
 import { type Piece, type Scanned, scanPieces } from './container/scan.ts'
 import { encodeFrame } from './container/zstd.ts'
-import { KIB, outcomeOf, Refused } from './limits.ts'
+import { MIB, outcomeOf, Refused } from './limits.ts'
 import { type ChunkRun, findChunkRuns } from './rows/chunk-runs.ts'
 
 /** Below this, starting a worker costs more than it saves. */
-const LARGE_FILE_BYTES = 2048 * KIB
+const LARGE_FILE_BYTES = 2 * MIB
 const PIECES_AHEAD = 8
+/** A browser frees a buffer that has crossed threads only in a full collection, so a few go back and forth. */
+const CARRIER_BYTES = MIB / 2
+const MAX_CARRIER_BYTES = 8 * MIB
 
 export type Skimmed = Scanned & { runs?: ChunkRun[] }
 
 async function* scan(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
-  for await (const scanned of scanPieces(file))
+  for await (const scanned of scanPieces(file)) {
     yield skims ? { ...scanned, runs: findChunkRuns(scanned.text) } : scanned
+  }
 }
 
 /** `started` settles once the engine has started in this worker. */
@@ -25,13 +29,20 @@ function jobsOf(started: Promise<void>) {
     open: (id: number, file: Blob, skims: boolean) => void scans.set(id, scan(file, skims)),
     close: (id: number) => void scans.delete(id),
 
-    async next(id: number) {
+    /** The text travels in `carrier` if it fits, and else its own buffer becomes one. */
+    async next(id: number, carrier: ArrayBuffer) {
       await started
       const outcome = await outcomeOf(async (): Promise<Skimmed | undefined> => {
         const result = await scans.get(id)?.next()
         return result?.done === false ? result.value : undefined
       })
-      return transfer(outcome, outcome.ok && outcome.value ? [outcome.value.text.buffer] : [])
+      if (!outcome.ok || !outcome.value) return outcome
+      const { text } = outcome.value
+      if (text.length > carrier.byteLength) return transfer(outcome, [text.buffer])
+      const carried = new Uint8Array(carrier, 0, text.length)
+      carried.set(text)
+      release(text)
+      return transfer({ ...outcome, value: { ...outcome.value, text: carried } }, [carrier])
     },
 
     async decodePiece(file: Blob, piece: Piece) {
@@ -63,26 +74,32 @@ export function useSecondCore(start: () => Endpoint) {
 
 const secondCoreFor = (file: Blob) => (file.size >= LARGE_FILE_BYTES ? connect?.() : undefined)
 
+/** Each text is only lent, until the next is asked for. */
 export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
   const jobs = secondCoreFor(file)
   if (!jobs) {
-    yield* scan(file, skims)
+    for await (const skimmed of scan(file, skims)) {
+      yield skimmed
+      release(skimmed.text)
+    }
     return
   }
   const id = ++scanCount
   void jobs.open(id, file, skims)
-  const ask = () => {
-    const answer = jobs.next(id)
+  const ask = (spent: ArrayBuffer) => {
+    const carrier = spent.byteLength <= MAX_CARRIER_BYTES ? spent : new ArrayBuffer(0)
+    const answer = jobs.next(id, transfer(carrier, [carrier]))
     // A failure reaches the reader in its turn, or not at all if reading stops first.
     answer.catch(() => undefined)
     return answer
   }
-  const asked = Array.from({ length: PIECES_AHEAD }, ask)
+  const asked = Array.from({ length: PIECES_AHEAD }, () => ask(new ArrayBuffer(CARRIER_BYTES)))
   try {
-    for (let outcome; (outcome = await asked.shift()); asked.push(ask())) {
+    for (let outcome; (outcome = await asked.shift()); ) {
       if (!outcome.ok) throw new Refused(outcome.refusal.code, outcome.refusal.params)
       if (!outcome.value) return
       yield outcome.value
+      asked.push(ask(outcome.value.text.buffer))
     }
   } finally {
     void jobs.close(id)

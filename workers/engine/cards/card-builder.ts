@@ -1,6 +1,5 @@
 // Turns the mended entries into cards. A card keeps a short preview, and where to read the rest.
-import type { Card, CardKind, Header, Turn } from '../api/types.ts'
-import type { Span } from '../container/piece-reader.ts'
+import type { CardKind, Header, Turn } from '../api/types.ts'
 import type { Dialect } from '../format/dialect.ts'
 import {
   type Block,
@@ -15,16 +14,9 @@ import {
 import { dialectOf } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import type { Sink } from '../mend/log-pass.ts'
-import { attachmentsOf, previewOf, previewOfArguments, previewOfBlocks } from './card-text.ts'
+import { type CardDetails, type CardHead, type CardSource, DetailsWriter } from './card-details.ts'
+import { attachmentsOf, previewOf, previewOfArguments, previewOfBlocks, previewOfTool } from './card-text.ts'
 import { OVERHEAD_TOKENS, tokensOf, tokensOfBlock, tokensOfText } from '../format/tokens.ts'
-
-/** A row of the log, or the JSON of an event that the repair changed or made. */
-export type CardSource = Span | string
-
-export interface IndexedCard extends Card {
-  line: number
-  sources: CardSource[]
-}
 
 interface OpenCall {
   name: string
@@ -32,6 +24,8 @@ interface OpenCall {
   tokens: number
   source: CardSource
 }
+
+type Shown = Omit<CardDetails, 'time' | 'repair' | 'sources'> & { call?: CardSource }
 
 const PLAIN_KINDS: Partial<Record<Entry['kind'], CardKind>> = {
   'turn/start': 'turn-start',
@@ -44,7 +38,9 @@ const PLAIN_KINDS: Partial<Record<Entry['kind'], CardKind>> = {
 }
 
 export class CardBuilder implements Sink {
-  readonly cards: IndexedCard[] = []
+  readonly forgets = true
+  readonly cards: CardHead[] = []
+  readonly details = new DetailsWriter()
   readonly turns: Turn[] = []
   /** The first card of each message, by seq. A reply's reasoning and text cards are neighbours. */
   readonly cardOfSeq = new Map<number, number>()
@@ -55,12 +51,14 @@ export class CardBuilder implements Sink {
     contextWindow?: number
     lastInputTokens?: number
     request?: number
-  } = {}
+    lastTime: number
+  }
   readonly #dialect: Dialect
   readonly #calls = new Map<string, OpenCall>()
-  readonly #queues = { 'next-turn': [] as Card[], 'next-step': [] as Card[] }
+  readonly #queues = { 'next-turn': [] as CardHead[], 'next-step': [] as CardHead[] }
 
-  constructor({ version }: Header) {
+  constructor({ version, createdAt }: Header) {
+    this.facts = { lastTime: createdAt }
     this.#dialect = dialectOf(version)
   }
 
@@ -83,7 +81,7 @@ export class CardBuilder implements Sink {
         return this.#addUserMessage(entry)
       case 'system/message':
       case 'developer/message':
-        return void this.#addMessage(entry, 'system', entry.data.message.role, entry.data.message.content)
+        return void this.#addMessage(entry, 'system', entry.data.message.content, { label: entry.data.message.role })
       case 'assistant/message':
         return this.#addReply(entry)
       case 'tool/call':
@@ -106,41 +104,27 @@ export class CardBuilder implements Sink {
       : { offset: row.offset, length: row.length }
   }
 
-  #addCard(entry: Entry, kind: CardKind, label: string, preview: string, tokens = 0) {
+  #addCard(entry: Entry, kind: CardKind, shown: Shown, tokens = 0) {
     const { seq, time, state, row } = entry
+    const { label, preview, messageId, callId, isError, call } = shown
+    const source = this.#sourceOf(entry)
+    const repair = state === 'made' ? state : row.unverified ? 'unverified' : state === 'changed' ? state : undefined
+    this.details.add({ time, label, preview, messageId, callId, isError, repair, sources: call ? [call, source] : [source] })
+    this.facts.lastTime = time
     const index = this.cards.length
-    const sources = [this.#sourceOf(entry)]
-    const card: IndexedCard = {
-      index,
-      kind,
-      state: 'record',
-      turn: this.turns.length,
-      seq,
-      time,
-      label,
-      preview,
-      tokens,
-      line: row.line,
-      sources,
-    }
-    if (state === 'made' || row.unverified || state === 'changed')
-      card.repair = state === 'made' ? state : row.unverified ? 'unverified' : 'changed'
+    const card: CardHead = { index, kind, state: 'record', turn: this.turns.length, seq, tokens, line: row.line }
     this.cards.push(card)
     return card
   }
 
-  #addMessage(entry: Entry, kind: CardKind, label: string, blocks: Block[]) {
-    const card = this.#addCard(
-      entry,
-      kind,
-      label,
-      previewOfBlocks(blocks),
-      tokensOf(blocks) + (kind === 'reasoning' ? 0 : OVERHEAD_TOKENS),
-    )
-    card.messageId = messageOf(entry)?.id
+  #addMessage(entry: Entry, kind: CardKind, blocks: Block[], shown: Omit<Shown, 'preview'> & Partial<Shown>) {
+    const message = messageOf(entry)
     // DSH leaves an empty message out of the request, unless it is in the user's role.
-    if (blocks.length || messageOf(entry)?.role === 'user' || kind === 'tool') card.state = 'live'
-    else card.tokens = 0
+    const isSent = blocks.length > 0 || message?.role === 'user' || kind === 'tool'
+    const tokens = isSent ? tokensOf(blocks) + (kind === 'reasoning' ? 0 : OVERHEAD_TOKENS) : 0
+    const { label, preview = previewOfBlocks(blocks), callId, isError, call } = shown
+    const card = this.#addCard(entry, kind, { label, preview, messageId: message?.id, callId, isError, call }, tokens)
+    if (isSent) card.state = 'live'
     return card
   }
 
@@ -148,23 +132,21 @@ export class CardBuilder implements Sink {
     const { source, content } = entry.data
     const isHuman = source.kind === 'user'
     const kind = isHuman ? 'user' : this.#dialect.isCheckpoint(source) ? 'compaction' : 'injected'
-    const { preview } = this.#addMessage(
-      entry,
-      kind,
-      isHuman ? '' : typeof source.plugin === 'string' ? source.plugin : source.kind,
-      content,
-    )
+    const label = isHuman ? '' : typeof source.plugin === 'string' ? source.plugin : source.kind
+    const preview = previewOfBlocks(content)
+    this.#addMessage(entry, kind, content, { label, preview })
     const turn = this.turns.at(-1)
-    if (isHuman && turn && entry.op === 'append') turn.preview ||= preview
+    // A slice would keep the whole prompt alive.
+    if (isHuman && turn && entry.op === 'append') turn.preview ||= structuredClone(preview)
   }
 
   #addReply(entry: Reply) {
     const { message, usage } = entry.data
-    const model = message.source.model ?? ''
+    const shown = { label: message.source.model ?? '' }
     const reasoning = message.content.filter(({ type }) => type === 'reasoning')
     const said = message.content.filter(({ type }) => type !== 'reasoning' && type !== 'tool-call')
-    if (reasoning.length) this.#addMessage(entry, 'reasoning', model, reasoning)
-    if (said.length || message.content.length === 0) this.#addMessage(entry, 'assistant', model, said)
+    if (reasoning.length) this.#addMessage(entry, 'reasoning', reasoning, shown)
+    if (said.length || message.content.length === 0) this.#addMessage(entry, 'assistant', said, shown)
     for (const block of message.content.filter(isCall)) {
       const { id, name, arguments: args } = block
       // A call that never started has no row of its own. One that did replaces this source.
@@ -178,13 +160,15 @@ export class CardBuilder implements Sink {
   #addResult(entry: EntryOf<'tool/result'>) {
     const { toolCallId, content, isError } = this.#dialect.outputOf(entry.data.message)
     const call = this.#calls.get(toolCallId)
-    const card = this.#addMessage(entry, 'tool', call?.name ?? '', content)
-    card.callId = toolCallId
-    if (isError) card.isError = true
-    if (!call) return
-    card.preview = previewOf(`${call.preview.slice(0, 120)} → ${card.preview}`)
-    card.tokens += call.tokens + OVERHEAD_TOKENS
-    card.sources.unshift(call.source)
+    const output = previewOfBlocks(content)
+    const card = this.#addMessage(entry, 'tool', content, {
+      label: call?.name ?? '',
+      preview: call ? previewOfTool(call.preview, output) : output,
+      callId: toolCallId,
+      isError: isError === true || undefined,
+      call: call?.source,
+    })
+    if (call) card.tokens += call.tokens + OVERHEAD_TOKENS
   }
 
   #addRequest(entry: EntryOf<'request/header'>) {
@@ -192,7 +176,7 @@ export class CardBuilder implements Sink {
     const tokens = (system ? tokensOfText(system) : 0) + (tools ? tokensOfText(JSON.stringify(tools)) : 0)
     const previous = this.cards[this.facts.request ?? -1]
     if (previous) previous.state = 'replaced'
-    const card = this.#addCard(entry, 'request', config.model, previewOf(system ?? config.provider), tokens)
+    const card = this.#addCard(entry, 'request', { label: config.model, preview: previewOf(system ?? config.provider) }, tokens)
     card.state = 'live'
     Object.assign(this.facts, { request: card.index, model: config.model })
   }
@@ -200,10 +184,10 @@ export class CardBuilder implements Sink {
   #addSplice(entry: EntryOf<'agent/inbox/spliced'>) {
     const { target, start, removedCount = 0, inserted, outcome } = entry.data
     if (entry.inherited && inserted.length === 0) return
-    const card = inserted[0] && this.#addCard(entry, 'queue', target, previewOfBlocks(inserted[0].content))
+    const card = inserted[0] && this.#addCard(entry, 'queue', { label: target, preview: previewOfBlocks(inserted[0].content) })
     if (entry.inherited) return
     if (card) card.state = 'queued'
-    for (const removed of this.#queues[target].splice(start, removedCount, ...inserted.map(() => card as Card))) {
+    for (const removed of this.#queues[target].splice(start, removedCount, ...inserted.map(() => card as CardHead))) {
       removed.state = outcome || inserted.length ? 'withdrawn' : 'record'
     }
   }
@@ -233,8 +217,8 @@ export class CardBuilder implements Sink {
     else if (entry.kind === 'compaction/summary') preview = previewOfBlocks(entry.data.summary)
     else preview = JSON.stringify(entry.data)
     if (entry.kind === 'request/context') facts.contextWindow = entry.data.contextWindow
-    const card = this.#addCard(entry, PLAIN_KINDS[entry.kind] ?? 'event', label, previewOf(preview))
-    if (entry.kind === 'turn/end' && label === 'error') card.isError = true
+    const isError = (entry.kind === 'turn/end' && label === 'error') || undefined
+    this.#addCard(entry, PLAIN_KINDS[entry.kind] ?? 'event', { label, preview: previewOf(preview), isError })
   }
 
   #hide(replacement: Entry & { op: Range }) {

@@ -5,15 +5,18 @@ import { isList, isObject, type JsonObject } from '../rows/json.ts'
 import { unreadTextOf } from '../rows/unread-text.ts'
 
 const PREVIEW_CHARS = 200
+const CALL_CHARS = 120
 
-export function previewOf(text: string) {
-  // The pattern always matches, so the preview is a copy that does not keep the whole text alive.
-  return text
+export const previewOf = (text: string) =>
+  text
     .slice(0, PREVIEW_CHARS)
     .toWellFormed()
-    .replace(/^\s*|\s\s+|[^\S ]/g, ' ')
+    .replace(/\s\s+|[^\S ]/g, ' ')
     .trim()
-}
+
+/** Joins the previews of a call's arguments and of its output. */
+export const previewOfTool = (call: string, output: string) =>
+  `${call.slice(0, CALL_CHARS).trim()} → ${output}`.slice(0, PREVIEW_CHARS).toWellFormed().trim()
 
 /** A call's arguments without their names and quotes, such as `src/app.ts 40`. */
 export const previewOfArguments = (json: string) =>

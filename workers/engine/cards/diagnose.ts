@@ -7,6 +7,7 @@ import { verdictOf } from './log-index.ts'
 export type Diagnosis = Pick<LogSummary, 'header' | 'title' | 'health' | 'findings' | 'findingCounts' | 'events'>
 
 class TitleSink {
+  readonly forgets = true
   title?: string
 
   add(segment: Entry[]) {

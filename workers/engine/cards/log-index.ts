@@ -1,20 +1,24 @@
 // The diagnosis of a log, with all that is needed to show and search it without reading it whole again.
-import type { Card, CardKind, Finding, LogSummary, Outcome, Progress, TokenGroup } from '../api/types.ts'
+import type { CardKind, Finding, LogSummary, Outcome, Progress, TokenGroup } from '../api/types.ts'
+import type { Bytes } from '../container/bytes.ts'
 import type { Piece } from '../container/scan.ts'
 import { isKnownVersion } from '../format/versions.ts'
 import { outcomeOf } from '../limits.ts'
 import { readLog, type ReadLog, type ReadOptions } from '../read-log.ts'
 import { isDamage } from '../report.ts'
 import { firstIndexWhere } from '../sorted.ts'
-import { CardBuilder, type IndexedCard } from './card-builder.ts'
+import { CardBuilder } from './card-builder.ts'
+import type { CardHead } from './card-details.ts'
 
 /** Raise it whenever the same file would give another index, so that cached ones are made again. */
-export const INDEX_VERSION = 1
+export const INDEX_VERSION = 2
 
 export interface LogIndex {
   version: number
   summary: LogSummary
-  cards: IndexedCard[]
+  cards: CardHead[]
+  /** The rest of each card, for a `DetailsReader`. */
+  details: Bytes[]
   /** The cards that the model sees next, in its order. */
   context: Uint32Array
   pieces: Piece[]
@@ -54,7 +58,7 @@ export function verdictOf({
   return { health: 'unsupported', findings: [finding], findingCounts: { 'unknown-version': 1 } }
 }
 
-function summarise(read: ReadLog<CardBuilder>, context: Card[]): LogSummary {
+function summarise(read: ReadLog<CardBuilder>, context: CardHead[]): LogSummary {
   const { header, events, file, pieces, sink } = read
   const { cards, turns, attachments } = sink
   const { request, ...facts } = sink.facts
@@ -71,7 +75,6 @@ function summarise(read: ReadLog<CardBuilder>, context: Card[]): LogSummary {
     fileBytes: file.size,
     decodedBytes: pieces.reduce((sum, { length }) => sum + length, 0),
     cards: cards.length,
-    lastTime: cards.at(-1)?.time ?? header.createdAt,
     attachments: [...attachments],
   }
 }
@@ -91,6 +94,7 @@ export function indexLog(input: Blob, options: IndexOptions = {}): Promise<Outco
       version: INDEX_VERSION,
       summary: summarise(read, context),
       cards: sink.cards,
+      details: sink.details.finish(),
       context: Uint32Array.from(context, ({ index }) => index),
       pieces,
       unwrapped: file === input ? undefined : file,

@@ -3,7 +3,7 @@ import { decodeText } from '../container/bytes.ts'
 import { PieceReader } from '../container/piece-reader.ts'
 import type { JsonObject } from '../rows/json.ts'
 import { decodeOnAnyCore } from '../second-core.ts'
-import type { IndexedCard } from './card-builder.ts'
+import { type CardHead, type CardSource, DetailsReader } from './card-details.ts'
 import { partsOf } from './card-text.ts'
 import type { LogIndex } from './log-index.ts'
 import { parseSearch, type Search } from './search.ts'
@@ -15,25 +15,25 @@ export interface QueryOptions {
   signal?: AbortSignal
 }
 
-export const publicCard = ({ line, sources, ...card }: IndexedCard): Card => card
-
 /** An indexed log, whose card bodies are decoded when they are asked for. */
 export class LogView {
   readonly #index: LogIndex
   readonly #reader: PieceReader
+  readonly #details: DetailsReader
 
   constructor(file: Blob, index: LogIndex) {
     this.#index = index
+    this.#details = new DetailsReader(index.details)
     this.#reader = new PieceReader(index.unwrapped ?? file, index.pieces)
   }
 
   cards(indexes: Iterable<number>): Card[] {
-    return Array.from(indexes, (index) => publicCard(this.#card(index)))
+    return Array.from(indexes, (index) => this.#whole(this.#card(index)))
   }
 
   /** The mended events behind a card. Those that the repair only renumbers keep the file's numbers. */
   async events(index: number): Promise<JsonObject[]> {
-    return (await this.#jsonOf(this.#card(index))).map((json) => JSON.parse(json) as JsonObject)
+    return (await this.#jsonOf(this.#details.of(this.#card(index)).sources)).map((json) => JSON.parse(json) as JsonObject)
   }
 
   async body(index: number): Promise<CardBody> {
@@ -49,33 +49,34 @@ export class LogView {
   async query({ view, search = '', sort }: CardQuery, options: QueryOptions = {}): Promise<Uint32Array> {
     const parsed = parseSearch(search)
     const inView = view === 'log' ? this.#index.cards : Array.from(this.#index.context, (index) => this.#card(index))
-    const filtered = inView.filter(parsed.passes)
+    const filtered = parsed.hasFilters ? inView.filter((card) => parsed.passes(this.#whole(card))) : [...inView]
     const found = parsed.hasTerms ? await this.#search(filtered, parsed, options) : filtered
     if (sort === 'size') found.sort((a, b) => b.tokens - a.tokens)
     return Uint32Array.from(found, ({ index }) => index)
   }
 
-  async #search(cards: IndexedCard[], search: Search, { onProgress, signal }: QueryOptions) {
-    const found: IndexedCard[] = []
+  async #search(cards: CardHead[], search: Search, { onProgress, signal }: QueryOptions) {
+    const found: CardHead[] = []
     for (const [at, card] of cards.entries()) {
       signal?.throwIfAborted()
       if (at % CARDS_PER_PROGRESS === 0) onProgress?.({ phase: 'searching', fraction: at / cards.length })
-      const [source] = card.sources
+      const { sources, label } = this.#details.of(card)
+      const [source] = sources
       if (typeof source === 'object') this.#reader.readAhead(source.offset, decodeOnAnyCore)
-      const rows = await this.#jsonOf(card)
+      const rows = await this.#jsonOf(sources)
       if (!search.mayMatch(rows.join(''))) continue
-      if (
-        search.matches(
-          card,
-          rows.flatMap((json) => partsOf(card.kind, JSON.parse(json) as JsonObject)),
-        )
-      )
-        found.push(card)
+      const parts = rows.flatMap((json) => partsOf(card.kind, JSON.parse(json) as JsonObject))
+      if (search.matches(label, parts)) found.push(card)
     }
     return found
   }
 
-  #jsonOf({ sources }: IndexedCard) {
+  #whole({ index, kind, state, turn, seq, tokens }: CardHead): Card {
+    const { sources, ...details } = this.#details.of({ index })
+    return { index, kind, state, turn, seq, tokens, ...details }
+  }
+
+  #jsonOf(sources: CardSource[]) {
     return Promise.all(
       sources.map(async (source) =>
         typeof source === 'string' ? source : decodeText(await this.#reader.read(source)),

@@ -3,7 +3,7 @@ import { find, hasAt, readRange } from '../container/bytes.ts'
 import { frameAt, MAGIC } from '../container/frames.ts'
 import { KIB } from '../limits.ts'
 import { indexLog } from './log-index.ts'
-import { publicCard } from './log-view.ts'
+import { LogView } from './log-view.ts'
 
 const HEAD_BYTES = 16 * KIB
 const TAIL_BYTES = 64 * KIB
@@ -21,12 +21,9 @@ export async function peekLog(file: Blob): Promise<Card[]> {
   const header = head.subarray(0, isFramed ? frameAt(head, 0).end : find(head, NEWLINE) + 1)
   const nearStart = isFramed ? find(end, MAGIC, end.length - TAIL_BYTES) : find(end, NEWLINE) + 1
   const tail = end.subarray(nearStart < end.length ? nearStart : find(end, MAGIC))
-  const indexed = await indexLog(new Blob([header, tail]))
+  const sample = new Blob([header, tail])
+  const indexed = await indexLog(sample)
   if (!indexed.ok) return []
-  const { cards, context } = indexed.value
   // What the mender did here is about the cut that we made, and says nothing of the log.
-  const whole = Array.from(context)
-    .flatMap((index) => cards[index] ?? [])
-    .filter(({ repair }) => !repair)
-  return whole.map(publicCard)
+  return new LogView(sample, indexed.value).cards(indexed.value.context).filter(({ repair }) => !repair)
 }

@@ -3,10 +3,11 @@ import type { Card, CardPart } from '../api/types.ts'
 
 export interface Search {
   passes: (card: Card) => boolean
+  hasFilters: boolean
   hasTerms: boolean
   /** A quick test on a card's undecoded JSON. It has no false negatives. */
   mayMatch: (json: string) => boolean
-  matches: (card: Card, parts: CardPart[]) => boolean
+  matches: (label: string, parts: CardPart[]) => boolean
 }
 
 const TOKEN = /(?:(role|tool|turn|tokens|is):)?(?:"([^"]*)"?|(\S+))/gi
@@ -57,9 +58,10 @@ export function parseSearch(text: string): Search {
   const sure = terms.map(surePatternOf)
   return {
     passes: (card) => filters.every((filter) => filter(card)),
+    hasFilters: filters.length > 0,
     hasTerms: terms.length > 0,
     mayMatch: (json) => sure.every((pattern) => pattern.test(json)),
-    matches({ label }, parts) {
+    matches(label, parts) {
       const texts = [label, ...parts.map((part) => ('text' in part ? part.text : (part.attachment.name ?? '')))]
       return exact.every((pattern) => texts.some((candidate) => pattern.test(candidate)))
     },

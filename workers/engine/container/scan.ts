@@ -1,13 +1,13 @@
 // Walks a file once, and turns it into pieces of decoded text whatever its frames have been through.
 import type { FindingCode } from '../api/codes.ts'
 import { KIB, MAX_DECODED_BYTES, MAX_FRAME_BYTES, MIB, Refused } from '../limits.ts'
-import { type Bytes, encodeText, find, hasAt, readRange, release } from './bytes.ts'
+import { type Bytes, encodeText, find, hasAt, readRange, sendAway } from './bytes.ts'
 import { frameAt, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
 import { Salvager } from './salvage.ts'
 import { decodeFrames } from './zstd.ts'
 
 const BATCH_BYTES = 128 * KIB
-const READ_BYTES = 4 * MIB
+const READ_BYTES = 2 * MIB
 const TEXT_BYTES = 256 * KIB
 /** Real logs shrink 3 to 30 times. */
 const BOMB_RATIO = 1000
@@ -65,7 +65,7 @@ class Scanner {
   async #readAhead(wanted: number) {
     if (this.#ahead.length >= wanted || this.#at + this.#ahead.length >= this.#file.size) return false
     if (wanted > MAX_FRAME_BYTES) throw new Refused('frame-too-large')
-    release(this.#ahead)
+    if (this.#at) sendAway(this.#ahead)
     this.#ahead = await readRange(this.#file, this.#at, this.#at + Math.max(wanted, READ_BYTES))
     return true
   }

@@ -14,10 +14,10 @@ import {
   targetOf,
 } from '../api/edits.ts'
 import type { Card, CardQuery } from '../api/types.ts'
-import { previewOf, previewOfArguments, previewOfBlocks } from '../cards/card-text.ts'
+import { previewOfArguments, previewOfBlocks, previewOfTool } from '../cards/card-text.ts'
 import { tokensOf, tokensOfText } from '../format/tokens.ts'
 import type { LogIndex } from '../cards/log-index.ts'
-import { type LogView, publicCard } from '../cards/log-view.ts'
+import type { LogView } from '../cards/log-view.ts'
 import type { Dialect } from '../format/dialect.ts'
 import { type Block, isCall, type Message, type Payloads } from '../format/events.ts'
 import { dialectOf } from '../format/versions.ts'
@@ -50,10 +50,10 @@ export class ContextView {
   /** The blocks of replies that have reasoning, without their texts. */
   readonly #outlines = new Map<number, Block[]>()
 
-  constructor(view: LogView, { summary, cards, context }: LogIndex) {
+  constructor(view: LogView, { summary, context }: LogIndex) {
     this.#view = view
     this.#dialect = dialectOf(summary.header.version)
-    this.#cards = Array.from(context).flatMap((index) => (cards[index] ? [publicCard(cards[index])] : []))
+    this.#cards = view.cards(context)
     this.#cards.forEach((card, place) => this.#placeOfKey.set(keyOf(card), place))
   }
 
@@ -182,7 +182,7 @@ export class ContextView {
       const tokens = card.tokens + tokensOf(after) - tokensOf(own) + call.tokens - oldCall.tokens
       const said = previewOfBlocks(after)
       const preview =
-        card.kind === 'tool' ? previewOf(`${previewOfArguments(call.args).slice(0, 120)} → ${said}`) : said
+        card.kind === 'tool' ? previewOfTool(previewOfArguments(call.args), said) : said
       effect = { state: 'edited', tokens, preview, problem: editProblem(edit, content) }
     }
     this.#effects.set(edit, effect)

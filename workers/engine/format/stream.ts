@@ -14,7 +14,7 @@ export interface StreamPart {
 function partsOfChunk(holder: Entry): StreamPart[] {
   if (holder.kind !== 'chunk') return []
   if (!holder.row.run) return [{ type: holder.type, record: holder.data, holder }]
-  return rowsOfRun(holder.row.run).map(({ type, data }) => ({ type, record: data, holder }))
+  return rowsOfRun(holder.row, holder.row.run).map(({ type, data }) => ({ type, record: data, holder }))
 }
 
 export const partsOfChunks = (chunks: readonly Entry[]) => chunks.flatMap(partsOfChunk)

@@ -16,6 +16,8 @@ const ROWS_TO_JUDGE_BY = 2000
 
 export interface Sink {
   add(segment: Entry[]): void
+  /** It never looks at an entry once `add` has returned, which saves copying the entry's bytes. */
+  readonly forgets?: boolean
 }
 
 export interface PassOptions<S extends Sink> {
@@ -73,7 +75,11 @@ export class LogPass<S extends Sink> {
     const context = new Context(readHeader(headerRow?.value, rows, hints, report), report, lessons)
     const intake = new Intake(context)
     const sink = makeSink(context.header)
-    const mender = new Mender(context, (segment) => sink.add(segment))
+    const mender = new Mender(context, (segment) => {
+      sink.add(segment)
+      // What the mender made shares the row of a neighbour, which may be still to come.
+      if (sink.forgets) for (const { row, state } of segment) if (state !== 'made') row.stored = undefined
+    })
     const started = (this.#started = { intake, sink, mender })
     for (const row of this.#early.splice(0)) this.push(row)
     return started

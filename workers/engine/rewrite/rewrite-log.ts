@@ -25,7 +25,7 @@ export function checkRewritable({ version }: Header, { header: { cwd } = {} }: R
 
 /** Reads the finished bytes as any other log is read. Even an open turn would be a fault of ours here. */
 async function faultIn(file: Blob, { onProgress }: RewriteOptions) {
-  const ignore = () => ({ add: () => undefined })
+  const ignore = () => ({ add: () => undefined, forgets: true })
   const { report } = await readLog(file, ignore, { skims: true }, (fraction) =>
     onProgress?.({ phase: 'verifying', fraction }),
   )
@@ -36,7 +36,7 @@ async function faultIn(file: Blob, { onProgress }: RewriteOptions) {
 function spell(entry: Entry, dialect: Dialect) {
   const { run, stored } = entry.row
   if (entry.state === 'stored' && stored) return [stored]
-  if (entry.kind === 'chunk' && run) return [linesOfRun(run, entry.seq, entry.data)]
+  if (entry.kind === 'chunk' && run) return [linesOfRun(entry.row, entry.seq, entry.data)]
   const row = rowOf(entry, dialect)
   return entry.kind === 'tool/result' ? stringifyUnread(row) : [JSON.stringify(row)]
 }

@@ -46,6 +46,11 @@ export class Rewriter implements Sink {
     }
   }
 
+  /** A transform may hold entries back. */
+  get forgets() {
+    return !this.#second
+  }
+
   add(segment: Entry[]): void {
     if (!this.#second) return this.#write(segment)
     for (const entry of segment) Object.assign(entry, { origin: entry.seq, gap: undefined })

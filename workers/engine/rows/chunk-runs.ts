@@ -3,6 +3,7 @@
 import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
 import type { Step, StreamRecord } from '../format/events.ts'
 import type { JsonObject } from './json.ts'
+import type { Row } from './row-splitter.ts'
 import { count, Cursor, either, integer, type Matcher, name, optional, several, spelled, string } from './spelling.ts'
 
 const NEWLINE = 10
@@ -21,7 +22,6 @@ export interface ChunkRun extends Step {
 /** What a row that stands for a run keeps of it. */
 export interface RunRows {
   count: number
-  lines: Bytes
   parsed?: { type: string; data: StreamRecord }[]
 }
 
@@ -106,16 +106,21 @@ export function rowOfRun({ seq, time, turn, step }: ChunkRun): JsonObject {
   return { type: 'assistant/chunk', seq, time, data: { turn, step, chunk: { type: 'text-delta', index: 0, text: '' } } }
 }
 
+function textOf({ stored }: Row) {
+  if (!stored) throw new Error('A run of chunks was read after its sink was done with it.')
+  return decodeText(stored)
+}
+
 /** Changes to these rows are written if the run's entry is marked as changed. */
-export const rowsOfRun = (run: RunRows) =>
-  (run.parsed ??= JSON.parse(`[${decodeText(run.lines).replaceAll('\n', ',')}]`) as NonNullable<RunRows['parsed']>)
+export const rowsOfRun = (row: Row, run: RunRows) =>
+  (run.parsed ??= JSON.parse(`[${textOf(row).replaceAll('\n', ',')}]`) as NonNullable<RunRows['parsed']>)
 
 const ROW_NUMBERS = /(?<=^|\n)(\{"type":"[^"]+","seq0?":)(\d+)(,"time0?":\d+,"data":\{"turn":)\d+,"step":\d+/g
 
 /** The lines of a run that now begins at `seq`, in the step `at`. */
-export function linesOfRun({ lines, parsed }: RunRows, seq: number, at: Step) {
+export function linesOfRun(row: Row, seq: number, at: Step) {
   let shift: number | undefined
-  const text = parsed?.map((row) => JSON.stringify(row)).join('\n') ?? decodeText(lines)
+  const text = row.run?.parsed?.map((parsed) => JSON.stringify(parsed)).join('\n') ?? textOf(row)
   return encodeText(
     text.replace(ROW_NUMBERS, (_, before: string, old: string, after: string) => {
       shift ??= seq - Number(old)

@@ -1,5 +1,6 @@
 // Bytes to rows, in file order, reporting what is wrong with the container on the way.
 import type { FindingCode } from '../api/codes.ts'
+import type { Bytes } from '../container/bytes.ts'
 import type { Piece } from '../container/scan.ts'
 import { MIB } from '../limits.ts'
 import type { Report } from '../report.ts'
@@ -21,6 +22,19 @@ export interface RowSource {
 }
 
 const losesText = ({ damage }: Piece) => damage && damage !== 'frame-recovered' && damage !== 'frame-unverified'
+
+/** The text is only lent, so the rows that still have bytes in it get a copy. They are usually one step's. */
+function moveOut(rows: Row[], text: Bytes) {
+  const kept = rows.filter(({ stored }) => stored?.buffer === text.buffer)
+  const [first, last] = [kept[0]?.stored, kept.at(-1)?.stored]
+  if (!first || !last) return
+  const copy = text.buffer.slice(first.byteOffset, last.byteOffset + last.length)
+  const moved = ({ byteOffset, length }: Bytes) => new Uint8Array(copy, byteOffset - first.byteOffset, length)
+  for (const row of kept) {
+    row.stored &&= moved(row.stored)
+    if (row.unread) row.unread.stored = moved(row.unread.stored)
+  }
+}
 
 export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
   const { scanned, fileBytes, skims, report, pieces, onProgress } = source
@@ -51,7 +65,9 @@ export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
 
     splitter.enter(piece, runs)
     for (let at = 0; at < text.length; at += BATCH_BYTES) {
-      yield splitter.take(text.subarray(at, at + BATCH_BYTES), offset + at)
+      const rows = splitter.take(text.subarray(at, at + BATCH_BYTES), offset + at)
+      yield rows
+      moveOut(rows, text)
       onProgress?.((start + (end - start) * Math.min(1, (at + BATCH_BYTES) / text.length)) / fileBytes)
     }
   }

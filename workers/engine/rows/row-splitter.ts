@@ -6,7 +6,7 @@ import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
 import { type ChunkRun, rowOfRun, type RunRows } from './chunk-runs.ts'
-import { parseLongResult } from './unread-text.ts'
+import { parseLongResult, type UnreadText } from './unread-text.ts'
 
 const NEWLINE = 10
 const ROW_START = encodeText('{"type":')
@@ -18,11 +18,13 @@ const REPORTED_BYTES = 2000
 export interface Row extends Span, Place {
   value: JsonObject
   line: number
-  /** The stored line, while it can stand for `value` in a rewritten log. */
+  /** The stored line, while it can stand for `value` in a rewritten log. A sink that is done with it may clear it. */
   stored?: Bytes
   unverified: boolean
   /** Set when it stands for a run of skimmed chunk rows. */
   run?: RunRows
+  /** Set when `value` holds a text that is still in `stored`. */
+  unread?: UnreadText
   /** Set when rows had to be sorted. */
   sorted?: {
     seq: number | undefined
@@ -78,7 +80,7 @@ export class RowSplitter {
       this.#lineOffset = offset + end + 1
     }
     this.#checkLength(offset + text.length)
-    if (from < text.length) this.#unfinished.push(text.subarray(from))
+    if (from < text.length) this.#unfinished.push(text.slice(from))
     return this.#rows.splice(0)
   }
 
@@ -106,12 +108,13 @@ export class RowSplitter {
 
   #takeLine(line: Bytes) {
     if (this.#spread.length && (line.length === 0 || INDENT_OR_CLOSER.has(line[0] ?? 0))) {
-      this.#spread.push(line)
+      this.#spread.push(line.slice())
     } else {
       this.#endSpread()
-      const value = (this.#skims ? parseLongResult(line) : undefined) ?? parseObject(line)
-      if (value) this.#addRow(value, this.#lineOffset, line.length, line)
-      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line], this.#lineOffset]
+      const long = this.#skims ? parseLongResult(line) : undefined
+      const value = long?.value ?? parseObject(line)
+      if (value) this.#addRow(value, this.#lineOffset, line.length, line).unread = long?.unread
+      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line.slice()], this.#lineOffset]
       else this.#takeOddText(line, this.#lineOffset)
     }
     this.line++
@@ -119,7 +122,7 @@ export class RowSplitter {
 
   #takeRun(run: ChunkRun, lines: Bytes) {
     this.#endSpread()
-    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length, lines).run = { count: run.count, lines }
+    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length, lines).run = { count: run.count }
     this.line += run.lines
   }
 
@@ -171,7 +174,8 @@ export class RowSplitter {
 
   #addRow(value: JsonObject, offset: number, length: number, stored?: Bytes) {
     const unverified = this.#piece?.damage === 'frame-unverified'
-    const row: Row = { value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified }
+    // prettier-ignore
+    const row: Row = { value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified, run: undefined, unread: undefined }
     this.#rows.push(row)
     return row
   }

@@ -19,7 +19,7 @@ const UNREAD = Symbol('unread')
 export interface UnreadText {
   start: string
   length: number
-  /** As the row spells it, without the quotes. */
+  /** As the row spells it, with its quotes. */
   stored: Bytes
 }
 
@@ -41,7 +41,7 @@ const TEXT_ON_DEMAND: PropertyDescriptor & ThisType<Required<Holder>> = {
   enumerable: true,
   configurable: true,
   get() {
-    return settle(this, JSON.parse(`"${decodeText(this[UNREAD].stored)}"`) as string)
+    return settle(this, JSON.parse(decodeText(this[UNREAD].stored)) as string)
   },
   set(text: string) {
     settle(this, text)
@@ -57,7 +57,7 @@ function listWithPlaceholder(holder: unknown): [JsonObject] | undefined {
 }
 
 /** The row that `line` spells, if it is a tool result that begins with a long text. */
-export function parseLongResult(line: Bytes): JsonObject | undefined {
+export function parseLongResult(line: Bytes) {
   if (line.length < 2 * LONG_BYTES || !hasAt(line, RESULT_START)) return undefined
   const cursor = new Cursor(line)
   const from = (cursor.at = find(line.subarray(0, LONG_BYTES), TEXT_START) + TEXT_START.length)
@@ -73,10 +73,10 @@ export function parseLongResult(line: Bytes): JsonObject | undefined {
   const list = listWithPlaceholder(isObject(row?.data) && row.data.message)
   if (!list) return undefined
   const start = (list[0].text as string).slice(0, -PLACEHOLDER.length)
-  const unread = { start, length: length + cursor.value, stored: line.subarray(from, cursor.at) }
+  const unread = { start, length: length + cursor.value, stored: line.subarray(from - 1, cursor.at + 1) }
   list[0] = Object.defineProperty({ type: 'text' }, 'text', TEXT_ON_DEMAND)
   Object.defineProperty(list[0], UNREAD, { value: unread, configurable: true })
-  return row
+  return { value: row, unread }
 }
 
 /** `row` as JSON, in parts. A text that is still unread is copied from its stored row. */
@@ -86,5 +86,5 @@ export function stringifyUnread(row: JsonObject): (Bytes | string)[] {
     const unread = unreadTextOf(value)
     return unread && texts.push(unread.stored) ? { type: 'text', text: PLACEHOLDER } : value
   })
-  return json.split(PLACEHOLDER).flatMap((part, at) => (at ? [texts[at - 1] as Bytes, part] : [part]))
+  return json.split(`"${PLACEHOLDER}"`).flatMap((part, at) => (at ? [texts[at - 1] as Bytes, part] : [part]))
 }
