@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { titleOf } from '../../workers/engine/branch/cut.ts'
-import { imagesIn, imagesOf } from '../../workers/engine/branch/images.ts'
+import { imagesOf } from '../../workers/engine/branch/images.ts'
+import { imagesIn } from '../../workers/engine/format/attachments.ts'
 import { dataOf } from '../../workers/engine/branch/turns.ts'
 import { MAX_DECODED_BYTES } from '../../workers/engine/limits.ts'
 import type { SessionLog } from '../adapter.ts'

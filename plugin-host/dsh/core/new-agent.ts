@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { modelOf } from '../../../workers/engine/branch/cut.ts'
-import { imagesIn } from '../../../workers/engine/branch/images.ts'
+import { imagesIn } from '../../../workers/engine/format/attachments.ts'
 import { dataOf } from '../../../workers/engine/branch/turns.ts'
 import type { LoggedEvent, NewSession } from '../../adapter.ts'
 import { folderGone, modelUnavailable, noImages } from '../../protocol/refusals.ts'

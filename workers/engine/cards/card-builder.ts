@@ -15,7 +15,8 @@ import { dialectOf } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import type { Sink } from '../mend/log-pass.ts'
 import { type CardDetails, type CardHead, type CardSource, DetailsWriter } from './card-details.ts'
-import { attachmentsOf, previewOf, previewOfArguments, previewOfBlocks, previewOfTool } from './card-text.ts'
+import { previewOf, previewOfArguments, previewOfBlocks, previewOfTool } from './card-text.ts'
+import { attachmentsOf } from '../format/attachments.ts'
 import { OVERHEAD_TOKENS, tokensOf, tokensOfBlock, tokensOfText } from '../format/tokens.ts'
 
 interface OpenCall {
@@ -109,7 +110,16 @@ export class CardBuilder implements Sink {
     const { label, preview, messageId, callId, isError, call } = shown
     const source = this.#sourceOf(entry)
     const repair = state === 'made' ? state : row.unverified ? 'unverified' : state === 'changed' ? state : undefined
-    this.details.add({ time, label, preview, messageId, callId, isError, repair, sources: call ? [call, source] : [source] })
+    this.details.add({
+      time,
+      label,
+      preview,
+      messageId,
+      callId,
+      isError,
+      repair,
+      sources: call ? [call, source] : [source],
+    })
     this.facts.lastTime = time
     const index = this.cards.length
     const card: CardHead = { index, kind, state: 'record', turn: this.turns.length, seq, tokens, line: row.line }
@@ -176,7 +186,12 @@ export class CardBuilder implements Sink {
     const tokens = (system ? tokensOfText(system) : 0) + (tools ? tokensOfText(JSON.stringify(tools)) : 0)
     const previous = this.cards[this.facts.request ?? -1]
     if (previous) previous.state = 'replaced'
-    const card = this.#addCard(entry, 'request', { label: config.model, preview: previewOf(system ?? config.provider) }, tokens)
+    const card = this.#addCard(
+      entry,
+      'request',
+      { label: config.model, preview: previewOf(system ?? config.provider) },
+      tokens,
+    )
     card.state = 'live'
     Object.assign(this.facts, { request: card.index, model: config.model })
   }
@@ -184,7 +199,8 @@ export class CardBuilder implements Sink {
   #addSplice(entry: EntryOf<'agent/inbox/spliced'>) {
     const { target, start, removedCount = 0, inserted, outcome } = entry.data
     if (entry.inherited && inserted.length === 0) return
-    const card = inserted[0] && this.#addCard(entry, 'queue', { label: target, preview: previewOfBlocks(inserted[0].content) })
+    const card =
+      inserted[0] && this.#addCard(entry, 'queue', { label: target, preview: previewOfBlocks(inserted[0].content) })
     if (entry.inherited) return
     if (card) card.state = 'queued'
     for (const removed of this.#queues[target].splice(start, removedCount, ...inserted.map(() => card as CardHead))) {

@@ -1,5 +1,6 @@
 // What an event says, as the parts that a card shows and that a search looks through.
-import type { Attachment, CardKind, CardPart } from '../api/types.ts'
+import type { CardKind, CardPart } from '../api/types.ts'
+import { attachmentsOf } from '../format/attachments.ts'
 import type { Block } from '../format/events.ts'
 import { isList, isObject, type JsonObject } from '../rows/json.ts'
 import { unreadTextOf } from '../rows/unread-text.ts'
@@ -39,15 +40,6 @@ export function previewOfBlocks(blocks: Block[]): string {
       .join(' '),
   )
 }
-
-export const attachmentsOf = (blocks: Block[]): Attachment[] =>
-  blocks.flatMap((block) =>
-    block.type === 'tool-result'
-      ? attachmentsOf(block.content)
-      : 'attachment' in block && isObject(block.attachment)
-        ? [block.attachment]
-        : [],
-  )
 
 const json = (value: unknown): CardPart => ({ type: 'json', text: JSON.stringify(value ?? null, null, 2) })
 

@@ -1,7 +1,7 @@
 // Reads and changes what a card holds within a message's blocks, and says which changes are not allowed.
 import { type CardContent, callProblem, type CardEdit, isBlank, type Patch, patched } from '../api/edits.ts'
 import type { Refusal } from '../api/types.ts'
-import { attachmentsOf } from '../cards/card-text.ts'
+import { attachmentsOf } from '../format/attachments.ts'
 import { usage as usageShape } from '../format/content-shapes.ts'
 import { type Block, isCall, textBlock } from '../format/events.ts'
 import { Refused } from '../limits.ts'

@@ -1,5 +1,5 @@
 // An `image/offload` event names images by their place in a message. DSH refuses the log if one is not there.
-import { imagesIn } from '../branch/images.ts'
+import { imagesIn } from '../format/attachments.ts'
 import { type Entry, type EntryOf, messageOf } from '../format/events.ts'
 import { offloadTargets } from '../format/references.ts'
 import { isCount, isList, sameJson } from '../rows/json.ts'

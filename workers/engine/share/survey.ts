@@ -1,6 +1,6 @@
 // The first pass over a log: finds its secrets, also in what will be left out, and learns its history.
 import type { Header, Hints } from '../api/types.ts'
-import { attachmentsOf } from '../cards/card-text.ts'
+import { attachmentsOf } from '../format/attachments.ts'
 import { type Entry, messageOf } from '../format/events.ts'
 import { partsOfChunks } from '../format/stream.ts'
 import { dialectOf } from '../format/versions.ts'

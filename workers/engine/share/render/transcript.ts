@@ -1,6 +1,7 @@
 // A masked log as the list of things that a reader sees. The page and the Markdown are both written from it.
 import type { Attachment } from '../../api/types.ts'
-import { attachmentsOf, previewOfBlocks } from '../../cards/card-text.ts'
+import { previewOfBlocks } from '../../cards/card-text.ts'
+import { attachmentsOf } from '../../format/attachments.ts'
 import type { Dialect } from '../../format/dialect.ts'
 import { type Block, type CallBlock, type Entry, isPrompt } from '../../format/events.ts'
 import { isList, isObject } from '../../rows/json.ts'
