@@ -1,5 +1,5 @@
 // A store for the engine that moves Blobs from the browser's memory to its disk.
-import { createStore, promisifyRequest, set } from 'idb-keyval'
+import { clear, createStore, promisifyRequest, set } from 'idb-keyval'
 import { IN_MEMORY, type Store } from './engine/container/store.ts'
 import { MIB } from './engine/limits.ts'
 
@@ -40,9 +40,11 @@ async function parkWithOthers(part: Blob) {
   return (await batch.parked).slice(start, end)
 }
 
+/** A worker that is ended between the two steps of parking leaves a record. */
+export const clearParked = () => void clear(scratch).catch(() => undefined)
+
 export function parkedBlobs(): Store {
-  // A worker that was ended between the two steps has left a record.
-  scratch('readwrite', (records) => void records.clear()).catch(() => undefined)
+  clearParked()
   return {
     ...IN_MEMORY,
     keep(bytes) {

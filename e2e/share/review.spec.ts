@@ -36,6 +36,7 @@ test('the review shows each hit, and the file follows every choice', async ({ wo
   expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([])
 
   await hits.filter({ hasText: 'Workspace path' }).getByRole('button', { name: 'Unmask' }).click()
+  await expect(page.getByText('1 value that you unmasked stays readable.')).toBeVisible()
   await page.getByLabel('Another word to mask').fill('acme')
   await workbench.button('Mask it').click()
   await page.getByLabel('Reasoning').uncheck()

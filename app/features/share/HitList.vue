@@ -13,7 +13,7 @@ const term = shallowRef('')
 const limit = shallowRef(PAGE)
 const isPath = ({ kind }: Hit) => kind === 'home' || kind === 'workspace'
 const shown = computed(() => props.hits.toSorted((a, b) => Number(isPath(a)) - Number(isPath(b))).slice(0, limit.value))
-const isReadable = ({ kind, value }: Hit) => kind !== 'term' && share.options.unmasked.includes(value)
+const { isReadable } = share
 
 function addTerm() {
   const { terms } = share.options
@@ -121,7 +121,7 @@ strong {
   background: var(--surface-quiet);
   color: var(--text-quiet);
   line-height: 1.4;
-  word-break: break-all;
+  overflow-wrap: anywhere;
 }
 .context span {
   float: right;

@@ -12,6 +12,8 @@ const share = useShare()
 const { copy, copied } = useClipboard({ legacy: true })
 const needsAnotherClick = shallowRef(false)
 
+const readable = computed(() => share.review?.hits.filter(share.isReadable).length)
+
 /** Each system takes only some kinds of file. */
 const canSend = computed(() => {
   const { format } = share.options
@@ -54,6 +56,7 @@ watch(
         <ShieldCheck />{{ t('ready', { size: formatBytes(share.finished.size) }) }}
       </p>
       <p v-else-if="share.review?.turns === 0" class="quiet">{{ t('noTurns') }}</p>
+      <p v-if="readable" class="failure">{{ t('readableCount', { count: readable }) }}</p>
     </div>
     <WorkProgress v-if="share.isExporting && share.progress" :progress="share.progress" @cancel="share.open" />
     <progress v-else-if="share.progress" :value="share.progress.fraction" :aria-label="t('searching')" />

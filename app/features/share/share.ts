@@ -1,8 +1,14 @@
 import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
-import { defaultShareOptions, type ShareOptions, type ShareReview } from '../../../workers/engine/api/share.ts'
+import {
+  defaultShareOptions,
+  type Hit,
+  type ShareOptions,
+  type ShareReview,
+} from '../../../workers/engine/api/share.ts'
 import type { Progress } from '../../../workers/engine/api/types.ts'
+import { clearParked } from '../../../workers/parked-blobs.ts'
 import type { ShareWorkerApi } from '../../../workers/share.worker.ts'
 import { refusalText } from '../../locales/refusals.ts'
 import { Cancelled, EngineWorker } from '../../services/engine.ts'
@@ -64,6 +70,7 @@ export const useShare = defineStore('share', () => {
   /** Ending the worker also frees its memory. */
   function close() {
     opened?.worker.end()
+    if (isExporting.value) clearParked()
     opened = review.value = reviewed.value = progress.value = finished.value = failure.value = undefined
   }
 
@@ -93,6 +100,7 @@ export const useShare = defineStore('share', () => {
   }
 
   const choose = (change: Partial<ShareOptions>) => (choices.value = { ...choices.value, ...change })
+  const isReadable = ({ kind, value }: Hit) => kind !== 'term' && options.value.unmasked.includes(value)
 
   watch(options, refresh, { flush: 'sync' })
   watch(
@@ -101,5 +109,19 @@ export const useShare = defineStore('share', () => {
     { flush: 'sync' },
   )
 
-  return { options, review, reviewed, progress, isExporting, canExport, finished, failure, open, close, choose, finish }
+  return {
+    options,
+    review,
+    reviewed,
+    progress,
+    isExporting,
+    canExport,
+    finished,
+    failure,
+    open,
+    close,
+    choose,
+    isReadable,
+    finish,
+  }
 })

@@ -6,7 +6,7 @@ import { outcomeOf, Refused } from '../limits.ts'
 import { readLog } from '../read-log.ts'
 import { Rewriter } from '../rewrite/rewriter.ts'
 import { loadAttachment } from './attachments.ts'
-import { type Material, Plan } from './plan.ts'
+import { type Chosen, type Material, Plan } from './plan.ts'
 import { Preview } from './render/document.ts'
 import { rescan } from './rescan.ts'
 import { Detector } from './secrets/detector.ts'
@@ -46,8 +46,8 @@ export class Sharer {
   /** What an export with these options would hold. A throw in `onProgress` abandons it. */
   async review(options: ShareOptions, onProgress?: OnProgress): Promise<ShareReview> {
     const plan = new Plan(this.#material, options)
-    const previews: Preview[] = []
-    for (const log of plan.logs) {
+    const [main, ...subagents] = plan.logs
+    async function mask(log: Chosen) {
       const { file, hints } = log.survey
       function makeSink(header: Header) {
         const preview = new Preview(dialectOf(header.version), options, plan.attachments)
@@ -57,26 +57,25 @@ export class Sharer {
         onProgress?.({ phase: 'searching', fraction }),
       )
       read.sink.finish(read)
-      if (log === plan.logs[0]) previews.push(read.sink.preview)
+      return read.sink.preview
     }
-    const preview = (previews[0] as Preview).finish()
-    return { ...contentsOf(plan), choices: plan.logs[0].survey.history.turns, preview }
+    const preview = (await mask(main)).finish()
+    for (const subagent of subagents) await mask(subagent)
+    return { ...contentsOf(plan), choices: main.survey.history.turns, preview }
   }
 
   export(options: ShareOptions, onProgress?: OnProgress): Promise<Outcome<SharedFile>> {
     return outcomeOf(async () => {
       const material = this.#material
-      let isThorough = false
       for (let round = 0; round < MAX_ROUNDS; round++) {
         const plan = new Plan(material, options)
         if (plan.logs[0].choice.turns.size === 0) throw new Refused('nothing-to-share')
-        const written = await writeShared(plan, { ...options, isThorough }, onProgress)
+        const written = await writeShared(plan, options, onProgress)
         const { fault, leaks, findsMore } = await rescan(written, material.detector, options, (fraction) =>
           onProgress?.({ phase: 'searching', fraction }),
         )
-        if (fault && isThorough) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
-        isThorough ||= fault !== undefined
-        if (findsMore || fault) continue
+        if (fault) throw new Refused('unverified-output', { code: fault.code, line: fault.line ?? 0 })
+        if (findsMore) continue
         if (leaks) break
         return { name: written.name, file: written.file, ...contentsOf(plan) }
       }

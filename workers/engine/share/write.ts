@@ -5,7 +5,7 @@ import { writeArchive } from '../container/archive.ts'
 import { textOf } from '../container/unwrap.ts'
 import { logName, sessionFolderOf } from '../format/location.ts'
 import { dialectOf } from '../format/versions.ts'
-import { rewriteLog, type RewriteOptions, writeLog } from '../rewrite/rewrite-log.ts'
+import { type RewriteOptions, writeLog } from '../rewrite/rewrite-log.ts'
 import type { Chosen, Plan } from './plan.ts'
 import { Document } from './render/document.ts'
 
@@ -14,22 +14,13 @@ export interface Written extends NamedFile {
   log: Blob
 }
 
-interface WriteOptions extends ShareOptions {
-  /** Mends each log until it is valid, before anything is made of it. Only a badly shuffled one needs that. */
-  isThorough: boolean
-}
-
 export async function writeShared(
   plan: Plan,
-  options: WriteOptions,
+  options: ShareOptions,
   onProgress?: (progress: Progress) => void,
 ): Promise<Written> {
-  async function write(log: Chosen, watch?: RewriteOptions['watch']) {
-    const { file, hints } = log.survey
-    const reading = { hints, skims: true, onProgress }
-    if (!options.isThorough) return writeLog(file, plan.rewriteOf(log), { ...reading, watch })
-    return writeLog((await rewriteLog(file, plan.rewriteOf(log), reading)).file, {}, { onProgress, watch })
-  }
+  const write = (log: Chosen, watch?: RewriteOptions['watch']) =>
+    writeLog(log.survey.file, plan.rewriteOf(log), { hints: log.survey.hints, skims: true, onProgress, watch })
   let document: Document | undefined
   const render = ({ version }: Header) => (document = new Document(dialectOf(version), options, plan.attachments)).add
 

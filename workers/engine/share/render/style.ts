@@ -62,6 +62,7 @@ body, .page * { box-sizing: border-box; margin: 0 }
 .page figure a { color: var(--accent); font-size: 14px; text-decoration: underline }
 .page img { display: block; max-width: 100%; max-height: 480px; border: 1px solid var(--line); border-radius: 10px }
 @media (width < 560px) { .page { padding-top: 24px } .page h1 { font-size: 21px } }
+@page { margin: 16mm }
 @media print {
   html, html:has(#theme:checked) { color-scheme: light }
   .page { padding: 0; font-size: 11pt; print-color-adjust: exact }
