@@ -1,5 +1,6 @@
 // All that runs while DSH starts. The features load at their first call.
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { HostAdapter } from './adapter.ts'
 import { pendingInjections } from './edits/pending.ts'
 import type { HostRefusal } from './protocol/endpoint.ts'
@@ -8,6 +9,9 @@ import { reasonOf } from './reason.ts'
 import { openStore } from './rollback/open-store.ts'
 import { Watcher } from './rollback/watcher.ts'
 import { attempt, attemptAsync } from './warn.ts'
+
+/** On few cores, a worker that started at once would delay DSH's first answers. */
+const WARM_UP_AFTER_MS = 50
 
 export function start(dsh: HostAdapter, config: unknown) {
   const checkpoints = openStore(dsh.dataFolder, config)
@@ -24,6 +28,12 @@ export function start(dsh: HostAdapter, config: unknown) {
 
   if (checkpoints.hasPendingRestore() || pendingInjections(dsh).length > 0)
     void watcher.alone(() => attemptAsync('recovering', async () => (await features()).recover()))
+  // Any call starts the worker, which the first turn would otherwise wait for.
+  void attemptAsync('warming up', async () => {
+    await dsh.whenStarted()
+    await sleep(WARM_UP_AFTER_MS, undefined, { ref: false })
+    await checkpoints.history({ limit: 0 })
+  })
 
   dsh.addCommand({
     name: 'rollback-undo',
