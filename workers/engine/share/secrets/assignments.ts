@@ -3,7 +3,7 @@ import { type Assignment, reportBare, SETTER } from './bare-values.ts'
 import { looksRandom, type Report } from './found.ts'
 import { isVariable, meaningOf, NAME_CUES } from './names.ts'
 import { matchAt, type Rule } from './rules.ts'
-import { isLiteralSecret, isValue, kindOfPair } from './values.ts'
+import { isLiteralSecret, isValue, kindOfPair, REGULAR_EXPRESSION } from './values.ts'
 
 const NAME_END = /[\w.-]{1,60}|验证码|[密口秘令]./y
 /** Most names in a text are words of a sentence, with a plain word after them. Few of those need a closer look. */
@@ -41,9 +41,10 @@ function reportQuoted({ name, separator, lead }: Assignment, value: string, at: 
   const isName =
     !isClear &&
     separator === ' = ' &&
-    /^[a-z_:. -]+$/i.test(value) &&
+    /^[a-z]{0,12}([_:. -][a-z]{0,12}){0,8}$/i.test(value) &&
     !looksRandom(value) &&
     /_KEY$|^OPTION_/.test(name)
+  if (named === 'token' && separator === ' = ' && REGULAR_EXPRESSION.test(value)) return
   const isSecret =
     named && !isName && (isVariable(name) ? value.length > 2 && isValue(value) : isLiteralSecret(named, value))
   const kind = isSecret ? named : kindOfPair(name, value, true)

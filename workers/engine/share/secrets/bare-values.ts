@@ -18,8 +18,7 @@ const PROSE_SEPARATOR = /^[ \t](is:? )?$|^ [a-zI]\w+:? (?!=)/
 /** Commands that set a variable with no sign between name and value. */
 export const SETTER = /(?:\bENV|\bsetx|\bsetenv|\bset -\w+|\blogin \S+|#define) $|\blogin \S+\r?\n[ \t]*$/
 /** A name in code whose digits belong to a standard, such as `oauth2Client`. */
-const NAME_WITH_DIGITS =
-  /^(oauth[12]|auth0|sha\d{1,3}|md5|base\d\d|utf\d\d?|s3|v\d|[A-Za-z]{1,2}[a-z]{3,}\d\d?)([A-Z][a-z]{2,})+$/
+const NAME_WITH_DIGITS = /^(oauth[12]|auth0|sha\d{1,3}|md5|base\d\d|utf\d\d?|s3|v\d)([A-Z][a-z]{2,})+$/
 /** Ends at a space, at an escaped line end, at a closing tag, or at a quote that closes the text around it. */
 const BARE = /["']?((?:(?!\\[nrt"]|<\/|\]\]>|["'`]{1,4}(?:[\s,;.)\]}]|$))[^\s，。；、）]){1,256})/y
 const REST_OF_LINE = /[^\r\n]{0,200}/y
@@ -31,6 +30,8 @@ const EXPRESSION = /^[!&*]?[a-z_$][\w$]*(\??\.[a-z_$][a-z_$]*\d{0,2})+!?$|^[\w$.
 const CALL =
   /^[^\d!@#%^&*+(]+\d{0,3}\((?:.*\)|[\w.]*,)[,;)]*$|^!?[a-z_][A-Za-z_.]*(?:\[(?:\w{1,2}\]|:)|\.length\b)|^!?[a-z_]\w*(?:\.\w+)+\(|^exports\./
 const DECLARATION = /\b(?:const|let|var|val) $/
+/** Too long for a minified name, and with no sign that code would have. */
+const SECRET_IN_CODE = /^[^\s()[\]{},;:.]{8,}(?:[,;)}]|$)/
 const MINIFIED = /(?:[{}()]|,\w+:)\S*(?:[{}()]|,\w+:)/
 
 /** A member of an object or an argument list follows one of these. A line of YAML does not. */
@@ -89,7 +90,8 @@ type Bare = ReturnType<typeof bareValueAt>
 function isCode({ name, separator, lead }: Assignment, { whole, word }: Bare) {
   // The shell's PWD is a folder, and a test runner's PASS is a verdict.
   if ((name === 'PWD' && word.includes('/')) || (name === 'PASS' && separator !== '=')) return true
-  if (separator === ' ' && /^pass$|_pass_/.test(name)) return true
+  if (separator === ' ' && name === 'pass' && /[/*]/.test(word)) return true
+  if (SECRET_IN_CODE.test(whole) && isUnusual(word.replace(/[,;)}].*/, ''))) return false
   if (separator === ' = ' && (DECLARATION.test(lead) || whole.endsWith(';'))) return true
   return /^[:=]$/.test(separator) && /[.,{;]$/.test(lead) && MINIFIED.test(lead.slice(-40) + whole.slice(0, 40))
 }

@@ -17,7 +17,10 @@ const KINDS: [RegExp, SecretKind][] = [
     /(api|access|private|preshared|unseal|signing|encryption|master|license|client|app|account|auth|subscription|service|functions|openai|deepseek|anthropic|gemini|stripe)_?keys?(_|$)/,
     'key',
   ],
-  [/token$|(^|_)(auth|auth_header|creds|credentials?|api_tokens)$|_pat$|令牌/, 'token'],
+  [
+    /token(_(?!start|end|raw|data|idx|line|column|close|open|pos|range|text|stream|list)|$)|(^|_)(auth|auth_header|creds|credentials?|api_tokens)$|_pat$|令牌/,
+    'token',
+  ],
 ]
 /** These name something about a secret, and not the secret. */
 const ABOUT =
@@ -47,8 +50,6 @@ const SHAPES: [name: RegExp, SecretKind, fits: (value: string) => boolean][] = [
   [PIN, 'password', (value) => /^\d{4,12}(\.0)?$/.test(value)],
   [/(^|_)cv[vc]2?$/, 'password', (value) => /^\d{3,4}$/.test(value)],
   [SESSION, 'token', isSessionId],
-  // `tokenStart` is a lexer's, and `token_prod` is not.
-  [/token_/, 'token', isLongAndRandom],
   [/_(ak|sk)$/, 'key', isLongAndRandom],
 ]
 const NAMES_KEPT = 2000
@@ -63,11 +64,8 @@ export interface Meaning {
 
 export const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
 
-function kindOfVariable(name: string): SecretKind | undefined {
-  if (!isVariable(name)) return undefined
-  if (/(?<!PUBLIC|PRIMARY|SORT|CACHE|STORAGE)_KEY(_\d+)?$/.test(name)) return 'key'
-  return name.includes('TOKEN_') ? 'token' : undefined
-}
+const isKeyVariable = (name: string) =>
+  isVariable(name) && /(?<!PUBLIC|PRIMARY|SORT|CACHE|STORAGE)_KEY(_\d+)?$/.test(name)
 
 function interpret(name: string): Meaning {
   const words = name
@@ -75,8 +73,12 @@ function interpret(name: string): Meaning {
     .replace(/[. -]+/g, '_')
     .toLowerCase()
     .replace(/(?<=password|token|secret|key|pin)_?\d$/, '')
-  const isAbout = (ABOUT.test(words) || /^(err|error|msg)_/.test(words)) && !/(^|_)(auth_header|secret_id)$/.test(words)
-  const kind = isAbout ? undefined : (KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? kindOfVariable(name))
+  const isAbout =
+    (ABOUT.test(words) || /^err(or)?_(invalid|bad|missing|wrong)_/.test(words)) &&
+    !/(^|_)(auth_header|secret_id)$/.test(words)
+  const kind = isAbout
+    ? undefined
+    : (KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? (isKeyVariable(name) ? 'key' : undefined))
   const shapes = words.startsWith('dsh_')
     ? []
     : SHAPES.filter(([pattern]) => pattern.test(words) && (pattern === SESSION || !isAbout))

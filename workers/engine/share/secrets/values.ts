@@ -11,7 +11,7 @@ const PLACEHOLDER_WORDS =
 /** What a sentence or a comment says of a password, in place of the password. */
 export const DESCRIPTION =
   /\b(?:\w{2,}(?:ed|ing|ly|[ai]ble|ive|al|[ae]nt|ic|ous|[ao]ry|less|tion)|wrong|incorrect|(?:in)?valid|empty|blank|weak|strong|(?:in)?secure|(?:un)?safe|(?:un|re)?set|(?:un)?known|hidden|given|shown|right|fine|good|okay|short|long|above|below|there|here|plain(?:text)?|private|public|simple|unique|stale|random|same|ready|gone|lost|used|an?|the|of|to|for|is|be|in|if|or|not|no|must|your|user|string|pass(?:word)?)\b|^correct$/i
-const REGULAR_EXPRESSION = /\(\?[:=!P<]|\[(?:\^|a-[zf]|A-[ZF]|0-9)/
+export const REGULAR_EXPRESSION = /\(\?[:=!P<]|\[(?:\^|a-[zf]|A-[ZF]|0-9)/
 const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ))\b/
 const VERSION_RANGE = /^[~^]\d+\.\d+\.\d/
 const FORM_LABEL =
@@ -39,11 +39,7 @@ const isPlaceholder = (value: string) =>
     : NO_VALUE.test(value) && !DOLLAR_PASSWORD.test(value)
 
 export const isValue = (value: string) =>
-  value.trim() !== '' &&
-  !isPlaceholder(value) &&
-  !READS_VARIABLE.test(value) &&
-  !REGULAR_EXPRESSION.test(value) &&
-  !value.includes('[masked-')
+  value.trim() !== '' && !isPlaceholder(value) && !READS_VARIABLE.test(value) && !value.includes('[masked-')
 
 /** A quoted value, or one that is a field of its own. Any text can be a password, but a token is long and unbroken. */
 export const isLiteralSecret = (kind: SecretKind, value: string) =>
