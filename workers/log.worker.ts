@@ -1,4 +1,4 @@
-// The engine in the browser. A worker holds at most one open log, and the page cancels work by ending the worker.
+// The engine in the browser. A worker holds at most one open log, and the page cancels reading by ending the worker.
 import { expose } from 'comlink'
 import { get, promisifyRequest } from 'idb-keyval'
 import { database, logKey, write } from './database.ts'
@@ -6,7 +6,16 @@ import { editApi } from './edit-api.ts'
 import type { Batch } from './engine/api/edits.ts'
 import { editLog } from './engine/edits/apply.ts'
 import type * as Api from './engine/api/types.ts'
-import { INDEX_VERSION, indexLog, type LogIndex, LogView, peekLog, repairLog, unpack } from './engine/index.ts'
+import {
+  INDEX_VERSION,
+  indexLog,
+  type LogIndex,
+  LogView,
+  peekLog,
+  repairLog,
+  unpack,
+  warmSecondCore,
+} from './engine/index.ts'
 import { startInBrowser } from './start-in-browser.ts'
 import { throttled } from './throttled.ts'
 
@@ -29,6 +38,7 @@ const started = startInBrowser()
 let view: LogView | undefined
 let opened: { logId: string; index: LogIndex } | undefined
 let runningQuery = new AbortController()
+let runningWrite = new AbortController()
 
 function openView() {
   if (!view) throw new Error('No log is open in this worker.')
@@ -44,8 +54,26 @@ const cacheIndex = (logId: string, index: LogIndex) =>
     if (await promisifyRequest(store.count(logKey(logId, 'file')))) store.put(index, logKey(logId, 'index'))
   }).catch(() => undefined)
 
+/** A write runs beside the open log, where the engine is already warm. It stops at its next report of progress. */
+async function startWrite(onProgress: OnProgress): Promise<OnProgress> {
+  const { signal } = (runningWrite = new AbortController())
+  const report = throttled(onProgress)
+  await started
+  return (progress) => {
+    signal.throwIfAborted()
+    report(progress)
+  }
+}
+
 const api = {
   ...editApi(() => ({ view: openView(), index: opened?.index as LogIndex })),
+
+  /** Reads a small log, so that the engine is compiled before the user's file comes. */
+  async rehearse(url: string) {
+    const [file] = await Promise.all([fetch(url).then((response) => response.blob()), started])
+    await indexLog(file)
+    warmSecondCore()
+  },
 
   async unpack(picked: Api.NamedFile) {
     await started
@@ -104,14 +132,14 @@ const api = {
   },
 
   async applyBatch(file: Blob, batch: Batch, hints: Api.Hints, onProgress: OnProgress) {
-    await started
-    return editLog(file, batch, { hints, onProgress: throttled(onProgress) })
+    return editLog(file, batch, { hints, onProgress: await startWrite(onProgress) })
   },
 
   async repair(file: Blob, options: Api.RepairOptions & { hints: Api.Hints }, onProgress: OnProgress) {
-    await started
-    return repairLog(file, { ...options, onProgress: throttled(onProgress) })
+    return repairLog(file, { ...options, onProgress: await startWrite(onProgress) })
   },
+
+  stopWrite: () => runningWrite.abort(),
 }
 
 export type LogWorkerApi = typeof api

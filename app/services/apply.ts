@@ -1,6 +1,5 @@
 // Applies edits and injects drafts: through the Host for a live session, and as a new log for any other.
 import { until } from '@vueuse/core'
-import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
 import type { Applied } from '../../plugin-host/protocol/edits.ts'
@@ -8,7 +7,7 @@ import { type Batch, type CardEdit, type DraftTurn, keyOf } from '../../workers/
 import type { Outcome, Progress, Refusal, WrittenLog } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/edits.ts'
 import { refusalText } from '../locales/refusals.ts'
-import { Cancelled, type EngineWorker, withWorker } from './engine.ts'
+import { Cancelled } from './engine.ts'
 import { bridge, callHost } from './host.ts'
 import { hintsOf, titleOf, useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
@@ -17,9 +16,6 @@ import { useOpenLog } from './open-log.ts'
 import { navigate } from './route.ts'
 import { NOTHING_STAGED, ownerOfSession, type Staged, without, writeStaged } from './staged-storage.ts'
 import { useStaging } from './staging.ts'
-
-/** The log's own worker is warm, and is done with a smaller file before anyone could cancel. */
-const QUICK_FILE_BYTES = 2 * 1024 * 1024
 
 /** The last thing that was applied, and the log in which it shows. */
 export type Result = { logId: string } & (
@@ -73,14 +69,11 @@ export const useApply = defineStore('apply', () => {
   async function writeNewLog(entry: LogEntry, batch: Batch) {
     const file = await library.requireFile(entry)
     progress.value = { phase: 'writing', fraction: 0 }
-    const { signal } = running
-    const onProgress = proxy((latest: Progress) => {
-      if (progress.value && !signal.aborted) progress.value = latest
-    })
-    const writeOn = (worker: Pick<EngineWorker, 'call'>) =>
-      worker.call((api) => api.applyBatch(file, batch, hintsOf(entry), onProgress))
-    const outcome = await (file.size < QUICK_FILE_BYTES ? writeOn(log) : withWorker(signal, writeOn))
-    if (signal.aborted) throw new Cancelled()
+    const outcome = await log.write(
+      running.signal,
+      (latest) => (progress.value &&= latest),
+      (api, onProgress) => api.applyBatch(file, batch, hintsOf(entry), onProgress),
+    )
     const written = valueOf(outcome)
     const logs = [{ name: written.path.slice(1).join('/'), file: written.file }]
     const [logId = ''] = library.add({ logs, media: await library.mediaOf(entry) })

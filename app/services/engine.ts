@@ -40,12 +40,16 @@ export class EngineWorker<Api = LogWorkerApi> {
   }
 }
 
+export const SAMPLE = 'sample.jsonl.zstd'
+
 let spare: EngineWorker | undefined
 
 /** Has a worker ready for the next job. Call it when the cores are free. */
 export function warmWorker(unused?: EngineWorker) {
-  if (spare) unused?.end()
-  else spare = unused ?? new EngineWorker()
+  if (spare) return unused?.end()
+  spare = unused ?? new EngineWorker()
+  // It only saves time, so its failure is none.
+  if (!unused) spare.call((api) => api.rehearse(new URL(SAMPLE, document.baseURI).href)).catch(() => undefined)
 }
 
 /** The caller must end it. */

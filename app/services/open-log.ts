@@ -1,7 +1,9 @@
 // The log that the route names, and the worker that holds it open.
+import { proxy, type Remote } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
 import type { Card, LogSummary, Progress } from '../../workers/engine/api/types.ts'
+import type { LogWorkerApi, OnProgress } from '../../workers/log.worker.ts'
 import { refusalText } from '../locales/refusals.ts'
 import { diagnose, keepDiagnosis } from './diagnosis.ts'
 import { Cancelled, type EngineWorker, takeWorker, warmWorker } from './engine.ts'
@@ -9,6 +11,9 @@ import { useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
 import { explainFailure, notifyFailure } from './notices.ts'
 import { navigate, route } from './route.ts'
+
+/** The next worker starts once the page has drawn this log. */
+const DRAWING_MS = 300
 
 export const useOpenLog = defineStore('open-log', () => {
   const library = useLibrary()
@@ -47,7 +52,7 @@ export const useOpenLog = defineStore('open-log', () => {
       if (error instanceof Cancelled) return
       failure.value = () => explainFailure(error)
     }
-    warmWorker()
+    setTimeout(warmWorker, DRAWING_MS)
   }
 
   /** Takes in what DSH has added to the log. The old summary stands until the new one is ready. */
@@ -65,6 +70,24 @@ export const useOpenLog = defineStore('open-log', () => {
 
   const call: EngineWorker['call'] = (job) => worker?.call(job) ?? Promise.reject(new Cancelled())
 
+  /** Runs a repair or an Apply, until `signal` cancels it. */
+  function write<Call extends Promise<unknown>>(
+    signal: AbortSignal,
+    onProgress: OnProgress,
+    job: (api: Remote<LogWorkerApi>, onProgress: OnProgress) => Call,
+  ) {
+    const writer = worker
+    const stop = () => void writer?.call((api) => api.stopWrite()).catch(() => undefined)
+    const checkCancelled = () => {
+      signal.removeEventListener('abort', stop)
+      if (signal.aborted) throw new Cancelled()
+    }
+    checkCancelled()
+    signal.addEventListener('abort', stop)
+    const report = proxy((latest: Progress) => signal.aborted || onProgress(latest))
+    return call((api) => job(api, report)).finally(checkCancelled)
+  }
+
   watch(() => entry.value?.id, open, { immediate: true, flush: 'sync' })
   // The log was refused, deleted in another tab, or never in this browser.
   watch(
@@ -72,5 +95,5 @@ export const useOpenLog = defineStore('open-log', () => {
     (isGone) => isGone && navigate({}, { replace: true }),
   )
 
-  return { entry, peeked, progress, summary, failure, call, open, refresh }
+  return { entry, peeked, progress, summary, failure, call, write, open, refresh }
 })

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { makeLargeLog, withDamagedFrame } from '../corpus/large-log.ts'
 import { bytesOf } from '../corpus/storage.ts'
 import { faultsOf, judgeBytes, readRows } from '../judge/judge.ts'
 import { healthySample } from './sample-log.ts'
@@ -79,6 +80,33 @@ test('options change the download and its instructions, and a bad one is refused
   expect(readRows(bytes).header).toMatchObject({ id: log.header.id, cwd: '/srv/项目', agentPreset: 'ptc' })
   expect(await workbench.placement()).toEqual(['sessions', '--srv-~9879~76EE--', log.header.id, 'session.jsonl.zstd'])
   await expect(page.getByText(/add \.bak to the name of every log file/)).toBeVisible()
+})
+
+test('Cancel stops a repair, and the log stays open for another', async ({ workbench, page }) => {
+  // The first repair starts only as it is cancelled, so that it cannot finish first.
+  await page.addInitScript(() => {
+    window.Worker = class extends Worker {
+      postMessage(message, transfer) {
+        const call = message.path?.[0]
+        if (call === 'repair' && !window.held) return void (window.held = [message, transfer])
+        if (call === 'stopWrite') {
+          this.addEventListener('message', ({ data }) => data.id === window.held[0].id && (window.answer = data))
+          super.postMessage(...window.held)
+        }
+        super.postMessage(message, transfer)
+      }
+    }
+  })
+  await page.reload()
+  await workbench.open(fileOf('session.jsonl.zstd', withDamagedFrame(makeLargeLog({ mb: 6 }).bytes)))
+  await workbench.toReport()
+  await workbench.button('Download repaired log').click()
+  await page.waitForFunction(() => window.held)
+  await workbench.button('Cancel').click()
+  await expect.poll(() => page.evaluate(() => window.answer?.value.value.name)).toBe('AbortError')
+  await expect(page.getByRole('alert')).toBeHidden()
+  const { bytes } = await workbench.download('Download repaired log')
+  expect(faultsOf(await judgeBytes(bytes, 'session.jsonl.zstd'))).toEqual([])
 })
 
 test('a later format is repaired in its own version', async ({ workbench }) => {

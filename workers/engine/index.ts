@@ -8,7 +8,7 @@ export { INDEX_VERSION, indexLog, type LogIndex } from './cards/log-index.ts'
 export { LogView } from './cards/log-view.ts'
 export { peekLog } from './cards/peek.ts'
 export { startEngine } from './container/zstd.ts'
-export { serveSecondCore, useSecondCore } from './second-core.ts'
+export { serveSecondCore, useSecondCore, warmSecondCore } from './second-core.ts'
 export { repairLog } from './rewrite/repair.ts'
 
 /** An export zip gives its logs and media. Any other file gives itself, unread. */

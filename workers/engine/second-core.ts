@@ -1,9 +1,9 @@
 // For a large log, a second worker decodes, skims and compresses while the first mends. Without one, all runs here.
 import { type Endpoint, expose, type Remote, transfer, wrap } from 'comlink'
 import { type Bytes, release } from './container/bytes.ts'
+import { type BatchEncoder, encodeBatch } from './container/frame-writer.ts'
 import { decodePiece } from './container/piece-reader.ts'
 import { type Piece, type Scanned, scanPieces } from './container/scan.ts'
-import { encodeFrame } from './container/zstd.ts'
 import { MIB, outcomeOf, Refused } from './limits.ts'
 import { type ChunkRun, findChunkRuns } from './rows/chunk-runs.ts'
 
@@ -51,9 +51,9 @@ function jobsOf(started: Promise<void>) {
       return transfer(text, [text.buffer])
     },
 
-    async encodeFrame(text: Bytes) {
+    async encodeBatch(text: Bytes, ends: number[]) {
       await started
-      return new Blob([encodeFrame(text)])
+      return transfer(encodeBatch(text, ends), [text.buffer])
     },
   }
 }
@@ -71,6 +71,9 @@ export function useSecondCore(start: () => Endpoint) {
   let jobs: Jobs | undefined
   connect = () => (jobs ??= wrap(start()))
 }
+
+/** Starts the worker before any file needs it. */
+export const warmSecondCore = () => void connect?.()
 
 const secondCoreFor = (file: Blob) => (file.size >= LARGE_FILE_BYTES ? connect?.() : undefined)
 
@@ -95,7 +98,7 @@ export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator
   }
   const asked = Array.from({ length: PIECES_AHEAD }, () => ask(new ArrayBuffer(CARRIER_BYTES)))
   try {
-    for (let outcome; (outcome = await asked.shift()); ) {
+    for (let outcome; (outcome = await asked.shift());) {
       if (!outcome.ok) throw new Refused(outcome.refusal.code, outcome.refusal.params)
       if (!outcome.value) return
       yield outcome.value
@@ -109,12 +112,8 @@ export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator
 export const decodeOnAnyCore: typeof decodePiece = (file, piece) =>
   secondCoreFor(file)?.decodePiece(file, piece) ?? decodePiece(file, piece)
 
-/** Compresses frames for the rewrite of `file`. It does not keep `text`. */
-export function frameEncoderFor(file: Blob): (text: Bytes) => Blob | Promise<Blob> {
+/** Compresses frames for the rewrite of `file`. */
+export function frameEncoderFor(file: Blob): BatchEncoder {
   const jobs = secondCoreFor(file)
-  return (text) => {
-    if (!jobs) return new Blob([encodeFrame(text)])
-    const copy = text.slice()
-    return jobs.encodeFrame(transfer(copy, [copy.buffer]))
-  }
+  return async (text, ends) => jobs?.encodeBatch(transfer(text, [text.buffer]), ends) ?? encodeBatch(text, ends)
 }

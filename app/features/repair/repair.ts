@@ -1,4 +1,3 @@
-import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { ref, shallowRef, watch } from 'vue'
 import { SHARED_CWD } from '../../../workers/engine/api/share.ts'
@@ -6,7 +5,7 @@ import type { Progress, WrittenLog } from '../../../workers/engine/api/types.ts'
 import { refusalText } from '../../locales/refusals.ts'
 import { t } from '../../locales/repair.ts'
 import { download } from '../../services/download.ts'
-import { Cancelled, withWorker } from '../../services/engine.ts'
+import { Cancelled } from '../../services/engine.ts'
 import { hintsOf, useLibrary } from '../../services/library.ts'
 import type { LogEntry } from '../../services/log-storage.ts'
 import { explainFailure } from '../../services/notices.ts'
@@ -45,12 +44,11 @@ export const useRepair = defineStore('repair', () => {
       imported: switches.keepId ? undefined : entry.imported,
       hints: hintsOf(entry),
     }
-    return withWorker(signal, (worker) => {
-      const onProgress = proxy((latest: Progress) => {
-        if (!worker.ended) progress.value = latest
-      })
-      return worker.call((api) => api.repair(file, options, onProgress))
-    })
+    return log.write(
+      signal,
+      (latest) => (progress.value &&= latest),
+      (api, onProgress) => api.repair(file, options, onProgress),
+    )
   }
 
   /** A second download is the same file, so that the instructions on screen fit both. */

@@ -1,31 +1,46 @@
-import { KIB } from '../limits.ts'
-import { type Bytes, concat, encodeText } from './bytes.ts'
+import { KIB, MIB } from '../limits.ts'
+import { type Bytes, concat, encodeText, release } from './bytes.ts'
 import { join, keep } from './store.ts'
+import { encodeFrame } from './zstd.ts'
 
 /** Large enough to compress well, small enough that a later fault in one frame costs little. */
 const FRAME_TEXT_BYTES = 256 * KIB
+/** Frames are compressed a few at a time, because a browser takes a millisecond to make a Blob. */
+const BATCH_BYTES = 2 * MIB
 const NEWLINE = 10
+
+/** `ends` are where the frames end in `text`. The buffer comes back to be used again. */
+export function encodeBatch(text: Bytes, ends: number[]) {
+  const frames = ends.map((end, at) => encodeFrame(text.subarray(ends[at - 1] ?? 0, end)))
+  const file = new Blob(frames)
+  frames.forEach(release)
+  return { file, spent: text }
+}
+
+export type BatchEncoder = (text: Bytes, ends: number[]) => Promise<ReturnType<typeof encodeBatch>>
 
 /** Writes rows as checksummed frames that each end on a line end. */
 export class FrameWriter {
-  readonly #encodeFrame: (text: Bytes) => Blob | Promise<Blob>
-  readonly #frames: Promise<Blob>[] = []
-  #text: Bytes = new Uint8Array(2 * FRAME_TEXT_BYTES)
-  #length = 0
+  readonly #encodeBatch: BatchEncoder
+  readonly #batches: Promise<Blob>[] = []
+  readonly #spare: Bytes[] = []
   readonly #encoder = new TextEncoder()
+  #text: Bytes = new Uint8Array()
+  #length = 0
+  #ends: number[] = []
 
-  constructor(encodeFrame: (text: Bytes) => Blob | Promise<Blob>) {
-    this.#encodeFrame = encodeFrame
+  constructor(encodeBatch: BatchEncoder) {
+    this.#encodeBatch = encodeBatch
   }
 
   /** Writes the parts of a row, and ends its line. */
   write(...parts: (Bytes | string)[]) {
     // One UTF-16 unit takes three bytes at most.
-    const atMost = parts.reduce((sum, part) => sum + (typeof part === 'string' ? 3 : 1) * part.length, 0)
-    if (atMost >= FRAME_TEXT_BYTES) {
+    const atMost = parts.reduce((sum, part) => sum + (typeof part === 'string' ? 3 : 1) * part.length, 1)
+    if (this.#length + atMost > this.#text.length) {
       this.#flush()
-      this.#addFrame(concat([...parts.map((part) => (typeof part === 'string' ? encodeText(part) : part)), [NEWLINE]]))
-      return
+      if (atMost > BATCH_BYTES) return void this.#batches.push(this.#alone(parts))
+      this.#text = this.#spare.pop() ?? new Uint8Array(BATCH_BYTES)
     }
     for (const part of parts) {
       if (typeof part === 'string') {
@@ -36,21 +51,34 @@ export class FrameWriter {
       }
     }
     this.#text[this.#length++] = NEWLINE
-    if (this.#length >= FRAME_TEXT_BYTES) this.#flush()
+    if (this.#length - (this.#ends.at(-1) ?? 0) >= FRAME_TEXT_BYTES) this.#ends.push(this.#length)
   }
 
   /** The header comes last, because a rewrite can move the fork boundary that it names. */
   async finish(headerRow: string) {
     this.#flush()
-    return join(await Promise.all([keep(this.#encodeFrame(encodeText(`${headerRow}\n`))), ...this.#frames]))
+    return join(await Promise.all([this.#alone([headerRow]), ...this.#batches]))
   }
 
   #flush() {
-    if (this.#length) this.#addFrame(this.#text.subarray(0, this.#length))
+    if (this.#length > (this.#ends.at(-1) ?? 0)) this.#ends.push(this.#length)
+    if (this.#length) this.#batches.push(this.#encode(this.#text, this.#ends))
+    this.#text = new Uint8Array()
     this.#length = 0
+    this.#ends = []
   }
 
-  #addFrame(text: Bytes) {
-    this.#frames.push(keep(this.#encodeFrame(text)))
+  #alone(parts: (Bytes | string)[]) {
+    const text = concat([...parts.map((part) => (typeof part === 'string' ? encodeText(part) : part)), [NEWLINE]])
+    return this.#encode(text, [text.length])
+  }
+
+  #encode(text: Bytes, ends: number[]) {
+    return keep(
+      this.#encodeBatch(text, ends).then(({ file, spent }) => {
+        if (spent.length === BATCH_BYTES) this.#spare.push(spent)
+        return file
+      }),
+    )
   }
 }

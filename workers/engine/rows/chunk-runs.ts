@@ -1,6 +1,6 @@
 // Most rows of a streamed log are chunks, and most jobs need only to know that they are sound. A run of them goes
 // through the engine as one row, which is parsed only if something looks inside.
-import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
+import { type Bytes, decodeText } from '../container/bytes.ts'
 import type { Step, StreamRecord } from '../format/events.ts'
 import type { JsonObject } from './json.ts'
 import type { Row } from './row-splitter.ts'
@@ -121,10 +121,8 @@ const ROW_NUMBERS = /(?<=^|\n)(\{"type":"[^"]+","seq0?":)(\d+)(,"time0?":\d+,"da
 export function linesOfRun(row: Row, seq: number, at: Step) {
   let shift: number | undefined
   const text = row.run?.parsed?.map((parsed) => JSON.stringify(parsed)).join('\n') ?? textOf(row)
-  return encodeText(
-    text.replace(ROW_NUMBERS, (_, before: string, old: string, after: string) => {
-      shift ??= seq - Number(old)
-      return `${before}${Number(old) + shift}${after}${at.turn},"step":${at.step}`
-    }),
-  )
+  return text.replace(ROW_NUMBERS, (_, before: string, old: string, after: string) => {
+    shift ??= seq - Number(old)
+    return `${before}${Number(old) + shift}${after}${at.turn},"step":${at.step}`
+  })
 }
