@@ -23,7 +23,7 @@ export interface SharedAttachment extends NamedFile {
   image?: ImageType
 }
 
-export const digestOf = (attachmentId: string) => attachmentId.slice(attachmentId.lastIndexOf(':') + 1)
+const digestOf = (attachmentId: string) => attachmentId.slice(attachmentId.lastIndexOf(':') + 1)
 
 /** An export keeps `media/<id>.<ext>` and `files/<2 hex>/<digest>/<name>`. */
 export function mediaFinder(media: NamedFile[]) {
