@@ -10,6 +10,11 @@ const IN_MEMORY_BYTES = 16 * MIB
 const GATHER_MS = 250
 
 const scratch = createStore('message-forge-scratch', 'parts')
+/**
+ * A Blob's memory is freed only by the collector, which takes every Blob for tiny and lets hundreds of MiB pile up.
+ * An unused buffer of the same size tells it the truth, and takes no memory itself.
+ */
+const weights = new WeakMap<Blob, ArrayBuffer>()
 let keptBytes = 0
 let gathering: { parts: Blob[]; size: number; parked: Promise<Blob> } | undefined
 
@@ -51,6 +56,7 @@ export function parkedBlobs(): Store {
       const part = IN_MEMORY.keep(bytes)
       if ((keptBytes += part.size) <= IN_MEMORY_BYTES) return part
       // With no room on the disk, it stays where it is.
+      weights.set(part, new ArrayBuffer(part.size))
       return (part.size < MIB ? parkWithOthers(part) : park(part)).catch(() => part)
     },
   }
