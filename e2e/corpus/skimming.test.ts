@@ -6,7 +6,7 @@ import { startEngine } from '../../workers/engine/index.ts'
 import { outcomeOf } from '../../workers/engine/limits.ts'
 import { readLog } from '../../workers/engine/read-log.ts'
 import { rewriteLog } from '../../workers/engine/rewrite/rewrite-log.ts'
-import { findChunkRuns } from '../../workers/engine/rows/chunk-runs.ts'
+import { findRuns } from '../../workers/engine/rows/find-runs.ts'
 import { parseLongResult, unreadTextOf } from '../../workers/engine/rows/unread-text.ts'
 import { readEvents } from '../judge/judge.ts'
 import { makeCases } from './cases.ts'
@@ -39,7 +39,7 @@ async function expectAlike(bytes) {
 test('most of a log is skimmed', () => {
   const text = Buffer.from(jsonl(v0))
   const chunks = v0.filter(({ type }) => type.includes('chunk'))
-  expect(findChunkRuns(text).reduce((sum, { lines }) => sum + lines, 0)).toBeGreaterThan(chunks.length / 2)
+  expect(findRuns(text).reduce((sum, { lines }) => sum + lines, 0)).toBeGreaterThan(chunks.length / 2)
   for (const rows of [v0, v4]) {
     const results = rows.filter((row) => row.type === 'tool/result' && JSON.stringify(row).length > 2048)
     expect(results.length).toBeGreaterThan(1)
@@ -57,7 +57,7 @@ test('an unread text has the length and the start of the real one, and every cop
     const [unread] = parseLongResult(line)?.value.data.message.content ?? []
     if (!text.isWellFormed()) return void expect(unread).toBeUndefined()
     const { start, length } = unreadTextOf(unread)
-    expect([start.slice(0, 200), length]).toEqual([text.slice(0, 200), text.length])
+    expect([start.slice(0, 160), length]).toEqual([text.slice(0, 160), text.length])
     expect([structuredClone(unread), { ...unread }, unreadTextOf(unread)]).toEqual([block, block, undefined])
   })
   await fc.assert(property, settings)

@@ -1,4 +1,4 @@
-// What a card shows, kept as pages of JSON bytes. As objects, the cards of a large log would take most of the memory
+// What a card shows, kept as pages of bytes. As objects, the cards of a large log would take most of the memory
 // of a diagnosis, and most of the time of storing and reopening its index.
 import type { Card } from '../api/types.ts'
 import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
@@ -19,19 +19,42 @@ export interface CardDetails extends Omit<Card, keyof CardHead> {
   sources: CardSource[]
 }
 
+type Optional<Key extends keyof CardDetails> = CardDetails[Key] | null
+// prettier-ignore
+type Packed = [time: number, label: string, sources: CardSource[], Optional<'messageId'>, Optional<'callId'>, Optional<'isError'>, Optional<'repair'>]
+
+function unpacked([time, label, sources, messageId, callId, isError, repair]: Packed, preview: string): CardDetails {
+  const details: CardDetails = { time, label, preview, sources }
+  if (messageId) details.messageId = messageId
+  if (typeof callId === 'string') details.callId = callId
+  if (isError) details.isError = isError
+  if (repair) details.repair = repair
+  return details
+}
+
+/** A page is a line of JSON, and then a line for each preview, which would be slow to escape. */
 export class DetailsWriter {
   readonly #pages: Bytes[] = []
-  #open: CardDetails[] = []
+  #open: Packed[] = []
+  #previews: string[] = []
 
-  add(details: CardDetails) {
-    if (this.#open.push(details) === PAGE_CARDS) this.finish()
+  add({ time, label, preview, sources, messageId, callId, isError, repair }: CardDetails) {
+    const packed: Packed = [time, label, sources, messageId, callId, isError, repair]
+    this.#previews.push(preview)
+    if (this.#open.push(packed) === PAGE_CARDS) this.finish()
   }
 
   finish() {
-    if (this.#open.length) this.#pages.push(encodeText(JSON.stringify(this.#open)))
+    if (this.#open.length) this.#pages.push(encodeText([JSON.stringify(this.#open), ...this.#previews].join('\n')))
     this.#open = []
+    this.#previews = []
     return this.#pages
   }
+}
+
+function unpackPage(page: Bytes) {
+  const [json = '[]', ...previews] = decodeText(page).split('\n')
+  return (JSON.parse(json) as Packed[]).map((packed, at) => unpacked(packed, previews[at] ?? ''))
 }
 
 export class DetailsReader {
@@ -47,7 +70,7 @@ export class DetailsReader {
     let page = this.#cache.get(at)
     if (!page) {
       if (this.#cache.size === CACHED_PAGES) this.#cache.clear()
-      this.#cache.set(at, (page = JSON.parse(decodeText(this.#pages[at] as Bytes)) as CardDetails[]))
+      this.#cache.set(at, (page = unpackPage(this.#pages[at] as Bytes)))
     }
     return page[index % PAGE_CARDS] as CardDetails
   }

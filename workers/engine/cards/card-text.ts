@@ -5,8 +5,8 @@ import type { Block } from '../format/events.ts'
 import { isList, isObject, type JsonObject } from '../rows/json.ts'
 import { unreadTextOf } from '../rows/unread-text.ts'
 
-const PREVIEW_CHARS = 200
-const CALL_CHARS = 120
+const PREVIEW_CHARS = 160
+const CALL_CHARS = 100
 
 export const previewOf = (text: string) =>
   text

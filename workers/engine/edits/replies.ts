@@ -2,6 +2,7 @@
 import type { CardEdit } from '../api/edits.ts'
 import type { Refusal } from '../api/types.ts'
 import { type Block, type Entry, isCall, markChanged, type Reply, type Usage } from '../format/events.ts'
+import { dropStreamedUsage } from '../format/stream.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
 import { patchBlocks } from './content.ts'
 
@@ -63,9 +64,7 @@ export function withoutStaleUsage(isStale: (reply: Reply) => boolean): Transform
       if (!last?.data.usage || !isStale(last)) return held
       delete last.data.usage
       markChanged(last)
-      const counts = new Set(last.sources?.filter((entry) => entry.kind === 'chunk' && entry.data.chunk?.usage))
-      last.data.stream &&= last.data.stream.filter(({ chunk }) => !chunk?.usage)
-      last.sources &&= last.sources.filter((entry) => !counts.has(entry))
+      const counts = new Set(dropStreamedUsage(last))
       return held.filter((entry) => !counts.has(entry))
     },
   }

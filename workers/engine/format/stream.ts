@@ -31,6 +31,22 @@ export function streamOf(entry: Entry): StreamPart[] {
   return stream?.map((record) => ({ type: record.type, record, holder: entry })) ?? partsOfChunks(entry.sources ?? [])
 }
 
+/** Takes the usage out of a reply's stream. Returns the chunk events that go. */
+export function dropStreamedUsage(reply: Reply): Entry[] {
+  const hasUsage = ({ chunk }: StreamRecord) => chunk?.usage !== undefined
+  reply.data.stream &&= reply.data.stream.filter((record) => !hasUsage(record))
+  const gone = new Set<Entry>()
+  for (const { record, holder } of partsOfChunks(reply.sources ?? [])) {
+    if (!hasUsage(record)) continue
+    const { run } = holder.row
+    if (run) run.parsed = run.parsed?.filter(({ data }) => data !== record)
+    if (--holder.count === 0) gone.add(holder)
+    markChanged(holder)
+  }
+  reply.sources &&= reply.sources.filter((entry) => !gone.has(entry))
+  return [...gone]
+}
+
 const indexOf = ({ record }: StreamPart) => record.chunk?.index ?? record.index
 
 /** The parts of each block, in the order of the blocks. */

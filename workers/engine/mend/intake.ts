@@ -132,7 +132,9 @@ export class Intake {
     if (!known) return this.#readUnknown(entry)
     const data = known.shape(value.data ?? {}, this.#mending)
     if (data === undefined) return this.#drop('invalid-event', entry)
-    Object.assign(entry, { kind: known.kind, type: value.type, data })
+    entry.kind = known.kind
+    entry.type = value.type as string
+    entry.data = data as JsonObject
     if (data !== value.data) context.fixed('envelope', entry, { field: 'data' })
     if (!mendMessages(entry, context, this.#mending)) return this.#drop('invalid-event', entry)
     this.#reportFixes(entry)

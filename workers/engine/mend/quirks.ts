@@ -30,13 +30,16 @@ function mendRequestHeader(header: JsonObject, hasSystemMessages: boolean) {
 export function mendQuirks(entry: Entry, context: Context) {
   const { value } = entry.row
   const { data } = value
-  const { closed, hasSystemMessages, subCallType } = context.dialect
+  const { closed, hasSystemMessages, payloads, subCallType } = context.dialect
   const type = value.type as string
   if (type === 'assistant/chunk' || !isObject(data)) return
 
-  const respelled = type
-    .replace(/^tool\/(code|ptc)-dispatch/, subCallType)
-    .replace(/^compact\/(start|summary|prune|end)$/, 'compaction/$1')
+  const respelled =
+    type in payloads
+      ? type
+      : type
+          .replace(/^tool\/(code|ptc)-dispatch/, subCallType)
+          .replace(/^compact\/(start|summary|prune|end)$/, 'compaction/$1')
   if (respelled !== type && value.ignorable !== true) {
     context.fixed('old-spelling', entry)
     value.type = respelled

@@ -1,5 +1,5 @@
 import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
-import { MAX_DEPTH, MIB, Refused } from '../limits.ts'
+import { KIB, MAX_DEPTH, MIB, Refused } from '../limits.ts'
 
 export type JsonObject = Record<string, unknown>
 
@@ -81,4 +81,17 @@ export function parseObject(bytes: Bytes): JsonObject | undefined {
   }
   if (bytes.length > 2 * MAX_DEPTH) checkDepth(value, 1)
   return value
+}
+
+const scratch = new Uint8Array(64 * KIB)
+
+/** As `parseObject`, with `filler` in place of the bytes from `start` up to `end`. */
+export function parseAbridged(line: Bytes, start: number, end: number, filler: Bytes) {
+  const length = line.length - (end - start) + filler.length
+  // A new buffer costs as much as parsing a short row.
+  const abridged = length <= scratch.length ? scratch.subarray(0, length) : new Uint8Array(length)
+  abridged.set(line.subarray(0, start))
+  abridged.set(filler, start)
+  abridged.set(line.subarray(end), start + filler.length)
+  return parseObject(abridged)
 }

@@ -5,7 +5,9 @@ import type { Piece } from '../container/scan.ts'
 import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
-import { type ChunkRun, rowOfRun, type RunRows } from './chunk-runs.ts'
+import { rowOfRun, type Run } from './chunk-runs.ts'
+import type { FoundRun } from './find-runs.ts'
+import { parseLongReply } from './long-reply.ts'
 import { parseLongResult, type UnreadText } from './unread-text.ts'
 
 const NEWLINE = 10
@@ -22,7 +24,7 @@ export interface Row extends Span, Place {
   stored?: Bytes
   unverified: boolean
   /** Set when it stands for a run of skimmed chunk rows. */
-  run?: RunRows
+  run?: Run
   /** Set when `value` holds a text that is still in `stored`. */
   unread?: UnreadText
   /** Set when rows had to be sorted. */
@@ -46,7 +48,7 @@ export class RowSplitter {
   #rows: Row[] = []
   #piece?: Piece
   /** By where they begin in the log's text. */
-  #runs = new Map<number, ChunkRun>()
+  #runs = new Map<number, FoundRun>()
   /** The start of a line that goes on in later text. */
   #unfinished: Bytes[] = []
   /** The lines of a row that a formatter spread out. */
@@ -59,7 +61,7 @@ export class RowSplitter {
     this.#report = report
   }
 
-  enter(piece: Piece, runs: ChunkRun[] = []) {
+  enter(piece: Piece, runs: FoundRun[] = []) {
     this.#piece = piece
     this.#runs = new Map(runs.map((run) => [piece.offset + run.start, run]))
   }
@@ -112,7 +114,7 @@ export class RowSplitter {
     } else {
       this.#endSpread()
       const long = this.#skims ? parseLongResult(line) : undefined
-      const value = long?.value ?? parseObject(line)
+      const value = long?.value ?? (this.#skims ? parseLongReply(line) : undefined) ?? parseObject(line)
       if (value) this.#addRow(value, this.#lineOffset, line.length, line).unread = long?.unread
       else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line.slice()], this.#lineOffset]
       else this.#takeOddText(line, this.#lineOffset)
@@ -120,10 +122,11 @@ export class RowSplitter {
     this.line++
   }
 
-  #takeRun(run: ChunkRun, lines: Bytes) {
+  #takeRun(run: FoundRun, lines: Bytes) {
     this.#endSpread()
+    this.line += run.lines - 1
     this.#addRow(rowOfRun(run), this.#lineOffset, lines.length, lines).run = { count: run.count }
-    this.line += run.lines
+    this.line++
   }
 
   #endSpread() {

@@ -1,8 +1,8 @@
 // Tool output is most of a log's bytes, and most jobs need only its length and its first words. A long one is checked
 // in place, and its block decodes it if anything asks for `text`.
-import { type Bytes, concat, decodeText, encodeText, find, hasAt } from '../container/bytes.ts'
+import { type Bytes, decodeText, encodeText, find, hasAt } from '../container/bytes.ts'
 import { KIB } from '../limits.ts'
-import { isList, isObject, type JsonObject, parseObject } from './json.ts'
+import { isList, isObject, type JsonObject, parseAbridged } from './json.ts'
 import { Cursor, skipCharacters } from './spelling.ts'
 
 const RESULT_START = encodeText('{"type":"tool/result"')
@@ -10,7 +10,7 @@ const TEXT_START = encodeText('{"type":"text","text":"')
 const TEXT_END = encodeText('"}')
 const LONG_BYTES = KIB
 /** More than a card's preview shows. */
-const START_CHARACTERS = 204
+const START_CHARACTERS = 164
 /** Stands in for the text while the rest of its row is parsed or written. No log can know it. */
 const PLACEHOLDER = `unread-${Math.random()}-${Math.random()}`
 const PLACEHOLDER_BYTES = encodeText(PLACEHOLDER)
@@ -69,7 +69,7 @@ export function parseLongResult(line: Bytes) {
   skipCharacters(cursor)
   if (length < START_CHARACTERS || !hasAt(line, TEXT_END, cursor.at)) return undefined
 
-  const row = parseObject(concat([line.subarray(0, cut), PLACEHOLDER_BYTES, line.subarray(cursor.at)]))
+  const row = parseAbridged(line, cut, cursor.at, PLACEHOLDER_BYTES)
   const list = listWithPlaceholder(isObject(row?.data) && row.data.message)
   if (!list) return undefined
   const start = (list[0].text as string).slice(0, -PLACEHOLDER.length)
