@@ -65,13 +65,17 @@ const row = spelled`{"type":"${either(
   spelled`assistant/message${envelope},${as('reply')}`,
 )}`
 
+function isSoundRow(cursor: Cursor) {
+  seen.gaps = 0
+  seen.count = 1
+  seen.role = 'chunk'
+  return row(cursor) && seen.gaps === seen.count - 1
+}
+
 /** Leaves the cursor on the next line, or at 0 after the last. */
 function readLine(cursor: Cursor): FoundRun | undefined {
   const start = cursor.at
-  seen.gaps = 0
-  seen.count = 1
-  seen.role = 'chunk' as Role
-  const isSound = row(cursor) && seen.gaps === seen.count - 1
+  const isSound = isSoundRow(cursor)
   const { seq, time, turn, step, count, role } = seen
   if (!isSound || role === 'reply') cursor.at = cursor.bytes.indexOf(NEWLINE, start) + 1
   return isSound ? { start, end: cursor.at - 1, lines: 1, seq, count, time, turn, step, role } : undefined
