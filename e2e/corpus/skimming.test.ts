@@ -39,7 +39,7 @@ async function expectAlike(bytes) {
 test('most of a log is skimmed', () => {
   const text = Buffer.from(jsonl(v0))
   const chunks = v0.filter(({ type }) => type.includes('chunk'))
-  expect(findRuns(text).reduce((sum, { lines }) => sum + lines, 0)).toBeGreaterThan(chunks.length / 2)
+  expect(findRuns(text).runs.reduce((sum, { lines }) => sum + lines, 0)).toBeGreaterThan(chunks.length / 2)
   for (const rows of [v0, v4]) {
     const results = rows.filter((row) => row.type === 'tool/result' && JSON.stringify(row).length > 2048)
     expect(results.length).toBeGreaterThan(1)

@@ -5,7 +5,7 @@ import { type BatchEncoder, encodeBatch } from './container/frame-writer.ts'
 import { decodePiece } from './container/piece-reader.ts'
 import { type Piece, type Scanned, scanPieces } from './container/scan.ts'
 import { MIB, outcomeOf, Refused } from './limits.ts'
-import { findRuns, type FoundRun } from './rows/find-runs.ts'
+import { findRuns, type Outline } from './rows/find-runs.ts'
 
 /** Below this, starting a worker costs more than it saves. */
 const LARGE_FILE_BYTES = 2 * MIB
@@ -14,11 +14,11 @@ const PIECES_AHEAD = 8
 const CARRIER_BYTES = MIB / 2
 const MAX_CARRIER_BYTES = 8 * MIB
 
-export type Skimmed = Scanned & { runs?: FoundRun[] }
+export type Skimmed = Scanned & { outline?: Outline }
 
 async function* scan(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
   for await (const scanned of scanPieces(file)) {
-    yield skims ? { ...scanned, runs: findRuns(scanned.text) } : scanned
+    yield skims ? { ...scanned, outline: findRuns(scanned.text) } : scanned
   }
 }
 

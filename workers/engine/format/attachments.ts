@@ -3,11 +3,14 @@ import { isObject } from '../rows/json.ts'
 import type { Block } from './events.ts'
 
 /** The attachments in a message's blocks and in its tool's output, in their order. */
-export const attachmentsOf = (blocks: Block[], type?: 'image' | 'file'): Attachment[] =>
-  blocks.flatMap((block) => {
-    if (block.type === 'tool-result') return attachmentsOf(block.content, type)
-    const isWanted = 'attachment' in block && isObject(block.attachment) && block.type === (type ?? block.type)
-    return isWanted ? [block.attachment] : []
-  })
+export function attachmentsOf(blocks: Block[], type?: 'image' | 'file', found: Attachment[] = []) {
+  for (const block of blocks) {
+    if (block.type === 'tool-result') attachmentsOf(block.content, type, found)
+    else if ('attachment' in block && isObject(block.attachment) && block.type === (type ?? block.type)) {
+      found.push(block.attachment)
+    }
+  }
+  return found
+}
 
 export const imagesIn = (blocks: Block[]) => attachmentsOf(blocks, 'image')

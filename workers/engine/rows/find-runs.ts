@@ -5,6 +5,7 @@ import type { Step } from '../format/events.ts'
 import { count, Cursor, either, integer, type Matcher, name, optional, several, spelled, string } from './spelling.ts'
 
 const NEWLINE = 10
+const LONG_LINE_BYTES = 1024
 
 /** Sound chunk rows of one attempt, with consecutive seqs. */
 export interface FoundRun extends Step {
@@ -17,6 +18,12 @@ export interface FoundRun extends Step {
   /** The time and the role of its last row. */
   time: number
   role: Role
+}
+
+export interface Outline {
+  runs: FoundRun[]
+  /** These spare the reader the search for their ends. */
+  longLines: [start: number, length: number][]
 }
 
 type Role = 'step' | 'chunk' | 'finish' | 'reply'
@@ -91,13 +98,16 @@ const leadsTo = ({ role, seq, count, turn, step }: FoundRun, next: FoundRun) =>
  * A row joins a run only between the rows that belong on both sides of it, so that any damage is judged on real rows.
  * The text's first line is never looked at, because it may be the end of a line of the piece before.
  */
-export function findRuns(text: Bytes): FoundRun[] {
+export function findRuns(text: Bytes): Outline {
   const runs: FoundRun[] = []
+  const longLines: Outline['longLines'] = []
   const cursor = new Cursor(text)
   let previous: FoundRun | undefined
   let wasLedTo = false
   for (cursor.at = text.indexOf(NEWLINE) + 1; cursor.at > 0;) {
+    const start = cursor.at
     const line = readLine(cursor)
+    if (cursor.at - start > LONG_LINE_BYTES) longLines.push([start, cursor.at - 1 - start])
     const isLedTo = previous !== undefined && line !== undefined && leadsTo(previous, line)
     if (previous && wasLedTo && isLedTo) {
       const run = runs.at(-1)
@@ -113,5 +123,5 @@ export function findRuns(text: Bytes): FoundRun[] {
     previous = line
     wasLedTo = isLedTo
   }
-  return runs
+  return { runs, longLines }
 }

@@ -47,7 +47,7 @@ export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
     fault = undefined
   }
 
-  for await (const { piece, text, runs } of scanned) {
+  for await (const { piece, text, outline } of scanned) {
     const { start, end, kind, offset, damage } = piece
     const previous = pieces.at(-1)
     if (previous && losesText(previous)) yield splitter.breakLine(false)
@@ -63,7 +63,7 @@ export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
       report.add('header-frame', { byte: start, endByte: end, line: 0 })
     }
 
-    splitter.enter(piece, runs)
+    splitter.enter(piece, outline)
     for (let at = 0; at < text.length; at += BATCH_BYTES) {
       const rows = splitter.take(text.subarray(at, at + BATCH_BYTES), offset + at)
       yield rows

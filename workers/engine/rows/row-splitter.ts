@@ -6,7 +6,7 @@ import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
 import { rowOfRun, type Run } from './chunk-runs.ts'
-import type { FoundRun } from './find-runs.ts'
+import type { FoundRun, Outline } from './find-runs.ts'
 import { parseLongReply } from './long-reply.ts'
 import { parseLongResult, type UnreadText } from './unread-text.ts'
 
@@ -49,6 +49,7 @@ export class RowSplitter {
   #piece?: Piece
   /** By where they begin in the log's text. */
   #runs = new Map<number, FoundRun>()
+  #lengths = new Map<number, number>()
   /** The start of a line that goes on in later text. */
   #unfinished: Bytes[] = []
   /** The lines of a row that a formatter spread out. */
@@ -61,15 +62,17 @@ export class RowSplitter {
     this.#report = report
   }
 
-  enter(piece: Piece, runs: FoundRun[] = []) {
+  enter(piece: Piece, outline?: Outline) {
     this.#piece = piece
-    this.#runs = new Map(runs.map((run) => [piece.offset + run.start, run]))
+    this.#runs = new Map(outline?.runs.map((run) => [piece.offset + run.start, run]))
+    this.#lengths = new Map(outline?.longLines.map(([start, length]) => [piece.offset + start, length]))
   }
 
   /** `text` is the part of the current piece's text that begins at `offset` in the log's. */
   take(text: Bytes, offset: number): Row[] {
     let from = 0
-    for (let end; (end = text.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
+    const lineEnd = () => text.indexOf(NEWLINE, from + (this.#lengths.get(offset + from) ?? 0))
+    for (let end; (end = lineEnd()) >= 0; from = end + 1) {
       this.#checkLength(offset + end)
       const run = this.#runs.get(offset + from)
       if (run && from + run.end - run.start < text.length) {
