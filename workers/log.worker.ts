@@ -132,11 +132,11 @@ const api = {
   },
 
   async applyBatch(file: Blob, batch: Batch, hints: Api.Hints, onProgress: OnProgress) {
-    return editLog(file, batch, { hints, onProgress: await startWrite(onProgress) })
+    return editLog(file, batch, { hints, sharesFrames: true, onProgress: await startWrite(onProgress) })
   },
 
   async repair(file: Blob, options: Api.RepairOptions & { hints: Api.Hints }, onProgress: OnProgress) {
-    return repairLog(file, { ...options, onProgress: await startWrite(onProgress) })
+    return repairLog(file, { ...options, sharesFrames: true, onProgress: await startWrite(onProgress) })
   },
 
   stopWrite: () => runningWrite.abort(),

@@ -30,7 +30,7 @@ async function everythingAbout(bytes: Buffer) {
   const file = new Blob([bytes])
   const { value: index } = await indexLog(file)
   const found = await new LogView(file, index).query({ view: 'log', search: 'naïve "router handler"' })
-  const { value: repaired } = await repairLog(file, { keepId: true })
+  const { value: repaired } = await repairLog(file, { keepId: true, sharesFrames: true })
   return { index, found, repaired: readEvents(Buffer.from(await repaired.file.arrayBuffer())) }
 }
 

@@ -41,7 +41,8 @@ function advice({ header: { cwd }, path, imported }: WrittenLog, keepsId: boolea
 async function repairInput({ name, file, hints }: Input, request: RepairRequest) {
   const checked = hints.projectFolder !== undefined && (await hasRelatives(name)) ? await checkOnDisk(name) : undefined
   const row = checked?.rows[0]
-  if (!checked || !row) return repairLog(file, { ...request, hints: { ...hints, cwd: request.cwd } })
+  if (!checked || !row)
+    return repairLog(file, { ...request, sharesFrames: true, hints: { ...hints, cwd: request.cwd } })
   if (row.donor) print(`Bringing back ${row.donor.messages} messages from ${row.donor.path}`)
   return repairRow(checked.folder, row, request)
 }

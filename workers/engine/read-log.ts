@@ -24,18 +24,22 @@ export interface ReadOptions {
   skims?: boolean
 }
 
-export interface ReadLog<S> extends Mended {
+export interface Source {
+  /** The input without its wrappers. */
+  file: Blob
+  /** They describe `file`, as far as it has been read. */
+  pieces: Piece[]
+}
+
+export interface ReadLog<S> extends Mended, Source {
   sink: S
   report: Report
-  /** The input without its wrappers. `pieces` describe this file. */
-  file: Blob
-  pieces: Piece[]
 }
 
 /** `makeSink` is called once a pass, and some damage takes a second pass. Only the last sink is returned. */
 export async function readLog<S extends Sink>(
   input: Blob,
-  makeSink: (header: Header) => S,
+  makeSink: (header: Header, source: Source) => S,
   { hints = {}, skims: maySkim = false }: ReadOptions,
   onProgress?: (fraction: number) => void,
 ): Promise<ReadLog<S>> {
@@ -43,7 +47,7 @@ export async function readLog<S extends Sink>(
   for (let lessons: Lessons = {}; ;) {
     const report = new Report()
     const pieces: Piece[] = []
-    const pass = new LogPass({ hints, lessons, report, makeSink })
+    const pass = new LogPass({ hints, lessons, report, makeSink: (header) => makeSink(header, { file, pieces }) })
     const skims = maySkim && !lessons.tangled && !lessons.strayChunks
     const scanned = scanOnAnyCore(file, skims)
     const inFileOrder = readRows({ scanned, fileBytes: file.size, skims, report, pieces, onProgress })

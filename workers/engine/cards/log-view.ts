@@ -1,6 +1,6 @@
 import type { Card, CardBody, CardQuery, Progress } from '../api/types.ts'
-import { decodeText } from '../container/bytes.ts'
-import { PieceReader } from '../container/piece-reader.ts'
+import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
+import { inLargePieces, PieceReader } from '../container/piece-reader.ts'
 import type { JsonObject } from '../rows/json.ts'
 import { decodeOnAnyCore } from '../second-core.ts'
 import { type CardHead, type CardSource, DetailsReader } from './card-details.ts'
@@ -15,16 +15,20 @@ export interface QueryOptions {
   signal?: AbortSignal
 }
 
+const parseRow = (json: Bytes) => JSON.parse(decodeText(json)) as JsonObject
+
 /** An indexed log, whose card bodies are decoded when they are asked for. */
 export class LogView {
   readonly #index: LogIndex
+  readonly #file: Blob
   readonly #reader: PieceReader
   readonly #details: DetailsReader
 
   constructor(file: Blob, index: LogIndex) {
     this.#index = index
     this.#details = new DetailsReader(index.details)
-    this.#reader = new PieceReader(index.unwrapped ?? file, index.pieces)
+    this.#file = index.unwrapped ?? file
+    this.#reader = new PieceReader(this.#file, index.pieces)
   }
 
   cards(indexes: Iterable<number>): Card[] {
@@ -33,7 +37,7 @@ export class LogView {
 
   /** The mended events behind a card. Those that the repair only renumbers keep the file's numbers. */
   async events(index: number): Promise<JsonObject[]> {
-    return (await this.#jsonOf(this.#details.of(this.#card(index)).sources)).map((json) => JSON.parse(json) as JsonObject)
+    return (await this.#rowsOf(this.#details.of(this.#card(index)).sources)).map(parseRow)
   }
 
   async body(index: number): Promise<CardBody> {
@@ -57,15 +61,16 @@ export class LogView {
 
   async #search(cards: CardHead[], search: Search, { onProgress, signal }: QueryOptions) {
     const found: CardHead[] = []
+    const reader = new PieceReader(this.#file, inLargePieces(this.#index.pieces))
     for (const [at, card] of cards.entries()) {
       signal?.throwIfAborted()
       if (at % CARDS_PER_PROGRESS === 0) onProgress?.({ phase: 'searching', fraction: at / cards.length })
       const { sources, label } = this.#details.of(card)
       const [source] = sources
-      if (typeof source === 'object') this.#reader.readAhead(source.offset, decodeOnAnyCore)
-      const rows = await this.#jsonOf(sources)
-      if (!search.mayMatch(rows.join(''))) continue
-      const parts = rows.flatMap((json) => partsOf(card.kind, JSON.parse(json) as JsonObject))
+      if (typeof source === 'object') reader.readAhead(source.offset, decodeOnAnyCore)
+      const rows = await this.#rowsOf(sources, reader)
+      if (!search.mayMatch(rows)) continue
+      const parts = rows.flatMap((json) => partsOf(card.kind, parseRow(json)))
       if (search.matches(label, parts)) found.push(card)
     }
     return found
@@ -76,11 +81,9 @@ export class LogView {
     return { index, kind, state, turn, seq, tokens, ...details }
   }
 
-  #jsonOf(sources: CardSource[]) {
+  #rowsOf(sources: CardSource[], reader = this.#reader) {
     return Promise.all(
-      sources.map(async (source) =>
-        typeof source === 'string' ? source : decodeText(await this.#reader.read(source)),
-      ),
+      sources.map(async (source) => (typeof source === 'string' ? encodeText(source) : reader.read(source))),
     )
   }
 

@@ -1,12 +1,14 @@
 // The search language: words and "phrases" that must all occur, and filters on a card's fields.
 import type { Card, CardPart } from '../api/types.ts'
+import type { Bytes } from '../container/bytes.ts'
+import { mayHold } from './byte-search.ts'
 
 export interface Search {
   passes: (card: Card) => boolean
   hasFilters: boolean
   hasTerms: boolean
   /** A quick test on a card's undecoded JSON. It has no false negatives. */
-  mayMatch: (json: string) => boolean
+  mayMatch: (rows: Bytes[]) => boolean
   matches: (label: string, parts: CardPart[]) => boolean
 }
 
@@ -40,12 +42,6 @@ function filterOf(name: string, value: string): (card: Card) => boolean {
 
 const patternOf = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
-/** JSON may spell other characters with escapes, so only a term's longest plain run is sure to be there. */
-function surePatternOf(term: string) {
-  const longest = term.split(/[^ !#-.0-9;-[\]-~\u0080-\uffff]|[ ,]/).reduce((a, b) => (b.length > a.length ? b : a))
-  return new RegExp(`${patternOf(longest)}|\\\\u(?!00[01])`, 'i')
-}
-
 export function parseSearch(text: string): Search {
   const filters: ((card: Card) => boolean)[] = []
   const terms: string[] = []
@@ -55,12 +51,12 @@ export function parseSearch(text: string): Search {
     else if (value) terms.push(value)
   }
   const exact = terms.map((term) => new RegExp(patternOf(term), 'i'))
-  const sure = terms.map(surePatternOf)
+  const quick = terms.map(mayHold)
   return {
     passes: (card) => filters.every((filter) => filter(card)),
     hasFilters: filters.length > 0,
     hasTerms: terms.length > 0,
-    mayMatch: (json) => sure.every((pattern) => pattern.test(json)),
+    mayMatch: (rows) => quick.every((test) => test(rows)),
     matches(label, parts) {
       const texts = [label, ...parts.map((part) => ('text' in part ? part.text : (part.attachment.name ?? '')))]
       return exact.every((pattern) => texts.some((candidate) => pattern.test(candidate)))

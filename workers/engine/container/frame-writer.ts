@@ -54,10 +54,15 @@ export class FrameWriter {
     if (this.#length - (this.#ends.at(-1) ?? 0) >= FRAME_TEXT_BYTES) this.#ends.push(this.#length)
   }
 
+  /** Forgets all that was written. */
+  discard() {
+    this.#batches.length = this.#length = this.#ends.length = 0
+  }
+
   /** The header comes last, because a rewrite can move the fork boundary that it names. */
-  async finish(headerRow: string) {
+  async finish(headerRow: string, firstFrames: Blob[] = []) {
     this.#flush()
-    return join(await Promise.all([this.#alone([headerRow]), ...this.#batches]))
+    return join(await Promise.all([this.#alone([headerRow]), ...firstFrames.map(keep), ...this.#batches]))
   }
 
   #flush() {

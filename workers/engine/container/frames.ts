@@ -7,6 +7,7 @@ export const CHECKSUM_FLAG = 0x04
 export const CHECKSUM_BYTES = 4
 export const MAX_BLOCK_BYTES = 128 * KIB
 const SINGLE_SEGMENT_FLAG = 0x20
+const MAX_WINDOW_LOG = 27
 const BLOCK_HEADER_BYTES = 3
 const [RUN_BLOCK, RESERVED_BLOCK] = [1, 3]
 
@@ -28,6 +29,13 @@ export function headerLength(descriptor: number) {
   const dictionaryBytes = (1 << (descriptor & 3)) >> 1
   const sizeBytes = descriptor >> 6 ? 1 << (descriptor >> 6) : single
   return MAGIC.length + 2 - single + dictionaryBytes + sizeBytes
+}
+
+/** It has a checksum, and a window that DSH's decoder accepts. */
+export function isOrdinaryFrame(bytes: Bytes, start: number) {
+  const descriptor = bytes[start + MAGIC.length] ?? 0
+  const windowLog = descriptor & SINGLE_SEGMENT_FLAG ? 0 : 10 + ((bytes[start + MAGIC.length + 1] ?? 0) >> 3)
+  return (descriptor & CHECKSUM_FLAG) !== 0 && windowLog < MAX_WINDOW_LOG
 }
 
 export function frameAt(bytes: Bytes, start: number): FrameLayout {

@@ -5,7 +5,9 @@ import type { Piece } from './scan.ts'
 import { decodeFrames } from './zstd.ts'
 
 const CACHE_BYTES = 16 * MIB
-const PIECES_AHEAD = 6
+const PIECES_AHEAD = 4
+/** Those ahead must outlast as many that have just been read. */
+const LARGE_PIECE_BYTES = CACHE_BYTES / (3 * PIECES_AHEAD)
 
 /** A stretch of the log's decoded text. */
 export interface Span {
@@ -19,6 +21,22 @@ export async function decodePiece(file: Blob, { kind, start, end, blocks = 0, sa
   const text = kind === 'text' ? stored : decodeFrames(stored, blocks)
   if (!text) throw new Error(`The file changed after it was read, at byte ${start}.`)
   return text
+}
+
+/** Neighbouring frames as larger pieces, for reading a whole log: each slice of a file costs a browser half a millisecond. */
+export function inLargePieces(pieces: readonly Piece[]) {
+  const large: Piece[] = []
+  for (const piece of pieces) {
+    const last = large.at(-1)
+    if (last?.kind !== 'frames' || piece.kind !== 'frames' || last.length + piece.length >= LARGE_PIECE_BYTES) {
+      large.push({ ...piece })
+      continue
+    }
+    last.end = piece.end
+    last.length += piece.length
+    last.blocks = (last.blocks ?? 0) + (piece.blocks ?? 0)
+  }
+  return large
 }
 
 /** Reads any span of a scanned log again, decoding only the pieces it lies in. */
@@ -49,7 +67,7 @@ export class PieceReader {
     const at = firstIndexWhere(this.#pieces, (piece) => piece.offset > offset)
     for (const piece of this.#pieces.slice(at, at + PIECES_AHEAD)) {
       // A failure comes out when the piece is read.
-      if (!this.#cache.has(piece) && piece.length < CACHE_BYTES / (2 * PIECES_AHEAD))
+      if (!this.#cache.has(piece) && piece.length < LARGE_PIECE_BYTES)
         this.#textOf(piece, decode).catch(() => undefined)
     }
   }

@@ -2,7 +2,7 @@
 import type { FindingCode } from '../api/codes.ts'
 import { KIB, MAX_DECODED_BYTES, MAX_FRAME_BYTES, MIB, Refused } from '../limits.ts'
 import { type Bytes, encodeText, find, hasAt, readRange, sendAway } from './bytes.ts'
-import { frameAt, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
+import { frameAt, isOrdinaryFrame, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
 import { Salvager } from './salvage.ts'
 import { decodeFrames } from './zstd.ts'
 
@@ -22,6 +22,8 @@ export interface Piece {
   /** `skipped` has no text. `salvaged` keeps its text, because the file cannot give it again. */
   kind: 'frames' | 'text' | 'salvaged' | 'skipped'
   blocks?: number
+  /** Its frames may stand in a rewritten log as they are. */
+  isOrdinary?: boolean
   salvage?: Bytes
   damage?: FindingCode
 }
@@ -31,7 +33,7 @@ export interface Scanned {
   text: Bytes
 }
 
-type Found = Pick<Piece, 'kind' | 'blocks' | 'salvage' | 'damage'> & { size: number; text?: Bytes }
+type Found = Pick<Piece, 'kind' | 'blocks' | 'isOrdinary' | 'salvage' | 'damage'> & { size: number; text?: Bytes }
 
 class Scanner {
   readonly #file: Blob
@@ -72,19 +74,20 @@ class Scanner {
 
   #wholeFrames(): Found | undefined {
     const limit = this.#at < this.#singlyUntil ? 1 : BATCH_BYTES
-    let [size, blocks, frames] = [0, 0, 0]
+    let [size, blocks, frames, isOrdinary] = [0, 0, 0, true]
     // Frames of several blocks are large, so few of them fill a batch.
     while (size < limit && blocks - frames < 32) {
       const frame = frameAt(this.#ahead, size)
       if (frame.state !== 'whole') break
       const atMost = frame.blocks.length * MAX_BLOCK_BYTES
       if (atMost > MAX_DECODED_BYTES && atMost > BOMB_RATIO * (frame.end - size)) throw new Refused('too-large')
+      isOrdinary &&= isOrdinaryFrame(this.#ahead, size)
       size = frame.end
       blocks += frame.blocks.length
       frames++
     }
     const text = frames ? decodeFrames(this.#ahead.subarray(0, size), blocks) : undefined
-    if (text) return { kind: 'frames', size, blocks, text }
+    if (text) return { kind: 'frames', size, blocks, isOrdinary, text }
     if (frames < 2) return undefined
     this.#singlyUntil = this.#at + size
     return this.#wholeFrames()

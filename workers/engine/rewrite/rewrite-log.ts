@@ -6,15 +6,18 @@ import { isAbsolutePath, pathOf } from '../format/location.ts'
 import { isKnownVersion } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import { Refused } from '../limits.ts'
-import { readLog, type ReadOptions } from '../read-log.ts'
+import { readLog, type ReadOptions, type Source } from '../read-log.ts'
 import { linesOfRun } from '../rows/chunk-runs.ts'
 import { stringifyUnread } from '../rows/unread-text.ts'
 import { frameEncoderFor } from '../second-core.ts'
 import { type Rewrite, Rewriter } from './rewriter.ts'
+import { SameStart } from './same-start.ts'
 
 export interface RewriteOptions extends ReadOptions {
   /** Called anew for each pass. What it returns sees each entry that is written. */
   watch?: (header: Header) => (entry: Entry) => void
+  /** The result may be made of slices of the input, which must then stay as it is. */
+  sharesFrames?: boolean
   onProgress?: (progress: Progress) => void
 }
 
@@ -45,12 +48,15 @@ function spell(entry: Entry, dialect: Dialect) {
 export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
   const newWriter = () => new FrameWriter(frameEncoderFor(input))
   let writer = newWriter()
-  function makeSink(header: Header) {
+  let sameStart = undefined as SameStart | undefined
+  function makeSink(header: Header, source: Source) {
     checkRewritable(header, rewrite)
     writer = newWriter()
+    if (options.sharesFrames) sameStart = new SameStart(source)
     const see = options.watch?.(header)
     return new Rewriter(header, rewrite, (entry, dialect) => {
-      writer.write(...spell(entry, dialect))
+      if (sameStart?.catchesUp(entry)) writer.discard()
+      else writer.write(...spell(entry, dialect))
       see?.(entry)
     })
   }
@@ -58,7 +64,7 @@ export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOp
     options.onProgress?.({ phase: 'writing', fraction }),
   )
   const { header } = read.sink.finish(read)
-  const file = await writer.finish(JSON.stringify(header))
+  const file = await writer.finish(JSON.stringify(header), sameStart?.frames)
   return { header, path: pathOf(header), file, findings: read.report.findings, findingCounts: read.report.counts }
 }
 
