@@ -2,6 +2,7 @@
 import type { Header, Hints } from './api/types.ts'
 import { PieceReader } from './container/piece-reader.ts'
 import type { Piece } from './container/scan.ts'
+import { storeCaughtUp } from './container/store.ts'
 import { unwrap } from './container/unwrap.ts'
 import { checkPlace } from './format/header.ts'
 import { Refused } from './limits.ts'
@@ -58,6 +59,7 @@ export async function readLog<S extends Sink>(
         for (const row of rows) pass.push(row)
         const junkLines = report.counts['row-broken'] ?? 0
         if (!pass.hasStarted && junkLines > MAX_LEADING_JUNK_LINES) throw new Refused('not-a-log')
+        await storeCaughtUp()
       }
       if (pieces.every(({ damage }) => damage === 'zero-fill')) throw new Refused('all-zeros')
       const mended = pass.finish()

@@ -3,6 +3,7 @@ import { MIB } from '../limits.ts'
 import type { Bytes } from './bytes.ts'
 
 const SPOOL_BYTES = 2 * MIB
+const MAX_UNKEPT_PARTS = 6
 
 export interface Store {
   /** Copies bytes before it returns, so that the caller can use their buffer again. */
@@ -17,6 +18,7 @@ export const IN_MEMORY = {
 } satisfies Store
 
 let store: Store = IN_MEMORY
+const unkept = new Set<Promise<unknown>>()
 
 export const useStore = (other: Store) => void (store = other)
 export const join = (parts: (Blob | string)[]) => store.join(parts)
@@ -24,8 +26,14 @@ export const join = (parts: (Blob | string)[]) => store.join(parts)
 /** A failure comes out when the result is awaited, however much later that is. */
 export function keep(part: Bytes | Blob | Promise<Blob>) {
   const kept = part instanceof Promise ? part.then((file) => store.keep(file)) : Promise.resolve(store.keep(part))
-  kept.catch(() => undefined)
+  const over: Promise<unknown> = kept.catch(() => undefined).finally(() => unkept.delete(over))
+  unkept.add(over)
   return kept
+}
+
+/** A sink cannot wait for the store, so whoever feeds it does. Otherwise a slow disk lets the parts pile up. */
+export async function storeCaughtUp() {
+  while (unkept.size > MAX_UNKEPT_PARTS) await Promise.race(unkept)
 }
 
 /** Makes a file from start to end, with only its last stretch in memory. */
