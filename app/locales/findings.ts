@@ -72,6 +72,7 @@ export const FINDING_TEXTS_ZH: Record<FindingCode, FindingText> = {
   command: text('命令 {id} 的记录无法配对', LOST_ROWS, '给重复的改名，或丢弃没有开始的结束记录。'),
   replacement: text('替换记录与它隐藏的内容不符', LOST_ROWS, '按留存的消息加以调整。被它隐藏的内容仍然隐藏。'),
   compaction: text('有一次压缩不完整', 'DSH 在压缩途中停止，或部分行已丢失。', '根据留存的内容补全，或记为失败。'),
+  'token-claim': text('压缩声称隐藏了 {got} 个 token，而 DSH 只统计到 {expected} 个', '消息被手动删除或缩短，或插件替换消息时没有记录其用量。', '调低这个数字。消息本身不变。'),
   queue: text('提示词队列对不上', '某次入队或出队记录丢失，常由其他修复工具造成。', '重新对齐，确保已回答的提示词不会再次运行。'),
 
   'unknown-event': text('无法识别事件类型 {type}', '插件写入了自己的事件。在 v4 日志中，也可能来自更新的 DSH。', '标为可忽略，任何 DSH 都能接受。v3 之前的格式无法保留它，会移入本报告。'),

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib'
 import { beforeAll, expect, test } from 'vitest'
 import { diagnoseLog, repairLog, startEngine } from '../../workers/engine/index.ts'
 import { readEvents } from '../judge/judge.ts'
+import { surfaceOf } from '../judge/messages.ts'
 import { atVersion } from './log.ts'
 import { makeRng } from './random.ts'
 import { bytesOf, jsonl, rowsOf, zframe, zip } from './storage.ts'
@@ -76,4 +77,37 @@ test('3,000 rows that all claim one seq are all kept', async () => {
   const { value } = await repairLog(new Blob([jsonl([...rowsOf(log), ...rivals])]))
   const { events } = readEvents(Buffer.from(await value.file.arrayBuffer()))
   expect(events.filter(({ data }) => data.id?.startsWith('rival-'))).toHaveLength(3000)
+})
+
+// Following each through all the others would take minutes here.
+test.for([
+  ['that lead into one another', '28b52ffd0458300000', 50_000],
+  ['that decode to nothing but brackets', '28b52ffd04580300107b00000000', 3],
+])('false frame starts %s cost no event', async ([, hex, count]) => {
+  const starts = Buffer.from(hex.repeat(count), 'hex')
+  const file = new Blob([header, zframe(log.events.slice(0, 20)), starts, zframe(log.events.slice(20))])
+  const { value } = await repairLog(file)
+  expect(value.findingCounts).toEqual({ 'frame-lost': 1 })
+  expect(readEvents(Buffer.from(await value.file.arrayBuffer())).events).toEqual(log.events)
+})
+
+test('each of 5,000 prunes finds its result, also where its reference is wrong', async () => {
+  const writer = newSession(makeRng('prunes'), { reasoningWords: 5, replyWords: 8, resultLines: 1 }).turn({
+    calls: [2],
+  })
+  const results = writer.events.filter(({ type }) => type === 'tool/result')
+  const latest = results.map(({ seq }) => seq)
+  function prune() {
+    for (let at = 0; at < 5000; at++) {
+      const seq = at % 3 ? latest[at % 2] : 0
+      const range = { start: seq, end: seq }
+      writer.add('compaction/prune', { shadowedRange: range, shadowedSeqs: [seq], shadowedTokenCount: 9 })
+      const envelope = { sourceEventSeqs: [seq], surfaceOp: { op: 'replace', ...range } }
+      latest[at % 2] = writer.add('tool/result', results[at % 2].data, envelope).seq
+    }
+  }
+  writer.turn({ during: prune })
+  const { value } = await repairLog(new Blob([jsonl([writer.header, ...writer.events])]))
+  const shown = surfaceOf(readEvents(Buffer.from(await value.file.arrayBuffer())).events)
+  expect(shown.filter(({ type }) => type === 'tool/result').map(({ seq }) => seq)).toEqual(latest)
 })

@@ -2,17 +2,21 @@
 import * as fc from 'fast-check'
 import { beforeAll, expect, test } from 'vitest'
 import { CardBuilder } from '../../workers/engine/cards/card-builder.ts'
+import { withoutStaleUsage } from '../../workers/engine/edits/replies.ts'
+import { rewriteStream } from '../../workers/engine/format/stream.ts'
 import { startEngine } from '../../workers/engine/index.ts'
 import { outcomeOf } from '../../workers/engine/limits.ts'
 import { readLog } from '../../workers/engine/read-log.ts'
 import { rewriteLog } from '../../workers/engine/rewrite/rewrite-log.ts'
+import { safeToImport } from '../../workers/engine/share/import.ts'
 import { findRuns } from '../../workers/engine/rows/find-runs.ts'
 import { parseLongResult, unreadTextOf } from '../../workers/engine/rows/unread-text.ts'
 import { readEvents } from '../judge/judge.ts'
 import { makeCases } from './cases.ts'
+import { makeLargeLog } from './large-log.ts'
 import { atVersion } from './log.ts'
 import { makeRng } from './random.ts'
-import { jsonl, rowsOf } from './storage.ts'
+import { jsonl, rowsOf, zframe } from './storage.ts'
 import { newSession, SMALL } from './writer.ts'
 
 const settings = { seed: Number(process.env.FORGE_SEED ?? 7), numRuns: Number(process.env.FORGE_RUNS ?? 150) }
@@ -23,17 +27,19 @@ const [v0, v4] = [0, 4].map((version) => rowsOf(atVersion(writer, version)))
 
 beforeAll(() => startEngine())
 
-const resultOf = (bytes, skims) =>
+const resultOf = (bytes, skims, rewrite) =>
   outcomeOf(async () => {
     const file = new Blob([bytes])
     const { sink, report } = await readLog(file, (header) => new CardBuilder(header), { skims })
-    const written = await rewriteLog(file, {}, { skims })
+    const written = await rewriteLog(file, rewrite, { skims })
     const { events } = readEvents(Buffer.from(await written.file.arrayBuffer()))
     return { cards: [sink.cards, sink.details.finish()], counts: report.counts, events }
   })
 
-async function expectAlike(bytes) {
-  expect(await resultOf(bytes, true)).toEqual(await resultOf(bytes, false))
+async function expectAlike(bytes, rewrite = {}, check?) {
+  const skimmed = await resultOf(bytes, true, rewrite)
+  expect(skimmed).toEqual(await resultOf(bytes, false, rewrite))
+  check?.(skimmed.value)
 }
 
 test('most of a log is skimmed', () => {
@@ -86,4 +92,35 @@ test('a changed byte', { timeout }, async () => {
     return expectAlike(Buffer.concat([healthy.subarray(0, at), Buffer.from(text), healthy.subarray(at + removed)]))
   })
   await fc.assert(property, settings)
+})
+
+/** Holds every entry to the end, when all lent text is gone, and only then changes some replies and results. */
+function lateEditor() {
+  const held = []
+  function edit(entry) {
+    if (entry.seq % 3 || !entry.op || entry.kind === 'user/message') return entry
+    const [block] = entry.data.message.content
+    ;(block.content?.[0] ?? block).text += ' (edited)'
+    if (entry.kind === 'assistant/message') rewriteStream(entry)
+    return Object.assign(entry, { state: 'changed' })
+  }
+  return { segment: (entries) => (held.push(...entries), []), finish: () => held.map(edit) }
+}
+
+const inFramesOf = (size: number) => (text: Buffer) =>
+  Buffer.concat(
+    Array.from({ length: Math.ceil(text.length / size) }, (_, at) => zframe(text.subarray(at * size, (at + 1) * size))),
+  )
+
+test.for<[string, (text: Buffer) => Buffer]>([
+  ['plain text', (text) => text],
+  ['frames that end inside rows', inFramesOf(9001)],
+  ['one frame', zframe],
+])('a log of many pieces, as %s, repaired and edited', { timeout }, async ([, store]) => {
+  const { header, events } = readEvents(makeLargeLog({ mb: 1.3 }).bytes)
+  const rows = rowsOf({ header, events, version: 0 }).filter((_, at) => at % 97 !== 96)
+  const bytes = store(Buffer.from(jsonl(rows)))
+  await expectAlike(bytes, {}, ({ counts }) => expect(counts['seq-gap']).toBeGreaterThan(10))
+  const makeTransforms = () => [safeToImport(), lateEditor(), withoutStaleUsage(() => true)]
+  await expectAlike(bytes, { makeTransforms }, (result) => expect(JSON.stringify(result)).toContain(' (edited)'))
 })

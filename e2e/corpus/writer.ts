@@ -1,4 +1,5 @@
-import { surfaceOf } from '../judge/messages.ts'
+import { priceOf } from '../../workers/engine/format/tokens.ts'
+import { messageOf, surfaceOf } from '../judge/messages.ts'
 import { listing, marked, prose, text } from './content.ts'
 import type { Rng } from './random.ts'
 
@@ -94,7 +95,8 @@ export class Writer {
     const summary = [text(`Summary: ${prose(this.rng, 12)}`)]
     this.add('command/run', { commandId, name: 'compact', args: '', source: { kind: 'user' } })
     const opened = this.add('compaction/start', { ...owner, turn: null })
-    const shadowed = { shadowedRange, shadowedSeqs, shadowedTokenCount: 900 }
+    const prices = surfaceOf(this.events).slice(0, keptFrom).map(messageOf).map(priceOf)
+    const shadowed = { shadowedRange, shadowedSeqs, shadowedTokenCount: prices.reduce((sum, price) => sum + price, 0) }
     const made = this.add('compaction/summary', { ...owner, summary, ...shadowed, ...ROUTE })
     this.add('user/message', this.message(summary, { kind: 'plugin', plugin: 'compact', ...owner }), {
       sourceEventSeqs: [opened.seq, made.seq, ...shadowedSeqs],

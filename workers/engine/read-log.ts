@@ -23,6 +23,8 @@ export interface ReadOptions {
   hints?: Hints
   /** The sink reads few texts, and chunks only through `format/stream.ts`, so both may wait to be parsed. */
   skims?: boolean
+  /** The wrappers that the caller has taken off the input. They are findings all the same. */
+  wrappers?: string[]
 }
 
 export interface Source {
@@ -41,7 +43,7 @@ export interface ReadLog<S> extends Mended, Source {
 export async function readLog<S extends Sink>(
   input: Blob,
   makeSink: (header: Header, source: Source) => S,
-  { hints = {}, skims: maySkim = false }: ReadOptions,
+  { hints = {}, skims: maySkim = false, wrappers: takenOff = [] }: ReadOptions,
   onProgress?: (fraction: number) => void,
 ): Promise<ReadLog<S>> {
   const { file, wrappers } = await unwrap(input)
@@ -64,7 +66,7 @@ export async function readLog<S extends Sink>(
       if (pieces.every(({ damage }) => damage === 'zero-fill')) throw new Refused('all-zeros')
       const mended = pass.finish()
 
-      for (const wrapper of wrappers) report.add('wrapped', TOP, { wrapper })
+      for (const wrapper of [...takenOff, ...wrappers]) report.add('wrapped', TOP, { wrapper })
       checkPlace(
         mended.header,
         pieces.some(({ kind }) => kind === 'frames'),

@@ -84,6 +84,7 @@ export const FINDINGS = {
   command: kind('upgrade', 'command/done {id} has no prior command/run'),
   replacement: kind('load', 'surface replace: sourceEventSeqs must include every shadowed surface node'),
   compaction: kind('upgrade', 'turn/start crosses an open compaction; has no matching compaction/start'),
+  'token-claim': kind('load', 'messageTokens: Too small: expected number to be >=0'),
   queue: kind('continue', 'invalid persisted inbox splice at session seq {seq}'),
 
   'unknown-event': kind('load', 'contains event type "{type}" (seq {seq}) unknown to this harness'),

@@ -124,6 +124,7 @@ export const FINDING_TEXTS: Record<FindingCode, FindingText> = {
   command: text('The records of command {id} do not pair up', LOST_ROWS, 'Renames a repeat, or drops an end that has no start.'),
   replacement: text('A replacement does not match what it hides', LOST_ROWS, 'Fits it to the messages that survive. What it hid stays hidden.'),
   compaction: text('A compaction is incomplete', 'DSH stopped during it, or rows were lost.', 'Completes it from what is left, or ends it as failed.'),
+  'token-claim': text('A compaction claims {got} tokens where DSH counted {expected}', 'Messages were removed or shortened by hand, or a plugin replaced them without saying what they cost.', 'Lowers the claim. No message changes.'),
   queue: text('The prompt queue does not add up', 'An insert or a removal was lost, often through another repair.', 'Rebalances it, so that no answered prompt runs again.'),
 
   'unknown-event': text('The event type {type} is unknown', "A plugin wrote its own event. In a v4 log it may be a newer DSH's own.", 'Marks it as ignorable, which any DSH accepts. Formats before v3 cannot keep it, so it moves to this report.'),

@@ -1,24 +1,34 @@
-// DSH adds up the tokens of every message, and takes off what each compaction claims to have hidden. If the sum falls
-// below zero, it refuses to show the session.
-import { priceOf } from '../format/tokens.ts'
+// Keeps DSH's running count of tokens sound in the events that the Host writes.
+import { priceOf, TokenCount } from '../format/tokens.ts'
 import { messageIn } from '../api/edit-mark.ts'
 import type { Dialect } from '../format/dialect.ts'
 import type { LoggedEvent } from './turns.ts'
 
 type Planned = Omit<LoggedEvent, 'seq' | 'time'>
 
-function worthOf(events: readonly LoggedEvent[], seqs: readonly number[]) {
-  const contents = seqs.flatMap((seq) => events[seq] ?? []).map((event) => messageIn(event)?.content ?? [])
-  return contents.reduce((sum, content) => sum + priceOf(content), 0)
+function priceIn(event?: LoggedEvent) {
+  const message = event && messageIn(event)
+  return message ? priceOf(message) : 0
 }
 
-/** Lowers each claim to what its messages are worth, since a rewrite may have dropped or shortened them. */
+const worthOf = (events: readonly LoggedEvent[], seqs: readonly number[]) =>
+  seqs.reduce((sum, seq) => sum + priceIn(events[seq]), 0)
+
+const isClaim = ({ type }: LoggedEvent) => type === 'compaction/summary' || type === 'compaction/prune'
+
+/** Lowers each claim to its limit. A seed may end anywhere, so the count must never fall below zero. */
 export function withSoundPrices(events: readonly LoggedEvent[]): LoggedEvent[] {
+  if (!events.some(isClaim)) return [...events]
+  const count = new TokenCount()
+  let claimed: number | undefined
   return events.map((event) => {
-    if (event.type !== 'compaction/summary' && event.type !== 'compaction/prune') return event
+    if (event.surfaceOp === 'append') count.append(priceIn(event))
+    else if (event.surfaceOp) count.replace(priceIn(event), claimed)
+    claimed = undefined
+    if (!isClaim(event)) return event
     const claim = event.data as { shadowedSeqs: number[]; shadowedTokenCount: number }
-    const worth = worthOf(events, claim.shadowedSeqs)
-    return claim.shadowedTokenCount > worth ? { ...event, data: { ...claim, shadowedTokenCount: worth } } : event
+    claimed = Math.min(claim.shadowedTokenCount, count.limitFor(worthOf(events, claim.shadowedSeqs)))
+    return claimed < claim.shadowedTokenCount ? { ...event, data: { ...claim, shadowedTokenCount: claimed } } : event
   })
 }
 

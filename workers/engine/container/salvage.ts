@@ -1,5 +1,5 @@
 // Gets what it can out of one stretch of bytes that should have been a frame.
-import { type Bytes, concat, hasAt } from './bytes.ts'
+import { type Bytes, concat, encodeText, find, hasAt } from './bytes.ts'
 import { type Block, CHECKSUM_BYTES, CHECKSUM_FLAG, frameAt, headerLength, MAGIC } from './frames.ts'
 import { checksumOf, decodeFrames } from './zstd.ts'
 
@@ -11,6 +11,7 @@ const BARE_FRAME_HEADER = [...MAGIC, 0, 0x88]
 const LAYOUT_BYTES = 21
 /** Bytes that one read may decode while trying flipped bits: about two seconds. */
 const TRIAL_BUDGET = 200_000_000
+const KEY_END = encodeText('":')
 
 export interface Salvaged {
   text: Bytes
@@ -62,9 +63,10 @@ export class Salvager {
 
     const unflipped = this.#unflipOneBit(attempt.frame)
     if (unflipped) return { text: unflipped, trust: 'verified' }
-    if (attempt.text) return { text: attempt.text, trust: attempt.state === 'whole' ? 'unverified' : 'partial' }
-    const start = longestStart(attempt.frame, attempt.blocks)
-    return start && { text: start, trust: 'partial' }
+    const text = attempt.text ?? longestStart(attempt.frame, attempt.blocks)
+    // Noise decodes too: four bytes of it can spell 128 KiB of brackets.
+    if (!text || find(text, KEY_END) === text.length) return undefined
+    return { text, trust: attempt.text && attempt.state === 'whole' ? 'unverified' : 'partial' }
   }
 
   #unflipOneBit(frame: Bytes) {

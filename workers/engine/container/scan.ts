@@ -2,7 +2,7 @@
 import type { FindingCode } from '../api/codes.ts'
 import { KIB, MAX_DECODED_BYTES, MAX_FRAME_BYTES, MIB, Refused } from '../limits.ts'
 import { type Bytes, encodeText, find, hasAt, readRange, sendAway } from './bytes.ts'
-import { frameAt, isOrdinaryFrame, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
+import { frameAt, type FrameLayout, isOrdinaryFrame, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
 import { Salvager } from './salvage.ts'
 import { decodeFrames } from './zstd.ts'
 
@@ -11,6 +11,8 @@ const READ_BYTES = 2 * MIB
 const TEXT_BYTES = 256 * KIB
 /** Real logs shrink 3 to 30 times. */
 const BOMB_RATIO = 1000
+/** Real damage never leads this many blocks astray. */
+const MAX_STRAY_BLOCKS = 100_000
 const ROW_SIGN = encodeText('"type"')
 
 /** A stretch of the file, and where its text lies in the text of the whole log. */
@@ -45,6 +47,8 @@ class Scanner {
   /** Up to here, frames are decoded one by one: first the header's, later those of a batch that failed. */
   #singlyUntil = 1
   #inText = false
+  /** The blocks of broken frames that were followed past the next frame's start. */
+  #strayBlocks = 0
 
   constructor(file: Blob) {
     this.#file = file
@@ -53,7 +57,7 @@ class Scanner {
   async next(): Promise<Scanned | undefined> {
     if (this.#at >= this.#file.size) return undefined
     await this.#readAhead(TEXT_BYTES + MAGIC.length)
-    while (frameAt(this.#ahead, 0).state === 'cut' && (await this.#readAhead(2 * this.#ahead.length)));
+    while (this.#frameAt(0).state === 'cut' && (await this.#readAhead(2 * this.#ahead.length)));
     const { size, text = new Uint8Array(), ...found } = this.#wholeFrames() ?? this.#anythingElse()
     const piece = { start: this.#at, end: this.#at + size, offset: this.#offset, length: text.length, ...found }
     this.#ahead = this.#ahead.subarray(size)
@@ -72,15 +76,27 @@ class Scanner {
     return true
   }
 
+  /** False starts can each lead through all that follow. Once they do, a frame ends where the next might start. */
+  #frameAt(start: number): FrameLayout {
+    if (this.#strayBlocks < MAX_STRAY_BLOCKS) return frameAt(this.#ahead, start)
+    const next = hasAt(this.#ahead, MAGIC, start) ? find(this.#ahead, MAGIC, start + 1) : start
+    const frame = frameAt(this.#ahead.subarray(0, next), start)
+    return frame.state === 'cut' && next < this.#ahead.length ? { ...frame, state: 'invalid' } : frame
+  }
+
   #wholeFrames(): Found | undefined {
     const limit = this.#at < this.#singlyUntil ? 1 : BATCH_BYTES
     let [size, blocks, frames, isOrdinary] = [0, 0, 0, true]
     // Frames of several blocks are large, so few of them fill a batch.
     while (size < limit && blocks - frames < 32) {
-      const frame = frameAt(this.#ahead, size)
+      const frame = this.#frameAt(size)
       if (frame.state !== 'whole') break
       const atMost = frame.blocks.length * MAX_BLOCK_BYTES
-      if (atMost > MAX_DECODED_BYTES && atMost > BOMB_RATIO * (frame.end - size)) throw new Refused('too-large')
+      if (atMost > MAX_DECODED_BYTES && atMost > BOMB_RATIO * (frame.end - size)) {
+        // Or it is a false start that leads through others.
+        if (find(this.#ahead, MAGIC, size + 1) < frame.end) break
+        throw new Refused('too-large')
+      }
       isOrdinary &&= isOrdinaryFrame(this.#ahead, size)
       size = frame.end
       blocks += frame.blocks.length
@@ -102,6 +118,7 @@ class Scanner {
     const window = isFrame ? this.#ahead : this.#ahead.subarray(0, TEXT_BYTES + MAGIC.length)
     const size = Math.min(find(window, MAGIC, 1), isFrame ? Infinity : TEXT_BYTES)
     const stretch = window.subarray(0, size)
+    this.#strayBlocks += this.#frameAt(0).blocks.filter(({ start }) => start >= size).length
     const isTorn = isFrame && this.#at + size === this.#file.size && frameAt(stretch, 0).state === 'cut'
 
     const salvaged = this.#inText && !isFrame ? undefined : this.#salvager.salvage(stretch)

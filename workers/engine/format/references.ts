@@ -2,17 +2,18 @@
 import { isCount, isList, isObject } from '../rows/json.ts'
 import { type Entry, isReplacement, markRenumbered, type Range } from './events.ts'
 
-export type SeqMapping = (seq: number) => number | undefined
+/** `isStart` marks the start of a range. */
+export type SeqMapping = (seq: number, isStart?: boolean) => number | undefined
 
 /** Maps every reference of `entry`. One that maps to nothing leaves its list; in any other place it becomes -1. */
 export function mapReferences(entry: Entry, map: SeqMapping, version: number) {
-  const one = (seq: number) => {
-    const mapped = map(seq) ?? -1
+  const one = (seq: number, isStart?: boolean) => {
+    const mapped = map(seq, isStart) ?? -1
     if (mapped !== seq) markRenumbered(entry)
     return mapped
   }
-  const many = (seqs: number[]) => seqs.map(one).filter((seq) => seq >= 0)
-  const range = ({ start, end }: Range) => ({ start: one(start), end: one(end) })
+  const many = (seqs: number[]) => seqs.map((seq) => one(seq)).filter((seq) => seq >= 0)
+  const range = ({ start, end }: Range) => ({ start: one(start, true), end: one(end) })
 
   if (entry.cites) entry.cites = many(entry.cites)
   if (isReplacement(entry)) entry.op = range(entry.op)

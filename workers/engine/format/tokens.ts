@@ -1,6 +1,6 @@
 // DSH's own estimate of a message's size.
 import { unreadTextOf } from '../rows/unread-text.ts'
-import type { Block } from './events.ts'
+import type { Block, Message } from './events.ts'
 
 const CHARS_PER_TOKEN = 4
 /** DSH adds this many tokens for each block and each message. */
@@ -10,12 +10,35 @@ export const tokensOfText = (text: { length: number }) => Math.ceil(text.length 
 
 export function tokensOfBlock(block: Block): number {
   if (block.type === 'text' || block.type === 'reasoning') return tokensOfText(unreadTextOf(block) ?? block.text)
-  if (block.type === 'tool-call') return tokensOfText(block.name + block.arguments)
+  if (block.type === 'tool-call') return tokensOfText(block.name) + tokensOfText(block.arguments) - OVERHEAD_TOKENS
   if (block.type === 'tool-result') return tokensOf(block.content) + OVERHEAD_TOKENS
   return tokensOfText(JSON.stringify(block))
 }
 
 export const tokensOf = (blocks: Block[]) => blocks.reduce((sum, block) => sum + tokensOfBlock(block), 0)
 
-/** What DSH's running count holds for a message, or a little less. */
-export const priceOf = (content: Block[]) => content.length && tokensOf(content) + OVERHEAD_TOKENS
+/** An empty reply is not sent, and so costs nothing. */
+export const priceOf = ({ role, content }: Pick<Message, 'role' | 'content'>) =>
+  content.length || role === 'user' ? tokensOf(content) + OVERHEAD_TOKENS : 0
+
+/**
+ * DSH adds up the price of every message, and takes off what each compaction or prune claims to have hidden. If the
+ * sum ends below zero, it refuses to show the session.
+ */
+export class TokenCount {
+  total = 0
+
+  append(price: number) {
+    this.total += price
+  }
+
+  /** DSH passes over a replacement that has no claim right before it. */
+  replace(price: number, claimed: number | undefined) {
+    if (claimed !== undefined) this.total += price - claimed
+  }
+
+  /** The most that may be claimed for messages of this worth. Not all of it may have been counted. */
+  limitFor(worth: number) {
+    return Math.max(0, Math.min(worth, this.total))
+  }
+}

@@ -17,6 +17,8 @@ export interface Lessons {
   strayChunks?: true
   /** The first step needs a system message ahead of all others. */
   systemHead?: true
+  /** Compactions claim more tokens than DSH has counted. */
+  overclaimed?: true
   /** The real fork boundary: the origin of its marker, or null for none. */
   forkAt?: number | null
 }

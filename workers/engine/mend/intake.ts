@@ -67,8 +67,7 @@ export class Intake {
     const entry = this.#number(row)
     const isKept = PACKED_TYPES.has(entry.type) ? this.#readPacked(entry) : this.#readEvent(entry)
     if (!isKept) return undefined
-    const { unseen, shiftBy = 0 } = row.sorted ?? {}
-    if (unseen) mapReferences(entry, (seq) => (seq < unseen.start ? seq : seq + shiftBy), this.#context.dialect.version)
+    if (row.sorted?.follow) mapReferences(entry, row.sorted.follow, this.#context.dialect.version)
     entry.gap = this.#gap
     this.#gap = undefined
     this.#fork.place(entry)

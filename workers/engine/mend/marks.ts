@@ -25,6 +25,7 @@ export interface Mark extends Span {
   sort: string
   /** The next row in the file with the same seq. */
   rival?: Mark
+  turn?: number
   /** Where the writer stood, as `turn/step`. */
   place?: string
   /** Ids that tie it to nearby rows of the same writer. */
@@ -33,6 +34,10 @@ export interface Mark extends Span {
   isCloser: boolean
   /** It hides earlier messages, as a compaction or an undo does. */
   hides: boolean
+  /** For a reply, how many tokens its request had. */
+  askedTokens?: number
+  /** It goes on from the row before it, although its seq is lower. */
+  stepsBack?: true
 }
 
 const member = (value: unknown, key: string) => (isObject(value) ? value[key] : undefined)
@@ -42,12 +47,19 @@ function idsOf(data: JsonObject) {
   const ids = [
     data.id,
     data.callId,
+    data.compactionId,
+    data.commandId,
     member(data.chunk, 'id'),
     member(member(data.chunk, 'block'), 'id'),
     member(member(data.message, 'source'), 'callId'),
     ...listed.map((item) => member(item, 'id')),
   ]
   return ids.some(Boolean) ? ids.filter(Boolean) : undefined
+}
+
+function askedTokensOf(usage: unknown) {
+  const counts = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens'].map((key) => member(usage, key))
+  return counts.filter(isCount).reduce((sum, count) => sum + count, 0) || undefined
 }
 
 function sortOf(type: unknown, { type: chunkType = type, index, target, removedCount }: JsonObject) {
@@ -73,8 +85,10 @@ export function markOf({ value, offset, length, line, byte, unverified, stored }
     since: (isObject(firstChunk) ? timeOf(firstChunk) : undefined) ?? time,
     sort: sortOf(type, isObject(data.chunk) ? data.chunk : data),
     isVerbatim: stored !== undefined,
+    turn: isCount(data.turn) ? data.turn : undefined,
     place: isCount(data.turn) && isCount(data.step) ? `${data.turn}/${data.step}` : undefined,
     ids: idsOf(data),
+    askedTokens: type === 'assistant/message' ? askedTokensOf(data.usage) : undefined,
     hides: isObject(value.surfaceOp) && type !== 'tool/result' && type !== 'system/message',
   }
 }
@@ -89,3 +103,10 @@ export function linkRivals(marks: Mark[]) {
 
 export const onlyCloses = (marks: Mark[]) =>
   marks.every(({ isCloser }) => isCloser) && marks.some(({ type }) => type !== 'step/end')
+
+/** The closers with which a second process took up a turn that the first was still working on. */
+export function leadingClosers(branch: Mark[]) {
+  const end = branch.findIndex(({ isCloser, type }) => !isCloser || type === 'session/end-seed')
+  const closers = branch.slice(0, Math.max(end, 0))
+  return onlyCloses(closers) ? closers : []
+}

@@ -51,6 +51,11 @@ export class Mender {
     )
   }
 
+  /** DSH's running count so far. */
+  get tokens() {
+    return this.#numbering.tokens
+  }
+
   push(entry: Entry) {
     this.#nesting.push(asInjectedReplacement(entry, this.#context))
   }

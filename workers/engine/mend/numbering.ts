@@ -35,6 +35,10 @@ export class Numbering {
     return this.#replacements.surface.nodes.map(({ seq }) => seq)
   }
 
+  get tokens() {
+    return this.#replacements.tokens.total
+  }
+
   number(segment: Entry[]): Entry[] {
     return segment.filter((entry, at) => {
       entry.seq = this.events

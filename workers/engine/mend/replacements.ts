@@ -8,6 +8,7 @@ import {
   messageOf,
   textBlock,
 } from '../format/events.ts'
+import { TokenCount } from '../format/tokens.ts'
 import { sameJson } from '../rows/json.ts'
 import { LOST_SUMMARY } from './compactions.ts'
 import { type Context, Relearn } from './context.ts'
@@ -17,19 +18,12 @@ type Claim = EntryOf<'compaction/summary'> | EntryOf<'compaction/prune'>
 
 const CLOSER_ID = /^(interrupted|forked)-tool-result-(.*)-(0|[1-9]\d*)$/s
 
-/** DSH takes a claim off its running token count, and cannot show a session whose count falls below zero. */
-function lowerPrice(claim: Claim, hidden: Node[]) {
-  const worth = hidden.reduce((sum, { price }) => sum + price, 0)
-  if (claim.data.shadowedTokenCount <= worth) return
-  claim.data.shadowedTokenCount = worth
-  markChanged(claim)
-}
-
 export class Replacements {
   readonly surface: Surface
+  readonly tokens = new TokenCount()
   readonly #context: Context
   /** What a summary or a prune announced, for the replacement right after it. */
-  #announced?: { replacement: Entry; stretch: Stretch | undefined }
+  #announced?: { claim: Claim; replacement: Entry; stretch: Stretch | undefined }
   #isSummaryDropped = false
   #hasSeenGap = false
 
@@ -67,7 +61,7 @@ export class Replacements {
     const message = messageOf(entry)
     if (!message) return
     this.#checkHead(entry)
-    const at = this.surface.vacate(stretch)
+    if (hidden) this.surface.vacate(hidden)
     if (entry.kind === 'tool/result') {
       if (hidden?.[0]) this.#repeatResult(entry, hidden[0])
       else this.#nameCloser(entry)
@@ -75,7 +69,10 @@ export class Replacements {
     const { id } = messageOf(entry) ?? message
     if (this.surface.hasId(id)) this.#context.fixed('message-id', entry, {}, id)
     if (!id || this.surface.hasId(id)) message.id = this.#context.makeId('message', entry)
-    this.surface.put(at, entry)
+    const { price } = this.surface.put(entry, message, stretch)
+    const claim = this.#announced?.replacement === entry ? this.#announced.claim : undefined
+    if (hidden) this.tokens.replace(price, claim?.data.shadowedTokenCount)
+    else this.tokens.append(price)
   }
 
   #resolveClaim(claim: Claim, next: Entry | undefined) {
@@ -84,14 +81,26 @@ export class Replacements {
     const own = this.surface.find(shadowedRange, shadowedSeqs, replacement ?? claim)
     const replaced = replacement && this.surface.find(replacement.op, replacement.cites ?? [], replacement)
     const stretch = replaced?.isExact ? replaced : own?.isExact ? { ...own, isExact: false } : (replaced ?? own)
-    if (replacement) this.#announced = { replacement, stretch }
+    if (replacement) this.#announced = { claim, replacement, stretch }
     const hidden = stretch && this.surface.nodesOf(stretch)
     const origins = hidden?.flatMap(({ origin }) => (origin < 0 ? [] : [origin]))
     const isExact = own?.isExact === true && sameJson(origins, shadowedSeqs)
     if (!isExact) this.#context.fixed('replacement', claim)
-    if (!isExact || hidden?.some(({ isAltered }) => isAltered)) lowerPrice(claim, hidden ?? [])
+    this.#lowerClaim(claim, hidden ?? [], isExact)
     this.#isSummaryDropped ||= !stretch && claim.kind === 'compaction/summary'
     return stretch ?? 'dropped'
+  }
+
+  /** A claim stands as stored, unless its messages have changed or the claims of this log are too much for DSH. */
+  #lowerClaim(claim: Claim, hidden: Node[], isExact: boolean) {
+    const isUntouched = isExact && !hidden.some(({ isAltered }) => isAltered)
+    if (isUntouched && !this.#context.lessons.overclaimed) return
+    const limit = this.tokens.limitFor(hidden.reduce((sum, { price }) => sum + price, 0))
+    const { shadowedTokenCount: claimed } = claim.data
+    if (claimed <= limit) return
+    if (this.#context.lessons.overclaimed) this.#context.report('token-claim', claim, { expected: limit, got: claimed })
+    claim.data.shadowedTokenCount = limit
+    markChanged(claim)
   }
 
   #name(entry: Entry, hidden: Node[]) {

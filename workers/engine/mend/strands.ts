@@ -10,6 +10,8 @@ const WRITE_WINDOW_MS = 200
 /** Events that DSH logs in one go are at most this far apart. */
 const SAME_TICK_MS = 5
 const LONG_WAIT_MS = 3_600_000
+/** What DSH writes between queueing a prompt and sending it. */
+const OPENING_TYPES = new Set<unknown>(['turn/start', 'agent/inbox/spliced', 'step/start'])
 
 interface Strand {
   marks: Mark[]
@@ -64,8 +66,23 @@ export class Strands {
     return this.#byEnd.has(seq)
   }
 
+  /** Whether `mark` leads on from a prompt just queued. Writers prompted at once write such rows exactly alike. */
+  opensTurn(before: Mark | undefined, mark: Mark) {
+    const recent = this.#latest?.end === mark.seq ? this.#latest.marks.slice(-OPENING_TYPES.size) : []
+    if (mark.ids || recent.at(-1) !== before || !OPENING_TYPES.has(mark.type)) return false
+    return recent.findLast(({ ids }) => ids)?.type === 'agent/inbox/spliced'
+  }
+
+  /** Whether `mark` takes a seq that the writer of the row before it has used, and suits no other writer. */
+  mayStepBack(before: Mark | undefined, mark: Mark) {
+    const latest = this.#latest
+    if (!latest || !mark.count || latest.marks.at(-1) !== before || this.isAwaited(mark)) return false
+    return this.#holders(mark.seq).some(([held, strand]) => strand === latest && !onlyCloses([held]))
+  }
+
   add(mark: Mark) {
-    const strand = (mark.count ? this.#strandFor(mark) : this.#latest) ?? this.#begin(mark)
+    if (mark.stepsBack) this.#report.add('out-of-order', mark, { expected: this.#latest?.end ?? 0, got: mark.seq })
+    const strand = (mark.count && !mark.stepsBack ? this.#strandFor(mark) : this.#latest) ?? this.#begin(mark)
     strand.marks.push(mark)
     this.#latest = strand
     if (mark.count === 0) return
@@ -162,7 +179,10 @@ export class Strands {
     const recent = strand.marks.slice(-20)
     const wait = mark.since - (recent.at(-1)?.time ?? 0)
     const isStale = strand.isBranch && strand.marks.length === recent.length && onlyCloses(recent)
+    const pair = [...recent.slice(-1), mark]
     const signs = [
+      // A resume marker stands between turns, so never beside a row of a step.
+      !(pair.some(({ type }) => type === 'session/end-seed') && pair.some(({ place }) => place)),
       !isStale || mark.isCloser,
       recent.some(({ ids }) => ids?.some((id) => mark.ids?.includes(id))),
       wait >= 0,

@@ -1,11 +1,14 @@
 // The list of messages that the model sees, and where in it a replacement belongs.
-import { type Entry, type EntryOf, messageOf, type Range } from '../format/events.ts'
+import { type Entry, type EntryOf, type Message, type Range } from '../format/events.ts'
 import { priceOf } from '../format/tokens.ts'
+import { firstIndexWhere } from '../sorted.ts'
 import type { Context } from './context.ts'
 
 /** What is remembered of a message on the surface. */
 export interface Node {
   seq: number
+  /** Rises along the surface: a replacement takes over that of the first message it hides. */
+  rank: number
   origin: number
   /** For a restored message, the origins that it may have had. */
   gap: Range | undefined
@@ -36,8 +39,9 @@ export class Surface {
   /** The origins of replacements that found nothing left to hide, and so stand later than they did. */
   readonly displaced = new Set<number>()
   readonly #context: Context
-  readonly #origins: number[] = []
-  readonly #live = new Set<number>()
+  /** By origin. */
+  readonly #live = new Map<number, Node>()
+  readonly #results = new Map<string | undefined, Node>()
   readonly #ids = new Set<string>()
 
   constructor(context: Context) {
@@ -52,45 +56,46 @@ export class Surface {
     return this.nodes.slice(from, to + 1)
   }
 
-  /** Takes the stretch off the surface, or with none makes room at the end. Returns the place for `put`. */
-  vacate(stretch?: Stretch) {
-    if (!stretch) return this.nodes.length
-    const { from, to } = stretch
-    this.#origins.splice(from, to - from + 1)
-    for (const { id, origin } of this.nodes.splice(from, to - from + 1)) {
+  /** Frees the ids of the messages that the next `put` hides. */
+  vacate(hidden: Node[]) {
+    for (const { id, origin, result } of hidden) {
       this.#ids.delete(id)
       this.#live.delete(origin)
+      this.#results.delete(result?.callId)
     }
-    return from
   }
 
-  put(at: number, entry: Entry) {
-    const message = messageOf(entry)
-    if (!message) return
+  /** Puts the message in the place of the stretch, or with none at the end. */
+  put(entry: Entry, message: Message, stretch?: Stretch) {
+    const at = stretch?.from ?? this.nodes.length
     const node: Node = {
       seq: entry.seq,
+      rank: this.nodes[at]?.rank ?? entry.seq,
       origin: entry.origin,
       gap: entry.origin < 0 ? entry.gap : undefined,
       id: message.id,
-      price: priceOf(message.content),
+      price: priceOf(message),
       isAltered: entry.state === 'changed' || entry.state === 'made',
     }
     if (entry.kind === 'tool/result') {
       const { turn, step, error } = entry.data
       const { toolCallId: callId, isError } = this.#context.dialect.outputOf(message)
       node.result = { turn, step, error, callId, isError, hasMeta: entry.data.meta !== undefined }
+      this.#results.set(callId, node)
     }
     if (entry.kind === 'system/message' && at === 0) this.head = node
-    this.nodes.splice(at, 0, node)
-    this.#origins.splice(at, 0, entry.origin)
+    if (stretch) this.nodes.splice(at, stretch.to - at + 1, node)
+    else this.nodes.push(node)
     this.#ids.add(message.id)
-    if (entry.origin >= 0) this.#live.add(entry.origin)
+    if (entry.origin >= 0) this.#live.set(entry.origin, node)
+    return node
   }
 
   /** The stretch that `range` and `cited` were meant to name, as far as it survives and may be replaced by `entry`. */
   find(range: Range, cited: number[], entry: Entry): Stretch | undefined {
-    const stretch = this.#exactly(range, cited) ?? this.#seenBy(entry, this.#roughly(range, cited, entry))
-    if (entry.kind === 'tool/result') return this.#oneResult(stretch, entry.data.message.source.callId)
+    const exact = this.#exactly(range, cited)
+    if (entry.kind === 'tool/result') return this.#oneResult(exact, entry.data.message.source.callId)
+    const stretch = exact ?? this.#seenBy(entry, this.#roughly(range, cited, entry))
     if (entry.kind === 'system/message' && this.head && (!stretch || stretch.from === 0)) {
       return { from: 0, to: 0, isExact: stretch?.to === 0 && stretch.isExact }
     }
@@ -111,7 +116,11 @@ export class Surface {
   }
 
   #indexOf(origin: number) {
-    return this.#live.has(origin) ? this.#origins.lastIndexOf(origin) : -1
+    return this.#placeOf(this.#live.get(origin))
+  }
+
+  #placeOf(node?: Node) {
+    return node ? firstIndexWhere(this.nodes, ({ rank }) => rank >= node.rank) : -1
   }
 
   #exactly({ start, end }: Range, cited: number[]): Stretch | undefined {
@@ -161,7 +170,7 @@ export class Surface {
 
   #oneResult(stretch: Stretch | undefined, callId?: string): Stretch | undefined {
     if (stretch?.isExact && stretch.from === stretch.to && this.nodes[stretch.from]?.result) return stretch
-    const at = this.nodes.findLastIndex(({ result }) => result !== undefined && result.callId === callId)
+    const at = this.#placeOf(this.#results.get(callId))
     return at < 0 ? undefined : { from: at, to: at, isExact: false }
   }
 }

@@ -6,7 +6,10 @@ import { expandRow } from '../format/packed-rows.ts'
 import type { Report } from '../report.ts'
 import { type JsonObject, parseObject, sameJson } from '../rows/json.ts'
 import type { Row } from '../rows/row-splitter.ts'
-import { linkRivals, type Mark, markOf, onlyCloses } from './marks.ts'
+import { leadingClosers, linkRivals, type Mark, markOf } from './marks.ts'
+import { withOwnReplies } from './own-replies.ts'
+import { Shifts } from './shifts.ts'
+import { goesOn } from './steps-back.ts'
 import { Strands } from './strands.ts'
 
 const BATCH_ROWS = 500
@@ -51,7 +54,7 @@ async function separate(marks: Mark[], reader: PieceReader, report: Report) {
   async function repeatedEvents(mark: Mark) {
     if (strands.holding(mark.seq).length === 0) return 0
     const events = await eventsOf(mark)
-    // Two branches can have equal bookkeeping events, but not at the same instant.
+    // Two branches can have equal bookkeeping events, but hardly at the same instant.
     const timeMatters = strands.isAwaited(mark)
     let count = 0
     for (let matched = true; matched && count < events.length;) {
@@ -75,22 +78,17 @@ async function separate(marks: Mark[], reader: PieceReader, report: Report) {
     repeats = undefined
   }
 
-  for (const mark of marks) {
-    const repeated = mark.count && mark.seq < strands.end ? await repeatedEvents(mark) : 0
+  for (const [at, mark] of marks.entries()) {
+    const mayRepeat = mark.count && mark.seq < strands.end && !strands.opensTurn(marks[at - 1], mark)
+    const repeated = mayRepeat ? await repeatedEvents(mark) : 0
     if (repeated) (repeats ??= { first: mark, count: 0 }).count += repeated
     if (repeated && repeated === mark.count) continue
     reportRepeats()
+    if (!repeated && strands.mayStepBack(marks[at - 1], mark) && goesOn(marks, at)) mark.stepsBack = true
     for (const fresh of repeated ? membersOf(mark).slice(repeated) : [mark]) strands.add(fresh)
   }
   reportRepeats()
-  return strands.branches()
-}
-
-/** The closers with which a second process took up a turn that the first was still working on. */
-function leadingClosers(branch: Mark[]) {
-  const end = branch.findIndex(({ isCloser, type }) => !isCloser || type === 'session/end-seed')
-  const closers = branch.slice(0, Math.max(end, 0))
-  return onlyCloses(closers) ? closers : []
+  return withOwnReplies(strands.branches())
 }
 
 /**
@@ -125,21 +123,28 @@ export async function* untangle(
   linkRivals(marks)
 
   let end = 0
-  let batch: Row[] = []
+  const batch: Row[] = []
   for (const [index, branch] of inBestOrder(await separate(marks, reader, report)).entries()) {
     const shiftFrom = branch[0]?.seq ?? 0
     const closers = index ? branch.splice(0, leadingClosers(branch).length) : []
     if (closers[0]) report.add('stale-closers', closers[0], { count: closers.length, expected: end, got: shiftFrom })
-    const shiftBy = index ? end - (branch[0]?.seq ?? 0) : 0
+    const shifts = new Shifts()
+    if (index) shifts.add(shiftFrom, end - (branch[0]?.seq ?? 0))
     const unseen = index ? { start: shiftFrom, end: end - 1 } : undefined
     for (const mark of branch) {
       const row = await rowAt(mark, reader)
+      if (mark.stepsBack) shifts.add(mark.seq, end - mark.seq)
+      const shiftBy = shifts.latest
       const seq = mark.count ? mark.seq + shiftBy : undefined
-      row.sorted = { seq, unseen, shiftBy, startsBranch: index > 0 && mark === branch[0] }
+      row.sorted = {
+        seq,
+        unseen,
+        shiftBy,
+        follow: shifts.see(mark.seq, row.value),
+        startsBranch: index > 0 && mark === branch[0],
+      }
       end = mark.seq + shiftBy + mark.count
-      if (batch.push(row) < BATCH_ROWS) continue
-      yield batch
-      batch = []
+      if (batch.push(row) === BATCH_ROWS) yield batch.splice(0)
     }
   }
   yield batch

@@ -1,10 +1,12 @@
 // What the damage corpus does not cover: options, hints, and shapes that only early builds wrote.
-import { beforeAll, expect, test } from 'vitest'
+import { gzipSync } from 'node:zlib'
+import { beforeAll, expect, test, vi } from 'vitest'
 import { atVersion } from '../../../e2e/corpus/log.ts'
 import { makeRng } from '../../../e2e/corpus/random.ts'
 import { bytesOf, framesOf, jsonl, zframe } from '../../../e2e/corpus/storage.ts'
 import { newSession } from '../../../e2e/corpus/writer.ts'
 import { faultsOf, judgeBytes, readEvents } from '../../../e2e/judge/judge.ts'
+import { withSoundPrices } from '../branch/prices.ts'
 import { repairLog, startEngine } from '../index.ts'
 
 beforeAll(() => startEngine())
@@ -65,13 +67,13 @@ test('a compaction claims no more tokens than the messages that are left under i
       .compact(),
     0,
   )
-  first(log, 'compaction/summary').data.shadowedTokenCount = 5000
+  const worth = first(log, 'compaction/summary').data.shadowedTokenCount++
   const claimOf = ({ events }) => first({ events }, 'compaction/summary').data.shadowedTokenCount
-  expect(claimOf(await repair(bytesOf(log)))).toBe(5000)
+  expect(claimOf(await repair(bytesOf(log)))).toBe(worth + 1)
   const kept = log.events.filter(({ data }) => data.turn !== 1)
   const lowered = claimOf(await repair(jsonl([log.header, ...kept])))
   expect(lowered).toBeGreaterThan(100)
-  expect(lowered).toBeLessThan(900)
+  expect(lowered).toBeLessThan(worth)
 })
 
 test('a deleted attachment becomes a note in the prompt and in its queue entry', async () => {
@@ -125,4 +127,39 @@ test('a prompt and a reply whose rows are lost come back from their copies, word
   const repaired = await repair(jsonl([log.header, ...log.events.filter((event) => !lost.includes(event))]))
   expect(repaired.codes).toEqual(expect.arrayContaining(['prompt-restored', 'reply-rebuilt']))
   expect(repaired.context).toEqual(context)
+})
+
+test('a wrapper is taken off once, and is still a finding', async () => {
+  const log = atVersion(session(), 0)
+  const file = new Blob([gzipSync(jsonl([log.header, ...log.events]))])
+  const opened = vi.spyOn(file, 'stream')
+  expect((await repairLog(file)).value.findings).toMatchObject([{ code: 'wrapped', params: { wrapper: 'gzip' } }])
+  expect(opened).toHaveBeenCalledOnce()
+})
+
+test('claims that take the token count below zero are lowered', async () => {
+  const log = atVersion(
+    session()
+      .turn({ calls: [2] })
+      .turn()
+      .compact(),
+    0,
+  )
+  const healthy = structuredClone(log.events)
+  first(log, 'compaction/summary').data.shadowedTokenCount = 5000
+  const { codes, events } = await repair(bytesOf(log))
+  expect(codes).toEqual(['token-claim'])
+  expect(events).toEqual(healthy)
+})
+
+test('a claim for a replacement that DSH never counted is lowered to what it did count', async () => {
+  const writer = session()
+  const { seq, data } = first(writer, 'user/message')
+  const longer = writer.message([{ type: 'text', text: 'word '.repeat(4000) }], data.source)
+  writer.add('user/message', longer, { sourceEventSeqs: [seq], surfaceOp: { op: 'replace', start: seq, end: seq } })
+  writer.turn().compact()
+  const { codes, events } = await repair(bytesOf(atVersion(writer, 0)))
+  expect(codes).toEqual(['token-claim'])
+  expect(first({ events }, 'compaction/summary').data.shadowedTokenCount).toBeLessThan(1000)
+  expect(withSoundPrices(writer.events)).toEqual(events)
 })

@@ -45,12 +45,7 @@ export function repairLog(input: Blob, request: RepairRequest = {}) {
       ]
       return transforms.filter((transform) => typeof transform === 'object')
     }
-    // Wrappers are findings, so a file that has any is read from the outside.
-    const written = await rewriteLog(
-      wrappers.length ? input : file,
-      { header: fields, makeTransforms },
-      { ...request, skims: true },
-    )
+    const written = await rewriteLog(file, { header: fields, makeTransforms }, { ...request, wrappers, skims: true })
     return { ...written, imported }
   })
 }

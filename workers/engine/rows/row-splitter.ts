@@ -32,8 +32,10 @@ export interface Row extends Span, Place {
     seq: number | undefined
     /** The seqs of the branches that now stand between the shared rows and its own. */
     unseen?: { start: number; end: number }
-    /** How far its branch has moved, and with it each reference into that branch. */
+    /** How far it has moved. */
     shiftBy: number
+    /** Where the events that it refers to have moved, if any have. */
+    follow?: (seq: number, isStart?: boolean) => number | undefined
     startsBranch: boolean
   }
 }
