@@ -181,8 +181,7 @@ export class ContextView {
       const [oldCall, call] = [callOf(content), callOf(patched(content, edit.patch))]
       const tokens = card.tokens + tokensOf(after) - tokensOf(own) + call.tokens - oldCall.tokens
       const said = previewOfBlocks(after)
-      const preview =
-        card.kind === 'tool' ? previewOfTool(previewOfArguments(call.args), said) : said
+      const preview = card.kind === 'tool' ? previewOfTool(previewOfArguments(call.args), said) : said
       effect = { state: 'edited', tokens, preview, problem: editProblem(edit, content) }
     }
     this.#effects.set(edit, effect)
