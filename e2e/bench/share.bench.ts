@@ -31,12 +31,13 @@ const inBrowser = () =>
     return { review, file, steps: await progressSteps(), mib: await peakRssMiB(page) }
   })
 
+// Smallest first, because a command's peak memory starts from that of the process that spawns it.
 for (const [mb, profile] of [
+  [1, 'streaming'],
+  [25, 'tools'],
   [100, 'streaming'],
   [100, 'tools'],
-  [25, 'tools'],
   [400, 'tools'],
-  [1, 'streaming'],
 ] as const) {
   writeFileSync(path, makeLargeLog({ mb, profile, seed: SEED }).bytes)
   const { html, md, zip, browser } = await interleave(
