@@ -1,6 +1,6 @@
 // Small tools for damage generators.
 import { interruptedTurnClosers } from '../judge/dsh-packages.ts'
-import { isSurface } from '../judge/messages.ts'
+import { isSurface, messageOf, surfaceOf } from '../judge/messages.ts'
 import { text } from './content.ts'
 import { grow, liftToV4, type Log } from './log.ts'
 import type { Rng } from './random.ts'
@@ -64,6 +64,24 @@ export function walk(value, visit) {
   if (!value || typeof value !== 'object') return
   visit(value)
   for (const child of Object.values(value)) walk(child, visit)
+}
+
+/** Gives each reply the count that a provider would: of all the words, numbers and signs in its request. */
+export function countTokens(events) {
+  function tokensIn({ content }) {
+    let count = 3
+    walk(content, (block) => (count += (block.text ?? block.arguments)?.match(/[a-z]{1,7}|\d{1,3}|\S/gi)?.length ?? 0))
+    return count
+  }
+  for (const [at, { type, data }] of events.entries()) {
+    if (type !== 'assistant/message' || !data.usage) continue
+    const asked = surfaceOf(events.slice(0, at)).reduce((sum, event) => sum + tokensIn(messageOf(event)), 2000)
+    const step = events.filter((event) => event.data.turn === data.turn && event.data.step === data.step)
+    walk(
+      step,
+      ({ usage }) => usage && Object.assign(usage, { inputTokens: asked % 64, cacheReadTokens: asked - (asked % 64) }),
+    )
+  }
 }
 
 /** Replaces every string that equals `from`. */

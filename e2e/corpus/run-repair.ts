@@ -15,6 +15,7 @@ const REFUSED = 2
 export interface Scored {
   faults: string[]
   outputs: Output[]
+  isGuess?: boolean
 }
 
 export function saveFile(folder: string, { name, bytes }: Output) {
@@ -23,27 +24,32 @@ export function saveFile(folder: string, { name, bytes }: Output) {
   return join(folder, name)
 }
 
+/** Branches may be mixed only where the repair says that it had to guess. */
+const allowingGuess = (damaged: Case, isGuess: boolean) => (isGuess ? { ...damaged, branches: [] } : damaged)
+
 async function repairInProcess({ name, bytes }: Output) {
   await startEngine()
   const bundle = await unpack({ name, file: new Blob([bytes]) })
   if (!bundle.ok) return bundle
   const [main] = bundle.value.logs
   const repaired = await repairLog(main.file, { hints: { fileName: basename(main.name) } })
-  return repaired.ok ? { output: { name: repaired.value.path[2], bytes: await repaired.value.file.bytes() } } : repaired
+  if (!repaired.ok) return repaired
+  const { path, file, findingCounts } = repaired.value
+  return { output: { name: path[2], bytes: await file.bytes() }, isGuess: 'writer-guessed' in findingCounts }
 }
 
 /** Also checks that repairing twice equals repairing once. */
 export async function scoreEngine(damaged: Case): Promise<Scored> {
-  const { output, refusal } = await repairInProcess(damaged)
+  const { output, refusal, isGuess } = await repairInProcess(damaged)
   if (refusal)
     return { faults: damaged.expect === 'refuse' ? [] : [`refused: ${JSON.stringify(refusal)}`], outputs: [] }
-  const faults = await score(damaged, [output])
+  const faults = await score(allowingGuess(damaged, isGuess), [output])
   if (!faults.length) {
     const { output: again } = await repairInProcess(output)
     const isSame = again && isDeepStrictEqual(readEvents(again.bytes).events, readEvents(output.bytes).events)
     if (!isSame) faults.push('a second repair changed the events')
   }
-  return { faults, outputs: [output] }
+  return { faults, outputs: [output], isGuess }
 }
 
 export async function scoreCommand(damaged: Case): Promise<Scored> {
@@ -51,12 +57,12 @@ export async function scoreCommand(damaged: Case): Promise<Scored> {
   const input = saveFile(join(scratch.path, 'session'), damaged)
   const out = join(scratch.path, 'repaired')
   const running = promisify(execFile)(PRODUCT_NODE, [BUILT_CLI, 'repair', input, '--out', out], { timeout: 30_000 })
-  const { code = 0, signal, stderr } = await running.catch((error) => error)
+  const { code = 0, signal, stdout, stderr } = await running.catch((error) => error)
   const paths = globSync('**/session*.jsonl.zstd', { cwd: out })
   const outputs = paths.map((path) => ({ name: basename(path), bytes: readFileSync(join(out, path)) }))
   if (code !== (damaged.expect === 'refuse' ? REFUSED : 0)) {
     return { faults: [`exit ${code ?? signal}: ${stderr.trim().slice(0, 300)}`], outputs }
   }
   if (!readFileSync(input).equals(damaged.bytes)) return { faults: ['changed the input file'], outputs }
-  return { faults: await score(damaged, outputs), outputs }
+  return { faults: await score(allowingGuess(damaged, stdout.includes('is a guess')), outputs), outputs }
 }

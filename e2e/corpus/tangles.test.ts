@@ -1,15 +1,16 @@
-// Seqs that step back: one writer that lost count, and two that were prompted at the same instant.
+// Seqs that step back: one writer that lost count, and two that stood at the same seq.
 import { beforeAll, expect, test } from 'vitest'
 import { repairLog, startEngine } from '../../workers/engine/index.ts'
 import { readEvents } from '../judge/judge.ts'
 import { isSurface, messageOf, surfaceOf } from '../judge/messages.ts'
 import { makeCase } from './cases.ts'
-import { renumber } from './edits.ts'
+import { countTokens, renumber } from './edits.ts'
 import { atVersion, grow } from './log.ts'
 import { makeRng } from './random.ts'
 import { scoreEngine } from './run-repair.ts'
+import { score } from './score.ts'
 import { framesOf, jsonl, rowsOf, writesOf } from './storage.ts'
-import { newSession } from './writer.ts'
+import { newSession, SMALL } from './writer.ts'
 
 beforeAll(() => startEngine())
 
@@ -35,14 +36,18 @@ test.for([0, 4])('v%i seqs that step back keep the order, and what was compacted
   for (const { seq: at, type } of log.events.slice(12)) {
     if (type === 'assistant/chunk' && at % 20) continue
     for (const by of [3, 6, 9]) {
-      // A step back over exactly one whole command looks just like a second writer.
-      if (log.events[at - by].type === 'command/run' && log.events[at - 1].type === 'command/done') continue
       const events = renumber(log.events, (seq) => (seq < at ? seq : seq - by))
       const repaired = await repair(rowsOf({ ...log, events }))
       expect(conversationOf(repaired.events), `by ${by} at ${at}`).toEqual(conversationOf(log.events))
     }
   }
 })
+
+function inClockOrder(base, tails) {
+  const timeOf = ([row]) => row.time ?? row.time0
+  const writes = tails.flatMap((tail) => writesOf(tail, base.version)).sort((a, b) => timeOf(a) - timeOf(b))
+  return [...framesOf(base), ...writes].flat()
+}
 
 /** One more turn, whose rows up to the reply have the same times whatever the prompt. */
 function promptedTurn(base, words: number, replyAfterMs: number) {
@@ -71,16 +76,78 @@ test.for([
 ])('v%i writers prompted at one instant keep their own replies (%i ms)', async ([version, wait]) => {
   const base = atVersion(newSession(makeRng('instant')).turn(), version)
   const tails = [promptedTurn(base, 1, wait), promptedTurn(base, 60, 600)]
-  const timeOf = ([row]) => row.time ?? row.time0
-  const writes = tails.flatMap((tail) => writesOf(tail, version)).sort((a, b) => timeOf(a) - timeOf(b))
-  const { events, codes } = await repair([...framesOf(base), ...writes].flat())
+  const { events, codes } = await repair(inClockOrder(base, tails))
   expect(idsOf(events)).toEqual(idsOf([...base.events, ...tails.flat()]))
   expect(codes).toEqual(['two-writers', 'turn-numbers'])
 })
 
+test.for([0, 4])(
+  'v%i simultaneous prompts of one length lose nothing, and the order is called a guess',
+  async (version) => {
+    const base = atVersion(newSession(makeRng('instant')).turn(), version)
+    const tails = [promptedTurn(base, 200, 300), promptedTurn(base, 201, 600)]
+    const { events, codes } = await repair(inClockOrder(base, tails))
+    expect(idsOf(events).sort()).toEqual(idsOf([...base.events, ...tails.flat()]).sort())
+    expect(codes).toContain('writer-guessed')
+  },
+)
+
+/** Two branches that are idle at the same seq after `first`, and then take a turn each, in either order. */
+function idleTogether(first, laterStart: number[], hasCounts: boolean) {
+  const base = atVersion(newSession(makeRng('idle')).turn(), 4)
+  const tails = first.map((script, side) => {
+    const { events } = grow(base, makeRng(`idle ${side}`), (writer) => {
+      writer.time += side * 1e6
+      script(writer)
+      writer.time = base.events[0].time + laterStart[side]
+      writer.turn()
+    })
+    countTokens(events)
+    if (!hasCounts) for (const { data } of events) Object.assign(data, data.usage && { usage: undefined, stream: [] })
+    return events.slice(base.events.length)
+  })
+  return { rows: inClockOrder(base, tails), ids: idsOf([...base.events, ...tails.flat()]) }
+}
+
+const turnWithOutput = (resultLines: number) => (writer) =>
+  Object.assign(writer, { sizes: { ...SMALL, resultLines } }).turn({ calls: [1] })
+const LATER_STARTS = [[[3e6, 4e6]], [[4e6, 3e6]]]
+
+test.for(LATER_STARTS)('writers idle at one seq are told by their token counts (%j)', async ([starts]) => {
+  const { rows, ids } = idleTogether([turnWithOutput(1), turnWithOutput(200)], starts, true)
+  const { events, codes } = await repair(rows)
+  expect(idsOf(events)).toEqual(ids)
+  expect(codes).not.toContain('writer-guessed')
+})
+
+test.for(LATER_STARTS)('writers idle at one seq are told by their turn numbers (%j)', async ([starts]) => {
+  const { rows, ids } = idleTogether(
+    [(writer) => writer.turn().turn(), (writer) => writer.turn({ calls: [2] }).add('plan/mode', { active: false })],
+    starts,
+    false,
+  )
+  const { events, codes } = await repair(rows)
+  expect(idsOf(events)).toEqual(ids)
+  expect(codes).not.toContain('writer-guessed')
+})
+
+test('writers idle at one seq that leave no evidence lose nothing, and the order is called a guess', async () => {
+  const { rows, ids } = idleTogether([turnWithOutput(1), turnWithOutput(200)], [4e6, 3e6], false)
+  const { events, codes } = await repair(rows)
+  expect(idsOf(events).sort()).toEqual(ids.sort())
+  expect(codes).toContain('writer-guessed')
+})
+
 test.for([
-  ['rows mixed one by one are no step back', 'twoWritersRowByRow', 108],
-  ["a resume marker is not the running writer's", 'twoWritersFromMidTurn', 111],
-])('%s', async ([, kind, seed]) => {
-  expect((await scoreEngine(makeCase(kind, 4, { seed }))).faults).toEqual([])
+  ['rows mixed one by one are no step back', 'twoWritersRowByRow', 4, 108],
+  ["a resume marker is not the running writer's", 'twoWritersFromMidTurn', 4, 111],
+  ['an idle writer keeps its later turns, with the writes in turns', 'twoWritersInterleave', 4, 103],
+  ['an idle writer keeps its later turns, with the writes in a row', 'twoWritersOneCompacts', 4, 100],
+  ['rows after a hole in a turn stay with their writer', 'comboTwoWritersOnBadDisk', 1, 106],
+  ['rows after a hole between turns stay with their writer', 'comboTwoWritersOnBadDisk', 1, 119],
+  ["a live writer's step/end is no repeat of a stale one", 'closersRaceAnywhere', 0, 107],
+  ["a live writer's step/end is no repeat of a stale one, with a marker", 'closersRaceAnywhere', 4, 114],
+])('%s', async ([, kind, version, seed]) => {
+  const damaged = makeCase(kind, version, { seed })
+  expect(await score(damaged, (await scoreEngine(damaged)).outputs)).toEqual([])
 })

@@ -1,7 +1,7 @@
 // Two processes that both carried on with one session.
 import { isSurface, messageOf, textsIn } from '../../judge/messages.ts'
 import { markersIn } from '../content.ts'
-import { choose, closersAfter, editFrames, frameOf, lastTurn, twoMoreTurns } from '../edits.ts'
+import { choose, closersAfter, countTokens, editFrames, frameOf, lastTurn, twoMoreTurns } from '../edits.ts'
 import { countThroughTurn, grow } from '../log.ts'
 import { writesOf } from '../storage.ts'
 
@@ -10,6 +10,7 @@ const markersOf = (events) => markersIn(appended(events).flatMap((event) => text
 
 /** `other` is the log as the second process knew it. The first `sharedCount` events are common to both. */
 function split(log, other, sharedCount) {
+  for (const { events } of [log, other]) countTokens(events)
   const tails = [log, other].map(({ events }) => events.slice(sharedCount))
   const shared = {
     ...log,
@@ -66,11 +67,10 @@ function fromTheEnd(base, rng, scripts) {
   return split(log, other, countThroughTurn(log.events, lastTurn(base)))
 }
 
-/** Both were prompted within a moment. Nothing then tells which reply answers which prompt, but all must be kept. */
+/** Both were prompted within a moment. */
 function sideBySide(base, rng) {
   const hurried = (script) => (writer) => script(Object.assign(writer, { longestPauseMs: 2300 }))
-  const { shared, tails } = fromTheEnd(base, rng, UNLIKE.map(hurried))
-  return { shared: { ...shared, branches: [] }, tails }
+  return fromTheEnd(base, rng, UNLIKE.map(hurried))
 }
 
 const UNLIKE = [twoMoreTurns, (writer) => writer.turn({ calls: [2, 1] }).turn({ calls: [1] })]

@@ -47,6 +47,7 @@ export const FINDINGS = {
 
   'stale-closers': kind('load', SEQ_GAP),
   'two-writers': kind('load', SEQ_GAP),
+  'writer-guessed': kind('load', SEQ_GAP),
   'repeated-events': kind('load', SEQ_GAP),
   'out-of-order': kind('load', SEQ_GAP),
   'seq-gap': kind('load', SEQ_GAP),

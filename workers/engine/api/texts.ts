@@ -87,6 +87,7 @@ export const FINDING_TEXTS: Record<FindingCode, FindingText> = {
 
   'stale-closers': text('A second DSH closed a session that was still running', 'Two processes had the session open.', 'Drops its closing rows ({count}) and keeps the real ones.'),
   'two-writers': text('Two writers continued the session differently', 'Two processes had the session open, and both carried on.', 'Keeps both branches, one after the other.'),
+  'writer-guessed': text('The order of the messages after event {seq} is a guess', 'Two writers stood at the same point, and nothing in the log tells which of them went on with what.', 'Keeps every message. Check that the prompts and replies from here on belong together.'),
   'repeated-events': text('Events are stored twice', 'They were written again after a restart, or two copies were joined.', 'Drops the repeats ({count}).'),
   'out-of-order': text('Events are out of order', 'Writes landed in the wrong order, or a number was changed.', 'Sorts them.'),
   'seq-gap': text('Event numbers jump from {expected} to {got}', 'A stretch of the log is missing, or the counter skipped ahead.', 'Keeps both sides and numbers them again.', 'The events in between ({count}), if they were ever written.'),

@@ -11,7 +11,7 @@ import { CardBuilder } from './card-builder.ts'
 import type { CardHead } from './card-details.ts'
 
 /** Raise it whenever the same file would give another index, so that cached ones are made again. */
-export const INDEX_VERSION = 2
+export const INDEX_VERSION = 3
 
 export interface LogIndex {
   version: number

@@ -61,9 +61,7 @@ export class LogPass<S extends Sink> {
     const { intake, mender, sink } = this.#started ?? this.#start()
     intake.finish()
     const mended = mender.finish()
-    // Later versions price messages differently, and keep the claims of an upgraded log as they were.
-    const isOverclaimed = mended.header.version === 0 && mender.tokens < 0
-    if (isOverclaimed && !this.#options.lessons.overclaimed) throw new Relearn({ overclaimed: true })
+    if (mender.isOverclaimed && !this.#options.lessons.overclaimed) throw new Relearn({ overclaimed: true })
     return { ...mended, sink }
   }
 

@@ -32,8 +32,12 @@ export interface Mark extends Span {
   ids?: unknown[]
   /** DSH writes such a row when it opens a session that it takes for crashed. */
   isCloser: boolean
-  /** It hides earlier messages, as a compaction or an undo does. */
-  hides: boolean
+  /** The first of the earlier messages that it hides, as a compaction or an undo does. */
+  hides?: { from: unknown }
+  /** The next row in the file that hides any. */
+  nextHiding?: Mark
+  /** About how many tokens it adds to the model's context. */
+  tokens: number
   /** For a reply, how many tokens its request had. */
   askedTokens?: number
   /** It goes on from the row before it, although its seq is lower. */
@@ -62,12 +66,19 @@ function askedTokensOf(usage: unknown) {
   return counts.filter(isCount).reduce((sum, count) => sum + count, 0) || undefined
 }
 
+/** DeepSeek's rule of thumb: 0.3 tokens for an ASCII character, and 0.6 for any other. */
+function tokensOf(content: unknown): number {
+  if (isList(content)) return content.reduce((sum: number, block) => sum + tokensOf(block), 0)
+  if (isObject(content)) return tokensOf(content.text ?? content.arguments ?? content.content)
+  return typeof content === 'string' ? 0.3 * (content.length + content.replace(/\p{ASCII}+/gu, '').length) : 0
+}
+
 function sortOf(type: unknown, { type: chunkType = type, index, target, removedCount }: JsonObject) {
   return JSON.stringify([chunkType, index, target, removedCount]).replace('-chunks', '-delta')
 }
 
 export function markOf({ value, offset, length, line, byte, unverified, stored }: Row, previous?: Mark): Mark {
-  const { type } = value
+  const { type, surfaceOp } = value
   const data = isObject(value.data) ? value.data : {}
   const seq = seqOf(value)
   const time = timeOf(value) ?? 0
@@ -77,6 +88,7 @@ export function markOf({ value, offset, length, line, byte, unverified, stored }
     (type === 'session/end-seed' && !data.inherited) ||
     (type === 'turn/end' && member(data.reason, 'kind') === 'interrupted') ||
     (type === 'tool/result' && CLOSER_CODES.has(member(data.error, 'code')))
+  const isHiding = isObject(surfaceOp) && type !== 'tool/result' && type !== 'system/message'
   return {
     ...{ offset, length, line, byte, unverified, type, isCloser },
     seq: seq ?? (previous ? previous.seq + previous.count : 0),
@@ -89,17 +101,24 @@ export function markOf({ value, offset, length, line, byte, unverified, stored }
     place: isCount(data.turn) && isCount(data.step) ? `${data.turn}/${data.step}` : undefined,
     ids: idsOf(data),
     askedTokens: type === 'assistant/message' ? askedTokensOf(data.usage) : undefined,
-    hides: isObject(value.surfaceOp) && type !== 'tool/result' && type !== 'system/message',
+    tokens: surfaceOp === 'append' ? tokensOf(member(data.message ?? data, 'content')) : 0,
+    hides: isHiding ? { from: surfaceOp.start ?? surfaceOp.startSeq } : undefined,
   }
 }
 
-export function linkRivals(marks: Mark[]) {
+/** Sets `rival` and `nextHiding`. */
+export function linkAhead(marks: Mark[]) {
   const next = new Map<number, Mark>()
+  let hiding: Mark | undefined
   for (const mark of marks.toReversed()) {
+    mark.nextHiding = hiding
+    if (mark.hides) hiding = mark
     mark.rival = next.get(mark.seq)
     next.set(mark.seq, mark)
   }
 }
+
+export const hasTurn = ({ turn }: Mark) => turn !== undefined
 
 export const onlyCloses = (marks: Mark[]) =>
   marks.every(({ isCloser }) => isCloser) && marks.some(({ type }) => type !== 'step/end')

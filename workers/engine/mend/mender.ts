@@ -51,9 +51,8 @@ export class Mender {
     )
   }
 
-  /** DSH's running count so far. */
-  get tokens() {
-    return this.#numbering.tokens
+  get isOverclaimed() {
+    return this.#numbering.isOverclaimed
   }
 
   push(entry: Entry) {

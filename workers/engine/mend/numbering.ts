@@ -35,8 +35,8 @@ export class Numbering {
     return this.#replacements.surface.nodes.map(({ seq }) => seq)
   }
 
-  get tokens() {
-    return this.#replacements.tokens.total
+  get isOverclaimed() {
+    return this.#replacements.isOverclaimed
   }
 
   number(segment: Entry[]): Entry[] {

@@ -8,7 +8,7 @@ import {
   messageOf,
   textBlock,
 } from '../format/events.ts'
-import { TokenCount } from '../format/tokens.ts'
+import { OVERHEAD_TOKENS, TokenCount } from '../format/tokens.ts'
 import { sameJson } from '../rows/json.ts'
 import { LOST_SUMMARY } from './compactions.ts'
 import { type Context, Relearn } from './context.ts'
@@ -20,16 +20,23 @@ const CLOSER_ID = /^(interrupted|forked)-tool-result-(.*)-(0|[1-9]\d*)$/s
 
 export class Replacements {
   readonly surface: Surface
-  readonly tokens = new TokenCount()
+  readonly #tokens = new TokenCount()
   readonly #context: Context
   /** What a summary or a prune announced, for the replacement right after it. */
   #announced?: { claim: Claim; replacement: Entry; stretch: Stretch | undefined }
   #isSummaryDropped = false
   #hasSeenGap = false
+  /** The upgrade to v4 takes the wrapper off each tool result, and leaves the claims that counted it as they were. */
+  #unwrappedResults = 0
 
   constructor(context: Context) {
     this.#context = context
     this.surface = new Surface(context)
+  }
+
+  /** Whether the claims so far take DSH's count of tokens below zero. */
+  get isOverclaimed() {
+    return this.#tokens.total + this.#unwrappedResults * OVERHEAD_TOKENS < 0
   }
 
   /** What `entry` hides. Call while its references are still origins. `dropped` means that it has no place left. */
@@ -65,14 +72,15 @@ export class Replacements {
     if (entry.kind === 'tool/result') {
       if (hidden?.[0]) this.#repeatResult(entry, hidden[0])
       else this.#nameCloser(entry)
+      if (message.role === 'tool') this.#unwrappedResults++
     }
     const { id } = messageOf(entry) ?? message
     if (this.surface.hasId(id)) this.#context.fixed('message-id', entry, {}, id)
     if (!id || this.surface.hasId(id)) message.id = this.#context.makeId('message', entry)
     const { price } = this.surface.put(entry, message, stretch)
     const claim = this.#announced?.replacement === entry ? this.#announced.claim : undefined
-    if (hidden) this.tokens.replace(price, claim?.data.shadowedTokenCount)
-    else this.tokens.append(price)
+    if (hidden) this.#tokens.replace(price, claim?.data.shadowedTokenCount)
+    else this.#tokens.append(price)
   }
 
   #resolveClaim(claim: Claim, next: Entry | undefined) {
@@ -95,7 +103,7 @@ export class Replacements {
   #lowerClaim(claim: Claim, hidden: Node[], isExact: boolean) {
     const isUntouched = isExact && !hidden.some(({ isAltered }) => isAltered)
     if (isUntouched && !this.#context.lessons.overclaimed) return
-    const limit = this.tokens.limitFor(hidden.reduce((sum, { price }) => sum + price, 0))
+    const limit = this.#tokens.limitFor(hidden.reduce((sum, { price }) => sum + price, 0))
     const { shadowedTokenCount: claimed } = claim.data
     if (claimed <= limit) return
     if (this.#context.lessons.overclaimed) this.#context.report('token-claim', claim, { expected: limit, got: claimed })

@@ -1,12 +1,11 @@
 // Seqs that step back over new events: either a second writer began there, or one writer lost count.
-import { leadingClosers, type Mark } from './marks.ts'
+import { hasTurn, leadingClosers, type Mark } from './marks.ts'
 
 /** Evidence is looked for within this many rows. */
 const NEAR_ROWS = 50
 const UNRIVALLED_ROWS = 10
 
 const endOf = ({ seq, count }: Mark) => seq + count
-const hasTurn = ({ turn }: Mark) => turn !== undefined
 
 function shareAnId(some: Mark[], others: Mark[]) {
   const known = new Set(some.flatMap(({ ids = [] }) => ids))
@@ -34,8 +33,10 @@ export function goesOn(marks: Mark[], at: number) {
   if (first?.rival ?? after.slice(0, UNRIVALLED_ROWS).some(({ rival }) => rival)) return false
   if (last.type !== 'turn/end') return first?.type !== 'turn/start' && first?.turn === last.turn
   if (last.seq >= mark.seq) return !first || (first.type === 'turn/start' && (first.turn ?? 0) > (last.turn ?? 0))
-  // Between turns, only an id can tell: a prompt, a command or a compaction that lies on both sides.
+  // Between turns, an id can tell: a prompt, a command or a compaction that lies on both sides.
   const idle = before.slice(before.indexOf(last) + 1)
   const [kept, skipped] = [idle.filter(({ seq }) => seq < mark.seq), idle.filter(({ seq }) => seq >= mark.seq)]
-  return shareAnId(kept, skipped) || shareAnId(idle, after)
+  if (shareAnId(kept, skipped) || shareAnId(idle, after)) return true
+  // Or the next compaction, if it begins with a checkpoint that a second writer would not have had.
+  return skipped.some(({ hides, seq, nextHiding }) => hides && nextHiding?.hides?.from === seq)
 }

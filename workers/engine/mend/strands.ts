@@ -4,7 +4,7 @@ import { type Mark, onlyCloses } from './marks.ts'
 
 const BUCKET_SEQS = 64
 /** A row is compared with no more rivals than this. Further branches are kept all the same. */
-const MAX_RIVALS = 16
+export const MAX_RIVALS = 16
 /** DSH gathers events for this long before it writes them. */
 const WRITE_WINDOW_MS = 200
 /** Events that DSH logs in one go are at most this far apart. */
@@ -13,7 +13,7 @@ const LONG_WAIT_MS = 3_600_000
 /** What DSH writes between queueing a prompt and sending it. */
 const OPENING_TYPES = new Set<unknown>(['turn/start', 'agent/inbox/spliced', 'step/start'])
 
-interface Strand {
+export interface Strand {
   marks: Mark[]
   start: number
   end: number
@@ -43,8 +43,8 @@ const successionOf = ({ marks }: Strand, next: Mark) => `${marks.at(-1)?.sort ??
 export class Strands {
   /** One past the highest seq so far. */
   end = 0
+  readonly all: Strand[] = []
   readonly #report: Report
-  readonly #all: Strand[] = []
   readonly #byEnd = new Map<number, Strand[]>()
   readonly #buckets = new Map<number, [Mark, Strand][]>()
   readonly #dropped = new Set<Mark>()
@@ -64,6 +64,11 @@ export class Strands {
 
   isAwaited({ seq }: Mark) {
     return this.#byEnd.has(seq)
+  }
+
+  /** Whether `mark` may be a live writer's, at a seq where another process began to close its turn. */
+  overtakesClosers(mark: Mark) {
+    return this.#closersAt(mark) !== undefined
   }
 
   /** Whether `mark` leads on from a prompt just queued. Writers prompted at once write such rows exactly alike. */
@@ -93,32 +98,6 @@ export class Strands {
     }
   }
 
-  /** The rows of each branch in seq order, the trunk first. */
-  branches(): Mark[][] {
-    const branches: Strand[][] = []
-    const endOf = (branch: Strand[]) => branch.at(-1)?.end ?? 0
-    for (const strand of this.#all.toSorted((a, b) => a.start - b.start)) {
-      const [first] = strand.marks
-      if (!first) continue
-      const rivals = [...branches.slice(0, 1), ...branches.slice(-MAX_RIVALS)]
-      const [branch] = rivals.filter((other) => endOf(other) <= strand.start).sort((a, b) => endOf(b) - endOf(a))
-      const params = { count: strand.marks.length, expected: endOf(branches[0] ?? []), got: strand.start }
-      if (branch) branch.push(strand)
-      else if (branches.length && onlyCloses(strand.marks)) this.#report.add('stale-closers', first, params)
-      else if (branches.push([strand]) > 1) this.#report.add('two-writers', first, params)
-    }
-    return branches.map((strands) => this.#inOrder(strands.flatMap(({ marks }) => marks)))
-  }
-
-  #inOrder(marks: Mark[]) {
-    marks.forEach((mark, at) => {
-      const before = marks[at - 1]
-      if (before && before.offset > mark.offset)
-        this.#report.add('out-of-order', mark, { expected: before.seq, got: mark.seq })
-    })
-    return marks
-  }
-
   #holders(seq: number) {
     const near = this.#buckets.get(Math.floor(seq / BUCKET_SEQS)) ?? []
     return near.filter(([mark]) => mark.seq <= seq && seq < mark.seq + mark.count && !this.#dropped.has(mark))
@@ -138,7 +117,7 @@ export class Strands {
 
   #begin({ seq }: Mark) {
     const strand = { marks: [], start: seq, end: seq, isBranch: this.#holders(seq).length > 0 }
-    this.#all.push(strand)
+    this.all.push(strand)
     return strand
   }
 
@@ -153,25 +132,33 @@ export class Strands {
     // The row may suit both strands alike, and its rival only one of them.
     const { rival } = mark
     const claims = candidates.map((strand) => {
-      const isSameWrite = strand === this.#latest && mark.time - (strand.marks.at(-1)?.time ?? 0) <= WRITE_WINDOW_MS
-      return this.#fit(strand, mark) + Number(isSameWrite) - (rival ? this.#fit(strand, rival) : 0)
+      const isSameWrite = mark.time - (strand.marks.at(-1)?.time ?? 0) <= WRITE_WINDOW_MS
+      const carriesOn = strand === this.#latest && (isSameWrite || !rival)
+      return this.#fit(strand, mark) + Number(carriesOn) - (rival ? this.#fit(strand, rival) : 0)
     })
     return candidates[claims.indexOf(Math.max(...claims))]
   }
 
-  /** A writer that was still alive carries on from where another process began to close its turn. */
-  #afterStaleClosers(mark: Mark) {
+  /** A strand that has nothing but closers from the seq of `mark` on, and the index of that row. */
+  #closersAt(mark: Mark) {
     if (onlyCloses([mark])) return undefined
     for (const [first, strand] of this.#holders(mark.seq)) {
       const from = first.isCloser ? strand.marks.lastIndexOf(first) : -1
-      if (from < 0 || !onlyCloses(strand.marks.slice(from))) continue
-      const closers = strand.marks.splice(startOfClosers(strand.marks, from))
-      for (const closer of closers) this.#dropped.add(closer)
-      this.#report.add('stale-closers', mark, { count: closers.length, expected: strand.end, got: mark.seq })
-      this.#setEnd(strand, closers[0]?.seq ?? mark.seq)
-      return strand.end === mark.seq ? strand : undefined
+      if (from >= 0 && onlyCloses(strand.marks.slice(from))) return { strand, from }
     }
     return undefined
+  }
+
+  /** A writer that was still alive carries on from where another process began to close its turn. */
+  #afterStaleClosers(mark: Mark) {
+    const found = this.#closersAt(mark)
+    if (!found) return undefined
+    const { strand, from } = found
+    const closers = strand.marks.splice(startOfClosers(strand.marks, from))
+    for (const closer of closers) this.#dropped.add(closer)
+    this.#report.add('stale-closers', mark, { count: closers.length, expected: strand.end, got: mark.seq })
+    this.#setEnd(strand, closers[0]?.seq ?? mark.seq)
+    return strand.end === mark.seq ? strand : undefined
   }
 
   /** Each sign outweighs all below it. The wait settles the rest: squared, so that who asked first is answered first. */

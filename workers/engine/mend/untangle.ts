@@ -6,8 +6,9 @@ import { expandRow } from '../format/packed-rows.ts'
 import type { Report } from '../report.ts'
 import { type JsonObject, parseObject, sameJson } from '../rows/json.ts'
 import type { Row } from '../rows/row-splitter.ts'
-import { leadingClosers, linkRivals, type Mark, markOf } from './marks.ts'
-import { withOwnReplies } from './own-replies.ts'
+import { branchesOf } from './branches.ts'
+import { uncrossed } from './crossings.ts'
+import { leadingClosers, linkAhead, type Mark, markOf } from './marks.ts'
 import { Shifts } from './shifts.ts'
 import { goesOn } from './steps-back.ts'
 import { Strands } from './strands.ts'
@@ -54,8 +55,8 @@ async function separate(marks: Mark[], reader: PieceReader, report: Report) {
   async function repeatedEvents(mark: Mark) {
     if (strands.holding(mark.seq).length === 0) return 0
     const events = await eventsOf(mark)
-    // Two branches can have equal bookkeeping events, but hardly at the same instant.
-    const timeMatters = strands.isAwaited(mark)
+    // Two writers can write equal bookkeeping events, but hardly at the same instant.
+    const timeMatters = strands.isAwaited(mark) || strands.overtakesClosers(mark)
     let count = 0
     for (let matched = true; matched && count < events.length;) {
       const before = count
@@ -88,7 +89,7 @@ async function separate(marks: Mark[], reader: PieceReader, report: Report) {
     for (const fresh of repeated ? membersOf(mark).slice(repeated) : [mark]) strands.add(fresh)
   }
   reportRepeats()
-  return withOwnReplies(strands.branches())
+  return uncrossed(branchesOf(strands.all, report), report)
 }
 
 /**
@@ -120,7 +121,7 @@ export async function* untangle(
   }
   yield headers
   mendLoneNumbers(marks, report)
-  linkRivals(marks)
+  linkAhead(marks)
 
   let end = 0
   const batch: Row[] = []

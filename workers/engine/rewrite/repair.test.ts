@@ -137,19 +137,29 @@ test('a wrapper is taken off once, and is still a finding', async () => {
   expect(opened).toHaveBeenCalledOnce()
 })
 
-test('claims that take the token count below zero are lowered', async () => {
+test.for([0, 1, 2, 3, 4])('v%i claims that take the token count below zero are lowered', async (version) => {
   const log = atVersion(
     session()
       .turn({ calls: [2] })
       .turn()
       .compact(),
-    0,
+    version,
   )
   const healthy = structuredClone(log.events)
+  // v4 has no wrapper around each of the three results.
+  if (version === 4) first({ events: healthy }, 'compaction/summary').data.shadowedTokenCount -= 3 * 4
   first(log, 'compaction/summary').data.shadowedTokenCount = 5000
   const { codes, events } = await repair(bytesOf(log))
   expect(codes).toEqual(['token-claim'])
   expect(events).toEqual(healthy)
+})
+
+test('a claim that counted the wrappers of tool results is no damage after the upgrade to v4', async () => {
+  const writer = session()
+    .turn({ calls: [200] })
+    .turn()
+    .compact()
+  expect((await repair(bytesOf(atVersion(writer, 4)))).codes).toEqual([])
 })
 
 test('a claim for a replacement that DSH never counted is lowered to what it did count', async () => {
