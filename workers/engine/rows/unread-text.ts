@@ -3,7 +3,8 @@
 import { type Bytes, decodeText, encodeText, find, hasAt } from '../container/bytes.ts'
 import { KIB } from '../limits.ts'
 import { isList, isObject, type JsonObject, parseAbridged } from './json.ts'
-import { Cursor, skipCharacters } from './spelling.ts'
+import { skipCharacters } from './skip-characters.ts'
+import { Cursor } from './spelling.ts'
 
 const RESULT_START = encodeText('{"type":"tool/result"')
 const TEXT_START = encodeText('{"type":"text","text":"')
