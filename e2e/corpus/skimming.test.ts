@@ -59,7 +59,9 @@ test('an unread text has the length and the start of the real one, and every cop
   const property = fc.property(fc.array(piece, { minLength: 1 }), (pieces) => {
     const text = `${pieces.join('')}.`.repeat(2100)
     const block = { type: 'text', text }
-    const line = Buffer.from(JSON.stringify({ type: 'tool/result', data: { message: { content: [block] } } }))
+    const line = Buffer.from(
+      JSON.stringify({ type: 'tool/result', data: { message: { content: [block] } }, surfaceOp: 'append' }),
+    )
     const [unread] = parseLongResult(line)?.value.data.message.content ?? []
     if (!text.isWellFormed()) return void expect(unread).toBeUndefined()
     const { start, length } = unreadTextOf(unread)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decodeText, encodeText } from '../container/bytes.ts'
 import { skipCharacters } from './skip-characters.ts'
