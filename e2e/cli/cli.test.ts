@@ -5,21 +5,24 @@ import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { afterAll, expect, test } from 'vitest'
+import { conversation } from '../app/conversation.ts'
 import { makeCase } from '../corpus/cases.ts'
 import { makeLargeLog } from '../corpus/large-log.ts'
+import { bytesOf } from '../corpus/storage.ts'
 import { readEvents } from '../judge/judge.ts'
 import { BUILT_CLI, PRODUCT_NODE } from '../rig/paths.ts'
 import { scratchFolder } from '../rig/scratch.ts'
 
 const scratch = scratchFolder('cli')
 afterAll(scratch.remove)
+const env = { ...process.env, HOME: scratch.path, USERPROFILE: scratch.path, DSH_HOME: '' }
 
 async function forge(...args: string[]) {
   const {
     code = 0,
     stdout,
     stderr,
-  } = await promisify(execFile)(PRODUCT_NODE, [BUILT_CLI, ...args], { cwd: scratch.path }).catch((error) => error)
+  } = await promisify(execFile)(PRODUCT_NODE, [BUILT_CLI, ...args], { cwd: scratch.path, env }).catch((error) => error)
   return { code, stdout, stderr }
 }
 
@@ -41,7 +44,7 @@ test('check exits with the worst verdict, and explains it', async () => {
     stdout: expect.stringContaining('has no result'),
   })
   expect(await forge('check', photo, damaged)).toMatchObject({ code: 2, stdout: expect.stringContaining('JPEG') })
-  expect(await forge('check', 'missing')).toMatchObject({ code: 2, stdout: expect.stringContaining('no such file') })
+  expect(await forge('check', 'missing')).toMatchObject({ code: 2, stdout: expect.stringContaining('No such file') })
 })
 
 test('check --json gives one record a log, with no slot left unfilled', async () => {
@@ -95,6 +98,58 @@ test('a refusal or a wrong argument exits 2 and writes nothing', async () => {
   expect(await forge('check', '--jsno', damaged)).toMatchObject({ code: 2, stderr: expect.stringContaining('--jsno') })
   expect(await forge('mend')).toMatchObject({ code: 2, stderr: expect.stringContaining('Usage') })
   expect(logsBelow('none')).toEqual([])
+})
+
+test('a mistake is named in plain words, above the usage of that command alone', async () => {
+  save('folder/empty', '')
+  const mistakes = [
+    [['repair', 'missing', '-o', 'none'], 'missing: No such file or directory.'],
+    [
+      ['repair', 'folder', '-o', 'none'],
+      'folder is a folder. Name one log; "message-forge check" lists those in a folder.',
+    ],
+    [['repair', damaged, '-o', damaged], `--out takes a folder, and ${damaged} is a file.`],
+    [['share', damaged, '--outt', 'a.md'], "Unknown option '--outt'."],
+  ]
+  for (const [args, reason] of mistakes) {
+    const { code, stderr } = await forge(...args)
+    expect([code, stderr.split('\n')[0]]).toEqual([2, `message-forge: ${reason}`])
+    expect(stderr).not.toContain('message-forge open')
+  }
+  expect((await forge('repair', '--help')).stdout).toMatch(/--keep-id +Keep/)
+  expect(await forge('help', 'share')).toEqual(await forge('share', '-h'))
+})
+
+test('~ is the home folder where no shell has expanded it, and a copy in the sessions folder needs no moving', async () => {
+  expect((await forge('repair', `~/${damaged}`, '--out=~/.dsh/sessions')).stdout).toContain('It is in place.')
+  expect((await forge('check', '~/.dsh/sessions')).code).toBe(0)
+  const { stdout } = await forge(
+    'repair',
+    save('headless.zstd', readFileSync(join(scratch.path, healthy)).fill(7, 0, 60)),
+    '-o',
+    'elsewhere',
+  )
+  expect(stdout).toContain(`put this file at exactly ${join(scratch.path, '.dsh', 'sessions')}`)
+  expect(stdout).toContain('add .bak to its name')
+})
+
+test('share says which term masked nothing, without printing it', async () => {
+  const log = save('terms.zstd', bytesOf(conversation('Terms', [['Ask Acme about ~/plans', { says: 'Done.' }]])))
+  const { stdout } = await forge(
+    'share',
+    log,
+    '-o',
+    'terms.md',
+    '--mask',
+    'Acme',
+    '--mask',
+    'Amce',
+    '--mask',
+    '~/plans',
+  )
+  expect(stdout.match(/Term \d/g)).toEqual(['Term 2'])
+  expect(stdout).not.toContain('Amce')
+  expect(readFileSync(join(scratch.path, 'terms.md'), 'utf8')).not.toMatch(/Acme|plans/)
 })
 
 test('a large log is repaired with a second thread, which then ends', async () => {

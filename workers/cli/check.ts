@@ -4,8 +4,9 @@ import { parseArgs } from 'node:util'
 import type { SessionRow } from '../engine/api/folder.ts'
 import { diagnoseLog, startEngine } from '../engine/index.ts'
 import { checkOnDisk } from './disk-folder.ts'
+import { describeFindings, describePlace, explainFinding } from './findings.ts'
 import { readInputs } from './input.ts'
-import { describeFindings, describePlace, EXIT, explainFinding, explainRefusal, print, UsageError } from './output.ts'
+import { EXIT, explainRefusal, explainSystemError, isSystemError, print, UsageError } from './output.ts'
 import { progressLine } from './progress.ts'
 
 type Result = Pick<SessionRow, 'path' | 'health'> & Partial<SessionRow>
@@ -36,8 +37,8 @@ async function* check(path: string): AsyncGenerator<Result> {
       yield outcome.ok ? { path: name, ...outcome.value } : unreadable(name, explainRefusal(outcome.refusal))
     }
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error
-    yield unreadable(path, error.message)
+    if (!isSystemError(error)) throw error
+    yield unreadable(path, explainSystemError(error))
   }
 }
 
@@ -71,7 +72,9 @@ function summarise(results: Result[]) {
     ...named('These stop DSH from starting', ({ blocksStartup }) => blocksStartup),
     ...named('These will fail the next upgrade', ({ failsUpgrade }) => failsUpgrade),
     ...named('These are misplaced', ({ misplaced }) => misplaced),
-    ...(healthy < results.length ? ['To repair them all, run "message-forge open" and choose Sessions folder.'] : []),
+    ...(results.some(({ health, blocksStartup }) => health === 'damaged' || blocksStartup)
+      ? ['To repair them all, run "message-forge open" and choose Sessions folder.']
+      : []),
   ]
 }
 
@@ -87,7 +90,9 @@ export async function run(args: string[]) {
     }
   }
   const explained = (result: Result) => ({ ...result, findings: result.findings?.map(explainFinding) })
-  if (!values.json && results.length > 1) print(...summarise(results))
   if (values.json) console.log(JSON.stringify(results.map(explained), null, 2))
+  else if (results.length > 1) print(...summarise(results))
+  else if (results[0]?.health === 'damaged')
+    print('', 'For a repaired copy, run "message-forge repair FILE --out DIR".')
   return results.reduce((worst, { health }) => Math.max(worst, EXIT_OF_HEALTH[health]), EXIT.ok)
 }

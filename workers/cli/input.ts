@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, statSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
 import { blob } from 'node:stream/consumers'
@@ -6,6 +6,7 @@ import type { Bundle, Hints, NamedFile, Outcome } from '../engine/api/types.ts'
 import { isProjectFolder, parseLogName } from '../engine/format/location.ts'
 import { unpack } from '../engine/index.ts'
 import { MAX_DECODED_BYTES, MIB } from '../engine/limits.ts'
+import { UsageError } from './output.ts'
 
 export interface Input extends NamedFile {
   hints: Hints
@@ -25,6 +26,11 @@ function hintsOf(path: string): Hints {
   if (!parseLogName(fileName)) return { fileName }
   if (isProjectFolder(projectFolder)) return { fileName, sessionFolder, projectFolder }
   return { fileName, sessionFolder: sessionFolder.startsWith('session-') ? sessionFolder : undefined }
+}
+
+export function refuseFolder(path: string) {
+  if (statSync(path).isDirectory())
+    throw new UsageError(`${path} is a folder. Name one log; "message-forge check" lists those in a folder.`)
 }
 
 /** The logs in a file: itself, or those of an export zip with the main one first. */

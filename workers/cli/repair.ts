@@ -1,18 +1,20 @@
-import { existsSync } from 'node:fs'
-import { isAbsolute, join } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { SHARED_CWD } from '../engine/api/share.ts'
-import type { NamedFile, WrittenLog } from '../engine/api/types.ts'
+import type { NamedFile } from '../engine/api/types.ts'
 import { repairRow } from '../engine/folder/repair.ts'
 import { diagnoseLog, repairLog, startEngine } from '../engine/index.ts'
 import type { RepairRequest } from '../engine/rewrite/repair.ts'
 import { attachmentsBeside, checkOnDisk, hasRelatives, imagePath } from './disk-folder.ts'
-import { type Input, readInputs } from './input.ts'
-import { describeFindings, EXIT, explainRefusal, print, printError, refuse, UsageError } from './output.ts'
+import { describeFindings } from './findings.ts'
+import { type Input, readInputs, refuseFolder } from './input.ts'
+import { EXISTS, EXIT, explainRefusal, print, printError, refuse, UsageError } from './output.ts'
+import { placementSteps } from './placement.ts'
 import { writeNewFile } from './write-file.ts'
 
 const OPTIONS = {
-  out: { type: 'string' },
+  out: { type: 'string', short: 'o' },
   'keep-id': { type: 'boolean' },
   cwd: { type: 'string' },
   preset: { type: 'string' },
@@ -20,22 +22,6 @@ const OPTIONS = {
   'drop-tool-changes': { type: 'boolean' },
   import: { type: 'boolean' },
 } as const
-
-function advice({ header: { cwd }, path, imported }: WrittenLog, keepsId: boolean) {
-  const place = `~/.dsh/sessions/${path.join('/')}`
-  return [
-    keepsId
-      ? `Stop DSH, rename the original to ${path[2]}.bak, and put this file at exactly ${place}`
-      : `Stop DSH and put this file at exactly ${place}`,
-    ...(imported
-      ? [`It is imported: it goes on in ${cwd ?? 'no folder'}, read-only, and without any queued prompt.`]
-      : []),
-    ...(cwd === undefined ? ['The session has no working directory. Give one with --cwd.'] : []),
-    ...(cwd !== undefined && !isAbsolute(cwd)
-      ? [`DSH on this system refuses the working directory ${cwd}. Give another with --cwd.`]
-      : []),
-  ]
-}
 
 /** A log inside a sessions folder is repaired with what its siblings, its parent and its older generations hold. */
 async function repairInput({ name, file, hints }: Input, request: RepairRequest) {
@@ -60,6 +46,9 @@ export async function run(args: string[]) {
   const { out, cwd, 'keep-id': keepId = false } = values
   if (path === undefined || positionals.length > 1 || !out)
     throw new UsageError('Name one file, and a folder with --out.')
+  refuseFolder(path)
+  if (statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw new UsageError(`--out takes a folder, and ${out} is a file.`)
   await startEngine()
   const inputs = await readInputs(path)
   if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
@@ -89,14 +78,14 @@ export async function run(args: string[]) {
     }
     const written = outcome.value
     const target = join(out, ...written.path)
-    if (existsSync(target)) return refuse(target, 'The file exists already, and is never overwritten.')
+    if (existsSync(target)) return refuse(target, EXISTS)
     await writeNewFile(target, written.file)
     if (stored) newIds.set(stored.id, written.header.id)
     print(
       written.findings.length ? `${name}:` : `${name}: No problems found`,
       ...describeFindings(written),
       `Wrote ${target}`,
-      ...advice(written, keepId),
+      ...placementSteps(written, out, keepId),
     )
   }
   return EXIT.ok

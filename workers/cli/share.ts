@@ -11,14 +11,14 @@ import { mediaFinder } from '../engine/share/attachments.ts'
 import { openSharer, type ShareSource } from '../engine/share/sharer.ts'
 import { openOnDisk, storeIn } from './disk-blob.ts'
 import { attachmentsBeside, diskFolder, imagePath, sessionsFolderAbove } from './disk-folder.ts'
-import { type Inputs, readInputs } from './input.ts'
-import { EXIT, explainRefusal, print, refuse, UsageError } from './output.ts'
+import { type Inputs, readInputs, refuseFolder } from './input.ts'
+import { EXISTS, EXIT, explainRefusal, print, refuse, UsageError } from './output.ts'
 import { progressLine } from './progress.ts'
 import { writeNewFile } from './write-file.ts'
 
 const FORMATS: Record<string, ShareFormat | undefined> = { '.html': 'html', '.htm': 'html', '.md': 'md', '.zip': 'zip' }
 const OPTIONS = {
-  out: { type: 'string' },
+  out: { type: 'string', short: 'o' },
   mask: { type: 'string', multiple: true },
   'no-reasoning': { type: 'boolean' },
   'no-tool-output': { type: 'boolean' },
@@ -45,14 +45,18 @@ async function sourceOf(path: string, { logs: [main, ...subagents], media }: Inp
 }
 
 /** Names no value: the terminal may be shared too. */
-function describe({ hits, turns, subagents, withheldAttachments }: SharedFile) {
+function describe({ hits, turns, subagents, withheldAttachments }: SharedFile, terms: string[]) {
   const masked = hits.filter(({ count }) => count)
   const kinds = [...new Set(masked.map(({ kind }) => kind))].map(
     (kind) => `${kind} ${masked.filter((hit) => hit.kind === kind).length}`,
   )
+  const missed = terms.flatMap((term, at) =>
+    hits.some(({ value, count }) => value === term.trim() && !count) ? at + 1 : [],
+  )
   return [
     `Turns: ${turns}${subagents ? `. Subagent logs: ${subagents}` : ''}`,
     `Masked values: ${kinds.join(', ') || 'none'}`,
+    ...missed.map((number) => `Term ${number} of --mask is nowhere in the copy. Check its spelling.`),
     ...(withheldAttachments ? [`Attachments left out, as missing or not searchable: ${withheldAttachments}`] : []),
     'No rule finds every secret, and none reads what an image shows. Read the file before you send it.',
   ]
@@ -65,7 +69,8 @@ export async function run(args: string[]) {
     throw new UsageError('Name one log, and the file to write with --out.')
   const format = FORMATS[extname(out).toLowerCase()]
   if (!format) throw new UsageError('The name after --out must end in .html, .md or .zip.')
-  if (existsSync(out)) return refuse(out, 'The file exists already, and is never overwritten.')
+  if (existsSync(out)) return refuse(out, EXISTS)
+  refuseFolder(path)
   await startEngine()
   useStore(storeIn(dirname(out)))
   const inputs = await readInputs(path, openOnDisk)
@@ -87,6 +92,6 @@ export async function run(args: string[]) {
   line.clear()
   if (!shared.ok) return refuse(path, explainRefusal(shared.refusal))
   await writeNewFile(out, shared.value.file)
-  print(`Wrote ${out}`, ...describe(shared.value))
+  print(`Wrote ${out}`, ...describe(shared.value, options.terms))
   return EXIT.ok
 }
