@@ -24,9 +24,6 @@ export async function outcomeOf<Value extends object>(job: () => Value | Promise
   }
 }
 
-export const hasCode = (error: unknown, ...codes: string[]) =>
-  codes.includes((error as NodeJS.ErrnoException).code ?? '')
-
 export const timedOut = () => new Refused('timeout', 'Reading the workspace took too long.')
 
 export function checkDeadline(deadline: number) {

@@ -1,100 +1,81 @@
-import { isRecord, type Mode, MODES } from './request.ts'
-
-export interface ServerConfig {
-  /** The program, then its arguments. */
-  command: string[]
-  languageId?: string
-  initializationOptions?: Record<string, unknown>
-  /** Answers the server's `workspace/configuration` requests. */
-  settings?: Record<string, unknown>
-}
-
-export interface Config {
-  mode: Mode | 'auto'
-  fuzzyMatch: boolean
-  diagnosticsOnEdit: boolean
-  formatOnWrite: boolean
-  /** Serves TypeScript and JavaScript in place of the built-in server. */
-  lspCommand?: ServerConfig
-  /** By lower-case extension with its dot. `false` leaves an extension without a server. */
-  lspServers: Map<string, ServerConfig | false>
-  lspTimeoutMs: number
-}
+import * as v from 'valibot'
+import { isRecord } from '../is-record.ts'
+import { MODES } from './request/request.ts'
 
 const MAX_TIMEOUT_MS = 60_000
+const NEEDS_COMMAND = 'needs a command: a string, or a list of strings'
+const BAD_TIMEOUT = `must be a whole number from 1 to ${MAX_TIMEOUT_MS}`
 
-function check(condition: boolean, problem: string): asserts condition {
-  if (!condition) throw new Error(problem)
-}
+const wordsOf = (line: string) =>
+  [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([word, double, single]) => double ?? single ?? word)
 
-function checkNoOthers(others: object, where: string) {
-  const [unknown] = Object.keys(others)
-  check(unknown === undefined, `${where} has no setting "${unknown ?? ''}"`)
-}
+const map = v.custom<Record<string, unknown>>(isRecord, 'must be a map')
+const flag = (byDefault: boolean) => v.nullish(v.boolean('must be true or false'), byDefault)
+const settings = <Entries extends v.ObjectEntries>(entries: Entries) => v.strictObject(entries, 'is not a setting')
+
+const server = v.pipe(
+  v.unknown(),
+  v.transform((given) => {
+    const fields = isRecord(given) ? given : { command: given }
+    return { ...fields, command: typeof fields.command === 'string' ? wordsOf(fields.command) : fields.command }
+  }),
+  settings({
+    /** The program, then its arguments. */
+    command: v.pipe(v.array(v.string('must be a string'), NEEDS_COMMAND), v.nonEmpty(NEEDS_COMMAND)),
+    languageId: v.optional(v.string('must be a string')),
+    initializationOptions: v.optional(map),
+    /** Answers the server's `workspace/configuration` requests. */
+    settings: v.optional(map),
+  }),
+)
+
+const extension = v.pipe(
+  v.string(),
+  v.transform((name) => `.${name.toLowerCase().replace(/^\./, '')}`),
+)
+const serversByExtension = v.pipe(
+  map,
+  v.record(
+    extension,
+    v.lazy((given) => (given === false ? v.literal(false) : server)),
+  ),
+  v.transform((table) => new Map(Object.entries(table))),
+)
+
+const config = v.pipe(
+  map,
+  settings({
+    mode: v.nullish(v.picklist(['auto', ...MODES], `must be one of auto, ${MODES.join(', ')}`), 'auto'),
+    fuzzyMatch: flag(true),
+    diagnosticsOnEdit: flag(true),
+    formatOnWrite: flag(false),
+    /** Serves TypeScript and JavaScript in place of the built-in server. */
+    lspCommand: v.nullish(
+      v.lazy((given) =>
+        given === ''
+          ? v.pipe(
+              v.string(),
+              v.transform(() => null),
+            )
+          : server,
+      ),
+    ),
+    /** By lower-case extension with its dot. `false` leaves an extension without a server. */
+    lspServers: v.nullish(serversByExtension, {}),
+    lspTimeoutMs: v.nullish(
+      v.message(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_TIMEOUT_MS)), BAD_TIMEOUT),
+      1500,
+    ),
+  }),
+)
+
+export type ServerConfig = v.InferOutput<typeof server>
+export type Config = v.InferOutput<typeof config>
 
 /** Checks the plugin row's `config` and fills in the defaults. Throws an error that names the setting at fault. */
 export function parseConfig(input: unknown): Config {
-  const given = input ?? {}
-  check(isRecord(given), 'config must be a map of settings')
-  const {
-    mode: modeName,
-    fuzzyMatch,
-    diagnosticsOnEdit,
-    formatOnWrite,
-    lspCommand,
-    lspServers,
-    lspTimeoutMs,
-    ...others
-  } = given
-  checkNoOthers(others, 'config')
-
-  const mode = (['auto', ...MODES] as const).find((known) => known === (modeName ?? 'auto'))
-  check(mode !== undefined, `mode must be one of auto, ${MODES.join(', ')}`)
-  const timeout = lspTimeoutMs ?? 1500
-  check(
-    typeof timeout === 'number' && Number.isInteger(timeout) && timeout > 0 && timeout <= MAX_TIMEOUT_MS,
-    `lspTimeoutMs must be a whole number from 1 to ${MAX_TIMEOUT_MS}`,
-  )
-  const table = lspServers ?? {}
-  check(isRecord(table), 'lspServers must map extensions to commands')
-  const servers = Object.entries(table).map(([extension, server]) => {
-    const key = `.${extension.toLowerCase().replace(/^\./, '')}`
-    return [key, server !== false && parseServer(server, `lspServers["${extension}"]`)] as const
-  })
-  return {
-    mode,
-    fuzzyMatch: flag(fuzzyMatch ?? true, 'fuzzyMatch'),
-    diagnosticsOnEdit: flag(diagnosticsOnEdit ?? true, 'diagnosticsOnEdit'),
-    formatOnWrite: flag(formatOnWrite ?? false, 'formatOnWrite'),
-    lspCommand: lspCommand == null || lspCommand === '' ? undefined : parseServer(lspCommand, 'lspCommand'),
-    lspServers: new Map(servers),
-    lspTimeoutMs: timeout,
-  }
-}
-
-function flag(value: unknown, name: string): boolean {
-  check(typeof value === 'boolean', `${name} must be true or false`)
-  return value
-}
-
-function parseServer(input: unknown, name: string): ServerConfig {
-  const { command, languageId, initializationOptions, settings, ...others } = isRecord(input)
-    ? input
-    : { command: input }
-  checkNoOthers(others, name)
-  const words: unknown =
-    typeof command === 'string'
-      ? [...command.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([word, double, single]) => double ?? single ?? word)
-      : command
-  check(
-    Array.isArray(words) && words.length > 0 && words.every((word) => typeof word === 'string'),
-    `${name} needs a command: a string, or a list of strings`,
-  )
-  check(languageId === undefined || typeof languageId === 'string', `${name}.languageId must be a string`)
-  check(
-    initializationOptions === undefined || isRecord(initializationOptions),
-    `${name}.initializationOptions must be a map`,
-  )
-  check(settings === undefined || isRecord(settings), `${name}.settings must be a map`)
-  return { command: words, languageId, initializationOptions, settings }
+  const parsed = v.safeParse(config, input ?? {})
+  if (parsed.success) return parsed.output
+  const [issue] = parsed.issues
+  throw new Error(`${issue.path?.map(({ key }) => key).join(' ') ?? 'config'} ${issue.message}`)
 }

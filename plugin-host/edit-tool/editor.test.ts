@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { parseConfig } from './config.ts'
 import { Desk } from './editor.fixture.ts'
-import { parametersOf } from './instructions.ts'
-import { MODES } from './request.ts'
+import { parametersOf } from './request/instructions.ts'
+import { MODES } from './request/request.ts'
 
 const texts = (desk: Desk) => Object.fromEntries(Object.keys(desk.tree).map((path) => [path, desk.text(path)]))
 
@@ -105,10 +105,23 @@ test('commands and extensions are read in each spelling', () => {
 })
 
 test.each([
-  [{ fuzzy: true }, 'no setting "fuzzy"'],
+  [{ fuzzy: true }, 'fuzzy is not a setting'],
   [{ formatOnWrite: 'yes' }, 'formatOnWrite must be true or false'],
   [{ lspTimeoutMs: 0 }, 'lspTimeoutMs'],
-  [{ lspServers: { '.py': {} } }, 'lspServers[".py"] needs a command'],
+  [{ lspServers: { '.py': {} } }, 'lspServers .py command needs a command'],
+  [{ lspCommand: { command: 'x', flags: [] } }, 'lspCommand flags is not a setting'],
+  [[], 'config must be a map'],
 ])('names the fault in the configuration %j', (config, message) => {
   expect(() => parseConfig(config)).toThrow(message)
+})
+
+test.each([
+  ['replace', (desk) => desk.replace('f', '\uFEFFa\r\nb', '\uFEFFA\r\nb')],
+  ['replace, in the new text only', (desk) => desk.replace('f', 'a', '\uFEFFA')],
+  ['git diff', (desk) => desk.patch('f', '@@ -1,2 +1,2 @@', '-\uFEFFa\r', '+\uFEFFA\r', ' b\r')],
+  ['envelope', (desk) => desk.envelope('*** Update File: f', '-\uFEFFa', '+A')],
+])('a BOM that is quoted with the first line matches, and is written once: %s', async (_name, edit) => {
+  const desk = await Desk.open({ f: '\uFEFFa\r\nb\r\n' })
+  expect(await edit(desk)).toMatch(/^Updated/)
+  expect(desk.text('f')).toBe('\uFEFFA\r\nb\r\n')
 })

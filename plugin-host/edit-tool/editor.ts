@@ -1,16 +1,17 @@
 import type { Config } from './config.ts'
-import { Draft } from './draft.ts'
+import { Draft } from './plan/draft.ts'
 import { applySections } from './hashline/apply-sections.ts'
 import { LanguageServices } from './lsp/services.ts'
 import type { Memory } from './memory.ts'
-import { applyOperations, type Outcome, outcomesOf, stepsOf } from './plan.ts'
+import { applyOperations } from './plan/apply-operations.ts'
+import { type Outcome, outcomesOf, stepsOf } from './plan/outcomes.ts'
 import { during } from './refusal.ts'
 import { diffsOf, type FileDiff } from './report/diffs.ts'
 import { fileReport } from './report/file-report.ts'
-import { parseRequest, pathsOf } from './request.ts'
+import { parseRequest, pathsOf } from './request/request.ts'
 import { Text } from './text/text.ts'
-import { commit } from './transaction.ts'
-import { Turns } from './turns.ts'
+import { commit } from './plan/transaction.ts'
+import { KeyedQueue } from './waiting.ts'
 import type { Place, Workspace } from './workspace.ts'
 
 export interface EditResult {
@@ -31,7 +32,7 @@ const MAX_FILES_WITH_LINES = 12
 /** The edit tool, apart from its host. One editor serves every session. */
 export class Editor {
   readonly config: Config
-  readonly #turns = new Turns()
+  readonly #files = new KeyedQueue()
   readonly #languages: LanguageServices
 
   constructor(config: Config) {
@@ -50,7 +51,7 @@ export class Editor {
     for (const path of pathsOf(request)) places.set(path, await during(path, workspace.locate(path)))
 
     const keys = [...places.values()].map(({ key }) => key)
-    return this.#turns.take(keys, workspace.signal, async () => {
+    return this.#files.run(keys, workspace.signal, async () => {
       const draft = new Draft(await Draft.load(workspace, places), memory, this.showsTags)
       applyOperations(draft, request.operations, this.config.fuzzyMatch)
       const registers = request.sections.length ? applySections(draft, request.sections, memory) : undefined

@@ -1,5 +1,6 @@
 // What checkpoints need to know of a tool call. Arguments come from the model, unchecked.
-import { isRecord, parseRequest, pathsOf } from '../edit-tool/request.ts'
+import { isRecord } from '../is-record.ts'
+import { parseRequest, pathsOf } from '../edit-tool/request/request.ts'
 import type { OutsideCall } from '../protocol/rollback.ts'
 
 const READ_ONLY = new Set(['read', 'read_image', 'glob', 'grep', 'web_search', 'web_fetch', 'todo_write'])

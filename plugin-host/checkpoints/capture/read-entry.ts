@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
-import { hasCode } from '../refusal.ts'
+import { hasCode } from '../../reason.ts'
 import { type Entry, folderEntry, uncovered } from '../storage/entries.ts'
 import { lstatIfThere, NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
 

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm'
 import { diff3Merge, diffIndices } from 'node-diff3'
-import { hasCode } from '../refusal.ts'
+import { hasCode } from '../../reason.ts'
 import type { Conflict } from '../types.ts'
 
 export const isBinary = (bytes: Buffer) => bytes.includes(0)

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { promisify } from 'node:util'
-import { hasCode } from '../refusal.ts'
+import { hasCode } from '../../reason.ts'
 
 /** Files flushed together share one wait for the disk. */
 const BATCH = 64

@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
-import { hasCode, Refused } from '../refusal.ts'
+import { hasCode } from '../../reason.ts'
+import { Refused } from '../refusal.ts'
 
 const FORMAT_VERSION = 1
 

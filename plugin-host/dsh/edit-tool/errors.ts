@@ -1,6 +1,5 @@
 import { Refusal, type RefusalCode } from '../../edit-tool/refusal.ts'
-import { reasonOf } from '../../reason.ts'
-import { isRecord } from '../../edit-tool/request.ts'
+import { codeOf, reasonOf } from '../../reason.ts'
 
 const REFUSAL_CODES: Record<string, RefusalCode | undefined> = {
   FS_NOT_OBSERVED: 'not_read',
@@ -13,8 +12,6 @@ const REFUSAL_CODES: Record<string, RefusalCode | undefined> = {
   EACCES: 'denied',
   EPERM: 'denied',
 }
-
-export const codeOf = (error: unknown): string => (isRecord(error) && typeof error.code === 'string' ? error.code : '')
 
 export function toRefusal(error: unknown, otherwise: RefusalCode = 'io'): Refusal {
   if (error instanceof Refusal) return error

@@ -1,6 +1,6 @@
 // The plugin's entry. It injects nothing and never throws, because either could keep DSH from starting.
 import { type Config, parseConfig } from '../../edit-tool/config.ts'
-import { GUIDANCE } from '../../edit-tool/instructions.ts'
+import { GUIDANCE } from '../../edit-tool/request/instructions.ts'
 import { reasonOf } from '../../reason.ts'
 import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
 import { Presenters } from './presenters.ts'

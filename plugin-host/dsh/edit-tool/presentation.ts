@@ -1,6 +1,7 @@
 // How DSH's UI draws a call. Both functions also run on old logs, so they trust nothing they are given.
 import { clip } from '../../edit-tool/refusal.ts'
-import { isRecord, parseRequest, type Request } from '../../edit-tool/request.ts'
+import { isRecord } from '../../is-record.ts'
+import { parseRequest, type Request } from '../../edit-tool/request/request.ts'
 import type { ToolResult } from './api.ts'
 
 function requestOf(args: unknown): Request | undefined {

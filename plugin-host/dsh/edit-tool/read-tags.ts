@@ -1,5 +1,5 @@
 import type { ReadLine } from '../../edit-tool/editor.ts'
-import { isRecord } from '../../edit-tool/request.ts'
+import { isRecord } from '../../is-record.ts'
 import type { Agent, Context, Execution } from './api.ts'
 import type { Runner } from './runner.ts'
 import type { Sessions } from './sessions.ts'

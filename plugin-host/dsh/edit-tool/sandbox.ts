@@ -2,7 +2,8 @@
 import { Refusal } from '../../edit-tool/refusal.ts'
 import type { Call } from './call.ts'
 import { type SandboxPolicy, serviceFor, type Target } from './api.ts'
-import { codeOf, toRefusal } from './errors.ts'
+import { codeOf } from '../../reason.ts'
+import { toRefusal } from './errors.ts'
 
 interface SandboxPackage {
   validateEscalationArgs(mode: unknown, justification: unknown): void

@@ -1,12 +1,12 @@
-import { readWhole } from '../../edit-tool/local-disk.ts'
+import { readWhole } from './local-disk.ts'
 import { Refusal } from '../../edit-tool/refusal.ts'
+import { MAX_FILE_MIB } from '../../edit-tool/text/limits.ts'
 import type { Place, Workspace } from '../../edit-tool/workspace.ts'
 import { type FileService, serviceFor, type Session, type Target } from './api.ts'
 import type { Call } from './call.ts'
-import { codeOf, refuse } from './errors.ts'
+import { hasCode } from '../../reason.ts'
+import { refuse } from './errors.ts'
 import { Writer } from './writer.ts'
-
-const MAX_FILE_MIB = 64
 
 /** Whether the backend's paths are this machine's. Later releases say so; in earlier ones the class shows it. */
 function isLocal(fs: FileService, path: string): boolean {
@@ -82,7 +82,7 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
         return version === undefined ? 'none' : { version }
       } catch (error) {
         // "Not found" means that the file was missing when the session last looked.
-        return ['FS_NOT_OBSERVED', 'FS_NOT_FOUND'].includes(codeOf(error)) ? 'unread' : refuse(error)
+        return hasCode(error, 'FS_NOT_OBSERVED', 'FS_NOT_FOUND') ? 'unread' : refuse(error)
       }
     },
     authorize: (steps) => writer.authorize(steps),

@@ -1,10 +1,11 @@
 import { chmod, unlink } from 'node:fs/promises'
-import { folderCleanup, permissionsOf, setAside } from '../../edit-tool/local-disk.ts'
+import { folderCleanup, permissionsOf, setAside } from './local-disk.ts'
 import { during, Refusal } from '../../edit-tool/refusal.ts'
 import type { Performed, Place, Step } from '../../edit-tool/workspace.ts'
 import type { Execution, SandboxPolicy, Target, WriteIntent } from './api.ts'
 import type { Call } from './call.ts'
-import { codeOf, refuse, toRefusal } from './errors.ts'
+import { codeOf } from '../../reason.ts'
+import { refuse, toRefusal } from './errors.ts'
 import { checkSandbox, policyFor } from './sandbox.ts'
 import { intents } from './write-intents.ts'
 

@@ -1,4 +1,5 @@
 import { Refusal } from '../refusal.ts'
+import { remember } from '../remember.ts'
 import { depthOf, isBlank } from '../text/indentation.ts'
 import type { Text } from '../text/text.ts'
 import { syntaxOf } from './languages.ts'
@@ -17,6 +18,7 @@ export class Blocks {
   readonly #path: string
   #nesting?: LineNesting[]
   #headings?: number[]
+  readonly #ends = new Map<number, number>()
 
   constructor(text: Text, path: string) {
     this.#text = text
@@ -25,6 +27,10 @@ export class Blocks {
 
   /** The index just past the block that opens on line `start`. */
   end(start: number): number {
+    return remember(this.#ends, start, () => this.#findEnd(start))
+  }
+
+  #findEnd(start: number) {
     const text = this.#text
     const syntax = syntaxOf(this.#path)
     if (!syntax) throw unsure('Blocks are not known for this kind of file.')

@@ -3,6 +3,8 @@ import type { Span } from '../text/line-edit.ts'
 import type { Text } from '../text/text.ts'
 
 const LANDMARKS_TRIED = 20
+/** In a longer run of repeated lines, no line can be told from its twins. */
+const MAX_MARGIN = 1024
 
 /** Follows lines from the text that was tagged into the text that is there now. */
 export class Recovery {
@@ -25,7 +27,7 @@ export class Recovery {
 
     // The narrowest margin that makes the window unique: doubled until it does, then bisected.
     let [tooNarrow, margin] = [0, 1]
-    while (!isUnique(margin)) [tooNarrow, margin] = [margin, margin * 2]
+    for (; !isUnique(margin); [tooNarrow, margin] = [margin, margin * 2]) if (margin >= MAX_MARGIN) return undefined
     while (margin - tooNarrow > 1) {
       const middle = (tooNarrow + margin) >>> 1
       if (isUnique(middle)) margin = middle

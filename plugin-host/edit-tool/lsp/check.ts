@@ -1,4 +1,4 @@
-import type { Outcome } from '../plan.ts'
+import type { Outcome } from '../plan/outcomes.ts'
 import { Revision } from '../text/revision.ts'
 import { Text } from '../text/text.ts'
 import { uriOf } from './connection.ts'

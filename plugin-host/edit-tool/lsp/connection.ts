@@ -17,8 +17,8 @@ import type {
   PublishDiagnosticsParams,
   ServerCapabilities,
 } from 'vscode-languageserver-protocol'
-import { isRecord } from '../request.ts'
-import { until } from '../turns.ts'
+import { isRecord } from '../../is-record.ts'
+import { until } from '../waiting.ts'
 import type { ServerSpec } from './server-choice.ts'
 
 const GRACE_MS = 500

@@ -2,18 +2,12 @@ import type { TextEdit } from 'vscode-languageserver-protocol'
 import { indentUnit } from '../text/indentation.ts'
 import { narrow, type Span } from '../text/line-edit.ts'
 import type { Revision } from '../text/revision.ts'
-import { countBelow, type Text, toLf } from '../text/text.ts'
+import { countBelow, type Splice, type Text, toLf } from '../text/text.ts'
 import { uriOf } from './connection.ts'
 import { Positions } from './positions.ts'
 import type { Server } from './server.ts'
 
 const MAX_RANGE_REQUESTS = 20
-
-interface Splice {
-  from: number
-  to: number
-  insert: string
-}
 
 const boundsOf = (text: Text, { start, end }: Span) => ({
   from: text.offset(start),

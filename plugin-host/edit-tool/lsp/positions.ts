@@ -29,7 +29,7 @@ export class Positions {
   /** The line and column in `read`'s terms, from 0. */
   locate(position: Position): { line: number; column: number } {
     const offset = this.offsetOf(position)
-    const line = countBelow(this.#text.starts, offset + 1) - 1
+    const line = this.#text.lineAt(offset)
     return { line, column: offset - this.#text.offset(line) }
   }
 }

@@ -1,4 +1,4 @@
-import { Turns, until } from '../turns.ts'
+import { KeyedQueue, until } from '../waiting.ts'
 import { Connection } from './connection.ts'
 import { Documents } from './documents.ts'
 import type { ServerSpec } from './server-choice.ts'
@@ -13,7 +13,7 @@ export class Server {
   readonly connection: Connection
   readonly documents: Documents
   readonly watcher: Watcher
-  readonly #turns = new Turns()
+  readonly #jobs = new KeyedQueue()
   readonly #idle = setTimeout(() => void this.stop(), IDLE_MS).unref()
 
   #stopping?: Promise<void>
@@ -39,7 +39,7 @@ export class Server {
       signal.throwIfAborted()
       return job()
     }
-    return until(signal, this.#turns.take([''], signal, prepared))
+    return until(signal, this.#jobs.run([''], signal, prepared))
   }
 
   stop(): Promise<void> {

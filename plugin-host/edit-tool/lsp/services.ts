@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import type { Config } from '../config.ts'
-import type { Outcome } from '../plan.ts'
+import type { Outcome } from '../plan/outcomes.ts'
 import { clip } from '../refusal.ts'
 import { reasonOf } from '../../reason.ts'
 import type { Place, Workspace } from '../workspace.ts'

@@ -1,5 +1,5 @@
 import { relative } from 'node:path'
-import type { Outcome } from '../plan.ts'
+import type { Outcome } from '../plan/outcomes.ts'
 import { clip } from '../refusal.ts'
 import type { Check } from './check.ts'
 import type { Findings, Problem } from './introduced.ts'

@@ -1,5 +1,6 @@
 import { listLines, Refusal } from '../refusal.ts'
-import type { Text } from '../text/text.ts'
+import { remember } from '../remember.ts'
+import { countBelow, type Text } from '../text/text.ts'
 import { mapIndents } from './reindent.ts'
 import { LineSearch } from './search.ts'
 
@@ -52,31 +53,39 @@ export class Ladder {
   readonly text: Text
   readonly #rungs: Rung[]
   readonly #searches = new Map<Rung, LineSearch>()
+  #indentsCompared = 0
 
   constructor(text: Text, fuzzy: boolean) {
     this.text = text
     this.#rungs = fuzzy ? RUNGS : [EXACT]
   }
 
-  /** Yields the matches of each rung that has any among the starts that `admits` lets through. */
-  *climb(quoted: readonly string[], admits: (start: number) => boolean = () => true): Generator<Match, undefined> {
+  /**
+   * Yields the matches of each rung that has any from line `floor` on.
+   * Given ascending `anchors`, it leaves out all but the first match at or after each.
+   */
+  *climb(quoted: readonly string[], floor = 0, anchors: readonly number[] = []): Generator<Match, undefined> {
     for (const rung of this.#rungs) {
-      let starts = this.find(rung, quoted).filter(admits)
-      if (rung.shiftsIndentation) starts = this.#keepingStructure(quoted, starts)
+      const fits = this.find(rung, quoted)
+      const starts: number[] = []
+      for (let at = countBelow(fits, floor), start; (start = fits[at++]) !== undefined;) {
+        if (rung.shiftsIndentation && !this.#keepsStructure(quoted, start, fits)) continue
+        starts.push(start)
+        if (anchors.length) at = countBelow(fits, anchors[countBelow(anchors, start + 1)] ?? Infinity)
+      }
       if (starts.length) yield { rung, starts }
     }
   }
 
-  find(rung: Rung, quoted: readonly string[]): number[] {
-    const search = this.#searches.get(rung) ?? new LineSearch(this.text.lines.map(rung.key))
-    this.#searches.set(rung, search)
+  find(rung: Rung, quoted: readonly string[]): readonly number[] {
+    const search = remember(this.#searches, rung, () => new LineSearch(this.text.lines.map(rung.key)))
     return search.find(quoted.map(rung.key))
   }
 
-  #keepingStructure(quoted: readonly string[], starts: number[]) {
-    if (starts.length > 1 && starts.length * quoted.length > MAX_INDENT_COMPARISONS) {
-      throw new Refusal('ambiguous', `Apart from indentation, the text fits at ${listLines(starts)}. Quote it exactly.`)
+  #keepsStructure(quoted: readonly string[], start: number, fits: readonly number[]) {
+    if (fits.length > 1 && (this.#indentsCompared += quoted.length) > MAX_INDENT_COMPARISONS) {
+      throw new Refusal('ambiguous', `Apart from indentation, the text fits at ${listLines(fits)}. Quote it exactly.`)
     }
-    return starts.filter((start) => mapIndents(quoted, this.text.lines.slice(start, start + quoted.length)))
+    return mapIndents(quoted, this.text.lines.slice(start, start + quoted.length)) !== undefined
   }
 }

@@ -1,7 +1,7 @@
 import { quote, Refusal } from '../refusal.ts'
 import { excerpt } from '../report/excerpt.ts'
 import { indentOf, isBlank } from '../text/indentation.ts'
-import { countBelow, type Text } from '../text/text.ts'
+import type { Text } from '../text/text.ts'
 import { looseKey } from './ladder.ts'
 
 // The hint is a courtesy, so its search has a fixed budget.
@@ -53,7 +53,7 @@ function bySharedCharacters(text: Text, quoted: readonly string[]): number | und
       else [found, longest] = [at, length]
     }
   }
-  return found < 0 ? undefined : countBelow(text.starts, found + 1) - 1 - offset
+  return found < 0 ? undefined : text.lineAt(found) - offset
 }
 
 function describe(text: Text, quoted: readonly string[], start: number): string {

@@ -98,7 +98,7 @@ export class Reindenter {
     const levels = this.#levels
     if (!indent.includes('\t') || levels.some(({ quoted }) => quoted.includes('\t'))) return false
     // A Makefile has tabs for recipes, whatever most of its lines are indented with.
-    if (levels.every(isUnchanged)) return this.#text.body.includes('\n\t')
+    if (levels.every(isUnchanged)) return this.#text.indentsWithTabs
     return this.#unit === '\t' && levels.some(({ quoted }) => quoted !== '')
   }
 

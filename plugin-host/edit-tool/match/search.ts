@@ -1,7 +1,9 @@
+import { remember } from '../remember.ts'
+
 type Sequence = ArrayLike<string>
 
 /** Every start of `needle`, overlapping ones included, in linear time (Knuth-Morris-Pratt). */
-export function* occurrences(haystack: Sequence, needle: Sequence, from = 0): Generator<number, undefined> {
+function* occurrences(haystack: Sequence, needle: Sequence, from = 0): Generator<number, undefined> {
   const fallback = new Int32Array(needle.length)
   const advance = (matched: number, item: string | undefined) => {
     while (matched > 0 && needle[matched] !== item) matched = fallback[matched - 1] ?? 0
@@ -35,15 +37,20 @@ const SCANS_BEFORE_INDEXING = 6
 export class LineSearch {
   readonly #lines: readonly string[]
   #index?: Map<string, number[]>
-  #searches = 0
+  /** A patch to repetitive text asks for the same lines again and again. */
+  readonly #found = new Map<string, number[]>()
 
   constructor(lines: readonly string[]) {
     this.#lines = lines
   }
 
-  find(needle: readonly string[]): number[] {
+  find(needle: readonly string[]): readonly number[] {
+    return remember(this.#found, needle.join('\n'), () => this.#search(needle))
+  }
+
+  #search(needle: readonly string[]) {
     const lines = this.#lines
-    if (++this.#searches > SCANS_BEFORE_INDEXING) {
+    if (this.#found.size >= SCANS_BEFORE_INDEXING) {
       const index = (this.#index ??= this.#buildIndex())
       const rarest = needle
         .map((line, offset) => ({ offset, hits: index.get(line) ?? [] }))
@@ -58,11 +65,7 @@ export class LineSearch {
 
   #buildIndex() {
     const index = new Map<string, number[]>()
-    for (const [at, line] of this.#lines.entries()) {
-      const hits = index.get(line)
-      if (hits) hits.push(at)
-      else index.set(line, [at])
-    }
+    for (const [at, line] of this.#lines.entries()) remember(index, line, () => []).push(at)
     return index
   }
 }

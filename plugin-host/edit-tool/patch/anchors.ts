@@ -1,51 +1,78 @@
 import { type Ladder, TRIMMED } from '../match/ladder.ts'
-import { listLines, quote, Refusal } from '../refusal.ts'
-import { scopeEnd } from '../text/indentation.ts'
 import { findText } from '../match/search.ts'
+import { listLines, quote, Refusal } from '../refusal.ts'
+import { remember } from '../remember.ts'
+import { depthOf } from '../text/indentation.ts'
 import { countBelow, type Text } from '../text/text.ts'
 
 const MAX_OUTER_LINES = 100
+const MAX_STACKED = 32
 
-export const ambiguousAnchor = (anchor: string, lines: number[]): Refusal =>
+export const ambiguousAnchor = (anchor: string, lines: readonly number[]): Refusal =>
   new Refusal(
     'ambiguous',
     `The anchor ${quote(anchor)} fits ${listLines(lines)}. Name a line that is unique, or stack "@@" lines.`,
   )
 
-/** The lines that the last anchor may mean, after each anchor has narrowed the search for the next. */
-export function findAnchor(ladder: Ladder, anchors: readonly string[]): number[] {
-  const { text } = ladder
-  let outer: number[] | undefined
-  for (const [step, anchor] of anchors.entries()) {
-    if (outer && outer.length > MAX_OUTER_LINES) throw ambiguousAnchor(anchors[step - 1] ?? '', outer)
-    const whole = ladder.find(TRIMMED, [anchor])
-    let partial: number[] | undefined
-    const between = (start: number, end: number) => {
-      const inside = (lines: number[]) => lines.slice(countBelow(lines, start), countBelow(lines, end))
-      const fits = inside(whole)
-      if (fits.length) return fits
-      return inside((partial ??= linesHolding(text, anchor)))
-    }
-    const below = (line: number) => {
-      const nested = between(line + 1, scopeEnd(text, line))
-      return nested.length ? nested : between(line + 1, text.count).slice(0, 1)
-    }
-    const fits = outer ? [...new Set(outer.flatMap(below))].sort((a, b) => a - b) : between(0, text.count)
-    if (!fits.length) {
-      const where = outer ? `after ${listLines(outer)}` : 'in the file'
-      throw new Refusal('no_match', `The anchor ${quote(anchor)} is not ${where}. After "@@", quote a line as it is.`)
-    }
-    outer = fits
+/** Finds the lines that "@@" names in one text. The hunks of a patch often name the same ones. */
+export class Anchors {
+  readonly #ladder: Ladder
+  readonly #holding = new Map<string, number[]>()
+  readonly #scopeEnds = new Map<number, number>()
+
+  constructor(ladder: Ladder) {
+    this.#ladder = ladder
   }
-  return outer ?? []
+
+  /** The lines that the last anchor may mean, after each anchor has narrowed the search for the next. */
+  find(anchors: readonly string[]): readonly number[] {
+    if (anchors.length > MAX_STACKED) throw new Refusal('syntax', `A hunk takes at most ${MAX_STACKED} "@@" lines.`)
+    let outer: readonly number[] | undefined
+    for (const [step, anchor] of anchors.entries()) {
+      if (outer && outer.length > MAX_OUTER_LINES) throw ambiguousAnchor(anchors[step - 1] ?? '', outer)
+      const fits = outer
+        ? [...new Set(outer.flatMap((line) => this.#below(anchor, line)))].sort((a, b) => a - b)
+        : this.#between(anchor, 0, Infinity)
+      if (!fits.length) {
+        const where = outer ? `after ${listLines(outer)}` : 'in the file'
+        throw new Refusal('no_match', `The anchor ${quote(anchor)} is not ${where}. After "@@", quote a line as it is.`)
+      }
+      outer = fits
+    }
+    return outer ?? []
+  }
+
+  /** The first line after `index` that is no deeper than it and does not merely close or open a bracket. */
+  scopeEnd(index: number): number {
+    const { lines } = this.#ladder.text
+    return remember(this.#scopeEnds, index, () => {
+      const depth = depthOf(lines[index] ?? '')
+      const isOutside = (line: string) => /^\s*[^\s)\]{}]/.test(line) && depthOf(line) <= depth
+      let end = index + 1
+      while (end < lines.length && !isOutside(lines[end] ?? '')) end++
+      return end
+    })
+  }
+
+  #below(anchor: string, line: number) {
+    const nested = this.#between(anchor, line + 1, this.scopeEnd(line))
+    return nested.length ? nested : this.#between(anchor, line + 1, Infinity).slice(0, 1)
+  }
+
+  /** Whole lines, or failing that the lines that hold the anchor. */
+  #between(anchor: string, start: number, end: number) {
+    const inside = (lines: readonly number[]) => lines.slice(countBelow(lines, start), countBelow(lines, end))
+    const whole = inside(this.#ladder.find(TRIMMED, [anchor]))
+    return whole.length ? whole : inside(remember(this.#holding, anchor, () => linesHolding(this.#ladder.text, anchor)))
+  }
 }
 
 function linesHolding(text: Text, part: string): number[] {
   const lines: number[] = []
   for (let at = findText(text.body, part); at >= 0;) {
-    const next = countBelow(text.starts, at + 1)
-    lines.push(next - 1)
-    at = findText(text.body, part, text.offset(next))
+    const line = text.lineAt(at)
+    lines.push(line)
+    at = findText(text.body, part, text.offset(line + 1))
   }
   return lines
 }

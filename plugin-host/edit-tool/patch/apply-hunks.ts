@@ -8,7 +8,11 @@ import { type Placement, placeHunks } from './placement.ts'
 
 export function applyHunks(text: Text, hunks: readonly Hunk[], fuzzy: boolean): Rewrite {
   const notes: string[] = []
-  const edits = placeHunks(new Ladder(text, fuzzy), hunks).flatMap((placement) =>
+  const unmarked = hunks.map((hunk) => ({
+    ...hunk,
+    rows: hunk.rows.map(({ kind, text: row }) => ({ kind, text: text.withoutBom(row) })),
+  }))
+  const edits = placeHunks(new Ladder(text, fuzzy), unmarked).flatMap((placement) =>
     within(placement.name, () => editsOf(text, placement, notes)),
   )
   const newline = hunks.find(({ noNewline }) => noNewline.before !== noNewline.after)?.noNewline

@@ -1,7 +1,7 @@
 import { quote, Refusal, within } from '../refusal.ts'
 import { isBlank } from '../text/indentation.ts'
 import { END_OF_FILE, parseHunks, withoutCr } from './hunks.ts'
-import type { Operation } from './operation.ts'
+import type { Operation } from '../request/operation.ts'
 
 const SECTION = /^\*\*\* (Add File|Delete File|Update File|Move to):(.*)$/s
 

@@ -1,9 +1,8 @@
 import { EXACT, type Ladder, type Match, type Rung } from '../match/ladder.ts'
 import { noMatch } from '../match/nearest.ts'
 import { listLines, Refusal, within } from '../refusal.ts'
-import { scopeEnd } from '../text/indentation.ts'
 import { countBelow } from '../text/text.ts'
-import { ambiguousAnchor, findAnchor } from './anchors.ts'
+import { ambiguousAnchor, Anchors } from './anchors.ts'
 import type { Hunk } from './hunks.ts'
 
 export interface Placement {
@@ -30,12 +29,14 @@ const isAppend = ({ hunk, quoted }: Candidates) => !quoted.length && !hunk.ancho
 
 /** The only way to lay the hunks on the text in order and without overlap. */
 export function placeHunks(ladder: Ladder, hunks: readonly Hunk[]): Placement[] {
+  const anchors = new Anchors(ladder)
   const found: Candidates[] = []
   let total = 0
   for (const [index, hunk] of hunks.entries()) {
     const name = `hunk ${index + 1}`
     const quoted = hunk.rows.flatMap(({ kind, text }) => (kind === '+' ? [] : [text]))
-    const each = { hunk, name, quoted, ...within(name, () => candidatesOf(ladder, hunk, quoted, found.at(-1))) }
+    const match = within(name, () => candidatesOf(ladder, anchors, hunk, quoted, found.at(-1)))
+    const each = { hunk, name, quoted, ...match }
     total += each.starts.length
     if (total > MAX_CANDIDATES) throw ambiguous(each.starts, name)
     found.push(each)
@@ -76,15 +77,15 @@ function dropOutOfOrder(hunks: Candidates[]) {
   }
 }
 
-function candidatesOf(ladder: Ladder, hunk: Hunk, quoted: string[], previous?: Candidates): Match {
+function candidatesOf(ladder: Ladder, anchors: Anchors, hunk: Hunk, quoted: string[], previous?: Candidates): Match {
   const { text } = ladder
-  const anchorLines = findAnchor(ladder, hunk.anchors)
+  const anchorLines = anchors.find(hunk.anchors)
   if (!quoted.length) return { rung: EXACT, starts: [insertionPoint(text.count, hunk, anchorLines)] }
 
   // A second hunk under the same anchor carries on where the first one ended.
   const repeatsAnchor = hunk.anchors.length > 0 && previous?.hunk.anchors.join('\n') === hunk.anchors.join('\n')
   const floor = Math.max(anchorLines[0] ?? 0, repeatsAnchor ? (previous.starts[0] ?? 0) + previous.quoted.length : 0)
-  const rungs = ladder.climb(quoted, (start) => start >= floor && (!hunk.atEnd || start + quoted.length === text.count))
+  const rungs = ladder.climb(quoted, Math.max(floor, hunk.atEnd ? text.count - quoted.length : 0), anchorLines)
   const match = rungs.next().value
   if (!match) {
     const where = hunk.atEnd ? 'at the end of the file' : floor ? `at or after line ${floor + 1}` : 'in the file'
@@ -92,16 +93,15 @@ function candidatesOf(ladder: Ladder, hunk: Hunk, quoted: string[], previous?: C
   }
   if (!anchorLines.length) return match
 
-  const firstAfter = (line: number) => match.starts[countBelow(match.starts, line)] ?? []
-  const [start = 0, ...others] = new Set(anchorLines.flatMap(firstAfter))
+  const [start = 0, ...others] = match.starts
   if (others.length) throw ambiguousAnchor(hunk.anchors.at(-1) ?? '', anchorLines)
   // An exact twin further down must not win over a looser match where the anchor points.
-  const end = scopeEnd(text, anchorLines.findLast((line) => line <= start) ?? start)
+  const end = anchors.scopeEnd(anchorLines.findLast((line) => line <= start) ?? start)
   const nearer = start < end ? undefined : [...rungs].at(-1)?.starts[0]
   return { rung: match.rung, starts: nearer !== undefined && nearer < end ? [nearer, start] : [start] }
 }
 
-function insertionPoint(lineCount: number, hunk: Hunk, anchorLines: number[]): number {
+function insertionPoint(lineCount: number, hunk: Hunk, anchorLines: readonly number[]): number {
   if (hunk.atEnd) return lineCount
   if (anchorLines.length > 1) throw ambiguousAnchor(hunk.anchors.at(-1) ?? '', anchorLines)
   const after = anchorLines[0] === undefined ? (hunk.line ?? lineCount) : anchorLines[0] + 1

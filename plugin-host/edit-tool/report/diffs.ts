@@ -1,4 +1,4 @@
-import type { Outcome } from '../plan.ts'
+import type { Outcome } from '../plan/outcomes.ts'
 import { clip } from '../refusal.ts'
 import type { Span } from '../text/line-edit.ts'
 import { type Text, toLf } from '../text/text.ts'

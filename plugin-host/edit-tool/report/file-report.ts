@@ -1,4 +1,4 @@
-import type { Outcome } from '../plan.ts'
+import type { Outcome } from '../plan/outcomes.ts'
 import type { Change } from '../text/revision.ts'
 import { excerpt } from './excerpt.ts'
 

@@ -32,13 +32,3 @@ export function indentUnit(text: Text, { start, end }: Span): string | undefined
   }
   return [...votes].sort((a, b) => b[1] - a[1] || a[0].length - b[0].length)[0]?.[0]
 }
-
-/** The first line after `index` that is no deeper than it and does not merely close or open a bracket. */
-export function scopeEnd(text: Text, index: number): number {
-  const depth = depthOf(text.line(index))
-  for (let at = index + 1; at < text.count; at++) {
-    const line = text.line(at)
-    if (/^\s*[^\s)\]{}]/.test(line) && depthOf(line) <= depth) return at
-  }
-  return text.count
-}

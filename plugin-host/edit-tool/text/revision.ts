@@ -1,3 +1,4 @@
+import { checkResultSize } from './limits.ts'
 import { narrow, type Rewrite, type Span } from './line-edit.ts'
 import { Text } from './text.ts'
 
@@ -37,6 +38,7 @@ export class Revision {
   rewrite({ edits, finalNewline = this.text.hasFinalNewline }: Omit<Rewrite, 'notes'>): Revision {
     const { text } = this
     const count = edits.reduce((sum, edit) => sum + edit.lines.length - (edit.end - edit.start), text.count)
+    checkResultSize({ lines: count })
     const origins = new Int32Array(count).fill(NEW_LINE)
     const pieces = [text.bom]
     let [next, written] = [0, 0]
@@ -64,6 +66,7 @@ export class Revision {
     if (!finalNewline && count > 0) pieces.pop()
     if (finalNewline !== text.hasFinalNewline && edits.at(-1)?.end !== text.count) origins.fill(NEW_LINE, -1)
 
+    checkResultSize({ characters: pieces.reduce((sum, piece) => sum + piece.length, 0) })
     const revised = new Text(pieces.join(''))
     return new Revision(this.base, revised, origins.subarray(0, revised.count))
   }

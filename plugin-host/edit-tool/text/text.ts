@@ -1,13 +1,13 @@
 import { Refusal } from '../refusal.ts'
+import { MAX_LINES } from './limits.ts'
 
 const BOM = '\uFEFF'
-const MAX_LINES = 2_000_000
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
 export const toLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text)
 
 /** The offset after each LF, with 0 in front. */
-export function lineStarts(text: string): number[] {
+function lineStarts(text: string): number[] {
   const starts = [0]
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
     if (starts.push(at + 1) > MAX_LINES + 1) throw new Refusal('not_text', 'The file has more than 2 million lines.')
@@ -26,6 +26,13 @@ export function countBelow(values: readonly number[], limit: number): number {
   return low
 }
 
+/** Replaces the characters from one offset up to another. */
+export interface Splice {
+  from: number
+  to: number
+  insert: string
+}
+
 /** A file's exact text, seen as lines that end at LF or CRLF. Line indexes start at 0. */
 export class Text {
   readonly raw: string
@@ -33,6 +40,8 @@ export class Text {
   readonly body: string
   #starts?: number[]
   #lines?: string[]
+  #indentsWithTabs?: boolean
+  #repeatsBom?: boolean
 
   constructor(raw: string) {
     this.raw = raw
@@ -54,6 +63,13 @@ export class Text {
     return this.raw.length > this.body.length ? BOM : ''
   }
 
+  /** `read` hides the BOM, but `git diff` and `cat` show it. In a quotation it is no part of the first line. */
+  withoutBom(quoted: string): string {
+    return this.bom && quoted.startsWith(BOM) && !(this.#repeatsBom ??= this.body.includes(BOM))
+      ? quoted.slice(1)
+      : quoted
+  }
+
   get starts(): readonly number[] {
     return (this.#starts ??= lineStarts(this.body))
   }
@@ -63,12 +79,28 @@ export class Text {
     return this.body === '' || this.body.endsWith('\n')
   }
 
+  /** Whether any line but the first starts with a tab. */
+  get indentsWithTabs(): boolean {
+    return (this.#indentsWithTabs ??= this.body.includes('\n\t'))
+  }
+
   get count(): number {
     return this.starts.length - (this.hasFinalNewline ? 1 : 0)
   }
 
   get lines(): readonly string[] {
     return (this.#lines ??= this.slice(0, this.count))
+  }
+
+  /** The same lines with LF endings. */
+  withLf(): Text {
+    const raw = toLf(this.raw)
+    return raw.length === this.raw.length ? this : new Text(raw)
+  }
+
+  /** The index of the line that holds this offset. */
+  lineAt(offset: number): number {
+    return countBelow(this.starts, offset + 1) - 1
   }
 
   offset(index: number): number {

@@ -1,11 +1,8 @@
 import type { Draft, DraftFile } from './draft.ts'
-import { applyHunks } from './patch/apply-hunks.ts'
-import type { Operation } from './patch/operation.ts'
-import { Refusal, within } from './refusal.ts'
-import { replace } from './replace.ts'
-import { Revision } from './text/revision.ts'
-import { Text } from './text/text.ts'
-import type { Place, Step } from './workspace.ts'
+import { Refusal } from '../refusal.ts'
+import { Revision } from '../text/revision.ts'
+import { Text } from '../text/text.ts'
+import type { Place, Step } from '../workspace.ts'
 
 /** What the call does to one file. It has no `from` if it is new, and no `to` if it is deleted. */
 export interface Outcome {
@@ -15,19 +12,6 @@ export interface Outcome {
   place: Place
   revision: Revision
   notes: string[]
-}
-
-export function applyOperations(draft: Draft, operations: readonly Operation[], fuzzy: boolean): void {
-  const repeats = new Set(operations.map(({ path }) => path)).size < operations.length
-  for (const [index, operation] of operations.entries()) {
-    const file = draft.file(operation.path)
-    within(repeats ? `${file.place.path}, edit ${index + 1}` : file.place.path, () => {
-      if (operation.kind === 'delete') draft.remove(file)
-      else if (operation.kind === 'create') draft.create(file, operation.content, operation.mayOverwrite)
-      else if (operation.kind === 'replace') draft.update(file, replace(draft.read(file), operation, fuzzy))
-      else draft.update(file, applyHunks(draft.read(file), operation.hunks, fuzzy), operation.moveTo)
-    })
-  }
 }
 
 function isChanged(file: DraftFile): boolean {

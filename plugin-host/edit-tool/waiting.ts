@@ -9,10 +9,10 @@ export function until<T>(signal: AbortSignal, promise: Promise<T>): Promise<T> {
 }
 
 /** Runs jobs that share a key one after another. A job takes all its keys at once, so none can deadlock. */
-export class Turns {
+export class KeyedQueue {
   readonly #last = new Map<string, Promise<unknown>>()
 
-  take<T>(keys: readonly string[], signal: AbortSignal, job: () => Promise<T>): Promise<T> {
+  run<T>(keys: readonly string[], signal: AbortSignal, job: () => Promise<T>): Promise<T> {
     const earlier = keys.flatMap((key) => this.#last.get(key) ?? [])
     const result = until(signal, Promise.all(earlier)).then(job)
     const over = Promise.allSettled([...earlier, result]).then(() => {

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { readFile, rename, rmdir, stat, unlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type { Performed } from './workspace.ts'
+import type { Performed } from '../../edit-tool/workspace.ts'
 
 const SMALL_FILE_BYTES = 256 * 1024
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Desk } from './editor.fixture.ts'
+import { Desk } from '../editor.fixture.ts'
 
 test.each([
   [

@@ -1,9 +1,9 @@
-import type { Memory } from './memory.ts'
-import { during, Refusal } from './refusal.ts'
-import type { Rewrite } from './text/line-edit.ts'
-import { Revision } from './text/revision.ts'
-import { Text } from './text/text.ts'
-import type { Place, ReadRule, Stored, Workspace } from './workspace.ts'
+import type { Memory } from '../memory.ts'
+import { during, Refusal } from '../refusal.ts'
+import type { Rewrite } from '../text/line-edit.ts'
+import { Revision } from '../text/revision.ts'
+import { Text } from '../text/text.ts'
+import type { Place, ReadRule, Stored, Workspace } from '../workspace.ts'
 
 /** What is to be at one path when the call is done. */
 export interface Content {
@@ -38,12 +38,15 @@ export class DraftFile {
 }
 
 const NOT_READ = 'Read the file first, then retry.'
+/** Each further step on a file goes over all of it again. These are for all such steps of one call. */
+const MAX_REPEATED = { lines: 10_000_000, characters: 512_000_000 }
 
 /** A whole call, planned in memory. Each step sees the earlier ones, and nothing is written. */
 export class Draft {
   readonly #byPath: ReadonlyMap<string, DraftFile>
   readonly #memory: Memory
   readonly #showsTags: boolean
+  readonly #repeated = { lines: 0, characters: 0 }
 
   constructor(byPath: ReadonlyMap<string, DraftFile>, memory: Memory, showsTags: boolean) {
     this.#byPath = byPath
@@ -93,6 +96,7 @@ export class Draft {
 
   update(file: DraftFile, rewrite: Rewrite, moveTo?: string): void {
     const content = this.#content(file)
+    if (file.planned) this.#countRepeat(content.revision.text)
     const revision = content.revision.rewrite(rewrite)
     const revised = { ...content, revision, notes: content.notes.concat(rewrite.notes) }
     if (moveTo === undefined) {
@@ -135,6 +139,13 @@ export class Draft {
   stale(file: DraftFile): Refusal {
     const now = this.#showsTags ? ` It is now ${this.#memory.show(file.place, file.original, [])}.` : ''
     return new Refusal('stale', `The file has changed since it was read.${now} Read it again, then retry.`)
+  }
+
+  #countRepeat({ count, raw }: Text) {
+    const lines = (this.#repeated.lines += count)
+    const characters = (this.#repeated.characters += raw.length)
+    if (lines <= MAX_REPEATED.lines && characters <= MAX_REPEATED.characters) return
+    throw new Refusal('syntax', 'That is too many separate edits for a file of this size. Put their hunks in one diff.')
   }
 
   #content(file: DraftFile): Content {

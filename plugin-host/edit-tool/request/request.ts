@@ -1,10 +1,12 @@
-import { parseSections, type Section } from './hashline/parse.ts'
-import { parseEnvelope } from './patch/envelope.ts'
-import { parseHunks } from './patch/hunks.ts'
-import type { Operation } from './patch/operation.ts'
-import { Refusal, within } from './refusal.ts'
-import { isBlank } from './text/indentation.ts'
-import { toLf } from './text/text.ts'
+import { isRecord } from '../../is-record.ts'
+import { parseSections, type Section } from '../hashline/parse.ts'
+import { parseEnvelope } from '../patch/envelope.ts'
+import { parseHunks } from '../patch/hunks.ts'
+import type { Operation } from './operation.ts'
+import { Refusal, within } from '../refusal.ts'
+import { isBlank } from '../text/indentation.ts'
+import { toLf } from '../text/text.ts'
+import { payloadLines, unwrap } from './payload.ts'
 
 export const MODES = ['replace', 'patch', 'apply_patch', 'hashline'] as const
 export type Mode = (typeof MODES)[number]
@@ -17,11 +19,7 @@ export interface Request {
 
 type Fields = Record<string, unknown>
 
-const HEREDOC = /^(?:apply_patch\s*)?<<-?\s*(['"]?)(\w+)\1$/
 const syntax = (problem: string) => new Refusal('syntax', problem)
-
-export const isRecord = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** Reads the tool's arguments, which nothing has checked yet. */
 export function parseRequest(args: unknown, pinned: Mode | 'auto'): Request {
@@ -123,23 +121,4 @@ function parseEntry(path: string, entry: unknown): Operation {
   const prefixed = rowCount > 0 && lines.slice(0, rowCount).every((line) => line.startsWith('+'))
   const content = (prefixed ? lines.slice(0, rowCount + 1).map((line) => line.slice(1)) : lines).join('\n')
   return { kind: 'create', path, content, mayOverwrite: true }
-}
-
-const payloadLines = (payload: string) => payload.split(/(?<!\r)\n/.test(payload) ? '\n' : '\r\n')
-
-const hasText = (line: string) => !isBlank(line)
-const trimStart = (lines: string[]) => lines.slice(Math.max(0, lines.findIndex(hasText)))
-const trim = (lines: string[]) => trimStart(lines.slice(0, lines.findLastIndex(hasText) + 1))
-
-/** Takes off blank lines, a heredoc and the Begin and End markers. */
-function unwrap(input: string) {
-  let lines = trim(payloadLines(input))
-  const terminator = HEREDOC.exec(lines[0]?.trim() ?? '')?.[2]
-  if (terminator) {
-    if (lines.at(-1)?.trim() !== terminator) throw syntax(`The heredoc is not closed by ${terminator}.`)
-    lines = trim(lines.slice(1, -1))
-  }
-  const begun = lines[0]?.trim() === '*** Begin Patch'
-  const ended = lines.at(-1)?.trim() === '*** End Patch'
-  return { lines: trimStart(lines.slice(begun ? 1 : 0, ended ? -1 : undefined)), begun, ended }
 }

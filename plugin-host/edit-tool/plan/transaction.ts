@@ -1,6 +1,6 @@
-import { Refusal } from './refusal.ts'
-import { reasonOf } from '../reason.ts'
-import type { Performed, Step, Workspace } from './workspace.ts'
+import { Refusal } from '../refusal.ts'
+import { reasonOf } from '../../reason.ts'
+import type { Performed, Step, Workspace } from '../workspace.ts'
 
 /** Performs every step or none. Returns notes on anything that was left behind. */
 export async function commit(workspace: Workspace, steps: readonly Step[]): Promise<string[]> {

@@ -1,5 +1,5 @@
-import type { Replacement } from '../replace.ts'
-import type { Hunk } from './hunks.ts'
+import type { Replacement } from '../replace/replace.ts'
+import type { Hunk } from '../patch/hunks.ts'
 
 /** One step of a call in the replace, patch or apply_patch mode. */
 export type Operation =
