@@ -9,7 +9,7 @@ import { repairFolder } from './engine/folder/repair.ts'
 import { undoRepair } from './engine/folder/undo.ts'
 import { handleFolder } from './handle-folder.ts'
 import { startInBrowser } from './start-in-browser.ts'
-import { throttled } from './throttled.ts'
+import { throttled } from './progress.ts'
 
 type OnProgress = (progress: FolderProgress) => void
 

@@ -16,13 +16,12 @@ import {
   unpack,
   warmSecondCore,
 } from './engine/index.ts'
+import { type OnProgress, throttled } from './progress.ts'
 import { startInBrowser } from './start-in-browser.ts'
-import { throttled } from './throttled.ts'
 
 /** More text than this in one message would stall the page. */
 const SHOWN_CHARACTERS = 200_000
 
-export type OnProgress = (progress: Api.Progress) => void
 /** `whole` is there when `text` is only the start. */
 export interface ShownText {
   text: string
@@ -57,12 +56,8 @@ const cacheIndex = (logId: string, index: LogIndex) =>
 /** A write runs beside the open log, where the engine is already warm. It stops at its next report of progress. */
 async function startWrite(onProgress: OnProgress): Promise<OnProgress> {
   const { signal } = (runningWrite = new AbortController())
-  const report = throttled(onProgress)
   await started
-  return (progress) => {
-    signal.throwIfAborted()
-    report(progress)
-  }
+  return throttled(onProgress, signal)
 }
 
 const api = {

@@ -2,7 +2,7 @@
 import { expose } from 'comlink'
 import type { Batch } from './engine/api/edits.ts'
 import type { ShareOptions } from './engine/api/share.ts'
-import type { Hints, NamedFile, Progress, Refusal } from './engine/api/types.ts'
+import type { Hints, NamedFile, Refusal } from './engine/api/types.ts'
 import { useStore } from './engine/container/store.ts'
 import { editLog } from './engine/edits/apply.ts'
 import { folderOf, parentOf } from './engine/folder/folder.ts'
@@ -10,10 +10,8 @@ import { subagentsOf } from './engine/folder/subagents.ts'
 import { mediaFinder } from './engine/share/attachments.ts'
 import { openSharer, type Sharer } from './engine/share/sharer.ts'
 import { parkedBlobs } from './parked-blobs.ts'
+import { type OnProgress, throttled } from './progress.ts'
 import { startInBrowser } from './start-in-browser.ts'
-import { throttled } from './throttled.ts'
-
-type OnProgress = (progress: Progress) => void
 
 export interface ShareRequest {
   main: NamedFile
@@ -61,12 +59,8 @@ const api = {
   async review(options: ShareOptions, onProgress: OnProgress) {
     runningReview.abort()
     const { signal } = (runningReview = new AbortController())
-    const report = throttled(onProgress)
     try {
-      return await openOne().review(options, (progress) => {
-        signal.throwIfAborted()
-        report(progress)
-      })
+      return await openOne().review(options, throttled(onProgress, signal))
     } catch (error) {
       if (signal.aborted) return undefined
       throw error

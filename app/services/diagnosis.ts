@@ -1,6 +1,6 @@
 import { proxy } from 'comlink'
 import type { LogSummary, Refusal } from '../../workers/engine/api/types.ts'
-import type { OnProgress } from '../../workers/log.worker.ts'
+import type { OnProgress } from '../../workers/progress.ts'
 import { refusalText } from '../locales/refusals.ts'
 import { t } from '../locales/shell.ts'
 import type { EngineWorker } from './engine.ts'

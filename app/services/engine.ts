@@ -40,7 +40,7 @@ export class EngineWorker<Api = LogWorkerApi> {
   }
 }
 
-export const SAMPLE = 'sample.jsonl.zstd'
+const REHEARSAL = 'rehearsal.jsonl.zstd'
 
 let spare: EngineWorker | undefined
 
@@ -49,7 +49,7 @@ export function warmWorker(unused?: EngineWorker) {
   if (spare) return unused?.end()
   spare = unused ?? new EngineWorker()
   // It only saves time, so its failure is none.
-  if (!unused) spare.call((api) => api.rehearse(new URL(SAMPLE, document.baseURI).href)).catch(() => undefined)
+  if (!unused) spare.call((api) => api.rehearse(new URL(REHEARSAL, document.baseURI).href)).catch(() => undefined)
 }
 
 /** The caller must end it. */

@@ -1,9 +1,12 @@
 // The log that the route names, and the worker that holds it open.
+import { promiseTimeout } from '@vueuse/core'
 import { proxy, type Remote } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
+import { MIN_PEEKED_BYTES } from '../../workers/engine/api/peek.ts'
 import type { Card, LogSummary, Progress } from '../../workers/engine/api/types.ts'
-import type { LogWorkerApi, OnProgress } from '../../workers/log.worker.ts'
+import type { LogWorkerApi } from '../../workers/log.worker.ts'
+import type { OnProgress } from '../../workers/progress.ts'
 import { refusalText } from '../locales/refusals.ts'
 import { diagnose, keepDiagnosis } from './diagnosis.ts'
 import { Cancelled, type EngineWorker, takeWorker, warmWorker } from './engine.ts'
@@ -14,6 +17,14 @@ import { navigate, route } from './route.ts'
 
 /** The next worker starts once the page has drawn this log. */
 const DRAWING_MS = 300
+/** A hidden tab paints nothing. */
+const LONGEST_PAINT_MS = 50
+
+const painted = () =>
+  Promise.race([
+    new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+    promiseTimeout(LONGEST_PAINT_MS),
+  ])
 
 export const useOpenLog = defineStore('open-log', () => {
   const library = useLibrary()
@@ -34,7 +45,11 @@ export const useOpenLog = defineStore('open-log', () => {
       summary.value = await reader.call((api) => api.reopen(log.id, file))
       if (summary.value) return
     }
-    peeked.value = await reader.call((api) => api.peek(file))
+    if (file.size >= MIN_PEEKED_BYTES) {
+      peeked.value = await reader.call((api) => api.peek(file))
+      // The diagnosis takes both cores, and would make the page several times slower to draw these.
+      await painted()
+    }
     const outcome = await diagnose(reader, log, file, (latest) => (progress.value = latest))
     if (reader.ended) return
     if (!outcome.ok) return void (failure.value = () => refusalText(outcome.refusal))

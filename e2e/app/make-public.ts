@@ -1,14 +1,15 @@
-// Usage: node e2e/app/make-public.ts    Writes the sample log and the PNG icons into public/.
+// Usage: node e2e/app/make-public.ts    Writes the sample logs and the PNG icons into public/.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { chromium } from '@playwright/test'
 import { launchOptions } from '../rig/browser.ts'
 import { ROOT } from '../rig/paths.ts'
-import { damagedSample } from './sample-log.ts'
+import { damagedSample, rehearsal } from './sample-log.ts'
 
 const inPublic = (name: string) => join(ROOT, 'public', name)
 
 writeFileSync(inPublic('sample.jsonl.zstd'), damagedSample())
+writeFileSync(inPublic('rehearsal.jsonl.zstd'), rehearsal())
 
 const svg = readFileSync(inPublic('icon.svg'), 'utf8')
 // A maskable icon fills its square, because the system cuts its own shape out of it.

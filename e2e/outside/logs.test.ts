@@ -31,7 +31,7 @@ test.for(paths)('%s', async (path) => {
   const expected = FINDINGS[basename(path)] ?? []
   expect(index.summary.findings.map(({ code }) => code)).toEqual(expected)
   const view = new LogView(file, index)
-  for (const card of index.cards) expect((await view.body(card.index)).raw).toContain('"type"')
+  for (const card of await view.query({ view: 'log' })) expect((await view.body(card)).raw).toContain('"type"')
 
   const { value: repaired } = await repairLog(file, { keepId: true })
   const output = Buffer.from(await repaired.file.arrayBuffer())

@@ -16,6 +16,7 @@ const EDGE_PX = 8
 
 const [list, marks, edits, staging] = [useCardList(), useCardMarks(), useCardEdits(), useStaging()]
 const feed = useTemplateRef<HTMLElement>('feed')
+const startsAtEnd = () => list.listed !== undefined && list.startsAtEnd(list.listed.query)
 const virtualizer = useVirtualizer(
   computed(() => {
     const { position } = list
@@ -23,6 +24,9 @@ const virtualizer = useVirtualizer(
       count: list.order.length,
       getScrollElement: () => feed.value,
       estimateSize: () => ROW_PX,
+      // Without these, the first cards would be drawn a frame late.
+      initialRect: { width: innerWidth, height: innerHeight },
+      initialOffset: () => (startsAtEnd() ? Math.max(0, list.order.length * ROW_PX - innerHeight) : 0),
       overscan: 6,
       paddingStart: EDGE_PX,
       paddingEnd: EDGE_PX,
@@ -35,7 +39,7 @@ const virtualizer = useVirtualizer(
   }),
 )
 /** The full log has cards for the start of a turn. This view draws a line instead. */
-const isConversation = computed(() => list.listed?.query.view === 'context' && list.startsAtEnd(list.listed.query))
+const isConversation = computed(() => list.listed?.query.view === 'context' && startsAtEnd())
 const firstChanged = computed(
   () => isConversation.value && staging.forecast?.cards.find(({ card }) => card)?.card?.index,
 )
@@ -56,9 +60,7 @@ watchThrottled(
 
 function scrollToStart() {
   if (list.position >= 0) virtualizer.value.scrollToIndex(list.position, { align: 'center' })
-  else if (list.listed && feed.value) {
-    feed.value.scrollTop = list.startsAtEnd(list.listed.query) ? feed.value.scrollHeight : 0
-  }
+  else if (feed.value) feed.value.scrollTop = startsAtEnd() ? feed.value.scrollHeight : 0
 }
 // The virtualizer attaches a tick after mounting, and resets the scroll position as it does.
 onMounted(() => nextTick(scrollToStart))
@@ -69,7 +71,7 @@ watch(
     const hasGrown = JSON.stringify(now?.query) === JSON.stringify(before?.query)
     const wasAtEnd = (virtualizer.value.range?.endIndex ?? 0) >= (before?.order.length ?? 0) - 1
     await nextTick()
-    if (!hasGrown || (wasAtEnd && list.position < 0 && now && list.startsAtEnd(now.query))) scrollToStart()
+    if (!hasGrown || (wasAtEnd && list.position < 0 && startsAtEnd())) scrollToStart()
   },
 )
 

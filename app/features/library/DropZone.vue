@@ -2,10 +2,11 @@
 import { FileUp } from '@lucide/vue'
 import { useTemplateRef } from 'vue'
 import { t } from '../../locales/library.ts'
-import { SAMPLE } from '../../services/engine.ts'
 import { useIntake } from '../../services/intake.ts'
 
 defineProps<{ roomy: boolean }>()
+
+const SAMPLE = 'sample.jsonl.zstd'
 
 const intake = useIntake()
 const picker = useTemplateRef<HTMLInputElement>('picker')

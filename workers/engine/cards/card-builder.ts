@@ -1,5 +1,6 @@
 // Turns the mended entries into cards. A card keeps a short preview, and where to read the rest.
-import type { CardKind, Header, Turn } from '../api/types.ts'
+import type { CardKind, CardState, Header, Turn } from '../api/types.ts'
+import { attachmentsOf } from '../format/attachments.ts'
 import type { Dialect } from '../format/dialect.ts'
 import {
   type Block,
@@ -11,19 +12,20 @@ import {
   type Range,
   type Reply,
 } from '../format/events.ts'
+import { OVERHEAD_TOKENS, tokensOf, tokensOfBlock, tokensOfText } from '../format/tokens.ts'
 import { dialectOf } from '../format/versions.ts'
 import { rowOf } from '../format/write-event.ts'
 import type { Sink } from '../mend/log-pass.ts'
-import { type CardDetails, type CardHead, type CardSource, DetailsWriter } from './card-details.ts'
+import { type CardDetails, type CardSource, DetailsWriter } from './card-details.ts'
+import type { CardHead } from './card-heads.ts'
 import { previewOf, previewOfArguments, previewOfBlocks, previewOfTool } from './card-text.ts'
-import { attachmentsOf } from '../format/attachments.ts'
-import { OVERHEAD_TOKENS, tokensOf, tokensOfBlock, tokensOfText } from '../format/tokens.ts'
 
 interface OpenCall {
   name: string
   preview: string
   tokens: number
-  source: CardSource
+  /** Its own row, or its arguments if it never started and so has none. */
+  source: CardSource | { arguments: string }
 }
 
 type Shown = Omit<CardDetails, 'time' | 'repair' | 'sources'> & { call?: CardSource }
@@ -38,9 +40,14 @@ const PLAIN_KINDS: Partial<Record<Entry['kind'], CardKind>> = {
   'compaction/end': 'compaction',
 }
 
+const sourceOfCall = (callId: string, { name, source }: OpenCall) =>
+  typeof source === 'object' && 'arguments' in source
+    ? JSON.stringify({ type: 'tool/call', data: { callId, name, ...source } })
+    : source
+
 export class CardBuilder implements Sink {
   readonly forgets = true
-  readonly cards: CardHead[] = []
+  readonly cards: (CardHead & { line: number })[] = []
   readonly details = new DetailsWriter()
   readonly turns: Turn[] = []
   /** The first card of each message, by seq. A reply's reasoning and text cards are neighbours. */
@@ -122,7 +129,7 @@ export class CardBuilder implements Sink {
     })
     this.facts.lastTime = time
     const index = this.cards.length
-    const card: CardHead = { index, kind, state: 'record', turn: this.turns.length, seq, tokens, line: row.line }
+    const card = { index, kind, state: 'record' as CardState, turn: this.turns.length, seq, tokens, line: row.line }
     this.cards.push(card)
     return card
   }
@@ -159,8 +166,7 @@ export class CardBuilder implements Sink {
     if (said.length || message.content.length === 0) this.#addMessage(entry, 'assistant', said, shown)
     for (const block of message.content.filter(isCall)) {
       const { id, name, arguments: args } = block
-      // A call that never started has no row of its own. One that did replaces this source.
-      const source = JSON.stringify({ type: 'tool/call', data: { callId: id, name, arguments: args } })
+      const source = { arguments: args }
       this.#calls.set(id, { name, preview: previewOfArguments(args), tokens: tokensOfBlock(block), source })
     }
     if (usage)
@@ -176,7 +182,7 @@ export class CardBuilder implements Sink {
       preview: call ? previewOfTool(call.preview, output) : output,
       callId: toolCallId,
       isError: isError === true || undefined,
-      call: call?.source,
+      call: call && sourceOfCall(toolCallId, call),
     })
     if (call) card.tokens += call.tokens + OVERHEAD_TOKENS
   }

@@ -2,15 +2,15 @@
 // of a diagnosis, and most of the time of storing and reopening its index.
 import type { Card } from '../api/types.ts'
 import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
+import { frameAt } from '../container/frames.ts'
 import type { Span } from '../container/piece-reader.ts'
+import { decodeFrames, encodeFrame } from '../container/zstd.ts'
+import type { CardHead } from './card-heads.ts'
 
 const PAGE_CARDS = 128
 const CACHED_PAGES = 64
-
-/** What is needed of every card at once, or changes with later events. */
-export interface CardHead extends Pick<Card, 'index' | 'kind' | 'state' | 'turn' | 'seq' | 'tokens'> {
-  line: number
-}
+/** About 15 MiB. Later pages are compressed, which a smaller log would not repay. */
+const PLAIN_PAGES = 512
 
 /** A row of the log, or the JSON of an event that the repair changed or made. */
 export type CardSource = Span | string
@@ -45,7 +45,10 @@ export class DetailsWriter {
   }
 
   finish() {
-    if (this.#open.length) this.#pages.push(encodeText([JSON.stringify(this.#open), ...this.#previews].join('\n')))
+    if (this.#open.length) {
+      const page = encodeText([JSON.stringify(this.#open), ...this.#previews].join('\n'))
+      this.#pages.push(this.#pages.length < PLAIN_PAGES ? page : encodeFrame(page))
+    }
     this.#open = []
     this.#previews = []
     return this.#pages
@@ -53,7 +56,9 @@ export class DetailsWriter {
 }
 
 function unpackPage(page: Bytes) {
-  const [json = '[]', ...previews] = decodeText(page).split('\n')
+  const { state, blocks } = frameAt(page, 0)
+  const text = state === 'whole' ? (decodeFrames(page, blocks.length) as Bytes) : page
+  const [json = '[]', ...previews] = decodeText(text).split('\n')
   return (JSON.parse(json) as Packed[]).map((packed, at) => unpacked(packed, previews[at] ?? ''))
 }
 
@@ -65,7 +70,7 @@ export class DetailsReader {
     this.#pages = pages
   }
 
-  of({ index }: Pick<CardHead, 'index'>) {
+  of(index: number) {
     const at = Math.floor(index / PAGE_CARDS)
     let page = this.#cache.get(at)
     if (!page) {

@@ -8,7 +8,7 @@ import { readLog, type ReadLog, type ReadOptions } from '../read-log.ts'
 import { isDamage } from '../report.ts'
 import { firstIndexWhere } from '../sorted.ts'
 import { CardBuilder } from './card-builder.ts'
-import type { CardHead } from './card-details.ts'
+import { type CardHead, type PackedHeads, packHeads } from './card-heads.ts'
 
 /** Raise it whenever the same file would give another index, so that cached ones are made again. */
 export const INDEX_VERSION = 3
@@ -16,7 +16,7 @@ export const INDEX_VERSION = 3
 export interface LogIndex {
   version: number
   summary: LogSummary
-  cards: CardHead[]
+  heads: PackedHeads
   /** The rest of each card, for a `DetailsReader`. */
   details: Bytes[]
   /** The cards that the model sees next, in its order. */
@@ -93,7 +93,7 @@ export function indexLog(input: Blob, options: IndexOptions = {}): Promise<Outco
     return {
       version: INDEX_VERSION,
       summary: summarise(read, context),
-      cards: sink.cards,
+      heads: packHeads(sink.cards),
       details: sink.details.finish(),
       context: Uint32Array.from(context, ({ index }) => index),
       pieces,

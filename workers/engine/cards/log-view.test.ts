@@ -85,3 +85,15 @@ describe('search', () => {
     }
   })
 })
+
+test('the cards of a very long log read alike, though the later ones are kept compressed', async () => {
+  const header = { type: 'session', version: 3, id: 's', createdAt: 1, isSeeded: false, delegationDepth: 0 }
+  const titles = Array.from({ length: 70_000 }, (_, seq) => ({
+    ...{ type: 'session/title', seq, time: 1 },
+    data: { title: `标题 ${seq}`, messageSeqs: [], source: { kind: 'user' } },
+  }))
+  const { view } = await open(jsonl([header, ...titles]))
+  const indexes = [0, 65_535, 65_536, 69_999]
+  expect(view.cards(indexes)).toMatchObject(indexes.map((seq) => ({ seq, kind: 'event', preview: `标题 ${seq}` })))
+  expect(() => view.cards([70_000])).toThrow('no card 70000')
+})

@@ -3,7 +3,8 @@ import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
 import { inLargePieces, PieceReader } from '../container/piece-reader.ts'
 import type { JsonObject } from '../rows/json.ts'
 import { decodeOnAnyCore } from '../second-core.ts'
-import { type CardHead, type CardSource, DetailsReader } from './card-details.ts'
+import { type CardSource, DetailsReader } from './card-details.ts'
+import { headAt } from './card-heads.ts'
 import { partsOf } from './card-text.ts'
 import type { LogIndex } from './log-index.ts'
 import { parseSearch, type Search } from './search.ts'
@@ -32,16 +33,16 @@ export class LogView {
   }
 
   cards(indexes: Iterable<number>): Card[] {
-    return Array.from(indexes, (index) => this.#whole(this.#card(index)))
+    return Array.from(indexes, (index) => this.#whole(index))
   }
 
   /** The mended events behind a card. Those that the repair only renumbers keep the file's numbers. */
   async events(index: number): Promise<JsonObject[]> {
-    return (await this.#rowsOf(this.#details.of(this.#card(index)).sources)).map(parseRow)
+    return (await this.#rowsOf(this.#details.of(index).sources)).map(parseRow)
   }
 
   async body(index: number): Promise<CardBody> {
-    const { kind } = this.#card(index)
+    const { kind } = this.#head(index)
     const events = await this.events(index)
     return {
       parts: events.flatMap((event) => partsOf(kind, event)),
@@ -52,33 +53,36 @@ export class LogView {
   /** The indexes of the matching cards, in the order to show them. */
   async query({ view, search = '', sort }: CardQuery, options: QueryOptions = {}): Promise<Uint32Array> {
     const parsed = parseSearch(search)
-    const inView = view === 'log' ? this.#index.cards : Array.from(this.#index.context, (index) => this.#card(index))
-    const filtered = parsed.hasFilters ? inView.filter((card) => parsed.passes(this.#whole(card))) : [...inView]
+    const { summary, context } = this.#index
+    const inView = view === 'log' ? new Uint32Array(summary.cards).map((_, index) => index) : context
+    const filtered = parsed.hasFilters ? inView.filter((index) => parsed.passes(this.#whole(index))) : inView
     const found = parsed.hasTerms ? await this.#search(filtered, parsed, options) : filtered
-    if (sort === 'size') found.sort((a, b) => b.tokens - a.tokens)
-    return Uint32Array.from(found, ({ index }) => index)
+    if (sort !== 'size') return found
+    const bySize = Array.from(found, (index) => this.#head(index)).sort((a, b) => b.tokens - a.tokens)
+    return Uint32Array.from(bySize, ({ index }) => index)
   }
 
-  async #search(cards: CardHead[], search: Search, { onProgress, signal }: QueryOptions) {
-    const found: CardHead[] = []
+  async #search(cards: Uint32Array, search: Search, { onProgress, signal }: QueryOptions) {
+    const found: number[] = []
     const reader = new PieceReader(this.#file, inLargePieces(this.#index.pieces))
-    for (const [at, card] of cards.entries()) {
+    for (const [at, index] of cards.entries()) {
       signal?.throwIfAborted()
       if (at % CARDS_PER_PROGRESS === 0) onProgress?.({ phase: 'searching', fraction: at / cards.length })
-      const { sources, label } = this.#details.of(card)
+      const { sources, label } = this.#details.of(index)
       const [source] = sources
       if (typeof source === 'object') reader.readAhead(source.offset, decodeOnAnyCore)
       const rows = await this.#rowsOf(sources, reader)
       if (!search.mayMatch(rows)) continue
-      const parts = rows.flatMap((json) => partsOf(card.kind, parseRow(json)))
-      if (search.matches(label, parts)) found.push(card)
+      const parts = rows.flatMap((json) => partsOf(this.#head(index).kind, parseRow(json)))
+      if (search.matches(label, parts)) found.push(index)
     }
-    return found
+    return Uint32Array.from(found)
   }
 
-  #whole({ index, kind, state, turn, seq, tokens }: CardHead): Card {
-    const { sources, ...details } = this.#details.of({ index })
-    return { index, kind, state, turn, seq, tokens, ...details }
+  #whole(index: number): Card {
+    const head = this.#head(index)
+    const { sources, ...details } = this.#details.of(index)
+    return Object.assign(head, details)
   }
 
   #rowsOf(sources: CardSource[], reader = this.#reader) {
@@ -87,9 +91,7 @@ export class LogView {
     )
   }
 
-  #card(index: number) {
-    const card = this.#index.cards[index]
-    if (!card) throw new RangeError(`The log has no card ${index}.`)
-    return card
+  #head(index: number) {
+    return headAt(this.#index.heads, index)
   }
 }

@@ -10,9 +10,8 @@ const TAIL_BYTES = 64 * KIB
 const PLAIN_TAIL_BYTES = 256 * KIB
 const NEWLINE = [10]
 
-/** The newest cards of a large log, from its header and its tail alone. Empty if that does not work. */
+/** The newest cards of a log of `MIN_PEEKED_BYTES` or more, from its header and its tail alone. Empty if that fails. */
 export async function peekLog(file: Blob): Promise<Card[]> {
-  if (file.size < 2 * PLAIN_TAIL_BYTES) return []
   const [head, end] = await Promise.all([
     readRange(file, 0, HEAD_BYTES),
     readRange(file, file.size - PLAIN_TAIL_BYTES, file.size),
