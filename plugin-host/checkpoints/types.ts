@@ -101,8 +101,8 @@ export interface PlannedFile extends Difference {
   merged: boolean
   /** Ignore rules hide it, so it may hold secrets: never export its diff. */
   ignored: boolean
-  /** Why the change may be someone else's. */
-  doubt?: { reason: 'overlap'; sessionIds: string[] } | { reason: 'incomplete-turn' }
+  /** Why the change, or the file, may be someone else's. `moved-in`: no checkpoint holds it where it came from. */
+  doubt?: { reason: 'overlap'; sessionIds: string[] } | { reason: 'incomplete-turn' | 'moved-in' }
   conflict?: Conflict
 }
 

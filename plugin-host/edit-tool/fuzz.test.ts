@@ -61,10 +61,12 @@ const FORMS = {
   replace({ path, lines, start, end, quoted, revised, context, type }) {
     const around = (all: string[], to: number) => all.slice(Math.max(0, start - context), to + context).join('\n')
     const needle = type(around(quoted, end))
+    // A quoted newline that is not given back joins two lines, as asked.
+    const kept = needle.endsWith('\n') ? '\n' : ''
     const args = {
       file_path: path,
       old_string: needle,
-      new_string: around(revised, end + revised.length - lines.length),
+      new_string: around(revised, end + revised.length - lines.length) + kept,
     }
     const flat = `${lines.join('\n')}\n`
     const sought = needle.replaceAll('\r\n', '\n').replace(/^\uFEFF(?=[^])/, '')

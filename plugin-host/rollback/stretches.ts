@@ -1,4 +1,3 @@
-import { isRecord } from '../is-record.ts'
 // Reads a log as the stretches that checkpoints divide it into. Each starts where a prompt was taken up.
 import { seedBefore } from '../../workers/engine/branch/cut.ts'
 import { dataOf, type LoggedEvent, turnsOf } from '../../workers/engine/branch/turns.ts'

@@ -201,3 +201,29 @@ test('a steering prompt splits the turn, and a prompt that starts twice keeps bo
   expect(listed(await rig.plan(first, steering))).toEqual(['delete a', 'delete b'])
   expect(must(await rig.store.summarize(rig.turns([first, steering]))).turns.map((t) => t.changedPaths)).toEqual([1, 1])
 })
+
+test.each([
+  ['nothing', 'true', []],
+  ['names', 'echo new > d/e/new; rm d/a; mkdir -p x/y; rmdir empty', ['d/a', 'd/e/new']],
+  ['types', 'rm -r d/e top; echo > d/e; mkdir top; echo > top/in', ['d/e', 'd/e/b', 'd/e/c.tmp', 'top', 'top/in']],
+  ['a rule that hides', 'echo "*.tmp" >> .gitignore', ['.gitignore', 'd/e/c.tmp']],
+  ['a rule that moves', 'mv d/.gitignore d/e', ['d/.gitignore', 'd/e/.gitignore', 'd/e/b']],
+  ['what git tracks', 'git rm -q --cached d/kept.log', ['d/kept.log']],
+])(
+  'after a restart, a snapshot sees what changed meanwhile and reads no other file: %s',
+  async (_name, script, changed) => {
+    const rig = setUp({ '.gitignore': '*.log\n', 'd/.gitignore': '/b\n', 'd/kept.log': '0', top: '1', 'd/a': '2' })
+    rig.write({ 'd/e/b': '3', 'd/e/c.tmp': '4', 'same/file': '5' })
+    rig.shell('mkdir empty; git init -q; git add -f d/kept.log')
+    await settle()
+    const first = await rig.turn({})
+    rig.shell(script)
+
+    const touched = []
+    for (const call of ['openSync', 'readdirSync'])
+      interceptFs(call, (real, ...values) => (touched.push(values[0]), real(...values)))
+    const { plan } = must(await rig.open().planUndo(rig.turns([first])))
+    expect(plan.kept.items.map(({ path }) => path)).toEqual(changed)
+    expect(touched.filter((path) => String(path).startsWith(rig.at('same')))).toEqual([])
+  },
+)

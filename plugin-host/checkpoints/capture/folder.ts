@@ -1,7 +1,7 @@
 import { readdirSync, type Stats } from 'node:fs'
-import { join } from 'node:path'
+import { sep } from 'node:path'
 import { childPath, isRepositoryName } from '../paths.ts'
-import { type Entry, type Uncovered, uncovered } from '../storage/entries.ts'
+import { type Entry, isUncovered, type Uncovered, uncovered } from '../storage/entries.ts'
 import type { NotCovered } from '../types.ts'
 import { GitRepository } from './git-repository.ts'
 import { enter, NO_RULES, readIgnoreFile, repositoryRules, type Rules, withIgnoreFile } from './ignore-rules.ts'
@@ -34,13 +34,14 @@ export class Folder {
   readonly parent: Folder | undefined
   children: Child[] = []
   rules = NO_RULES
-  /** Its tree and the paths that this leaves out, unless it is dirty. */
+  /** The digest of the rules that gave the children's verdicts. */
+  judgedBy: number | undefined
+  /** Its tree, unless it is dirty. */
   hash = ''
-  uncovered: Omit<NotCovered, 'changed'>[] = []
   dirty = true
   readable = true
   mode = 0
-  #stamp = NO_STAMP
+  stamp = NO_STAMP
   #git: GitRepository | undefined
   #hasIgnoreFile = false
   #sources: { inherited?: Rules; git?: GitRepository; excludeRules?: string; ignoreFile?: string } = {}
@@ -54,17 +55,28 @@ export class Folder {
 
   /** Reads the names again if the folder has changed. Throws if it cannot. */
   list(stats: Stats, excluded: Set<string>) {
-    if (sameStamp(stats, this.#stamp)) return
+    if (sameStamp(stats, this.stamp)) return
     const listedAt = Date.now()
     // Names that are not valid UTF-8 can decode to the same string.
-    const names = [...new Set(readdirSync(this.absolute))].sort()
-    const known = new Map(this.children.map((child) => [child.name, child]))
-    if (names.length !== known.size || names.some((name) => !known.has(name))) this.dirty = true
-    const prefix = join(this.absolute, '_').slice(0, -1)
-    this.children = names.map((name) => known.get(name) ?? newChild(name, prefix + name, excluded))
+    this.setNames([...new Set(readdirSync(this.absolute))].sort(), trustedStamp(stats, listedAt), excluded)
+  }
+
+  /** `names` are sorted, and hold for as long as the folder has `stamp`. */
+  setNames(names: string[], stamp: Stamp, excluded: Set<string>) {
+    const known = this.children.length ? new Map(this.children.map((child) => [child.name, child])) : undefined
+    if (names.length !== this.children.length || names.some((name) => !known?.has(name))) this.dirty = true
+    const prefix = this.absolute.endsWith(sep) ? this.absolute : this.absolute + sep
+    this.children = names.map((name) => known?.get(name) ?? newChild(name, prefix + name, excluded))
     this.#git = names.includes('.git') ? (this.#git ?? new GitRepository(this.absolute)) : undefined
     this.#hasIgnoreFile = names.includes('.gitignore')
-    this.#stamp = trustedStamp(stats, listedAt)
+    this.stamp = stamp
+  }
+
+  /** The paths directly in it that its tree leaves out. */
+  uncovered(): Omit<NotCovered, 'changed'>[] {
+    return this.children
+      .filter((child): child is Child & { entry: Uncovered } => isUncovered(child.entry))
+      .map(({ name, entry }) => ({ path: childPath(this.path, name), reason: entry.reason }))
   }
 
   /** `inherited` are the parent's rules or, at the root, those from outside the workspace. */
@@ -79,6 +91,8 @@ export class Folder {
     this.#sources = { inherited, git, excludeRules, ignoreFile }
     const outer = git ? repositoryRules(git, excludeRules) : this.parent ? enter(inherited, this.name) : inherited
     this.rules = withIgnoreFile(outer, ignoreFile)
+    if (this.judgedBy === this.rules.digest) return
+    this.judgedBy = this.rules.digest
     for (const child of this.children) child.ignored = undefined
   }
 }

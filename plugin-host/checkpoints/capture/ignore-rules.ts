@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import { ancestorsOf, childPath, relativePath } from '../paths.ts'
@@ -13,8 +14,10 @@ interface Layer {
   folder: string
 }
 
-/** The rules in force in one folder. They never change: new rules are a new object, which voids cached verdicts. */
+/** The rules in force in one folder. They never change: new rules are a new object. */
 export interface Rules {
+  /** Stands for the text and place of each ignore file. While it stays the same, so do the verdicts. */
+  digest: number
   /** The deepest first, which is the order of precedence. */
   layers: Layer[]
   /** An ignored folder, entered only because git tracks something in it. */
@@ -22,12 +25,15 @@ export interface Rules {
   repository?: { git: GitRepository; folder: string }
 }
 
-export const NO_RULES: Rules = { layers: [], allIgnored: false }
+export const NO_RULES: Rules = { digest: 0, layers: [], allIgnored: false }
 
 export const readIgnoreFile = (folder: string) => readPlainFile(join(folder, '.gitignore')).toString()
 
-export const withIgnoreFile = (rules: Rules, text: string): Rules =>
-  text ? { ...rules, layers: [{ matcher: ignore(OPTIONS).add(text), folder: '' }, ...rules.layers] } : rules
+export function withIgnoreFile(rules: Rules, text: string): Rules {
+  if (!text) return rules
+  const digest = hash('sha256', `${rules.digest} ${text}`, 'buffer').readUIntBE(0, 6)
+  return { ...rules, digest, layers: [{ matcher: ignore(OPTIONS).add(text), folder: '' }, ...rules.layers] }
+}
 
 /** A repository starts afresh: the rules around it do not reach in. */
 export const repositoryRules = (git: GitRepository, excludeRules: string) =>
@@ -56,7 +62,7 @@ export function enter(rules: Rules, name: string): Rules {
     return { matcher: ignore(OPTIONS).add(matcher).add(exception), folder: path }
   })
   const repository = rules.repository && { ...rules.repository, folder: childPath(rules.repository.folder, name) }
-  return { layers, allIgnored, repository }
+  return { digest: rules.digest + 1, layers, allIgnored, repository }
 }
 
 /** What a workspace inherits from a repository that it lies inside. */

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import type { MessagePort, Worker } from 'node:worker_threads'
 import type { Child, Folder } from './folder.ts'
-import { lstatIfThere, NO_STAMP, sameStamp, stampAt, writeStamp } from './stamps.ts'
+import { lstatIfThere, NO_STAMP, NUMBERS_PER_STAMP, sameStamp, stampAt, writeStamp } from './stamps.ts'
 
 /** Below this, a second thread saves less than a few milliseconds. */
 const MIN_FILES = 2000
@@ -72,7 +72,9 @@ export class Lookahead {
     }
     const job = {
       paths: this.#sent === files ? undefined : files.map(({ absolute }) => absolute).join('\0'),
-      stamps: new Float64Array(new SharedArrayBuffer(files.length * 32)),
+      stamps: new Float64Array(
+        new SharedArrayBuffer(files.length * NUMBERS_PER_STAMP * Float64Array.BYTES_PER_ELEMENT),
+      ),
       positions: new Int32Array(new SharedArrayBuffer(8)),
     }
     job.positions[HELPER] = files.length

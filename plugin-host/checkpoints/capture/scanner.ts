@@ -1,15 +1,15 @@
-import { childPath, isWithin, realPath } from '../paths.ts'
+import { isWithin, realPath } from '../paths.ts'
 import { checkDeadline, Refused } from '../refusal.ts'
 import type { Settings } from '../settings.ts'
-import { type Entry, folderEntry, isFolder, isUncovered, uncovered } from '../storage/entries.ts'
-import { unlessDamaged } from '../storage/objects.ts'
+import { type Entry, folderEntry, isFolder, uncovered } from '../storage/entries.ts'
 import type { Storage } from '../storage/storage.ts'
 import { DiskView } from './disk-view.ts'
 import { type Child, Folder } from './folder.ts'
 import { OuterRules } from './ignore-rules.ts'
 import { Lookahead } from './lookahead.ts'
 import { readEntry, type Reader } from './read-entry.ts'
-import { lstatIfThere, NO_STAMP, stampAt, writeStamp } from './stamps.ts'
+import { recallFolders, saveFolder } from './saved-folders.ts'
+import { lstatIfThere } from './stamps.ts'
 import { walk } from './walk.ts'
 
 const REMEMBERED_WORKSPACES = 4
@@ -49,7 +49,7 @@ export class Scanner {
     if (excluded.has(workspace) || isWithin(realPath(this.#settings.folder), workspace)) {
       throw new Refused('bad-workspace', `${workspace} holds DSH's own data, which checkpoints leave alone.`)
     }
-    const known = this.#remembered(workspace)
+    const known = this.#remembered(workspace, excluded)
     const { root, outerRules, files } = known
     const lookahead = this.#lookahead
     const context = {
@@ -57,7 +57,7 @@ export class Scanner {
       excluded,
       deadline,
       lookahead,
-      recall: (folder: Folder) => this.#recall(folder),
+      recall: (folder: Folder) => recallFolders(this.#storage, folder, excluded),
     }
     const folders = lookahead.during(files, () => walk(root, stats, outerRules.read(workspace), context))
     const previous = root.hash
@@ -65,39 +65,24 @@ export class Scanner {
     if (root.hash !== previous) known.files = Lookahead.enrol(folders, files)
     // Past the deadline the turn is let go, and may have written already.
     checkDeadline(deadline)
-    return { root: root.hash, uncovered: () => folders.flatMap((folder) => folder.uncovered) }
+    return { root: root.hash, uncovered: () => folders.flatMap((folder) => folder.uncovered()) }
   }
 
-  #remembered(workspace: string) {
+  #remembered(workspace: string, excluded: Set<string>) {
     const epoch = this.#storage.epoch()
     let known = this.#workspaces.get(workspace)
-    if (known?.epoch !== epoch) known = { root: new Folder(workspace), outerRules: new OuterRules(), files: [], epoch }
+    if (known?.epoch !== epoch) {
+      const root = new Folder(workspace)
+      const files = Lookahead.enrol(recallFolders(this.#storage, root, excluded), [])
+      known = { root, outerRules: new OuterRules(), files, epoch }
+    }
     this.#workspaces.delete(workspace)
     this.#workspaces.set(workspace, known)
     for (const old of [...this.#workspaces.keys()].slice(0, -REMEMBERED_WORKSPACES)) this.#workspaces.delete(old)
     return known
   }
 
-  /** Takes up the stamps that an earlier run saved, so that a restart does not read every file again. */
-  #recall(folder: Folder) {
-    const { db, trees } = this.#storage
-    const [saved] = db.all<{ tree: string; data: Uint8Array }>('SELECT * FROM stamps WHERE folder = ?', folder.absolute)
-    const tree = saved && unlessDamaged(() => trees.get(saved.tree))
-    if (!tree) return
-    const stamps = new Float64Array(saved.data.slice().buffer)
-    const children = new Map(folder.children.map((child) => [child.name, child]))
-    let index = 0
-    for (const [name, entry] of tree) {
-      const child = children.get(name)
-      const stamp = stampAt(stamps, index++)
-      if (!child) continue
-      child.entry = entry
-      child.stamp = stamp
-    }
-  }
-
   #store(folder: Folder, deadline: number) {
-    const { db, trees } = this.#storage
     const present: (Child & { entry: Entry })[] = []
     for (const child of folder.children) {
       if (child.folder) {
@@ -112,17 +97,10 @@ export class Scanner {
       }
       if (child.entry) present.push(child as Child & { entry: Entry })
     }
-    const hash = trees.put(present.map(({ name, entry }) => [name, entry]))
-    if (present.some(({ stamp }) => stamp !== NO_STAMP)) {
-      const stamps = new Float64Array(4 * present.length)
-      present.forEach(({ stamp }, slot) => writeStamp(stamps, slot, stamp))
-      db.run('INSERT OR REPLACE INTO stamps VALUES (?, ?, ?)', folder.absolute, hash, new Uint8Array(stamps.buffer))
-    }
+    const hash = this.#storage.trees.put(present.map(({ name, entry }) => [name, entry]))
     if (folder.parent && hash !== folder.hash) folder.parent.dirty = true
     folder.hash = hash
-    folder.uncovered = present.flatMap(({ name, entry }) =>
-      isUncovered(entry) ? [{ path: childPath(folder.path, name), reason: entry.reason }] : [],
-    )
     folder.dirty = false
+    saveFolder(this.#storage, folder, present)
   }
 }

@@ -21,7 +21,8 @@ export function trustedStamp({ size, mtimeMs, ctimeMs, ino }: Stamp, readAt: num
   return isRecent(ctimeMs, readAt) || isRecent(mtimeMs, readAt) ? NO_STAMP : { size, mtimeMs, ctimeMs, ino }
 }
 
-/** In an array of numbers, each stamp takes four. */
+export const NUMBERS_PER_STAMP = 4
+
 export function writeStamp(numbers: Float64Array, slot: number, { size, mtimeMs, ctimeMs, ino }: Stamp) {
   numbers[4 * slot] = size
   numbers[4 * slot + 1] = mtimeMs

@@ -15,7 +15,7 @@ export interface WalkContext {
   excluded: Set<string>
   deadline: number
   lookahead: Lookahead
-  /** Called with a folder seen for the first time, once it is listed. */
+  /** Called with a folder seen for the first time, before it is listed. */
   recall: (folder: Folder) => void
 }
 
@@ -53,10 +53,10 @@ function examine({ rules }: Folder, child: Child, maxFileBytes: number): Stats |
   return stats.size > maxFileBytes && stats.isFile() ? uncovered('too-large', markOf(stats)) : stats
 }
 
-function visitChildren(visit: Visit, queue: Visit[], { lookahead, limits }: WalkContext) {
+function visitChildren(visit: Visit, queue: Visit[], { lookahead, limits, recall }: WalkContext) {
   const { folder } = visit
   for (const child of folder.children) {
-    if (child.ignored === false && lookahead.sawUnchanged(child)) {
+    if (child.ignored === false && lookahead.sawUnchanged(child) && child.stamp.size <= limits.maxFileBytes) {
       visit.bytes += child.stamp.size
       continue
     }
@@ -64,7 +64,7 @@ function visitChildren(visit: Visit, queue: Visit[], { lookahead, limits }: Walk
     if (!found || 'reason' in found) {
       leaveOut(folder, child, found)
     } else if (child.judgedAsFolder) {
-      child.folder ??= new Folder(child.absolute, child.name, folder)
+      if (!child.folder) recall((child.folder = new Folder(child.absolute, child.name, folder)))
       child.stamp = NO_STAMP
       child.unread = undefined
       if (child.folder.mode !== modeOf(found)) folder.dirty = true
@@ -106,7 +106,6 @@ export function walk(root: Folder, stats: Stats, outerRules: Rules, context: Wal
   for (const visit of visits) {
     const { folder } = visit
     checkDeadline(context.deadline)
-    const isNew = folder.children.length === 0
     let readable = true
     try {
       folder.list(visit.stats, context.excluded)
@@ -119,7 +118,6 @@ export function walk(root: Folder, stats: Stats, outerRules: Rules, context: Wal
     if (!readable) continue
     files += folder.children.length
     if (files > maxFiles) throw tooLarge(visits, `${maxFiles} files`, (seen) => seen.folder.children.length)
-    if (isNew && folder.dirty) context.recall(folder)
     folder.updateRules(folder.parent?.rules ?? outerRules)
     visitChildren(visit, visits, context)
     bytes += visit.bytes

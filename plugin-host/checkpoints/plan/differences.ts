@@ -39,8 +39,10 @@ export function diffOf(objects: Objects, { from, to }: Change): Diff {
   const read = (state: State) => (!state || isFolder(state) ? Buffer.alloc(0) : objects.get(state.hash))
   const [old, next] = [read(from), read(to)]
   if (isBinary(old) || isBinary(next)) return { omitted: 'binary' }
-  const hunks = hunksOf(old.toString(), next.toString())
+  // Compared as bytes: read as UTF-8, all the letters of another encoding would look alike.
+  const hunks = hunksOf(old.toString('latin1'), next.toString('latin1'))
   if (!hunks) return { omitted: 'too-large' }
+  for (const hunk of hunks) hunk.lines = Buffer.from(hunk.lines.join('\n'), 'latin1').toString().split('\n')
   const count = (sign: string) => hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length
   return { hunks, added: count('+'), removed: count('-') }
 }

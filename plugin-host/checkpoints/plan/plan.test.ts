@@ -181,3 +181,28 @@ test('an attempt that has no turn yet stands for the files before the other', as
   await rig.apply(must(await rig.store.planSwitch(none, done)).plan)
   expect(rig.tree()).toEqual(after)
 })
+
+test('the diff of a file in another encoding shows the lines that changed', async () => {
+  const rig = setUp({ latin: Buffer.from('a\ncaf\xe9\n', 'latin1'), utf8: 'a\n中\n' })
+  const { files } = await rig.plan(await rig.turn({ latin: Buffer.from('a\ncaf\xe8\n', 'latin1'), utf8: 'a\n文\n' }))
+  expect(files.map(({ diff }) => diff.hunks[0]?.lines)).toEqual([
+    [' a', '-caf\ufffd', '+caf\ufffd'],
+    [' a', '-文', '+中'],
+  ])
+})
+
+test('a file that the turn moved in from where no checkpoint holds it is not thrown away by default', async () => {
+  const rig = setUp({ '.gitignore': '.env\n/data\n', '.env': 'key', 'data/a/b': 'rows', old: '1', target: '2' })
+  rig.write({ '../download': 'only copy', '../report': 'only one', '../template': 'copied', '../linked': 'shared' })
+  const written = Date.now()
+  await expect.poll(() => Date.now() - written).toBeGreaterThan(100)
+  const moves = 'mv .env settings; mv data kept; mv ../download .; mv ../report target'
+  const plan = await rig.plan(
+    await rig.turn(`${moves}; mv old new; cp -p ../template ../.x; mv ../.x copy; ln ../linked .`),
+  )
+  const doubted = plan.files.filter(({ doubt }) => doubt?.reason === 'moved-in').map(({ path }) => path)
+  expect(doubted).toEqual(['download', 'kept/a/b', 'settings', 'target'])
+  await rig.apply(plan)
+  expect(doubted.map(rig.read)).toEqual(['only copy', 'rows', 'key', 'only one'])
+  expect(['old', 'new', 'copy', 'linked'].filter(rig.exists)).toEqual(['old'])
+})

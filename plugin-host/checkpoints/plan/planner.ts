@@ -6,7 +6,7 @@ import { Refused } from '../refusal.ts'
 import type { Change } from '../storage/entries.ts'
 import { findJournal } from '../storage/history.ts'
 import type { Storage } from '../storage/storage.ts'
-import { runningSessions } from '../storage/turns.ts'
+import { runningSessions, type Turn } from '../storage/turns.ts'
 import type { Capped, Comparison, KeptChange, NotCovered, Plan, PlannedFile, Turns, Warning } from '../types.ts'
 import { attemptDifferences, switchSteps } from './attempts.ts'
 import { deletionsFirst, describer, diffOf } from './differences.ts'
@@ -25,6 +25,8 @@ export interface HeldPlan extends Pick<Plan, 'action' | 'workspace'>, Pick<Propo
 interface Draft extends Pick<HeldPlan, 'action' | 'workspace' | 'undoes'> {
   steps: TurnChange[]
   spans: Span[]
+  /** The first turn that the steps take back. */
+  since?: Turn
   kept: KeptChange[]
 }
 
@@ -67,7 +69,8 @@ export class Planner {
     const disk = this.#scanner.view(workspace)
     const steps = reversed(spans.flatMap((span) => changesIn(this.#storage, span, others, disk)))
     const kept = changesAround(this.#storage, spans, snapshot.root, others)
-    return this.#present({ action: 'undo', workspace, undoes: null, steps, spans, kept }, snapshot)
+    const since = spans[0]?.turn
+    return this.#present({ action: 'undo', workspace, undoes: null, steps, spans, since, kept }, snapshot)
   }
 
   switch(from: Turns, to: Turns, deadline: number) {
@@ -77,7 +80,8 @@ export class Planner {
     const steps = switchSteps(this.#storage, first, second, others)
     const kept = changesAround(this.#storage, first, snapshot.root, others)
     const spans = [...first, ...second]
-    return this.#present({ action: 'switch', workspace, undoes: null, steps, spans, kept }, snapshot)
+    const since = first[0]?.turn
+    return this.#present({ action: 'switch', workspace, undoes: null, steps, spans, since, kept }, snapshot)
   }
 
   undoRestore(id: string, deadline: number) {
@@ -137,8 +141,9 @@ export class Planner {
     return { snapshot, first: spans(a), second: spans(b) }
   }
 
-  #present({ action, workspace, undoes, steps, spans, kept }: Draft, snapshot: Snapshot): Plan {
-    const { files, implied, notCovered } = propose(this.#storage, steps, snapshot.root, this.#scanner.view(workspace))
+  #present({ action, workspace, undoes, steps, spans, since, kept }: Draft, snapshot: Snapshot): Plan {
+    const disk = this.#scanner.view(workspace)
+    const { files, implied, notCovered } = propose(this.#storage, steps, snapshot.root, disk, since)
     const describe = describer(this.#storage.objects)
     const plannedFile = ({ conflict, ...file }: Proposed): PlannedFile => {
       const merge = conflict?.merge && describe({ ...file, to: conflict.merge })

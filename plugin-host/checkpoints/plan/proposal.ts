@@ -10,9 +10,11 @@ import {
   type State,
 } from '../storage/entries.ts'
 import type { Storage } from '../storage/storage.ts'
+import type { Turn } from '../storage/turns.ts'
 import type { Conflict, NotCovered, PlannedFile } from '../types.ts'
 import { arrange } from './arrange.ts'
 import { mergeSteps, type Step } from './merge-states.ts'
+import { movedInTest } from './moved-in.ts'
 import type { TurnChange } from './turn-changes.ts'
 
 /** A change to offer. In a conflict, `to` is the whole checkpoint, and `merge` the other way to settle it. */
@@ -53,8 +55,17 @@ function proposeOne(storage: Storage, path: string, from: State, steps: (TurnCha
   return proposed
 }
 
-/** Works out what making `steps`, in order, would do to the workspace whose snapshot is now `current`. */
-export function propose(storage: Storage, steps: TurnChange[], current: string, disk: DiskView): Proposal {
+/**
+ * Works out what making `steps`, in order, would do to the workspace whose snapshot is now `current`.
+ * `since` is the first turn that they take back, if any.
+ */
+export function propose(
+  storage: Storage,
+  steps: TurnChange[],
+  current: string,
+  disk: DiskView,
+  since?: Turn,
+): Proposal {
   const candidates: Proposed[] = []
   const notCovered: NotCovered[] = []
   for (const [path, own] of groupByPath(steps)) {
@@ -66,6 +77,12 @@ export function propose(storage: Storage, steps: TurnChange[], current: string, 
     if (isUncovered(now) || !own.every(isCoveredStep)) continue
     const proposed = proposeOne(storage, path, now, own, ignored)
     if (proposed) candidates.push(proposed)
+  }
+  const wasMovedIn = since && movedInTest(storage, since, current, candidates)
+  for (const file of candidates) {
+    if (!file.selected || !wasMovedIn?.(file)) continue
+    file.selected = false
+    file.doubt = { reason: 'moved-in' }
   }
 
   const { changes, blocked } = arrange(candidates, [], disk)

@@ -22,11 +22,16 @@ export class Trees {
     return this.#objects.put(Buffer.from(JSON.stringify(entries)), 'trees')
   }
 
+  /** For one use: nothing is cached. */
+  read(hash: string) {
+    return JSON.parse(this.#objects.get(hash).toString()) as [string, Entry][]
+  }
+
   get(hash: string | undefined): Tree {
     if (hash === undefined) return new Map()
     let tree = this.#parsed.get(hash)
     if (!tree) {
-      tree = new Map(JSON.parse(this.#objects.get(hash).toString()) as [string, Entry][])
+      tree = new Map(this.read(hash))
       if (this.#parsed.size >= CACHED_TREES) this.#parsed.clear()
       this.#parsed.set(hash, tree)
     }

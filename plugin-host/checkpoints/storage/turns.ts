@@ -5,6 +5,8 @@ import type { Storage } from './storage.ts'
 
 export interface Turn extends Prompt {
   id: number
+  /** When it began, in milliseconds since 1970. */
+  time: number
   /** Readings of the store's clock. `ended` is null while the turn runs. */
   started: number
   ended: number | null

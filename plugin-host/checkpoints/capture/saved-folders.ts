@@ -1,0 +1,61 @@
+// What a scan knew of each folder, kept in the store so that a restart need not read the workspace again.
+import { isFolder, isUncovered } from '../storage/entries.ts'
+import { unlessDamaged } from '../storage/objects.ts'
+import type { Storage } from '../storage/storage.ts'
+import { type Child, Folder } from './folder.ts'
+import { NO_STAMP, NUMBERS_PER_STAMP, stampAt, writeStamp } from './stamps.ts'
+
+/** `present` are the children that the folder's tree lists. Their stamps come first, then its own, then its rules. */
+export function saveFolder({ db }: Storage, folder: Folder, present: Child[]) {
+  const stamps = new Float64Array(NUMBERS_PER_STAMP * (present.length + 1) + 1)
+  present.forEach(({ stamp }, slot) => writeStamp(stamps, slot, stamp))
+  writeStamp(stamps, present.length, present.length === folder.children.length ? folder.stamp : NO_STAMP)
+  // Of a path that git tracks in spite of the rules, the tree does not tell the verdict.
+  const hasTracked = present.some(({ entry, ignored }) => ignored && !isUncovered(entry))
+  stamps[stamps.length - 1] = hasTracked ? NaN : folder.rules.digest
+  db.run('INSERT OR REPLACE INTO stamps VALUES (?, ?, ?)', folder.absolute, folder.hash, new Uint8Array(stamps.buffer))
+}
+
+/** Gives a new folder, and those below it, their saved state. The walk checks all of it against the disk. */
+export function recallFolders(storage: Storage, top: Folder, excluded: Set<string>) {
+  const folders = [top]
+  for (const folder of folders) {
+    recall(storage, folder, excluded)
+    for (const child of folder.children) if (child.folder) folders.push(child.folder)
+  }
+  // Folders are saved one by one, so a tree may name another state of a subfolder than the saved one.
+  for (const folder of folders) {
+    folder.dirty ||= folder.children.some(
+      ({ entry, folder: sub }) => entry?.type === 'folder' && entry.hash !== sub?.hash,
+    )
+  }
+  return folders
+}
+
+function recall({ db, trees }: Storage, folder: Folder, excluded: Set<string>) {
+  const [saved] = db.all<{ tree: string; data: Uint8Array }>(
+    'SELECT tree, data FROM stamps WHERE folder = ?',
+    folder.absolute,
+  )
+  const entries = saved && unlessDamaged(() => trees.read(saved.tree))
+  if (!entries) return
+  const stamps = new Float64Array(saved.data.buffer, saved.data.byteOffset, saved.data.length / 8)
+  folder.setNames(
+    entries.map(([name]) => name),
+    stampAt(stamps, entries.length),
+    excluded,
+  )
+  folder.children.forEach((child, slot) => {
+    const entry = (child.entry = entries[slot]?.[1] ?? null)
+    if (child.barred || !entry || isUncovered(entry)) return
+    child.stamp = stampAt(stamps, slot)
+    child.ignored = false
+    child.judgedAsFolder = isFolder(entry)
+    if (!isFolder(entry)) return
+    child.folder = new Folder(child.absolute, child.name, folder)
+    child.folder.mode = entry.mode
+  })
+  folder.judgedBy = stamps[NUMBERS_PER_STAMP * (entries.length + 1)]
+  folder.hash = saved.tree
+  folder.dirty = false
+}
