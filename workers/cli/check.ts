@@ -3,15 +3,20 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import type { SessionRow } from '../engine/api/folder.ts'
 import { diagnoseLog, startEngine } from '../engine/index.ts'
+import { MIB } from '../engine/limits.ts'
+import { openOnDisk } from './disk-blob.ts'
 import { checkOnDisk } from './disk-folder.ts'
 import { describeFindings, describePlace, explainFinding } from './findings.ts'
-import { readInputs } from './input.ts'
+import { readFileAsBlob, readInputs } from './input.ts'
 import { EXIT, explainRefusal, explainSystemError, isSystemError, print, UsageError } from './output.ts'
 import { progressLine } from './progress.ts'
 
 type Result = Pick<SessionRow, 'path' | 'health'> & Partial<SessionRow>
 
 const EXIT_OF_HEALTH = { healthy: EXIT.ok, damaged: EXIT.damaged, unsupported: EXIT.refused, unreadable: EXIT.refused }
+
+/** A file that is read from disk stays open, and a shell's pattern can name thousands of small ones. */
+const read = (path: string, size: number) => (size > 8 * MIB ? openOnDisk(path) : readFileAsBlob(path))
 
 const unreadable = (path: string, error: string): Result => ({ path, health: 'unreadable', error })
 
@@ -30,7 +35,7 @@ async function checkAll(path: string) {
 async function* check(path: string): AsyncGenerator<Result> {
   try {
     if ((await stat(path)).isDirectory()) return yield* await checkAll(path)
-    const inputs = await readInputs(path)
+    const inputs = await readInputs(path, read)
     if (!inputs.ok) yield unreadable(path, explainRefusal(inputs.refusal))
     for (const { name, file, hints } of inputs.ok ? inputs.value.logs : []) {
       const outcome = await diagnoseLog(file, { hints })

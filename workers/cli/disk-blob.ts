@@ -1,5 +1,4 @@
 // Blobs that stay on disk. Node's own cannot go to another thread, and fail as soon as DSH appends to their file.
-import { randomUUID } from 'node:crypto'
 import { appendFileSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { transferHandlers } from 'comlink'
@@ -71,7 +70,7 @@ export function openOnDisk(path: string): Blob {
 
 /** It loses its name before it is written to, so nothing of it is left however the command ends. */
 function openNameless(folder: string) {
-  const path = join(folder, `.message-forge-${randomUUID()}`)
+  const path = join(folder, `.message-forge-${crypto.randomUUID()}`)
   mkdirSync(folder, { recursive: true })
   const fd = openSync(path, 'wx+', 0o600)
   unlinkSync(path)

@@ -1,11 +1,10 @@
-import { createReadStream, statSync } from 'node:fs'
-import { stat } from 'node:fs/promises'
+import { statSync } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
-import { blob } from 'node:stream/consumers'
 import type { Bundle, Hints, NamedFile, Outcome } from '../engine/api/types.ts'
 import { isProjectFolder, parseLogName } from '../engine/format/location.ts'
-import { unpack } from '../engine/index.ts'
-import { MAX_DECODED_BYTES, MIB } from '../engine/limits.ts'
+import { unpack, warmSecondCore } from '../engine/index.ts'
+import { MAX_DECODED_BYTES } from '../engine/limits.ts'
 import { UsageError } from './output.ts'
 
 export interface Input extends NamedFile {
@@ -17,8 +16,7 @@ export interface Inputs extends Bundle {
 }
 
 /** A copy in memory, because DSH may append to the file while it is being read. */
-export const readFileAsBlob = (path: string) =>
-  blob(createReadStream(path, { highWaterMark: 4 * MIB })) as Promise<Blob>
+export const readFileAsBlob = async (path: string) => new Blob([await readFile(path)])
 
 function hintsOf(path: string): Hints {
   const folder = dirname(resolve(path))
@@ -36,10 +34,12 @@ export function refuseFolder(path: string) {
 /** The logs in a file: itself, or those of an export zip with the main one first. */
 export async function readInputs(
   path: string,
-  read: (path: string) => Blob | Promise<Blob> = readFileAsBlob,
+  read: (path: string, size: number) => Blob | Promise<Blob> = readFileAsBlob,
 ): Promise<Outcome<Inputs>> {
-  if ((await stat(path)).size > MAX_DECODED_BYTES) return { ok: false, refusal: { code: 'too-large', params: {} } }
-  const file = await read(path)
+  const { size } = await stat(path)
+  if (size >= MAX_DECODED_BYTES) return { ok: false, refusal: { code: 'too-large', params: {} } }
+  warmSecondCore(size)
+  const file = await read(path, size)
   const bundle = await unpack({ name: path, file })
   if (!bundle.ok) return bundle
   const inputOf = (log: NamedFile): Input =>

@@ -1,11 +1,12 @@
 // Lends the engine a thread for large logs. This file is also that thread's entry.
 import { isMainThread, MessageChannel, type MessagePort, Worker, workerData } from 'node:worker_threads'
-import type { Endpoint } from 'comlink'
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
 import { serveSecondCore, startEngine, useSecondCore } from '../engine/index.ts'
 // Teaches both threads to pass files that stay on disk.
 import './disk-blob.ts'
 
-const asEndpoint = (port: MessagePort) => port as unknown as Endpoint
+/** A port's own `addEventListener` would load Node's whole fetch library, which takes 40 ms in each thread. */
+const asEndpoint = (port: MessagePort) => nodeEndpoint(port)
 
 export async function withSecondCore<Result>(job: () => Promise<Result>) {
   const threads: Worker[] = []

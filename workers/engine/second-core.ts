@@ -72,10 +72,10 @@ export function useSecondCore(start: () => Endpoint) {
   connect = () => (jobs ??= wrap(start()))
 }
 
-/** Starts the worker before any file needs it. */
-export const warmSecondCore = () => void connect?.()
+const secondCoreFor = ({ size }: Pick<Blob, 'size'>) => (size >= LARGE_FILE_BYTES ? connect?.() : undefined)
 
-const secondCoreFor = (file: Blob) => (file.size >= LARGE_FILE_BYTES ? connect?.() : undefined)
+/** Starts the worker ahead of time, if a file of this size will need it. */
+export const warmSecondCore = (size = Infinity) => void secondCoreFor({ size })
 
 /** Each text is only lent, until the next is asked for. */
 export async function* scanOnAnyCore(file: Blob, skims: boolean): AsyncGenerator<Skimmed> {
