@@ -1,4 +1,5 @@
 import type { Config } from './config.ts'
+import { loadFiles } from './plan/draft-file.ts'
 import { Draft } from './plan/draft.ts'
 import { applySections } from './hashline/apply-sections.ts'
 import { LanguageServices } from './lsp/services.ts'
@@ -52,7 +53,7 @@ export class Editor {
 
     const keys = [...places.values()].map(({ key }) => key)
     return this.#files.run(keys, workspace.signal, async () => {
-      const draft = new Draft(await Draft.load(workspace, places), memory, this.showsTags)
+      const draft = new Draft(await loadFiles(workspace, places, memory), memory, this.showsTags)
       applyOperations(draft, request.operations, this.config.fuzzyMatch)
       const registers = request.sections.length ? applySections(draft, request.sections, memory) : undefined
       const outcomes = outcomesOf(draft)
@@ -80,7 +81,7 @@ export class Editor {
     this.#languages.warmUp(place, workspace)
     const stored = this.showsTags ? await workspace.load(place) : undefined
     if (!stored || stored.version !== memory.versions.get(place.key)) return undefined
-    const text = Text.decode(stored.bytes)
+    const text = memory.recognise(place, Text.decode(stored.bytes))
     // A line that `read` shortened differs from the file's, and so does not count as shown.
     const shown = lines.filter((line) => text.line(line.number - 1) === line.text).map((line) => line.number - 1)
     return memory.showCurrent(place, text, shown)

@@ -1,12 +1,13 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Revision } from './text/revision.ts'
-import type { Text } from './text/text.ts'
+import { Text } from './text/text.ts'
 import type { Place } from './workspace.ts'
 
 /** A text that the model was given a tag for. */
 export interface Snapshot {
   tag: string
   raw: string
+  starts: Int32Array
   /** 1 for each line that the model knows in full. */
   shown: Uint8Array
   /** The file's version when the session read or wrote this text. */
@@ -16,7 +17,7 @@ export interface Snapshot {
 const VERSIONS_PER_FILE = 8
 const MAX_CHARACTERS = 32 * 2 ** 20
 
-export const tagOf = (raw: string): string => createHash('sha256').update(raw).digest('hex').slice(0, 8).toUpperCase()
+export const tagOf = (raw: string): string => hash('sha256', raw).slice(0, 8).toUpperCase()
 
 /** What one session has seen of its files, and the registers it has filled. */
 export class Memory {
@@ -33,6 +34,12 @@ export class Memory {
 
   snapshotOf({ key }: Place, text: Text): Snapshot | undefined {
     return this.#snapshots.get(key)?.findLast((snapshot) => snapshot.raw === text.raw)
+  }
+
+  /** The same text, with what is known of it already. Comparing that with its snapshot then takes no time. */
+  recognise(place: Place, text: Text): Text {
+    const snapshot = this.snapshotOf(place, text)
+    return snapshot ? new Text(snapshot.raw, snapshot.starts) : text
   }
 
   /** Notes that the model is about to be shown these lines, and returns the `[path#TAG]` to show with them. */
@@ -64,12 +71,16 @@ export class Memory {
   }
 
   #keep(place: Place, text: Text): Snapshot {
-    const known = this.snapshotOf(place, text)
-    const snapshot = known ?? { tag: tagOf(text.raw), raw: text.raw, shown: new Uint8Array(text.count) }
-    const versions = [...(this.#snapshots.get(place.key) ?? []).filter((other) => other !== known), snapshot]
+    const { raw, starts } = text
+    const earlier = this.#snapshots.get(place.key) ?? []
+    const latest = earlier.at(-1)
+    const tag = latest?.raw === raw ? latest.tag : tagOf(raw)
+    const known = earlier.findLast((other) => other.tag === tag && other.raw === raw)
+    const snapshot = known ?? { tag, raw, starts, shown: new Uint8Array(text.count) }
+    const versions = [...earlier.filter((other) => other !== known), snapshot]
     this.#snapshots.delete(place.key)
     this.#snapshots.set(place.key, versions)
-    if (!known) this.#characters += text.raw.length
+    if (!known) this.#characters += raw.length
 
     const dropOldest = (list: Snapshot[]) => (this.#characters -= list.shift()?.raw.length ?? 0)
     if (versions.length > VERSIONS_PER_FILE) dropOldest(versions)

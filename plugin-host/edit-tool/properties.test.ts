@@ -3,6 +3,8 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Desk } from './editor.fixture.ts'
 import { findText, LineSearch } from './match/search.ts'
+import { Revision } from './text/revision.ts'
+import { Text } from './text/text.ts'
 
 const check = (property, numRuns = 400) => fc.assert(property, { seed: 6, numRuns })
 
@@ -230,3 +232,23 @@ test('both searches agree with a plain scan, in repetitive text too', () => {
     }),
   )
 })
+
+test("a revision's lines start where a fresh reading of its text finds them", () =>
+  check(
+    fc.property(
+      bom,
+      mixedText,
+      fc.array(fc.oneof(line, bom)),
+      fc.nat(),
+      fc.nat(),
+      fc.boolean(),
+      (mark, content, added, at, length, finalNewline) => {
+        const base = new Text(mark + content)
+        const start = at % (base.count + 1)
+        const end = start + (length % (base.count - start + 1))
+        const revised = new Revision(base).rewrite({ edits: [{ start, end, lines: added }], finalNewline }).text
+        expect(revised.starts).toEqual(new Text(revised.raw).starts)
+      },
+    ),
+    3000,
+  ))

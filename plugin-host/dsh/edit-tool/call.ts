@@ -1,17 +1,24 @@
 import type { Memory } from '../../edit-tool/memory.ts'
-import type { Agent, Context, Execution, FileService } from './api.ts'
+import type { Agent, Context, Execution, FileService, Services, Tool } from './api.ts'
 
 export interface Escalation {
   sandbox_permissions?: unknown
   justification?: unknown
 }
 
+/** What the stock tools of a session use. */
+export interface SessionServices {
+  fs: FileService
+  write: Tool | undefined
+  /** In later releases a session can change its directory. */
+  workingDirectory: Services['workingDirectory'] | undefined
+}
+
 /** One tool call and the services of its session. */
-export interface Call {
+export interface Call extends SessionServices {
   ctx: Context
   agent: Agent
   exec: Execution
-  fs: FileService
   memory: Memory
   /** Present if the call asks for wider access than the session has. */
   escalation?: Escalation

@@ -5,9 +5,9 @@ import { readFile, rename, rmdir, stat, unlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Performed } from '../../edit-tool/workspace.ts'
 
-const SMALL_FILE_BYTES = 256 * 1024
+const SMALL_FILE_BYTES = 8 * 2 ** 20
 
-/** A small file is read faster than the thread pool can be asked to read it. */
+/** Up to this size, reading holds the thread for less time than decoding does, and the thread pool only adds waits. */
 export const readWhole = async (path: string, size: number): Promise<Uint8Array> =>
   size <= SMALL_FILE_BYTES ? readFileSync(path) : readFile(path)
 

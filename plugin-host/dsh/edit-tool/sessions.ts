@@ -1,11 +1,12 @@
 import { Memory } from '../../edit-tool/memory.ts'
 import { type Agent, type Context, type Execution, serviceFor, type Session } from './api.ts'
-import type { Call } from './call.ts'
+import type { Call, SessionServices } from './call.ts'
 
 /** Keeps each session's memory for as long as DSH keeps the session, in step with what it reads and writes. */
 export class Sessions {
   readonly #ctx: Context
   readonly #memories = new WeakMap<Session, Memory>()
+  readonly #services = new WeakMap<Agent, SessionServices>()
 
   constructor(ctx: Context) {
     this.#ctx = ctx
@@ -17,9 +18,19 @@ export class Sessions {
   }
 
   callOf(agent: Agent, exec: Execution): Call {
+    return { ...this.#servicesOf(agent), ctx: this.#ctx, agent, exec, memory: this.#memoryOf(agent) }
+  }
+
+  /** DSH searches all its services for each. It makes its `write` anew whenever one that `write` uses is replaced. */
+  #servicesOf(agent: Agent): SessionServices {
+    const write = this.#ctx.get('tools')?.get('write', agent)
+    const known = this.#services.get(agent)
+    if (write && known?.write === write) return known
     const fs = serviceFor(this.#ctx, agent, 'fs')
     if (!fs) throw new Error('The session has no file service.')
-    return { ctx: this.#ctx, agent, exec, fs, memory: this.#memoryOf(agent) }
+    const services = { fs, write, workingDirectory: serviceFor(this.#ctx, agent, 'workingDirectory') }
+    this.#services.set(agent, services)
+    return services
   }
 
   #memoryOf({ session }: Agent): Memory {

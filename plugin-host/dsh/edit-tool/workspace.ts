@@ -2,7 +2,7 @@ import { readWhole } from './local-disk.ts'
 import { Refusal } from '../../edit-tool/refusal.ts'
 import { MAX_FILE_MIB } from '../../edit-tool/text/limits.ts'
 import type { Place, Workspace } from '../../edit-tool/workspace.ts'
-import { type FileService, serviceFor, type Session, type Target } from './api.ts'
+import { type FileService, type Session, type Target } from './api.ts'
 import type { Call } from './call.ts'
 import { hasCode } from '../../reason.ts'
 import { refuse } from './errors.ts'
@@ -17,13 +17,24 @@ function isLocal(fs: FileService, path: string): boolean {
   return false
 }
 
-const folders = new WeakMap<Session, Map<string | undefined, Target>>()
+interface Folder {
+  real: string
+  shown: string
+  isLocal: boolean
+}
+
+const folders = new WeakMap<Session, Map<string | undefined, Folder>>()
 
 /** Resolved once per session. It only shortens paths and roots servers; the paths in a call are resolved anew. */
-async function folderOf({ agent: { session }, fs }: Call, cwd: string | undefined): Promise<Target> {
-  const known = folders.get(session) ?? new Map<string | undefined, Target>()
-  const folder = known.get(cwd) ?? (await fs.resolve('.', { cwd }))
-  folders.set(session, known.set(cwd, folder))
+async function folderOf({ agent: { session }, fs }: Call, cwd: string | undefined): Promise<Folder> {
+  const known = folders.get(session) ?? new Map<string | undefined, Folder>()
+  let folder = known.get(cwd)
+  if (!folder) {
+    const target = await fs.resolve('.', { cwd })
+    const real = fs.processPath(target)
+    folder = { real, shown: target.displayPath, isLocal: isLocal(fs, real) }
+    folders.set(session, known.set(cwd, folder))
+  }
   return folder
 }
 
@@ -32,18 +43,15 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
   const { ctx, agent, exec, fs } = call
   const { signal } = exec
   const project = agent.session.header.cwd
-  // In later releases a session can change its directory.
-  const cwd = (await serviceFor(ctx, agent, 'workingDirectory')?.ensure(agent, signal)) ?? project
+  const cwd = (await call.workingDirectory?.ensure(agent, signal)) ?? project
   const base = await folderOf(call, cwd)
-  const realCwd = fs.processPath(base)
-  const root = fs.processPath(await folderOf(call, project))
-  const local = isLocal(fs, root)
+  const { real: root, isLocal: local } = await folderOf(call, project)
 
   const targets = new Map<Place, Target>()
   const targetOf = (place: Place) => targets.get(place) ?? refuse(new Error(`${place.path} was not located`))
   const writer = new Writer(call, targetOf, targets)
   const shorten = (path: string) => {
-    const folder = [realCwd, base.displayPath].find(
+    const folder = [base.real, base.shown].find(
       (each) => path.startsWith(each) && /[\\/]/.test(path.charAt(each.length)),
     )
     return folder ? path.slice(folder.length + 1) : path
@@ -54,7 +62,7 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
     localRoot: local ? root : undefined,
     async locate(path) {
       // As in the stock tools, ".." leaves the real folder and not a link to it.
-      const target = await fs.resolve(path, { cwd: path.includes('..') ? realCwd : cwd, signal }).catch(refuse)
+      const target = await fs.resolve(path, { cwd: path.includes('..') ? base.real : cwd, signal }).catch(refuse)
       const place = {
         key: target.targetKey,
         path: shorten(target.displayPath),

@@ -80,7 +80,7 @@ export class Writer {
 
   /** Returns the version that was written. */
   async #write(place: Place, content: string, expected: string | undefined, exec: Execution) {
-    const { ctx, agent, fs, memory, escalation } = this.#call
+    const { ctx, fs, write, memory, escalation } = this.#call
     const target = this.#targetOf(place)
     const intent: WriteIntent = expected ? { kind: 'replaceIfVersion', version: expected } : { kind: 'createIfAbsent' }
     if (this.#approved) {
@@ -89,7 +89,6 @@ export class Writer {
       ctx.emit('fs/observed', target, { kind: 'present', version }, exec)
       return version
     }
-    const write = ctx.get('tools')?.get('write', agent)
     if (!write) throw new Refusal('denied', 'This session has no write tool.')
     intents.set(exec, intent)
     try {

@@ -1,4 +1,5 @@
-import type { Draft, DraftFile } from '../plan/draft.ts'
+import type { DraftFile } from '../plan/draft-file.ts'
+import type { Draft } from '../plan/draft.ts'
 import type { Memory } from '../memory.ts'
 import { Refusal, within } from '../refusal.ts'
 import { remember } from '../remember.ts'

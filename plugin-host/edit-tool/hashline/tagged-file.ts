@@ -36,7 +36,7 @@ export class TaggedFile {
     this.#live = live
     this.#memory = memory
     this.#snapshot = snapshot
-    this.#tagged = snapshot.raw === live.raw ? live : new Text(snapshot.raw)
+    this.#tagged = snapshot.raw === live.raw ? live : new Text(snapshot.raw, snapshot.starts)
     this.#blocks = new Blocks(this.#tagged, place.path)
     this.#liveBlocks = new Blocks(live, place.path)
     this.#recovery = this.#tagged === live ? undefined : new Recovery(this.#tagged, live)

@@ -4,7 +4,7 @@ import { countBelow, type Text } from '../text/text.ts'
 /** Converts between offsets and a server's positions. To a server a lone CR ends a line; to `read` it does not. */
 export class Positions {
   readonly #text: Text
-  readonly #starts: readonly number[]
+  readonly #starts: ArrayLike<number>
 
   constructor(text: Text) {
     this.#text = text

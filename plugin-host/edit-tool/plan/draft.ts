@@ -1,41 +1,9 @@
 import type { Memory } from '../memory.ts'
-import { during, Refusal } from '../refusal.ts'
+import { Refusal } from '../refusal.ts'
 import type { Rewrite } from '../text/line-edit.ts'
 import { Revision } from '../text/revision.ts'
 import { Text } from '../text/text.ts'
-import type { Place, ReadRule, Stored, Workspace } from '../workspace.ts'
-
-/** What is to be at one path when the call is done. */
-export interface Content {
-  revision: Revision
-  /** The file that held the revision's base. Absent for a new file. */
-  source?: DraftFile
-  notes: string[]
-}
-
-/** One path: what is on disk, and what the call has made of it so far. */
-export class DraftFile {
-  readonly place: Place
-  readonly stored: Stored | undefined
-  readonly rule: ReadRule
-  /** `null` once removed, and `undefined` while untouched. */
-  planned: Content | null | undefined
-  #original?: Text
-
-  constructor(place: Place, stored: Stored | undefined, rule: ReadRule) {
-    this.place = place
-    this.stored = stored
-    this.rule = rule
-  }
-
-  get exists(): boolean {
-    return this.planned === undefined ? this.stored !== undefined : this.planned !== null
-  }
-
-  get original(): Text {
-    return (this.#original ??= Text.decode(this.stored?.bytes ?? new Uint8Array()))
-  }
-}
+import type { Content, DraftFile } from './draft-file.ts'
 
 const NOT_READ = 'Read the file first, then retry.'
 /** Each further step on a file goes over all of it again. These are for all such steps of one call. */
@@ -52,22 +20,6 @@ export class Draft {
     this.#byPath = byPath
     this.#memory = memory
     this.#showsTags = showsTags
-  }
-
-  /** Paths that lead to the same file share one `DraftFile`. */
-  static async load(workspace: Workspace, places: ReadonlyMap<string, Place>): Promise<Map<string, DraftFile>> {
-    const byKey = new Map<string, DraftFile>()
-    const byPath = new Map<string, DraftFile>()
-    for (const [path, place] of places) {
-      let file = byKey.get(place.key)
-      if (!file) {
-        const stored = await during(place.path, workspace.load(place))
-        file = new DraftFile(place, stored, stored ? await during(place.path, workspace.readRule(place)) : 'none')
-        byKey.set(place.key, file)
-      }
-      byPath.set(path, file)
-    }
-    return byPath
   }
 
   get files(): DraftFile[] {

@@ -1,4 +1,5 @@
-import type { Draft, DraftFile } from './draft.ts'
+import type { DraftFile } from './draft-file.ts'
+import type { Draft } from './draft.ts'
 import { Refusal } from '../refusal.ts'
 import { Revision } from '../text/revision.ts'
 import { Text } from '../text/text.ts'

@@ -1,6 +1,6 @@
 import { checkResultSize } from './limits.ts'
 import { narrow, type Rewrite, type Span } from './line-edit.ts'
-import { Text } from './text.ts'
+import type { Text } from './text.ts'
 
 /** A run of lines that differs between the base text and the revised one. */
 export interface Change {
@@ -40,34 +40,39 @@ export class Revision {
     const count = edits.reduce((sum, edit) => sum + edit.lines.length - (edit.end - edit.start), text.count)
     checkResultSize({ lines: count })
     const origins = new Int32Array(count).fill(NEW_LINE)
-    const pieces = [text.bom]
-    let [next, written] = [0, 0]
+    const starts = new Int32Array(count + 1)
+    const pieces: string[] = []
+    let [next, written, length] = [0, 0, 0]
     // Every line is written with an ending, and the last ending is taken off again if the file is to have none.
     let ending = ''
+    const write = (content: string, lines: number) => {
+      pieces.push(content, ending)
+      checkResultSize({ characters: (length += content.length + ending.length) })
+      starts[(written += lines)] = length
+    }
     const keepUpTo = (end: number) => {
       if (end <= next) return
-      ending = text.ending(end - 1) || nearestEnding(text, end - 1)
-      pieces.push(text.body.slice(text.offset(next), text.offset(end) - text.ending(end - 1).length), ending)
       if (this.#origins) origins.set(this.#origins.subarray(next, end), written)
       else countUp(origins.subarray(written, written + end - next), next)
-      written += end - next
+      copyShifted(text.starts.subarray(next, end), length - text.offset(next), starts.subarray(written))
+      ending = text.ending(end - 1) || nearestEnding(text, end - 1)
+      write(text.body.slice(text.offset(next), text.offset(end) - text.ending(end - 1).length), end - next)
     }
     for (const { start, end, lines, lastEnding } of edits) {
       keepUpTo(start)
       for (const [index, line] of lines.entries()) {
         const replaced = start + index < end ? text.ending(start + index) : ''
         ending = (index === lines.length - 1 && lastEnding) || replaced || ending || nearestEnding(text, start)
-        pieces.push(line, ending)
+        write(line, 1)
       }
-      written += lines.length
       next = end
     }
     keepUpTo(text.count)
-    if (!finalNewline && count > 0) pieces.pop()
+    const dropsEnding = !finalNewline && count > 0
+    if (dropsEnding) pieces.pop()
     if (finalNewline !== text.hasFinalNewline && edits.at(-1)?.end !== text.count) origins.fill(NEW_LINE, -1)
 
-    checkResultSize({ characters: pieces.reduce((sum, piece) => sum + piece.length, 0) })
-    const revised = new Text(pieces.join(''))
+    const revised = text.withBody(pieces, dropsEnding ? starts.subarray(0, count) : starts)
     return new Revision(this.base, revised, origins.subarray(0, revised.count))
   }
 
@@ -91,6 +96,10 @@ export class Revision {
 
 function countUp(values: Int32Array, first: number) {
   for (let index = 0; index < values.length; index++) values[index] = first + index
+}
+
+function copyShifted(from: Int32Array, shift: number, to: Int32Array) {
+  for (let index = 0; index < from.length; index++) to[index] = (from[index] ?? 0) + shift
 }
 
 const nearestEnding = (text: Text, index: number) => text.ending(index - 1) || text.ending(index) || '\n'

@@ -7,16 +7,16 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 export const toLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text)
 
 /** The offset after each LF, with 0 in front. */
-function lineStarts(text: string): number[] {
+function lineStarts(text: string): Int32Array {
   const starts = [0]
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
     if (starts.push(at + 1) > MAX_LINES + 1) throw new Refusal('not_text', 'The file has more than 2 million lines.')
   }
-  return starts
+  return new Int32Array(starts)
 }
 
 /** How many of the ascending `values` are below `limit`. */
-export function countBelow(values: readonly number[], limit: number): number {
+export function countBelow(values: ArrayLike<number>, limit: number): number {
   let [low, high] = [0, values.length]
   while (low < high) {
     const middle = (low + high) >>> 1
@@ -38,12 +38,14 @@ export class Text {
   readonly raw: string
   /** The text after the BOM. Offsets count from here. */
   readonly body: string
-  #starts?: number[]
+  #starts?: Int32Array
   #lines?: string[]
   #indentsWithTabs?: boolean
   #repeatsBom?: boolean
 
-  constructor(raw: string) {
+  /** `starts` saves a scan, where they are known. */
+  constructor(raw: string, starts?: Int32Array) {
+    this.#starts = starts
     this.raw = raw
     this.body = raw.startsWith(BOM) ? raw.slice(1) : raw
   }
@@ -70,7 +72,7 @@ export class Text {
       : quoted
   }
 
-  get starts(): readonly number[] {
+  get starts(): Int32Array {
     return (this.#starts ??= lineStarts(this.body))
   }
 
@@ -90,6 +92,13 @@ export class Text {
 
   get lines(): readonly string[] {
     return (this.#lines ??= this.slice(0, this.count))
+  }
+
+  /** Another text with this one's BOM. */
+  withBody(pieces: readonly string[], starts: Int32Array): Text {
+    const raw = [this.bom, ...pieces].join('')
+    // A U+FEFF that comes to stand first is a BOM from then on, and offsets count from after it.
+    return new Text(raw, !this.bom && raw.startsWith(BOM) ? undefined : starts)
   }
 
   /** The same lines with LF endings. */
