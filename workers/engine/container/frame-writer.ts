@@ -34,7 +34,7 @@ export class FrameWriter {
   }
 
   /** Writes the parts of a row, and ends its line. */
-  write(...parts: (Bytes | string)[]) {
+  write(parts: (Bytes | string)[]) {
     // One UTF-16 unit takes three bytes at most.
     const atMost = parts.reduce((sum, part) => sum + (typeof part === 'string' ? 3 : 1) * part.length, 1)
     if (this.#length + atMost > this.#text.length) {
