@@ -19,7 +19,7 @@ function watch() {
   }
   const watcher = new Watcher(dsh, {
     beginTurn: ({ sessionId, messageId }) => (calls.push(`begin ${sessionId} ${messageId}`), captured.promise),
-    beforeEdit: (sessionId, path) => calls.push(`edit ${sessionId} ${path}`),
+    beforeEdit: (sessionId, path) => (calls.push(`edit ${sessionId} ${path}`), { ok: !path.endsWith('fails') }),
     endTurn: (sessionId) => calls.push(`end ${sessionId}`),
   })
   return {
@@ -83,7 +83,20 @@ test.each([
   ['str_replace_editor', { command: 'view', path: '/w/new' }, []],
   ['write', 'not an object', []],
 ])("a subagent's %s %j saves its targets for the root session", async (name, input, paths) => {
-  const { child, tool, calls } = watch()
+  const { root, child, step, tool, captured, calls } = watch()
+  captured.resolve({ ok: true })
+  await step(root, 1, said('a'))
   await tool(child, name, input)
-  expect(calls).toEqual(paths.map((path) => `edit root ${path}`))
+  expect(calls).toEqual(['begin root a', ...paths.map((path) => `edit root ${path}`)])
+})
+
+test("only a turn's first edit of a file waits for the store, unless that failed", async () => {
+  const { root, step, tool, captured, calls } = watch()
+  captured.resolve({ ok: true })
+  for (const prompt of ['a', 'b']) {
+    await step(root, 1, said(prompt))
+    for (const path of ['x', './x', 'fails', 'fails']) await tool(root, 'write', { file_path: path })
+  }
+  const edits = ['edit root /w/x', 'edit root /w/fails', 'edit root /w/fails']
+  expect(calls).toEqual(['begin root a', ...edits, 'begin root b', ...edits])
 })

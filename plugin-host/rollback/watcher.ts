@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { HostAdapter, LiveSession, StepStart } from '../adapter.ts'
 import type { CheckpointStore } from '../checkpoints/index.ts'
+import { realPath } from '../checkpoints/paths.ts'
 import { editedPaths, mayWrite } from './tools.ts'
 
 /** A store that hangs must not hold turns up for good. */
@@ -17,6 +18,8 @@ interface Work {
   /** Starts the snapshot, unless it has started. */
   capture: () => Promise<unknown>
   running: Set<string>
+  /** By real path, the files whose bytes are kept from before their first edit. */
+  kept: Set<string>
 }
 
 export class Watcher {
@@ -65,15 +68,19 @@ export class Watcher {
     let captured: Promise<unknown> | undefined
     const capture = () => (captured ??= this.#store.beginTurn({ workspace, sessionId: root.id, messageId }))
     setTimeout(() => void capture(), HEAD_START_MS)
-    this.#work.set(root.id, { messageId, capture, running })
+    this.#work.set(root.id, { messageId, capture, running, kept: new Set() })
   }
 
   async #beforeTool(session: LiveSession, tool: string, input: unknown) {
     const rootId = this.rootOf(session).id
     const { cwd } = session.header
-    if (!cwd || !mayWrite(tool)) return
-    await this.#work.get(rootId)?.capture()
-    await Promise.all(editedPaths(tool, input).map((path) => this.#store.beforeEdit(rootId, resolve(cwd, path))))
+    const work = this.#work.get(rootId)
+    if (!cwd || !work || !mayWrite(tool)) return
+    await work.capture()
+    const keep = async (path: string) => {
+      if (!work.kept.has(path) && (await this.#store.beforeEdit(rootId, path)).ok) work.kept.add(path)
+    }
+    await Promise.all(editedPaths(tool, input).map((path) => keep(realPath(resolve(cwd, path)))))
   }
 
   #afterTurn(sessionId: string) {
