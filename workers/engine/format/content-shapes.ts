@@ -1,11 +1,12 @@
 // What DSH admits inside a message and a stream.
-import { isList, isName, isObject } from '../rows/json.ts'
+import { isList, isObject } from '../rows/json.ts'
 import { unreadTextOf } from '../rows/unread-text.ts'
 // prettier-ignore
-import { anyObject, anything, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, unread, variant, when } from './shape.ts'
+import { anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, object, oneOf, or, positive, type Shape, string, such, variant, when } from './shape.ts'
 
 const typed = (required: Fields, optional?: Fields) => object({ type: anything, ...required }, optional)
-const kinded = (required: Fields = {}, optional?: Fields) => object({ kind: anything, ...required }, optional)
+
+export const route = { provider: name, model: name }
 
 const size = { width: positive, height: positive }
 const image = object(
@@ -47,13 +48,17 @@ export const usage = object(
 export const failure = or(
   object(
     { message: or(name, 'unknown'), code: or(name, 'UNKNOWN') },
-    { status: positive, providerRetryAfterMs: number, requestId: name },
+    {
+      status: such(count, (status: number) => status >= 100 && status < 600),
+      providerRetryAfterMs: between(Number.MIN_VALUE, Number.MAX_VALUE),
+      requestId: name,
+    },
   ),
   { message: 'unknown', code: 'UNKNOWN' },
 )
 
 /** Early builds stored the response's fields at the top. */
-const replayState: Shape = (value, mending) => {
+export const replayState: Shape = (value, mending) => {
   if (!isObject(value)) return value
   if ('response' in value) return object({ response: anything }, { blocks: when(isList) })(value, mending)
   const { blocks, ...response } = value
@@ -74,43 +79,3 @@ export const chunk = variant(
   },
   ifClosed(() => undefined),
 )
-
-const PLUGIN_FORMS = ['instructions', 'catalog', 'relay', 'recall']
-function pluginSource(required: Fields = {}, optional: Fields = {}) {
-  const withForm = (form: Fields) => kinded({ plugin: name, ...required, ...form }, optional)
-  return variant(
-    'form',
-    {
-      snapshot: withForm({ form: anything, sections: or(list(object({ name, text: string })), []) }),
-      notice: withForm({ form: anything, summary: or(string, '') }),
-    },
-    kinded({ plugin: name, ...required }, { ...optional, form: oneOf(...PLUGIN_FORMS) }),
-  )
-}
-
-const relay = kinded({ form: oneOf('relay'), senderSessionId: name })
-
-/** The only kinds of source that the migration to v3 takes. */
-export const closedSource = variant('kind', {
-  user: kinded({}, { rpcId: name, clientTimeZone: name }),
-  plugin: variant(
-    'plugin',
-    { compact: pluginSource({ compactionId: name }, { sourceCommandId: name }) },
-    pluginSource(),
-  ),
-  model: kinded({ provider: name, model: name }, { replayState }),
-  tool: kinded({ callId: string }),
-  'agent-instructions': kinded(unread('form', 'changes'), unread('baseline', 'baselineIdentity')),
-  'session-reference': kinded(unread('form', 'version', 'references')),
-  'team-message': kinded(unread('teamId', 'messageId', 'senderId', 'senderName')),
-  goal: kinded(unread('goalId', 'revision', 'round'), unread('change')),
-  'skill-invocation': kinded(unread('name', 'form')),
-  'skill-catalog': kinded(unread('form', 'entries'), unread('update')),
-  coordinator: relay,
-  'subagent-report': relay,
-  'agent-message': relay,
-  'subagent-settled': kinded(unread('form', 'summary', 'senderSessionId')),
-  webhook: kinded(unread('provider', 'source', 'deliveryId', 'ruleId', 'form', 'summary')),
-})
-
-export const hasKind = (source: unknown): source is { kind: string } => isObject(source) && isName(source.kind)

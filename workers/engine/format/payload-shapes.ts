@@ -1,17 +1,17 @@
 // The payload of each event type, as DSH's migration checks it. Messages are mended on their own.
-import { isCount, isList, isObject } from '../rows/json.ts'
-import { blocks, chunk, failure, usage } from './content-shapes.ts'
+import { isCount, isObject } from '../rows/json.ts'
+import { blocks, chunk, failure, route, usage } from './content-shapes.ts'
 // prettier-ignore
-import { anyObject, anything, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, unread, variant, when } from './shape.ts'
+import { anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, variant, when, yes } from './shape.ts'
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** 0 stands for a missing number, which the open turn or step then supplies. */
 const turn = or(count, 0)
 const step = { turn, step: turn }
-const route = { provider: name, model: name }
 const knownRoute = { provider: or(name, 'unknown'), model: or(name, 'unknown') }
 const seqs = or(list(count), [])
-const yes = when((value) => value === true)
-const stream = list(variant('type', { chunk: object({ ...unread('type', 'time'), chunk }) }, anyObject))
+const stream = list(variant('type', { chunk: object({ type: anything, time: anything, chunk }) }, anyObject))
 
 const bareReason = object({ kind: anything })
 const abortCause = variant(
@@ -101,7 +101,7 @@ export function corePayloads(hasStreams: boolean): Fields {
         mode: oneOf('normal', 'always'),
         policyKey: name,
         retry: or(positive, 1),
-        delayMs: number,
+        delayMs: or(between(0, LONGEST_TIMER_MS), 0),
         failure,
       },
       { maxRetries: positive },
@@ -124,7 +124,10 @@ export function corePayloads(hasStreams: boolean): Fields {
     ),
     'session/title': object({ title: name, messageSeqs: seqs, source: or(titleSource, { kind: 'user' }) }),
     'session/title-llm-request': object({
-      ...unread('titleProvider', 'route', 'system', 'maxTokens'),
+      titleProvider: ifClosed(name),
+      route: ifClosed(object(route)),
+      system: ifClosed(string),
+      maxTokens: ifClosed(positive),
       messageSeqs: seqs,
       messages: list(anyObject),
     }),
@@ -142,45 +145,3 @@ export const subCallPayloads = (type: string): Fields => ({
 })
 
 export const stepMessagePayload = object({ ...step, message: anyObject }, { headerSeq: count })
-
-const keys = (required: string, optional = '') => object(unread(...required.split(' ')), unread(...optional.split(' ')))
-const delegated = { source: oneOf('delegation') }
-
-/** Events that the engine only carries. */
-export const CARRIED_PAYLOADS: Fields = {
-  'agent-preset/selected': object({ agentPreset: string }),
-  'approval/asked': object({ id: name, toolName: name }, { callId: name, reason: string }),
-  'approval/decided': object({ id: name, outcome: oneOf('allowed-once', 'rejected', 'cancelled', 'unavailable') }),
-  'approval/policy': object({ policy: oneOf('ask', 'never') }, delegated),
-  'sandbox/mode': object({ mode: oneOf('read-only', 'workspace-write', 'danger-full-access') }, delegated),
-  'permission/preset': object({ preset: name }),
-  'plan/mode': object({ active: boolean }),
-  'model/selection': object(route, { reasoningEffort: name }),
-  'feedback/record': object({ text: name }),
-  'todo/write': object({
-    todos: list(object({ content: string, status: oneOf('pending', 'in_progress', 'completed') })),
-  }),
-  'goal/change': keys('kind version operation', 'goal roundsStarted createdAt updatedAt cleared clearedAt'),
-  'hook/invoked': keys('turn point dialect handlerId', 'matcher'),
-  'hook/result': keys('turn point handlerId decision durationMs', 'exitCode stderrSummary'),
-  'schedule/change': keys('version operation', 'schedule id acceptedAt'),
-  'subagent/descriptor': keys(
-    'version mode provider',
-    'label agentProvider agentModel agentReasoningEffort persona toolFilter',
-  ),
-  'subagent/model-selection-policy': object({ allowedModels: when(isList) }),
-  'team/member': keys('version teamId member'),
-  'team/task': keys('version teamId task'),
-  'team/message/queued': keys('version teamId message'),
-  'team/message/delivered': keys('version teamId messageId targetId'),
-  'tool-workflow/run-start': keys('runId name'),
-  'tool-workflow/run-end': keys('runId stopReason'),
-  'tool-workflow/agent-start': keys('runId seq label childId', 'phase'),
-  'tool-workflow/agent-end': keys('runId seq outcome'),
-  'web/deepseek-search-llm-request': keys('endpoint apiVersion body'),
-}
-
-export const FEEDBACK_PAYLOADS: Fields = {
-  'feedback/message-put': keys('sessionId item'),
-  'feedback/message-delete': keys('sessionId messageId'),
-}

@@ -23,7 +23,11 @@ export const name = when(isName)
 export const boolean = when((value) => typeof value === 'boolean')
 export const count = when(isCount)
 export const positive = when((value) => isCount(value) && value > 0)
-export const number = when((value) => typeof value === 'number')
+export const integer = when(Number.isSafeInteger)
+export const number = when(Number.isFinite)
+export const between = (low: number, high: number) =>
+  when((value) => typeof value === 'number' && low <= value && value <= high)
+export const yes = when((value) => value === true)
 export const anyObject = when(isObject)
 
 export const oneOf =
@@ -37,6 +41,14 @@ export const or =
   (value, mending) => {
     const mended = shape(value, mending)
     return mended === undefined ? structuredClone(fallback) : mended
+  }
+
+/** Beyond mending unless what `shape` makes of it passes the test. */
+export const such =
+  (shape: Shape, test: (mended: never) => boolean): Shape =>
+  (value, mending) => {
+    const mended = shape(value, mending)
+    return mended !== undefined && test(mended as never) ? mended : undefined
   }
 
 /** Checked only in a closed format. */
@@ -95,6 +107,3 @@ export function variant(tag: string, shapes: Fields, otherwise: Shape = () => un
   const byTag = new Map<unknown, Shape>(Object.entries(shapes))
   return (value, mending) => (isObject(value) ? (byTag.get(value[tag]) ?? otherwise)(value, mending) : undefined)
 }
-
-/** Fields whose presence is checked and whose values are not. */
-export const unread = (...keys: string[]): Fields => Object.fromEntries(keys.map((key) => [key, anything]))

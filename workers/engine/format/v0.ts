@@ -1,7 +1,8 @@
+import { CARRIED_PAYLOADS } from './carried-shapes.ts'
 import type { Dialect } from './dialect.ts'
 import type { ToolOutput } from './events.ts'
 import { moderniseV0 } from './v0-early-shapes.ts'
-import { CARRIED_PAYLOADS, corePayloads, subCallPayloads } from './payload-shapes.ts'
+import { corePayloads, subCallPayloads } from './payload-shapes.ts'
 
 export const SYSTEM_PROMPT_PLUGIN = '@deepseek-ai/dsh-system-prompt'
 

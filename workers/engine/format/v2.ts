@@ -1,5 +1,6 @@
+import { CARRIED_PAYLOADS, FEEDBACK_PAYLOADS } from './carried-shapes.ts'
 import type { Dialect } from './dialect.ts'
-import { CARRIED_PAYLOADS, corePayloads, FEEDBACK_PAYLOADS, subCallPayloads } from './payload-shapes.ts'
+import { corePayloads, subCallPayloads } from './payload-shapes.ts'
 import { V1 } from './v0.ts'
 
 export const V2: Dialect = {

@@ -1,6 +1,6 @@
+import { CARRIED_PAYLOADS, FEEDBACK_PAYLOADS } from './carried-shapes.ts'
 import type { Dialect } from './dialect.ts'
-// prettier-ignore
-import { CARRIED_PAYLOADS, corePayloads, FEEDBACK_PAYLOADS, stepMessagePayload, subCallPayloads } from './payload-shapes.ts'
+import { corePayloads, stepMessagePayload, subCallPayloads } from './payload-shapes.ts'
 import { anyObject } from './shape.ts'
 import { V2 } from './v2.ts'
 

@@ -1,10 +1,11 @@
-import type { Entry } from '../format/events.ts'
+import { type Entry, isReplacement } from '../format/events.ts'
 import { type Context, Relearn } from './context.ts'
 
 /** Tells inherited entries from a fork's own, and finds the boundary again if the header and the log disagree. */
 export class ForkBoundary {
   readonly #context: Context
   #isInherited: boolean
+  #isCompacting = false
   /** The first marker written since the fork was made. */
   #fallback: number | null = null
 
@@ -33,10 +34,14 @@ export class ForkBoundary {
       if (entry.data.inherited) this.#isInherited = false
     }
     if (this.#isInherited && header.seedLength !== undefined && entry.origin + entry.count > header.seedLength) {
-      const splitsReply = entry.kind === 'chunk' || entry.kind === 'assistant/message'
-      // Left inherited, such a boundary moves on to the end of the reply.
-      if (!splitsReply || entry.gap) this.#isInherited = false
+      const splitsReply = (entry.kind === 'chunk' || entry.kind === 'assistant/message') && !entry.gap
+      const splitsCompaction = this.#isCompacting && (entry.kind.startsWith('compaction/') || isReplacement(entry))
+      // Left inherited, such a boundary moves on to the end of the reply or the compaction.
+      if (!splitsReply && !splitsCompaction) this.#isInherited = false
       else if (entry.origin <= header.seedLength) this.#context.report('seed-boundary', entry)
+    }
+    if (this.#isInherited && entry.kind.startsWith('compaction/') && entry.kind !== 'compaction/prune') {
+      this.#isCompacting = entry.kind !== 'compaction/end'
     }
     entry.inherited = this.#isInherited
   }

@@ -14,6 +14,9 @@ import { type Mended, Mender } from './mender.ts'
 /** Without a header that names the version, this many rows are enough to tell it, or that the file is no log. */
 const ROWS_TO_JUDGE_BY = 2000
 
+/** Other agents' logs also begin with a row of type "session". */
+const isDshHeader = (row?: Row) => ['createdAt', 'delegationDepth', 'isSeeded'].some((key) => row && key in row.value)
+
 export interface Sink {
   add(segment: Entry[]): void
   /** It never looks at an entry once `add` has returned, which saves copying the entry's bytes. */
@@ -48,7 +51,8 @@ export class LogPass<S extends Sink> {
       if (isHeader && this.#early.length) report.add('header-frame', row)
       if (isHeader) this.#headerRow ??= row
       else this.#early.push(row)
-      if (isCount(this.#headerRow?.value.version) || this.#early.length >= ROWS_TO_JUDGE_BY) this.#start()
+      const isSettled = isDshHeader(this.#headerRow) && isCount(this.#headerRow?.value.version)
+      if (isSettled || this.#early.length >= ROWS_TO_JUDGE_BY) this.#start()
     } else if (isHeader) {
       report.add('repeated-events', row, { count: 1 }, row.value)
     } else {
@@ -69,10 +73,8 @@ export class LogPass<S extends Sink> {
     const headerRow = this.#headerRow
     const { hints, lessons, report, makeSink } = this.#options
     const rows = this.#early.map(({ value }) => value)
-    // Other agents' logs also begin with a row of type "session".
-    const isDshHeader = headerRow && ['createdAt', 'delegationDepth', 'isSeeded'].some((key) => key in headerRow.value)
     const hasEvents = rows.some(({ type, data }) => isDshEventType(type) && data !== undefined)
-    if (!isDshHeader && !hasEvents) throw new Refused(headerRow || rows.length ? 'other-json' : 'not-a-log')
+    if (!isDshHeader(headerRow) && !hasEvents) throw new Refused(headerRow || rows.length ? 'other-json' : 'not-a-log')
 
     const context = new Context(readHeader(headerRow?.value, rows, hints, report), report, lessons)
     const intake = new Intake(context)

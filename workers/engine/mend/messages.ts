@@ -1,7 +1,8 @@
 // Gives every message the role, source and content that its event and its format version call for.
-import { blocks, closedSource, hasKind } from '../format/content-shapes.ts'
+import { blocks } from '../format/content-shapes.ts'
 import type { Block, Entry, EntryOf, Message, Source } from '../format/events.ts'
 import { anything, type Mending, object } from '../format/shape.ts'
+import { closedSource, hasKind } from '../format/source-shapes.ts'
 import { isList, isName, isObject, type JsonObject } from '../rows/json.ts'
 import type { Context } from './context.ts'
 
@@ -51,10 +52,10 @@ function mendReplySource(stored: unknown, job: Job): Source {
   return mendSource(source, job)
 }
 
-function mendSystemSource(stored: unknown, { entry, context }: Job): Source {
+function mendSystemSource(stored: unknown, { entry, context, mending }: Job): Source {
   const { systemSource } = context.dialect
   const isRight =
-    hasKind(stored) && stored.kind === systemSource.kind && (!systemSource.plugin || isName((stored as Source).plugin))
+    hasKind(stored) && stored.kind === systemSource.kind && (!systemSource.plugin || closedSource(stored, mending))
   if (!isRight) context.fixed('old-spelling', entry, {}, stored)
   return isRight ? stored : { ...systemSource }
 }
@@ -121,6 +122,15 @@ function mendToolMessage(entry: EntryOf<'tool/result'>, job: Job) {
   return true
 }
 
+/** DSH takes a title request only as its own plugin writes it: one message with one text. */
+function mendTitleRequest(entry: EntryOf<'session/title-llm-request'>, context: Context) {
+  const [message, ...others] = entry.data.messages
+  if (!message || others.length || message.content.length !== 1 || message.content[0]?.type !== 'text') return false
+  const { kind, plugin } = context.dialect.pluginSource('dsh-session-title-llm')
+  message.id ||= context.makeId('message', entry)
+  return message.source.kind === kind && (plugin === undefined || message.source.plugin === plugin)
+}
+
 /** False if the entry's message is beyond mending. */
 export function mendMessages(entry: Entry, context: Context, mending: Mending): boolean {
   const job = { entry, context, mending }
@@ -151,7 +161,7 @@ export function mendMessages(entry: Entry, context: Context, mending: Mending): 
       return true
     case 'session/title-llm-request':
       entry.data.messages = mendAll(entry.data.messages)
-      return entry.data.messages.length === 1
+      return mendTitleRequest(entry, context)
     case 'request/header': {
       const { provider, model } = entry.data.header.config
       context.route = { provider, model }

@@ -1,6 +1,6 @@
 // Faults of single event types that no payload shape can express. They are mended on the row, before it is read.
 import type { Entry } from '../format/events.ts'
-import { isName, isObject, type JsonObject } from '../rows/json.ts'
+import { isList, isName, isObject, type JsonObject } from '../rows/json.ts'
 import type { Context } from './context.ts'
 
 const DESCRIPTOR_VERSION = 3
@@ -12,6 +12,10 @@ function mendDescriptor(data: JsonObject, closed: boolean) {
   if (data.mode !== 'continuable') data.mode = 'one-shot'
   if (!isName(data.provider)) data.provider = 'unknown'
   if (data.mode === 'continuable' && !isName(data.label)) data.label = 'unlabelled subagent'
+  if (closed && isName(data.agentProvider) !== isName(data.agentModel)) {
+    delete data.agentProvider
+    delete data.agentModel
+  }
   return JSON.stringify(data) !== before
 }
 
@@ -50,6 +54,9 @@ export function mendQuirks(entry: Entry, context: Context) {
       context.fixed('invalid-field', entry, { field }, data.header[field])
       Reflect.deleteProperty(data.header, field)
     }
+  } else if (type === 'compaction/summary' && closed && data.llmStreamCall && !isList(data.rawOutput)) {
+    context.fixed('invalid-field', entry, { field: 'llmStreamCall' })
+    delete data.llmStreamCall
   } else if (type === 'agent-preset/selected' && data.agentPreset === 'code' && !closed) {
     context.fixed('preset-retired', entry)
     data.agentPreset = 'ptc'

@@ -1,0 +1,61 @@
+// A short run of the fuzzer, and the faults that it has found. `fuzz.ts` runs it for longer.
+import { beforeAll, expect, test } from 'vitest'
+import { diagnoseLog, repairLog, startEngine } from '../../workers/engine/index.ts'
+import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
+import { withEveryEvent } from './every-event.ts'
+import { faultsOnFuzzCase, makeFuzzCase } from './fuzz-cases.ts'
+import { atVersion } from './log.ts'
+import { fieldsOf } from './mutations.ts'
+import { makeRng } from './random.ts'
+import { jsonl, rowsOf } from './storage.ts'
+import { newSession } from './writer.ts'
+
+beforeAll(() => startEngine())
+
+const session = () => newSession(makeRng('fuzz')).turn({ calls: [1] })
+
+async function repair(rows) {
+  const { value, refusal } = await repairLog(new Blob([jsonl(rows)]), { keepId: true })
+  expect(refusal).toBeUndefined()
+  const bytes = await value.file.bytes()
+  expect(faultsOf(await judgeBytes(bytes, value.path[2]))).toEqual([])
+  return readEvents(bytes)
+}
+
+test('blind damage breaks no promise', { timeout: 120_000 }, async () => {
+  for (let number = 0; number < 100; number++) {
+    const faults = await faultsOnFuzzCase(makeFuzzCase(`1.${number}`))
+    expect(faults, `node e2e/corpus/fuzz.ts --seed 1 --case ${number}`).toEqual([])
+  }
+})
+
+test.for([0, 1, 2, 3, 4])('a v%i log with every kind of event is healthy', async (version) => {
+  const rows = rowsOf(atVersion(withEveryEvent(session()), version))
+  expect((await diagnoseLog(new Blob([jsonl(rows)]))).value.findings).toEqual([])
+})
+
+test("the upgrade takes the repair of a wrong value in any event's field", { timeout: 120_000 }, async () => {
+  const rows = rowsOf(atVersion(withEveryEvent(session()), 2))
+  const start = rows.findLastIndex(({ type }) => type === 'turn/start')
+  const rng = makeRng('values')
+  for (const [holder, key] of rows.slice(start).flatMap(({ data }) => (data.stream ? [] : fieldsOf(data)))) {
+    const right = holder[key]
+    holder[key] = rng.pick([undefined, '', -1, 1e10, []])
+    await repair(rows)
+    holder[key] = right
+  }
+})
+
+test('a header that has only its version and id left is no reason to refuse a log', async () => {
+  const { header, events } = atVersion(session(), 4)
+  expect((await repair([{ type: 'session', version: 4, id: header.id }, ...events])).events).toEqual(events)
+})
+
+test('a fork boundary inside a compaction moves to its end', async () => {
+  const { header, events } = atVersion(session().turn().compact().turn(), 0)
+  const [start, end] = ['start', 'end'].map((side) => events.find(({ type }) => type === `compaction/${side}`).seq)
+  for (let seedLength = start + 1; seedLength <= end; seedLength++) {
+    const repaired = await repair([{ ...header, parentSession: 'parent', seedLength }, ...events])
+    expect(repaired).toMatchObject({ header: { seedLength: end + 1 }, events })
+  }
+})
