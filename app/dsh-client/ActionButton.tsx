@@ -26,9 +26,10 @@ export function ActionButton({ label, icon, labelled, disabled, repeatable, onCl
       className="forge-action"
       aria-label={label}
       title={labelled ? undefined : label}
-      disabled={disabled}
+      // A button that is really disabled would lose the focus, and not get it back from its dialog.
+      aria-disabled={disabled}
       // The second click of a double click may land on the row that has taken this one's place.
-      onClick={({ detail }) => (detail < 2 || repeatable) && onClick()}
+      onClick={({ detail }) => !disabled && (detail < 2 || repeatable) && onClick()}
     >
       <Icon path={icon} />
       {labelled && <span>{label}</span>}

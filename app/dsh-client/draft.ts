@@ -12,3 +12,13 @@ export async function draftOf(dsh: ClientAdapter, sessionId: string, content: Bl
   const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
   return { text, images: await Promise.all(images) }
 }
+
+/** Opens a session with `content` of a prompt in `from` added to its composer. */
+export async function openWithPrompt(dsh: ClientAdapter, sessionId: string, from: string, content: Block[]) {
+  const added = await draftOf(dsh, from, content)
+  await dsh.openSession(sessionId)
+  const composer = dsh.composer(sessionId)
+  const { text, images } = composer.read()
+  composer.write({ text: [text, added.text].filter(Boolean).join('\n\n'), images: [...images, ...added.images] })
+  composer.focus()
+}

@@ -1,19 +1,8 @@
 // Frames around the app: the tab, and dialogs that a button opens.
-import type { Block } from '../../workers/engine/format/events.ts'
 import type { Bridge, BridgedFrame } from '../services/bridge.ts'
+import { copyStaged, ownerOfSession } from '../services/staged-storage.ts'
 import type { ClientAdapter } from './adapter.ts'
-import { draftOf } from './draft.ts'
 import { explainIfEmpty } from './no-app.ts'
-
-/** Opens a session with `content` of a prompt in `from` added to its composer. */
-export async function openWithPrompt(dsh: ClientAdapter, sessionId: string, from: string, content: Block[]) {
-  const added = await draftOf(dsh, from, content)
-  await dsh.openSession(sessionId)
-  const composer = dsh.composer(sessionId)
-  const { text, images } = composer.read()
-  composer.write({ text: [text, added.text].filter(Boolean).join('\n\n'), images: [...images, ...added.images] })
-  composer.focus()
-}
 
 export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, dialog?: Bridge['dialog']) {
   const frame: BridgedFrame = document.createElement('iframe')
@@ -21,6 +10,10 @@ export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, d
   frame.className = 'forge-frame'
   frame.src = `${dsh.appUrl}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
   explainIfEmpty(dsh, frame)
+  async function openSession(id: string) {
+    await dsh.openSession(id)
+    if (dialog && !dialog.screen) dialog.close()
+  }
   frame.messageForge = {
     dialog,
     call: dsh.call,
@@ -39,9 +32,15 @@ export function createFrame(dsh: ClientAdapter, sessionId: string | undefined, d
       return () => stops.forEach((stop) => stop())
     },
     openDialog: (screen, params) => openDialog(dsh, sessionId, screen, params),
-    async openSession(id, prefill) {
-      await (prefill ? openWithPrompt(dsh, id, sessionId ?? id, prefill) : dsh.openSession(id))
-      if (dialog && !dialog.screen) dialog.close()
+    openSession,
+    async injectDrafts(request) {
+      const answer = await dsh.call('edits.inject', request)
+      const shownIn = answer.ok && answer.value.ok ? answer.value.value.sessionId : request.sessionId
+      if (shownIn !== request.sessionId) {
+        await copyStaged(ownerOfSession(request.sessionId), ownerOfSession(shownIn)).catch(console.error)
+        await openSession(shownIn)
+      }
+      return answer
     },
   }
   return frame
@@ -67,11 +66,13 @@ export function openDialog<Result>(
       dialog.close()
       dialog.remove()
     }
+    const grow = (pixels: number) => dialog.style.setProperty('--forge-height', `${dialog.offsetHeight + pixels}px`)
     dialog.classList.toggle('forge-workbench', !screen)
+    dialog.dataset.screen = screen ?? ''
     dialog.onclose = () => close()
     // The second click of a double click lands on the backdrop.
     dialog.onclick = ({ detail }) => detail < 2 && close()
-    dialog.append(createFrame(dsh, sessionId, { screen, params, close }))
+    dialog.append(createFrame(dsh, sessionId, { screen, params, close, grow }))
     document.body.append(dialog)
     dialog.showModal()
   })

@@ -4,6 +4,9 @@ import type { ClientAdapter, Observable } from './adapter.ts'
 
 export const useObserved = <Value>({ subscribe, get }: Observable<Value>) => useSyncExternalStore(subscribe, get)
 
+export const useIsRunning = (dsh: ClientAdapter, sessionId: string) =>
+  useSyncExternalStore(dsh.listVersion.subscribe, () => dsh.isRunning(sessionId))
+
 /** Picks one feature's texts in DSH's language. */
 export const useTexts = <Texts>(dsh: ClientAdapter, texts: { en: Texts; zh: NoInfer<Texts> }) =>
   texts[useObserved(dsh.language)]

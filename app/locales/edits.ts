@@ -83,6 +83,7 @@ export const t = defineTexts(
     revert: 'Revert',
     original: 'Back to the original',
     download: 'Download',
+    whereItGoes: 'Where to put it',
     editedName: '{title} (edited)',
 
     reviewTitle: 'The next request',
@@ -176,6 +177,7 @@ export const t = defineTexts(
     revert: '还原',
     original: '返回原日志',
     download: '下载',
+    whereItGoes: '文件放在哪里',
     editedName: '{title}（已编辑）',
 
     reviewTitle: '下一次请求',

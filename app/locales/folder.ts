@@ -18,7 +18,6 @@ export const t = defineTexts(
 
     blocked: '{count} file stops DSH from starting | {count} files stop DSH from starting',
     damaged: '{count} session needs attention | {count} sessions need attention',
-    allWell: 'No problems found',
     nothingHere: 'This folder holds no session log',
     notSessions: 'This is not a sessions folder, so its logs are only checked one by one.',
     checked: '{count} log checked in "{name}" | {count} logs checked in "{name}"',
@@ -87,7 +86,6 @@ export const t = defineTexts(
 
     blocked: '{count} 个文件导致 DSH 无法启动',
     damaged: '{count} 个会话需要处理',
-    allWell: '未发现问题',
     nothingHere: '此文件夹中没有会话日志',
     notSessions: '这不是会话文件夹，因此只逐个检查其中的日志。',
     checked: '已检查“{name}”中的 {count} 份日志',

@@ -3,7 +3,6 @@ import { defineTexts } from './i18n.ts'
 export const t = defineTexts(
   'repair',
   {
-    report: 'Integrity report',
     healthyDetail: 'Every frame and event was checked: {events} events in {size}.',
     unsupported: 'This format version is unknown',
     map: 'Where the damage lies in the file',
@@ -31,6 +30,8 @@ export const t = defineTexts(
     downloadRepaired: 'Download repaired log',
     downloadCopy: 'Download log',
     refused: 'No log was written',
+    staged: '{count} staged change is not in this log yet. | {count} staged changes are not in this log yet.',
+    toStaged: 'Apply first',
     options: 'Options',
     keepId: 'Keep the session id',
     keepIdHint: 'The file then replaces the original, instead of being a new session beside it.',
@@ -59,7 +60,6 @@ export const t = defineTexts(
     start: 'Start DSH and open the session. At first it may be listed under the name of its working directory.',
   },
   {
-    report: '完整性报告',
     healthyDetail: '已检查每一帧和每个事件：共 {events} 个事件，{size}。',
     unsupported: '无法识别此格式版本',
     map: '损坏在文件中的位置',
@@ -87,6 +87,8 @@ export const t = defineTexts(
     downloadRepaired: '下载修复后的日志',
     downloadCopy: '下载日志',
     refused: '未生成日志',
+    staged: '有 {count} 处暂存的修改尚未写入此日志。',
+    toStaged: '先去应用',
     options: '选项',
     keepId: '保留会话 ID',
     keepIdHint: '文件将替换原会话，而不是作为新会话并存。',

@@ -3,11 +3,9 @@ import { defineTexts } from './i18n.ts'
 export const t = defineTexts(
   'status',
   {
-    status: 'Status',
     unknownVersion: 'DSH, version unknown',
     format: 'Session format v{version}',
     copy: 'Copy for a bug report',
-    copied: 'Copied',
     features: 'Features',
     on: 'On',
     off: 'Off',
@@ -25,11 +23,9 @@ export const t = defineTexts(
     failed: "It did not start. See DSH's output.",
   },
   {
-    status: '状态',
     unknownVersion: 'DSH，版本未知',
     format: '会话格式 v{version}',
     copy: '复制以报告问题',
-    copied: '已复制',
     features: '功能',
     on: '已开启',
     off: '已关闭',

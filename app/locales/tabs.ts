@@ -1,8 +1,26 @@
-// Names of screens whose other texts load with them.
+// Names of screens. Their other texts load with them.
 import { defineTexts } from './i18n.ts'
 
 export const t = defineTexts(
   'tabs',
-  { share: 'Share', folder: 'Sessions folder' },
-  { share: '分享', folder: '会话文件夹' },
+  {
+    cards: 'Cards',
+    drafts: 'Drafts',
+    report: 'Integrity report',
+    share: 'Share',
+    history: 'History',
+    sessions: 'Sessions',
+    folder: 'Sessions folder',
+    status: 'Status',
+  },
+  {
+    cards: '卡片',
+    drafts: '草稿',
+    report: '完整性报告',
+    share: '分享',
+    history: '历史记录',
+    sessions: '会话',
+    folder: '会话文件夹',
+    status: '状态',
+  },
 )

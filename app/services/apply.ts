@@ -8,7 +8,7 @@ import type { Outcome, Progress, Refusal, WrittenLog } from '../../workers/engin
 import { t } from '../locales/edits.ts'
 import { refusalText } from '../locales/refusals.ts'
 import { Cancelled } from './engine.ts'
-import { bridge, callHost } from './host.ts'
+import { bridge, callHost, replyOf } from './host.ts'
 import { hintsOf, titleOf, useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
 import { explainFailure, notifyFailure } from './notices.ts'
@@ -76,7 +76,7 @@ export const useApply = defineStore('apply', () => {
     )
     const written = valueOf(outcome)
     const logs = [{ name: written.path.slice(1).join('/'), file: written.file }]
-    const [logId = ''] = library.add({ logs, media: await library.mediaOf(entry) })
+    const [logId = ''] = library.add({ logs, media: await library.mediaOf(entry), imported: entry.imported })
     nameAsEdited(logId).catch(notifyFailure)
     last.value = { way: 'new-log', logId, written, originalId: entry.id }
     return logId
@@ -138,12 +138,8 @@ export const useApply = defineStore('apply', () => {
     return run(async (entry) => {
       const { id: logId, sessionId } = entry
       if (sessionId) {
-        const applied = valueOf(await callHost('edits.inject', { sessionId, drafts }))
-        // If DSH failed in mid-batch, a branch holds the drafts.
-        if (applied.sessionId !== sessionId) {
-          await carryOver(ownerOfSession(applied.sessionId), staging.staged)
-          return bridge?.openSession(applied.sessionId)
-        }
+        const applied = valueOf(replyOf(await bridge?.injectDrafts({ sessionId, drafts })))
+        if (applied.sessionId !== sessionId) return
         last.value = { way: 'injected', logId, applied }
         navigate({ log: logId })
         return

@@ -6,3 +6,6 @@ export function download(content: Blob, fileName: string) {
   Object.assign(document.createElement('a'), { href, download: fileName }).click()
   setTimeout(() => URL.revokeObjectURL(href), LINK_LIFE_MS)
 }
+
+export const downloadJson = (value: object, fileName: string) =>
+  download(new Blob([JSON.stringify(value, null, 2)]), fileName)

@@ -61,7 +61,8 @@ export async function imagesOfSession(sessionId: string) {
       ({ data, mediaType }) => [
         { name: `media/${attachmentId}.${mediaType.replace('image/', '')}`, file: new Blob([bytesOf(data)]) },
       ],
-      () => [],
+      // Another session may still have it.
+      () => (images.delete(attachmentId), []),
     )
   const ids = await callHost('logs.images', { sessionId }).catch(() => [])
   for (const id of ids) if (!images.has(id)) images.set(id, fetchImage(id))

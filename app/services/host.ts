@@ -1,7 +1,7 @@
 // The app's side of DSH. `bridge` is absent when the app runs alone.
 import { createEventHook } from '@vueuse/core'
 import { shallowRef } from 'vue'
-import type { Refusal } from '../../plugin-host/protocol/endpoint.ts'
+import type { Answer, Refusal } from '../../plugin-host/protocol/endpoint.ts'
 import type { EndpointName, HostReply, HostRequest } from '../../plugin-host/protocol/index.ts'
 import { inLanguage } from '../locales/i18n.ts'
 import type { BridgedFrame } from './bridge.ts'
@@ -31,8 +31,12 @@ export async function callHost<Name extends EndpointName>(
   name: Name,
   request: HostRequest<Name>,
 ): Promise<HostReply<Name>> {
-  if (!bridge) throw new Error(`${name} needs DSH`)
-  const answer = await bridge.call(name, request)
+  return replyOf(await bridge?.call(name, request))
+}
+
+/** Throws `HostRefused`. */
+export function replyOf<Reply>(answer?: Answer<Reply>) {
+  if (!answer) throw new Error('This works only inside DSH.')
   if (!answer.ok) throw new HostRefused(answer.refusal)
   return answer.value
 }

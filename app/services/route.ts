@@ -9,8 +9,9 @@ export interface Screen {
    * A `dialog` screen fills a dialog that a button in DSH opens by its id.
    */
   scope: 'app' | 'log' | 'dialog'
-  order: number
-  label: () => string
+  /** A dialog has no tab, and so neither of these. */
+  order?: number
+  label?: () => string
   load: () => Promise<{ default: Component }>
   /** A count to show beside the label. */
   badge?: () => number

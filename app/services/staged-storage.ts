@@ -51,3 +51,6 @@ export const writeStaged = (logId: string, before: Staged, after: Staged) =>
     // Inside DSH, the page may be gone a moment later.
     store.transaction.commit()
   })
+
+export const copyStaged = async (fromId: string, toId: string) =>
+  writeStaged(toId, NOTHING_STAGED, await readStaged(fromId))

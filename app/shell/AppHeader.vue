@@ -40,7 +40,7 @@ const leadsToDsh = computed(() => log.entry && !log.entry.place && props.current
         :href="hrefOf({ log: route.log, screen: tab.id })"
         :aria-current="tab === current ? 'page' : undefined"
       >
-        {{ tab.label() }}
+        {{ tab.label?.() }}
         <span v-if="tab.badge?.()" class="badge tone-bad">{{ tab.badge() }}</span>
       </a>
     </nav>

@@ -5,7 +5,9 @@ import { t } from '../locales/shell.ts'
 import { titleOf } from '../services/library.ts'
 import { useOpenLog } from '../services/open-log.ts'
 import { route } from '../services/route.ts'
+import { isTyping } from '../ui/typing.ts'
 import AppHeader from './AppHeader.vue'
+import { closeOnEscape } from './dialog-keys.ts'
 import FileIntake from './FileIntake.vue'
 import NoticeStack from './NoticeStack.vue'
 import { loadedScreens, loadScreen, SCREENS } from './screens.ts'
@@ -26,6 +28,9 @@ whenever(
 )
 
 watchEffect(() => (document.title = log.entry ? `${titleOf(log.entry)} · Message Forge` : 'Message Forge'))
+
+// In an open log, the key belongs to the cards.
+closeOnEscape((event) => !route.value.log && !isTyping(event))
 
 // The control that led here may be gone, which would send a screen reader back to the top.
 const main = useTemplateRef<HTMLElement>('main')

@@ -67,9 +67,6 @@ import { dismiss, notices } from '../services/notices.ts'
 .grow {
   padding-top: 5px;
 }
-strong {
-  font-weight: 600;
-}
 .grow .button {
   margin-top: 8px;
 }

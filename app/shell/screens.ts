@@ -5,7 +5,7 @@ const byFeature = import.meta.glob<Screen[]>('../features/*/screens.ts', { eager
 
 export const SCREENS = Object.values(byFeature)
   .flat()
-  .sort((a, b) => a.order - b.order)
+  .sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
 
 /** Screens whose code has arrived. They are drawn in the same frame that asks for them. */
 export const loadedScreens = shallowReactive(new Map<string, Component>())

@@ -40,6 +40,32 @@ test('search reads whole bodies, takes filters and sorts by size', async ({ work
   await expect(workbench.cards.first()).toContainText('Refunds had the same fault')
 })
 
+test('what a search found is marked and brought into view, and clearing it returns to the conversation', async ({
+  workbench,
+  page,
+}) => {
+  const says = `${'Nothing here.\n\n'.repeat(80)}At last, a (NEEDLE).`
+  await workbench.open(logOf('Hay', [['Find the (needle)', { says }]]))
+  const marked = () =>
+    page.evaluate(() =>
+      [...CSS.highlights.get('found')].map((range) =>
+        range.startContainer.data.slice(range.startOffset, range.endOffset),
+      ),
+    )
+  await workbench.search.fill('role:user (needle)')
+  await expect.poll(marked).toEqual(['(needle)'])
+  await workbench.search.fill('role:assistant (needle)')
+  await workbench.cards.filter({ hasText: 'Nothing here' }).click()
+  await expect(workbench.inspector.getByText('At last')).toBeInViewport()
+  await expect.poll(marked).toEqual(['(NEEDLE)'])
+
+  await workbench.button('Find and replace').click()
+  await expect(page.getByRole('textbox', { name: 'Find', exact: true })).toHaveValue('(needle)')
+  await workbench.search.fill('')
+  await expect(workbench.button('What the model sees')).toHaveAttribute('aria-pressed', 'true')
+  await expect.poll(marked).toEqual([])
+})
+
 test('the keyboard alone drives the viewer', async ({ workbench, page }) => {
   await workbench.open(healthyLog())
   const press = (key: string) => page.keyboard.press(key)

@@ -2,7 +2,7 @@ import AxeBuilder from '@axe-core/playwright'
 import { conversation } from '../app/conversation.ts'
 import { expect, fileOf, test as base } from '../app/workbench.ts'
 import { atVersion } from '../corpus/log.ts'
-import { bytesOf, fileName } from '../corpus/storage.ts'
+import { bytesOf, fileName, jsonl, rowsOf, zip } from '../corpus/storage.ts'
 import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
 import { Editing } from './editing.ts'
 
@@ -206,4 +206,49 @@ test('drafts are written, arranged, exported, imported and injected', async ({ w
     'assistant: Two.',
     'assistant: Welcome.',
   ])
+})
+
+test('the report says that staged edits are not in its download, and an edited log says where it goes', async ({
+  workbench,
+  editing,
+  page,
+}) => {
+  await workbench.open(logAt(0))
+  await editing.exclude('User: Thanks')
+  await workbench.toReport()
+  await expect(page.getByText('1 staged change is not in this log yet.')).toBeVisible()
+  await page.getByRole('link', { name: 'Apply first' }).click()
+  await editing.button('Apply').click()
+  const { header } = readEvents((await workbench.download('Download')).bytes)
+  await editing.button('Where to put it').click()
+  expect(await workbench.placement()).toEqual(['sessions', '--home-user-shop--', header.id, fileName(0)])
+  await expectAccessible(page)
+})
+
+test("someone else's export is still imported read-only after an edit", async ({ workbench, editing, page }) => {
+  const log = conversation('Foreign', [TURNS[2]])
+  const { seq, time } = log.events.at(-1)
+  log.events.push({ type: 'sandbox/mode', seq: seq + 1, time, data: { mode: 'danger-full-access' } })
+  await workbench.open(fileOf('export.zip', zip({ 'session.jsonl': jsonl(rowsOf(log)) })))
+  await editing.edit('User: Thanks', { Text: 'Cheers.' })
+  await editing.button('Apply').click()
+  await editing.button('Download').click()
+  const { events } = readEvents((await workbench.download('Download log')).bytes)
+  expect(JSON.stringify(events)).toContain('Cheers.')
+  expect(events.findLast(({ type }) => type === 'sandbox/mode').data.mode).toBe('read-only')
+  await expect(page.getByText('it starts read-only')).toBeVisible()
+})
+
+test('Escape leaves the editor with the edit staged, and a new draft is ready for typing', async ({
+  workbench,
+  editing,
+  page,
+}) => {
+  await workbench.open(logAt(0))
+  await editing.edit('User: Thanks', { Text: 'Cheers.' })
+  await page.keyboard.press('Escape')
+  await expect(editing.card('User: Cheers.')).toBeFocused()
+  await editing.toScreen('Drafts')
+  await editing.button('New draft').click()
+  await expect(editing.field('Prompt (optional)')).toBeFocused()
 })

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { ActionButton, Icon } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
+import { Failure } from '../Failure.tsx'
 import { useAction, useObserved, useTexts } from '../hooks.ts'
 import { rollBack, useAnswer } from './actions.ts'
 import { ICONS, TEXTS } from './texts.ts'
@@ -22,15 +23,11 @@ export function RollbackBanner({ dsh, sessionId }: SessionProps) {
     <div className="forge-row forge-editing forge-rolled-back" role="status">
       <Icon path={ICONS.undo} />
       <span>{isOriginal ? t.filesGone(count) : t.rolledBack(Boolean(item.chat), count)}</span>
-      <button type="button" className="forge-action" disabled={busy} onClick={() => run(undo)}>
+      <button type="button" className="forge-action" aria-disabled={busy} onClick={() => run(undo)}>
         {t.undoRollback}
       </button>
       <ActionButton label={t.dismiss} icon={ICONS.dismiss} onClick={() => dismiss(item.id)} />
-      {failure && (
-        <div className="forge-failure" role="alert">
-          {failure}
-        </div>
-      )}
+      <Failure reason={failure} />
     </div>
   )
 }

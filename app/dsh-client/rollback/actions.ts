@@ -1,10 +1,11 @@
-import { useEffect, useState, useSyncExternalStore } from 'react'
+import { useEffect, useState } from 'react'
 import type { EndpointName, HostReply, HostRequest } from '../../../plugin-host/protocol/index.ts'
 import type { Applied, Intent } from '../../../plugin-host/protocol/rollback.ts'
 import type { ClientAdapter } from '../adapter.ts'
-import { openDialog, openWithPrompt } from '../frame.ts'
-import { ask, useObserved } from '../hooks.ts'
-import { createStore } from '../turns/store.ts'
+import { openWithPrompt } from '../draft.ts'
+import { openDialog } from '../frame.ts'
+import { ask, useIsRunning, useObserved } from '../hooks.ts'
+import { createStore } from '../store.ts'
 
 /** Goes up with each restore that this page makes. */
 const restores = createStore(0)
@@ -56,7 +57,7 @@ export function useAnswer<Name extends Extract<EndpointName, 'rollback.latest' |
   request: HostRequest<Name> & { sessionId: string },
 ) {
   const [answer, setAnswer] = useState<HostReply<Name>>()
-  const running = useSyncExternalStore(dsh.listVersion.subscribe, () => dsh.isRunning(request.sessionId))
+  const running = useIsRunning(dsh, request.sessionId)
   useEffect(() => {
     let isWanted = !running
     if (isWanted)

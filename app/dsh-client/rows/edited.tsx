@@ -1,9 +1,10 @@
 // DSH's chat goes on showing a message that was replaced. This row says so, and shows what the model sees instead.
-import { useEffect, useState, useSyncExternalStore } from 'react'
+import { useEffect, useState } from 'react'
 import { type EditMark, editMarkOf, messageIn } from '../../../workers/engine/api/edit-mark.ts'
 import type { Block } from '../../../workers/engine/format/events.ts'
 import type { Row } from '../adapter.ts'
-import { useTexts } from '../hooks.ts'
+import { useObserved, useTexts } from '../hooks.ts'
+import { createStore } from '../store.ts'
 
 const SHOWN_CHARACTERS = 20_000
 const TEXTS = {
@@ -12,20 +13,13 @@ const TEXTS = {
 }
 
 /** Each edit of a message makes a row, and only the newest counts. */
-const newest = new Map<string, number>()
-const listeners = new Set<() => void>()
-
-function subscribe(listener: () => void) {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
-}
+const newest = createStore<Partial<Record<string, number>>>({})
 
 function useIsNewest(key: string, seq: number) {
   useEffect(() => {
-    newest.set(key, Math.max(seq, newest.get(key) ?? 0))
-    for (const listener of listeners) listener()
+    if (seq > (newest.get()[key] ?? 0)) newest.set({ ...newest.get(), [key]: seq })
   }, [key, seq])
-  return useSyncExternalStore(subscribe, () => (newest.get(key) ?? 0) <= seq)
+  return (useObserved(newest)[key] ?? 0) <= seq
 }
 
 const textOf = (blocks: Block[]): string =>

@@ -3,6 +3,7 @@ import type { ModelChoice } from '../../../plugin-host/protocol/shapes.ts'
 import type { Payloads } from '../../../workers/engine/format/events.ts'
 import { ActionButton } from '../ActionButton.tsx'
 import type { Row, SessionProps } from '../adapter.ts'
+import { Failure } from '../Failure.tsx'
 import { useAction, useObserved, useTexts } from '../hooks.ts'
 import { resend } from '../rollback/actions.ts'
 import { beginEditing, editingIn } from '../turns/editing.ts'
@@ -44,11 +45,7 @@ function TurnActions({ dsh, sessionId, data: { turn } }: SessionProps & { data: 
       {hasPrompt && button('edit', () => beginEditing(dsh, sessionId, turn))}
       {canContinue && !isEditing && button('continue', () => dsh.send(sessionId, CONTINUE_PROMPT))}
       {attempts.length > 1 && <Pager dsh={dsh} sessionId={sessionId} turn={turn} attempts={attempts} action={action} />}
-      {action.failure && (
-        <div className="forge-failure" role="alert">
-          {action.failure}
-        </div>
-      )}
+      <Failure reason={action.failure} />
     </div>
   )
 }

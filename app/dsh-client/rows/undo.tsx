@@ -2,6 +2,7 @@
 import type { Message } from '../../../workers/engine/format/events.ts'
 import { ActionButton } from '../ActionButton.tsx'
 import type { Row, SessionProps } from '../adapter.ts'
+import { Failure } from '../Failure.tsx'
 import { useAction, useTexts } from '../hooks.ts'
 import { rollBack } from '../rollback/actions.ts'
 import { ICONS, TEXTS } from '../rollback/texts.ts'
@@ -14,11 +15,7 @@ function Undo({ dsh, sessionId, data: { messageId } }: SessionProps & { data: { 
   return (
     <div className="forge-row forge-undo">
       <ActionButton label={t.undo} icon={ICONS.undo} labelled disabled={busy} onClick={() => run(undo)} />
-      {failure && (
-        <div className="forge-failure" role="alert">
-          {failure}
-        </div>
-      )}
+      <Failure reason={failure} />
     </div>
   )
 }

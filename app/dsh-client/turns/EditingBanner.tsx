@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import { Icon } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
+import { Failure } from '../Failure.tsx'
 import { reasonOf, useObserved, useTexts } from '../hooks.ts'
 import { resend } from '../rollback/actions.ts'
 import { TEXTS as ROLLBACK_TEXTS } from '../rollback/texts.ts'
@@ -43,11 +44,7 @@ function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
       <button type="button" className="forge-action" onClick={() => endEditing(dsh, sessionId)}>
         {t.cancel}
       </button>
-      {failure && (
-        <div className="forge-failure" role="alert">
-          {failure}
-        </div>
-      )}
+      <Failure reason={failure} />
     </div>
   )
 }

@@ -3,9 +3,9 @@ import type { ClientAdapter, Draft } from '../adapter.ts'
 import { draftOf } from '../draft.ts'
 import { guarded } from '../Guard.tsx'
 import { ask } from '../hooks.ts'
-import { createStore } from './store.ts'
+import { createStore } from '../store.ts'
 
-export interface Editing {
+interface Editing {
   turn: number
   /** What the composer held before. */
   typed: Draft

@@ -1,9 +1,9 @@
 // What the Host says of the open session's turns. The page holds only the latest events, so it cannot tell by itself.
-import { useEffect, useSyncExternalStore } from 'react'
+import { useEffect } from 'react'
 import type { TurnFacts } from '../../../plugin-host/protocol/attempts.ts'
 import type { ClientAdapter } from '../adapter.ts'
-import { useObserved } from '../hooks.ts'
-import { createStore } from './store.ts'
+import { useIsRunning, useObserved } from '../hooks.ts'
+import { createStore } from '../store.ts'
 
 const RETRY_MS = 3000
 
@@ -26,7 +26,7 @@ function refresh(dsh: ClientAdapter, sessionId: string, state: string, turn: num
 
 export function useTurnFacts(dsh: ClientAdapter, sessionId: string, turn: number) {
   const list = useObserved(dsh.listVersion)
-  const running = useSyncExternalStore(dsh.listVersion.subscribe, () => dsh.isRunning(sessionId))
+  const running = useIsRunning(dsh, sessionId)
   const latest = useObserved(known)
   useEffect(
     () => refresh(dsh, sessionId, [sessionId, list, running].join(), turn),

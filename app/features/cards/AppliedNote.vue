@@ -1,16 +1,33 @@
 <script setup lang="ts">
 import { Check, X } from '@lucide/vue'
+import { defineAsyncComponent, shallowRef } from 'vue'
+import type { WrittenLog } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/edits.ts'
 import { t as common } from '../../locales/shell.ts'
 import { type Result, useApply } from '../../services/apply.ts'
 import { download } from '../../services/download.ts'
+import { useOpenLog } from '../../services/open-log.ts'
 import { navigate } from '../../services/route.ts'
 
 defineProps<{ result: Result }>()
 
 const WORDS = { 'in-place': 'appliedInPlace', injected: 'appliedInjected', 'new-log': 'appliedNewLog' } as const
 
-const applier = useApply()
+const PlacementDialog = defineAsyncComponent(() => import('./PlacementDialog.vue'))
+
+const [log, applier] = [useOpenLog(), useApply()]
+const downloaded = shallowRef<WrittenLog>()
+const showsPlace = shallowRef(false)
+
+/** Someone else's log goes out through the report, which asks for its folder and makes it read-only. */
+function save(written: WrittenLog) {
+  if (log.entry?.imported) {
+    navigate({ log: log.entry.id, screen: 'report' })
+    return
+  }
+  download(written.file, written.path[2])
+  downloaded.value = written
+}
 </script>
 
 <template>
@@ -19,8 +36,11 @@ const applier = useApply()
     <div class="buttons row" :inert="applier.isBusy">
       <template v-if="result.way === 'new-log'">
         <button class="button small" @click="navigate({ log: result.originalId })">{{ t('original') }}</button>
-        <button class="button small" @click="download(result.written.file, result.written.path[2])">
+        <button class="button small" @click="save(result.written)">
           {{ t('download') }}
+        </button>
+        <button v-if="downloaded === result.written" class="button small primary" @click="showsPlace = true">
+          {{ t('whereItGoes') }}
         </button>
       </template>
       <button v-else-if="result.applied.entryId" class="button small" @click="applier.revert(result.applied)">
@@ -31,6 +51,7 @@ const applier = useApply()
       </button>
       <button class="icon-button" :title="common('dismiss')" @click="applier.dismiss()"><X /></button>
     </div>
+    <PlacementDialog v-if="showsPlace && downloaded" :path="downloaded.path" @close="showsPlace = false" />
   </div>
 </template>
 
@@ -50,6 +71,8 @@ p .lucide {
   color: var(--good);
 }
 .buttons {
+  flex-wrap: wrap;
+  justify-content: end;
   margin-left: auto;
 }
 </style>

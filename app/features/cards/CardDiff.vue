@@ -73,8 +73,8 @@ h3 {
 .sides {
   display: grid;
   grid-auto-columns: minmax(0, 1fr);
-  grid-auto-flow: var(--sides, column);
-  gap: 6px 12px;
+  grid-auto-flow: column;
+  gap: 12px;
 }
 p {
   padding: 8px 10px;
@@ -84,7 +84,6 @@ p {
   white-space: pre-wrap;
 }
 p:empty {
-  display: var(--empty-side, block);
   border-style: dashed;
 }
 .code {

@@ -12,6 +12,7 @@ import { t as common } from '../../locales/shell.ts'
 import { useApply } from '../../services/apply.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { useStaging } from '../../services/staging.ts'
+import FactLine from '../../ui/FactLine.vue'
 import { useCardEdits } from './card-edits.ts'
 import { useFocusPlace } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
@@ -45,7 +46,7 @@ const details = computed(() => {
   const { tokens } = change.value ?? heading.value
   const state = change.value ? editTexts(change.value.state) : t(heading.value.state)
   const cost = tokens ? t('tokens', { tokens: formatEstimate(tokens) }) : ''
-  return [turn ? t('turn', { turn }) : '', t('seq', { seq }), state, cost, formatTime(time)].filter(Boolean).join(' · ')
+  return [turn ? t('turn', { turn }) : '', t('seq', { seq }), state, cost, formatTime(time)]
 })
 
 watch(
@@ -77,7 +78,7 @@ useFocusPlace('editor', () => (!isBehind.value && locked.value ? laterPanel : un
         <CardActions :card="heading" />
         <button class="icon-button" :title="common('close')" @click="$emit('close')"><X /></button>
       </div>
-      <p class="small-print">{{ details }}</p>
+      <FactLine :facts="details" />
       <TabsList class="segments" :aria-label="t('view')">
         <TabsTrigger value="rendered">{{ t('rendered') }}</TabsTrigger>
         <TabsTrigger value="edit">{{ editTexts('edit') }}</TabsTrigger>

@@ -4,6 +4,7 @@ import { defineAsyncComponent, useTemplateRef } from 'vue'
 import { t } from '../../locales/cards.ts'
 import { t as edits } from '../../locales/edits.ts'
 import { useStaging } from '../../services/staging.ts'
+import ChoiceSegments from '../../ui/ChoiceSegments.vue'
 import { useCardList } from './card-list.ts'
 
 defineEmits<{ help: []; leave: [] }>()
@@ -33,16 +34,7 @@ defineExpose({ focusSearch: () => field.value?.select() })
     >
       <PanelLeft />
     </button>
-    <div class="segments" role="group" :aria-label="t('view')">
-      <button
-        v-for="view in ['context', 'log'] as const"
-        :key="view"
-        :aria-pressed="list.view === view"
-        @click="list.view = view"
-      >
-        {{ t(view) }}
-      </button>
-    </div>
+    <ChoiceSegments v-model="list.view" :label="t('view')" :choices="['context', 'log'] as const" :name-of="t" />
     <div class="finder row" role="search">
       <Search class="lens" />
       <input

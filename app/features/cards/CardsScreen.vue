@@ -15,6 +15,7 @@ import CardToolbar from './CardToolbar.vue'
 import HealthBanner from './HealthBanner.vue'
 import KeyHelp from './KeyHelp.vue'
 import ReplaceBar from './ReplaceBar.vue'
+import { useSearchHighlight } from './search-highlight.ts'
 import SelectionBar from './SelectionBar.vue'
 import SessionFacts from './SessionFacts.vue'
 import StagingTray from './StagingTray.vue'
@@ -50,6 +51,12 @@ function closeInspector() {
   backToList()
 }
 
+function closeReplace() {
+  showsReplace.value = false
+  backToList()
+}
+
+useSearchHighlight(useTemplateRef<HTMLElement>('panes'))
 useCardKeys({
   '/': () => toolbar.value?.focusSearch(),
   '?': () => (showsKeys.value = true),
@@ -75,7 +82,7 @@ watch(
 <template>
   <div class="screen">
     <HealthBanner />
-    <div class="panes">
+    <div ref="panes" class="panes">
       <div v-if="hasOutlineRoom || showsOutline" class="outline">
         <TurnOutline v-if="log.summary" :turns="log.summary.turns" @chosen="showsOutline && backToList()" />
       </div>
@@ -88,7 +95,7 @@ watch(
             @help="showsKeys = true"
             @leave="backToList"
           />
-          <ReplaceBar v-if="showsReplace" @close="showsReplace = false" />
+          <ReplaceBar v-if="showsReplace" @close="closeReplace" />
           <TokenBar v-if="hasInspectorRoom || !showsReplace" :summary="log.summary" />
         </div>
         <WorkProgress v-if="list.searching" class="strip" :progress="list.searching" @cancel="list.search = ''" />

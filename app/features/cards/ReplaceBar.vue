@@ -1,14 +1,16 @@
 <script setup lang="ts">
 import { X } from '@lucide/vue'
 import { onMounted, reactive, shallowRef, useTemplateRef, watch } from 'vue'
+import { splitSearch } from '../../../workers/engine/api/search.ts'
 import { t } from '../../locales/edits.ts'
 import { t as common } from '../../locales/shell.ts'
 import { useStaging } from '../../services/staging.ts'
+import { useCardList } from './card-list.ts'
 
 defineEmits<{ close: [] }>()
 
 const staging = useStaging()
-const typed = reactive({ find: '', replacement: '', matchCase: true })
+const typed = reactive({ find: splitSearch(useCardList().search).terms.join(' '), replacement: '', matchCase: true })
 const isBusy = shallowRef(false)
 const done = shallowRef<{ count?: number }>()
 const field = useTemplateRef<HTMLInputElement>('field')
@@ -19,7 +21,7 @@ async function replaceAll() {
 }
 
 watch(typed, () => (done.value = undefined))
-onMounted(() => field.value?.focus())
+onMounted(() => field.value?.select())
 </script>
 
 <template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useMediaQuery } from '@vueuse/core'
 import { computed, shallowRef } from 'vue'
 import type { Forecast, Scrub } from '../../../workers/engine/api/edits.ts'
 import { t as cards } from '../../locales/cards.ts'
@@ -6,7 +7,7 @@ import { t } from '../../locales/edits.ts'
 import { formatEstimate, formatNumber } from '../../locales/formats.ts'
 import { refusalText } from '../../locales/refusals.ts'
 import { t as common } from '../../locales/shell.ts'
-import { download } from '../../services/download.ts'
+import { downloadJson } from '../../services/download.ts'
 import { STAGED_VERSION } from '../../services/staged-storage.ts'
 import { useStaging } from '../../services/staging.ts'
 import ModalDialog from '../../ui/ModalDialog.vue'
@@ -19,6 +20,7 @@ defineEmits<{ apply: []; close: [] }>()
 const CHANGES_AT_ONCE = 20
 
 const staging = useStaging()
+const hasRoomForSides = useMediaQuery('(min-width: 640px)')
 const limit = shallowRef(CHANGES_AT_ONCE)
 /** A change that blocks Apply is always shown. */
 const shown = computed(() =>
@@ -36,7 +38,7 @@ const removeScrub = (scrub: Scrub) =>
 /** Without the searches, which may be secrets. */
 function exportRecords() {
   const records = { format: 'message-forge/edits', version: STAGED_VERSION, edits: [...staging.staged.edits.values()] }
-  download(new Blob([JSON.stringify(records, null, 2)]), 'edits.json')
+  downloadJson(records, 'edits.json')
 }
 </script>
 
@@ -70,7 +72,7 @@ function exportRecords() {
             </button>
           </div>
           <p v-if="problem" class="problem">{{ refusalText(problem) }}</p>
-          <CardDiff v-if="card" :key="card.index" :card="card" split />
+          <CardDiff v-if="card" :key="card.index" :card="card" :split="hasRoomForSides" />
           <pre v-else-if="staging.staged.edits.get(key)?.patch?.texts" class="code-block">{{
             staging.staged.edits.get(key)?.patch?.texts?.join('\n\n')
           }}</pre>
@@ -116,7 +118,6 @@ dialog.review[open] {
 strong {
   margin-right: 4px;
   color: var(--text);
-  font-weight: 600;
 }
 .request,
 .change {
@@ -150,8 +151,6 @@ h3,
 }
 @media (width < 640px) {
   dialog.review[open] {
-    --sides: row;
-    --empty-side: none;
     padding: 16px;
   }
 }

@@ -13,7 +13,7 @@ const setExcluded = (excluded: boolean) => edits.toggleExcluded(marks.take(), ex
 </script>
 
 <template>
-  <div class="selection row">
+  <div class="selection foot-bar row">
     <strong role="status">{{ t('selected', { count: marks.marked.size }) }}</strong>
     <button class="link" @click="marks.markAll()">{{ t('selectAll') }}</button>
     <button class="link" @click="exportCards">{{ t('exportJson') }}</button>
@@ -27,14 +27,10 @@ const setExcluded = (excluded: boolean) => edits.toggleExcluded(marks.take(), ex
 .selection {
   flex-wrap: wrap;
   gap: 4px 14px;
-  padding: 6px 16px 6px 20px;
-  border-top: 1px solid var(--line);
-  background: var(--surface-quiet);
   font-size: 13px;
 }
 strong {
   flex: auto;
-  font-weight: 600;
   white-space: nowrap;
 }
 </style>

@@ -61,7 +61,7 @@ useEventListener(
   <AppliedNote v-if="applier.result" :result="applier.result" />
   <section
     v-if="staging.count || staging.past.length || staging.future.length || obstacle"
-    class="tray row"
+    class="tray foot-bar row"
     :aria-label="t('tray')"
   >
     <div class="words">
@@ -116,17 +116,11 @@ useEventListener(
   flex-wrap: wrap;
   gap: 8px 16px;
   min-height: 58px;
-  padding: 8px 16px 8px 20px;
-  border-top: 1px solid var(--line);
-  background: var(--surface-quiet);
 }
 .words {
   flex: 1 1 320px;
   min-width: 0;
   overflow-wrap: anywhere;
-}
-strong {
-  font-weight: 600;
 }
 .obstacle {
   color: var(--bad);

@@ -51,7 +51,6 @@ p {
 }
 strong {
   color: var(--text);
-  font-weight: 600;
 }
 .bar {
   display: flex;

@@ -10,6 +10,8 @@ import { useCardList } from './card-list.ts'
 const props = defineProps<{ turns: Turn[] }>()
 const emit = defineEmits<{ chosen: [] }>()
 
+const ENDINGS = ['error', 'aborted', 'interrupted', 'blocked', 'max-tokens'] as const
+
 const list = useCardList()
 /** A turn that only carried an edit has nothing to show. */
 const shown = computed(() =>
@@ -45,6 +47,12 @@ watch(
   (at) => at >= 0 && follow(),
 )
 
+/** A plugin may have a reason of its own, which is shown as it is. */
+function endingOf({ reason }: Turn) {
+  const known = ENDINGS.find((ending) => ending === reason)
+  return known ? t(`${known}End`) : reason === 'completed' ? '' : reason
+}
+
 function choose(at: number, firstCard: number) {
   list.reveal(list.firstOfTurn(at) ?? firstCard)
   emit('chosen')
@@ -65,7 +73,7 @@ function choose(at: number, firstCard: number) {
           <span class="number">{{ t('turn', { turn: turn.turn }) }}</span>
           <span v-if="turn.inherited" role="img" :title="t('inherited')"><GitBranch /></span>
           <span v-if="turn.damaged" class="damaged" role="img" :title="t('damagedTurn')"><TriangleAlert /></span>
-          <span class="grow one-line">{{ turn.reason === 'completed' ? '' : turn.reason }}</span>
+          <span class="grow one-line">{{ endingOf(turn) }}</span>
           <span v-if="turn.tokens">{{ formatEstimate(turn.tokens) }}</span>
         </span>
         <span class="preview one-line" :class="{ quiet: !turn.tokens || !turn.preview }">{{

@@ -37,7 +37,6 @@ p {
 }
 strong {
   margin-right: 4px;
-  font-weight: 600;
 }
 button {
   width: 100%;

@@ -73,8 +73,9 @@ export function useCardKeys(screenKeys: Keys) {
     const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event
     // Some layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
     const isChord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph')
-    if (isChord || event.isComposing || event.defaultPrevented || isTyping(event)) return
+    if (isChord || event.isComposing || event.defaultPrevented) return
     if (!(target instanceof Element) || target.closest('dialog, [role=menu]')) return
+    if (isTyping(event) && !(key === 'Escape' && target.closest('aside'))) return
     // These keys are meant for an editor that is still loading.
     if (wantedFocus.value === 'editor' && key !== 'Escape') return
     const isOnList = target.matches('body, main, [role=feed], article')

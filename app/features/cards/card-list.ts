@@ -72,8 +72,16 @@ export const useCardList = defineStore('card-list', () => {
     { flush: 'sync' },
   )
 
-  // A search starts on the full log. The user can then narrow it.
-  watch(search, (now, before) => now && !before && (view.value = 'log'), { flush: 'sync' })
+  // A search starts on the full log. The user can then narrow it, and returns to the conversation if the card is there.
+  let cameFromContext = false
+  watch(
+    () => Boolean(search.value),
+    (isSearching) => {
+      if (isSearching) [cameFromContext, view.value] = [view.value === 'context', 'log']
+      else if (cameFromContext && (selectedCard.value?.state ?? 'live') === 'live') view.value = 'context'
+    },
+    { flush: 'sync' },
+  )
 
   watch(
     () =>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue'
+import { useTemplateRef } from 'vue'
 import type { DraftCall, DraftTurn } from '../../../workers/engine/api/edits.ts'
 import { t } from '../../locales/drafts.ts'
 import { t as fields } from '../../locales/edits.ts'
@@ -14,11 +15,19 @@ const NEW_CALL: DraftCall = { name: 'bash', arguments: '{}', result: '', isError
 const set = (changed: Partial<DraftTurn>) => emit('change', { ...props.turn, ...changed })
 const setCall = (at: number, changed: Partial<DraftCall>) =>
   set({ calls: props.turn.calls.map((call, place) => (place === at ? { ...call, ...changed } : call)) })
+
+const prompt = useTemplateRef<{ focus(): void }>('prompt')
+defineExpose({ focus: () => prompt.value?.focus() })
 </script>
 
 <template>
   <div class="form">
-    <CodeEditor :label="t('prompt')" :model-value="turn.prompt" @update:model-value="set({ prompt: $event })" />
+    <CodeEditor
+      ref="prompt"
+      :label="t('prompt')"
+      :model-value="turn.prompt"
+      @update:model-value="set({ prompt: $event })"
+    />
     <CodeEditor
       :label="t('reasoning')"
       :model-value="turn.reasoning"

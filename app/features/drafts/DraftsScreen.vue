@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowUp, Copy, Plus, Trash2 } from '@lucide/vue'
 import { useFileDialog } from '@vueuse/core'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, nextTick, ref, shallowRef, useTemplateRef } from 'vue'
 import type { DraftTurn } from '../../../workers/engine/api/edits.ts'
 import { t } from '../../locales/drafts.ts'
 import { download } from '../../services/download.ts'
@@ -23,6 +23,14 @@ const at = computed(() =>
 )
 const open = computed(() => store.drafts[at.value])
 const tickedTurns = computed(() => store.drafts.filter(({ id }) => ticked.value.includes(id)).map(({ turn }) => turn))
+
+const editor = useTemplateRef<{ focus(): void }>('editor')
+
+async function begin() {
+  await store.add([EMPTY_TURN])
+  await nextTick()
+  editor.value?.focus()
+}
 
 function remove({ id, turn }: Draft) {
   deleted.value = { turn, at: at.value }
@@ -63,7 +71,7 @@ picker.onChange((files) => void importFiles(Array.from(files ?? [])))
     <div class="panes">
       <div class="shelf">
         <div class="tools row">
-          <button class="button small" @click="store.add([EMPTY_TURN])"><Plus /> {{ t('new') }}</button>
+          <button class="button small" @click="begin"><Plus /> {{ t('new') }}</button>
           <span class="grow" />
           <button class="link" @click="picker.open()">{{ t('import') }}</button>
           <button v-if="open" class="link" @click="exportDrafts">{{ t('export') }}</button>
@@ -93,7 +101,7 @@ picker.onChange((files) => void importFiles(Array.from(files ?? [])))
             </button>
             <button class="icon-button" :title="t('delete')" @click="remove(open)"><Trash2 /></button>
           </div>
-          <DraftEditor :key="open.id" :turn="open.turn" @change="store.change(open.id, $event)" />
+          <DraftEditor ref="editor" :key="open.id" :turn="open.turn" @change="store.change(open.id, $event)" />
         </div>
         <p v-else class="about quiet">{{ t('about') }}</p>
       </div>

@@ -14,7 +14,7 @@ const problem = computed(() => props.turns.map(draftProblem).find(Boolean))
 </script>
 
 <template>
-  <div class="bar row">
+  <div class="bar foot-bar row">
     <p v-if="problem" class="grow">{{ refusalText(problem) }}</p>
     <p v-else-if="applier.failure" class="grow failure" role="alert">{{ applier.failure() }}</p>
     <p v-else class="grow quiet">{{ t(log.entry?.sessionId ? 'intoSession' : 'intoLog') }}</p>
@@ -29,9 +29,6 @@ const problem = computed(() => props.turns.map(draftProblem).find(Boolean))
 .bar {
   gap: 16px;
   min-height: 58px;
-  padding: 8px 16px 8px 20px;
-  border-top: 1px solid var(--line);
-  background: var(--surface-quiet);
 }
 p {
   font-size: 13px;

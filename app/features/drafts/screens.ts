@@ -1,4 +1,4 @@
-import { t } from '../../locales/drafts.ts'
+import { t } from '../../locales/tabs.ts'
 import type { Screen } from '../../services/route.ts'
 
 export const screens: Screen[] = [

@@ -1,12 +1,11 @@
 <script setup lang="ts">
 import { FolderSearch } from '@lucide/vue'
 import { useTemplateRef } from 'vue'
+import { inDshHome, isWindows } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/folder.ts'
-import { isWindows, useFolder } from './folder.ts'
+import { useFolder } from './folder.ts'
 
 type WithPicker = { showDirectoryPicker?: (options: { id: string }) => Promise<FileSystemDirectoryHandle> }
-
-const PATH = isWindows ? '%USERPROFILE%\\.dsh\\sessions' : '~/.dsh/sessions'
 
 const folder = useFolder()
 const input = useTemplateRef<HTMLInputElement>('input')
@@ -42,7 +41,7 @@ async function upload() {
         {{ t(canWrite ? 'upload' : 'open') }}
       </button>
     </div>
-    <p class="small-print">{{ t('where', { path: PATH }) }}</p>
+    <p class="small-print">{{ t('where', { path: inDshHome('sessions') }) }}</p>
     <p v-if="!isWindows" class="small-print">{{ t('hidden') }}</p>
     <p v-if="!canWrite" class="small-print">{{ t('readOnlyBrowser') }}</p>
   </div>

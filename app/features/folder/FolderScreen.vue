@@ -3,6 +3,7 @@ import { RefreshCw, Undo2, Wrench } from '@lucide/vue'
 import { computed, shallowRef } from 'vue'
 import { t } from '../../locales/folder.ts'
 import { formatTime } from '../../locales/formats.ts'
+import { t as common } from '../../locales/shell.ts'
 import VerdictHeading from '../../ui/VerdictHeading.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import { useFolder } from './folder.ts'
@@ -32,7 +33,7 @@ const verdict = computed(() => {
   ).length
   if (blocking) return { tone: 'tone-bad', title: t('blocked', { count: blocking }) }
   if (damaged) return { tone: 'tone-warn', title: t('damaged', { count: damaged }) }
-  return rows.length ? { tone: 'tone-good', title: t('allWell') } : { tone: 'tone-quiet', title: t('nothingHere') }
+  return rows.length ? { tone: 'tone-good', title: common('healthy') } : { tone: 'tone-quiet', title: t('nothingHere') }
 })
 </script>
 
@@ -54,9 +55,9 @@ const verdict = computed(() => {
         </div>
       </template>
     </VerdictHeading>
-    <p v-if="!folder.report.isSessionsFolder && folder.report.rows.length" class="note">{{ t('notSessions') }}</p>
-    <FolderOutcome v-if="folder.outcome" class="note" :outcome="folder.outcome" />
-    <p v-if="folder.report.undoable && !folder.isReadOnly" class="note row">
+    <p v-if="!folder.report.isSessionsFolder && folder.report.rows.length" class="note box">{{ t('notSessions') }}</p>
+    <FolderOutcome v-if="folder.outcome" class="note box" :outcome="folder.outcome" />
+    <p v-if="folder.report.undoable && !folder.isReadOnly" class="note box row">
       <span class="grow">{{ t('undoable', { time: formatTime(folder.report.undoable.time) }) }}</span>
       <button class="button small" @click="asking = 'undo'"><Undo2 />{{ t('undo') }}</button>
     </p>
@@ -88,8 +89,6 @@ const verdict = computed(() => {
 }
 .note {
   padding: 10px 16px;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
   background: var(--surface-quiet);
 }
 </style>

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, reactive, shallowRef } from 'vue'
 import type { FolderReport, RepairStep, SessionRow } from '../../../workers/engine/api/folder.ts'
+import { isWindows } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/folder.ts'
-import { isWindows, useFolder } from './folder.ts'
+import { useFolder } from './folder.ts'
 import StoppedDialog from './StoppedDialog.vue'
 
 const props = defineProps<{ report: FolderReport }>()
@@ -47,7 +48,7 @@ function describe(step: RepairStep) {
     @confirm="folder.repair(chosen, cwd.trim() || undefined)"
   >
     <p class="quiet">{{ t(folder.isReadOnly ? 'planReadOnly' : 'planPromise') }}</p>
-    <ul>
+    <ul class="box">
       <li v-for="step in report.steps" :key="step.path">
         <label>
           <input v-model="isChosen[step.path]" type="checkbox" />
@@ -72,21 +73,14 @@ dialog.plan.plan {
 </style>
 
 <style scoped>
-ul {
+ul.box {
   max-height: 42vh;
   margin-top: 12px;
-  padding: 0;
   overflow-y: auto;
-  border: 1px solid var(--line);
-  border-radius: 10px;
-  list-style: none;
 }
 li {
   content-visibility: auto;
   contain-intrinsic-size: auto 80px;
-}
-li + li {
-  border-top: 1px solid var(--line);
 }
 li label {
   display: grid;
@@ -95,14 +89,6 @@ li label {
   align-items: center;
   padding: 8px 14px;
   font-size: 13px;
-}
-[type='checkbox'] {
-  width: 16px;
-  height: 16px;
-  accent-color: var(--accent);
-}
-strong {
-  font-weight: 600;
 }
 li :is(code, span) {
   grid-column: 2;

@@ -46,7 +46,7 @@ function notesOf(row: SessionRow) {
 </script>
 
 <template>
-  <table>
+  <table class="box">
     <thead>
       <tr>
         <th class="session">{{ t('session') }}</th>
@@ -82,8 +82,6 @@ function notesOf(row: SessionRow) {
 <style scoped>
 table {
   width: 100%;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
   border-spacing: 0;
   table-layout: fixed;
 }

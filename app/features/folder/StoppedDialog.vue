@@ -42,19 +42,7 @@ function confirm() {
   border-radius: 10px;
   background: var(--warn-fill);
 }
-input {
-  width: 16px;
-  height: 16px;
-  accent-color: var(--accent);
-}
-strong {
-  font-weight: 600;
-}
 span {
   grid-column: 2;
-}
-:disabled {
-  opacity: 0.5;
-  cursor: default;
 }
 </style>

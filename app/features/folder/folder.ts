@@ -10,6 +10,7 @@ import type {
   UndoRun,
 } from '../../../workers/engine/api/folder.ts'
 import type { FolderWorkerApi, PickedFolder } from '../../../workers/folder.worker.ts'
+import { isWindows } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/folder.ts'
 import { download } from '../../services/download.ts'
 import { EngineWorker } from '../../services/engine.ts'
@@ -20,8 +21,6 @@ import { navigate } from '../../services/route.ts'
 type Job = 'checking' | 'repairing' | 'undoing'
 type OnProgress = (progress: FolderProgress) => void
 type Permissions = { requestPermission?: (wanted: { mode: 'readwrite' }) => Promise<PermissionState> }
-
-export const isWindows = navigator.userAgent.includes('Windows')
 
 export const useFolder = defineStore('folder', () => {
   const picked = shallowRef<PickedFolder>()

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { FileUp } from '@lucide/vue'
 import { useTemplateRef } from 'vue'
+import { inDshHome } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/library.ts'
 import { useIntake } from '../../services/intake.ts'
 
@@ -40,7 +41,7 @@ async function addSample() {
       <button class="button" @click="addSample">{{ t('sample') }}</button>
     </div>
     <p v-if="roomy" class="small-print">
-      {{ t('where') }} <code>{{ t('wherePath') }}</code>
+      {{ t('where') }} <code>{{ inDshHome('sessions', t('projectFolder'), t('sessionFolder'), '') }}</code>
     </p>
   </div>
 </template>
@@ -66,7 +67,6 @@ async function addSample() {
 }
 strong {
   font-size: 15px;
-  font-weight: 600;
 }
 .actions {
   flex-wrap: wrap;

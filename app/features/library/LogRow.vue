@@ -7,6 +7,7 @@ import { t as common } from '../../locales/shell.ts'
 import { titleOf, useLibrary } from '../../services/library.ts'
 import type { LogEntry } from '../../services/log-storage.ts'
 import { hrefOf } from '../../services/route.ts'
+import FactLine from '../../ui/FactLine.vue'
 import HealthBadge from '../../ui/HealthBadge.vue'
 import ModalDialog from '../../ui/ModalDialog.vue'
 
@@ -20,7 +21,7 @@ const name = computed(() => titleOf(props.entry))
 const details = computed(() => {
   const { path, parentId, facts, bytes, addedAt } = props.entry
   const known = facts ? [t('format', { version: facts.formatVersion }), t('turns', { count: facts.turns })] : []
-  return [parentId ? t('subagent') : path, formatBytes(bytes), ...known, formatTime(addedAt)].join(' · ')
+  return [parentId ? t('subagent') : path, formatBytes(bytes), ...known, formatTime(addedAt)]
 })
 
 function askName() {
@@ -39,7 +40,7 @@ async function rename() {
     <CornerDownRight v-if="entry.parentId" class="quiet" />
     <div class="about grow">
       <a class="one-line" :href="hrefOf({ log: entry.id })">{{ name }}</a>
-      <p class="small-print">{{ details }}</p>
+      <FactLine :facts="details" />
     </div>
     <span v-if="library.isUnsaved(entry.id)" class="badge tone-warn">{{ common('unsaved') }}</span>
     <HealthBadge :health="entry.facts?.health ?? 'unchecked'" />
@@ -50,7 +51,13 @@ async function rename() {
 
     <ModalDialog v-if="asking === 'rename'" :title="t('rename')" @close="asking = undefined">
       <form :id="formId" @submit.prevent="rename">
-        <input v-model="newName" class="field" :aria-label="t('name')" maxlength="200" />
+        <input
+          v-model="newName"
+          class="field"
+          :aria-label="t('name')"
+          maxlength="200"
+          @focus="($event.target as HTMLInputElement).select()"
+        />
       </form>
       <template #actions>
         <button class="button" @click="asking = undefined">{{ common('cancel') }}</button>
@@ -71,9 +78,6 @@ async function rename() {
 li {
   position: relative;
   padding: 12px 10px 12px 16px;
-}
-li + li {
-  border-top: 1px solid var(--line);
 }
 li:hover {
   background: var(--surface-quiet);

@@ -35,7 +35,7 @@ async function open() {
 
 <template>
   <div class="continue">
-    <h2>{{ t('continueTitle') }}</h2>
+    <h2 class="section-title">{{ t('continueTitle') }}</h2>
     <p class="quiet">{{ t('continueDetail') }} {{ log.entry?.place ? '' : t('foreignDetail') }}</p>
     <select v-if="workspaceId" v-model="workspaceId" class="field" :aria-label="t('workspace')">
       <option v-for="{ id, title, path } in importing.workspaces" :key="id" :value="id">
@@ -43,7 +43,7 @@ async function open() {
       </option>
     </select>
     <p v-else-if="importing.workspaces">{{ t('noWorkspace') }}</p>
-    <button class="button primary" :disabled="!workspaceId || Boolean(importing.working)" @click="open">
+    <button class="button large primary" :disabled="!workspaceId || Boolean(importing.working)" @click="open">
       <component :is="isDamaged ? Wrench : MessageSquare" />{{ label }}
     </button>
     <p v-if="failure" class="failure" role="alert">{{ failure }}</p>
@@ -61,12 +61,6 @@ async function open() {
 }
 h2 {
   margin-bottom: -6px;
-  font-size: 16px;
-}
-.primary {
-  height: 40px;
-  border-radius: 20px;
-  font-size: 14px;
 }
 .failure {
   color: var(--bad);

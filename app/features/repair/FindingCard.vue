@@ -22,7 +22,7 @@ const worded = (template: string, { byte, line, params }: Finding) =>
 </script>
 
 <template>
-  <section v-if="first" :id="`finding-${group.code}`" tabindex="-1">
+  <section v-if="first" :id="`finding-${group.code}`" class="box" tabindex="-1">
     <div class="head">
       <span class="pin" :class="SEVERITY_TONES[group.severity]">{{ group.number }}</span>
       <h3>{{ worded(text.title, first) }}</h3>
@@ -61,8 +61,6 @@ const worded = (template: string, { byte, line, params }: Finding) =>
 <style scoped>
 section {
   padding: 14px 16px;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
   overflow-wrap: anywhere;
   scroll-margin: 16px;
 }

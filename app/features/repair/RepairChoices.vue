@@ -60,12 +60,6 @@ summary {
   gap: 3px;
   margin-top: 12px;
 }
-[type='checkbox'] {
-  flex: none;
-  width: 16px;
-  height: 16px;
-  accent-color: var(--accent);
-}
 .attachments {
   max-height: 180px;
   overflow-y: auto;

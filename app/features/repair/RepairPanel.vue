@@ -1,24 +1,29 @@
 <script setup lang="ts">
-import { Download } from '@lucide/vue'
+import { CircleCheck, Download } from '@lucide/vue'
 import { computed } from 'vue'
 import type { LogSummary } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/repair.ts'
 import { bridge } from '../../services/host.ts'
 import { worstImpact } from '../../services/problems.ts'
+import { hrefOf, route } from '../../services/route.ts'
+import { useStaging } from '../../services/staging.ts'
+import PlacementSteps from '../../ui/PlacementSteps.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import ContinueInDsh from './ContinueInDsh.vue'
-import PlacementSteps from './PlacementSteps.vue'
 import { useRepair } from './repair.ts'
 import RepairChoices from './RepairChoices.vue'
 
 const props = defineProps<{ summary: LogSummary }>()
 
-const repair = useRepair()
+const [repair, staging] = [useRepair(), useStaging()]
 const isDamaged = computed(() => props.summary.health === 'damaged')
 </script>
 
 <template>
   <section class="panel">
+    <p v-if="staging.count" class="staged callout tone-warn">
+      {{ t('staged', { count: staging.count }) }} <a :href="hrefOf({ log: route.log })">{{ t('toStaged') }}</a>
+    </p>
     <ContinueInDsh v-if="bridge" :summary="summary" />
     <h2 class="section-title">{{ t(isDamaged ? 'repairTitle' : 'copyTitle') }}</h2>
     <p class="quiet">
@@ -26,7 +31,7 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
     </p>
     <RepairChoices :summary="summary" />
     <button
-      class="button download"
+      class="button large download"
       :class="{ primary: !bridge }"
       :aria-disabled="Boolean(repair.progress)"
       @click="repair.progress || repair.repairAndDownload()"
@@ -34,17 +39,19 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
       <Download />{{ t(isDamaged ? 'downloadRepaired' : 'downloadCopy') }}
     </button>
     <WorkProgress v-if="repair.progress" :progress="repair.progress" @cancel="repair.cancel" />
-    <p v-if="repair.failure" class="failure" role="alert">
+    <p v-if="repair.failure" class="failure callout tone-bad" role="alert">
       <strong>{{ t('refused') }}</strong><br />{{ repair.failure() }}
     </p>
     <div aria-live="polite">
       <p v-if="repair.written?.imported" class="imported quiet">{{ t('imported') }}</p>
-      <PlacementSteps
-        v-if="repair.written"
-        :path="repair.written.path"
-        :replaces="repair.choices.keepId"
-        :original-blocks="worstImpact(summary) === 'startup'"
-      />
+      <template v-if="repair.written">
+        <h3 class="row"><CircleCheck />{{ t('placeTitle') }}</h3>
+        <PlacementSteps
+          :path="repair.written.path"
+          :replaces="repair.choices.keepId"
+          :original-blocks="worstImpact(summary) === 'startup'"
+        />
+      </template>
     </div>
   </section>
 </template>
@@ -63,9 +70,6 @@ h2 {
 }
 .download {
   width: 100%;
-  height: 40px;
-  border-radius: 20px;
-  font-size: 14px;
 }
 .download[aria-disabled='true'] {
   opacity: 0.5;
@@ -76,10 +80,17 @@ h2 {
 .failure {
   margin-top: 12px;
 }
-.failure {
-  padding: 10px 12px;
-  border-radius: 8px;
-  background: var(--bad-fill);
-  color: var(--bad);
+.staged {
+  margin-bottom: 14px;
+}
+.staged a {
+  text-decoration: underline;
+}
+h3 {
+  margin: 18px 0 10px;
+  padding-top: 16px;
+  border-top: 1px solid var(--line);
+  color: var(--good);
+  font-size: 14px;
 }
 </style>

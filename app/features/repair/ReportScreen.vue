@@ -4,7 +4,7 @@ import { formatBytes, formatNumber } from '../../locales/formats.ts'
 import { impactText } from '../../locales/refusals.ts'
 import { t } from '../../locales/repair.ts'
 import { t as common } from '../../locales/shell.ts'
-import { download } from '../../services/download.ts'
+import { downloadJson } from '../../services/download.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { problemCount, worstImpact } from '../../services/problems.ts'
 import { navigate } from '../../services/route.ts'
@@ -34,7 +34,7 @@ function saveReport() {
   if (!log.summary) return
   const { header, health, findingCounts, findings } = log.summary
   const report = { version: 1, file: log.entry?.path, header, health, findingCounts, findings }
-  download(new Blob([JSON.stringify(report, null, 2)]), 'integrity-report.json')
+  downloadJson(report, 'integrity-report.json')
 }
 </script>
 

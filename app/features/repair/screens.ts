@@ -1,4 +1,4 @@
-import { t } from '../../locales/repair.ts'
+import { t } from '../../locales/tabs.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { problemCount } from '../../services/problems.ts'
 import type { Screen } from '../../services/route.ts'

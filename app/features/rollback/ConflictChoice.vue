@@ -56,8 +56,4 @@ label {
   min-height: 26px;
   font-size: 13px;
 }
-input {
-  flex: none;
-  accent-color: var(--accent);
-}
 </style>

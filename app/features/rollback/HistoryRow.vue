@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import type { HistoryItem } from '../../../plugin-host/protocol/rollback.ts'
 import { formatTime } from '../../locales/formats.ts'
 import { t } from '../../locales/rollback.ts'
+import FactLine from '../../ui/FactLine.vue'
 
 const props = defineProps<{ item: HistoryItem }>()
 defineEmits<{ undo: [] }>()
@@ -12,7 +13,7 @@ const ICONS = { undo: Undo2, resend: RotateCw, switch: ArrowLeftRight, revert: R
 
 const facts = computed(() => {
   const { time, title, workspace, pruned } = props.item
-  return [formatTime(time), title, workspace.split(/[/\\]/).at(-1), pruned && t('pruned')].filter(Boolean).join(' · ')
+  return [formatTime(time), title, workspace.split(/[/\\]/).at(-1), pruned && t('pruned')]
 })
 const canUndo = computed(() => ['done', 'interrupted'].includes(props.item.state))
 </script>
@@ -23,7 +24,7 @@ const canUndo = computed(() => ['done', 'interrupted'].includes(props.item.state
     <div class="grow">
       <h3>{{ t(`${item.variant ?? item.kind}Entry`) }}</h3>
       <p v-if="item.subject" class="one-line">{{ item.subject }}</p>
-      <p class="small-print">{{ facts }}</p>
+      <FactLine :facts="facts" />
       <details v-if="item.files.total" class="small-print">
         <summary>{{ t('files', { count: item.files.total }) }}</summary>
         <p v-for="{ path, kind } in item.files.items" :key="path">
@@ -49,9 +50,6 @@ const canUndo = computed(() => ['done', 'interrupted'].includes(props.item.state
   gap: 12px;
   align-items: start;
   padding: 12px 14px;
-}
-.entry + .entry {
-  border-top: 1px solid var(--line);
 }
 .icon {
   display: grid;

@@ -74,10 +74,6 @@ function noteOf({ doubt, conflict, merged, byEditTool, ignored }: PlannedFile) {
   font-size: 13px;
 }
 input {
-  flex: none;
-  width: 16px;
-  height: 16px;
   margin: 11px 0 0 14px;
-  accent-color: var(--accent);
 }
 </style>

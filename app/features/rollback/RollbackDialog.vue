@@ -6,6 +6,7 @@ import type { Intent } from '../../../plugin-host/protocol/rollback.ts'
 import { t } from '../../locales/rollback.ts'
 import { t as common } from '../../locales/shell.ts'
 import { bridge } from '../../services/host.ts'
+import ChoiceSegments from '../../ui/ChoiceSegments.vue'
 import PlanFiles from './PlanFiles.vue'
 import { usePreview } from './preview.ts'
 import PreviewAlerts from './PreviewAlerts.vue'
@@ -43,17 +44,13 @@ onKeyStroke('Escape', (event) => state.isBusy && state.preview && event.preventD
 <template>
   <SheetLayout :title="t(`${purpose}Title`)" :hint="t(`${purpose}Hint`)" :aria-busy="state.isBusy">
     <template v-if="intent.kind === 'undo'" #controls>
-      <div class="segments" role="group" :aria-label="t('scope')">
-        <button
-          v-for="scope in SCOPES"
-          :key="scope"
-          :aria-pressed="state.scope === scope"
-          :disabled="!state.preview?.plan && scope !== 'chat'"
-          @click="state.scope = scope"
-        >
-          {{ t(`${scope}Scope`) }}
-        </button>
-      </div>
+      <ChoiceSegments
+        v-model="state.scope"
+        :label="t('scope')"
+        :choices="SCOPES"
+        :name-of="(scope) => t(`${scope}Scope`)"
+        :is-off="(scope) => !state.preview?.plan && scope !== 'chat'"
+      />
     </template>
 
     <PreviewAlerts :state="state" />
@@ -106,7 +103,7 @@ b {
   .segments {
     width: 100%;
   }
-  .segments button {
+  .segments :deep(button) {
     padding: 0 6px;
   }
   .summary {

@@ -1,11 +1,20 @@
 <script setup lang="ts">
 // Fills a dialog: a head and a foot that stay, and a body that scrolls.
+import { useResizeObserver } from '@vueuse/core'
 import { onMounted, useTemplateRef } from 'vue'
+import { bridge } from '../../services/host.ts'
 
 defineProps<{ title: string; hint: string }>()
 
 const heading = useTemplateRef<HTMLElement>('heading')
 onMounted(() => heading.value?.focus())
+
+// It never shrinks, so that the buttons stay put while the user tries the choices.
+const body = useTemplateRef<HTMLElement>('body')
+useResizeObserver([body, useTemplateRef<HTMLElement>('content')], () => {
+  const hidden = body.value ? body.value.scrollHeight - body.value.clientHeight : 0
+  if (hidden > 0) bridge?.dialog?.grow(hidden)
+})
 </script>
 
 <template>
@@ -17,7 +26,9 @@ onMounted(() => heading.value?.focus())
       </div>
       <slot name="controls" />
     </header>
-    <div class="body"><slot /></div>
+    <div ref="body" class="body">
+      <div ref="content"><slot /></div>
+    </div>
     <footer class="row"><slot name="actions" /></footer>
   </div>
 </template>

@@ -11,6 +11,7 @@ import { entryOfLog } from '../../services/dsh-logs.ts'
 import { bridge, callHost, surroundings } from '../../services/host.ts'
 import { useLibrary } from '../../services/library.ts'
 import { hrefOf } from '../../services/route.ts'
+import FactLine from '../../ui/FactLine.vue'
 import HealthBadge from '../../ui/HealthBadge.vue'
 import type { Verdict } from './survey.ts'
 
@@ -32,13 +33,12 @@ const canOpen = computed(
 const details = computed(() => {
   const { cwd, turns } = props.verdict ?? {}
   const { place, bytes, modifiedAt } = props.log
-  const known = [
+  return [
     cwd ?? place[0],
     turns !== undefined && libraryText('turns', { count: turns }),
     formatBytes(bytes),
     formatTime(modifiedAt),
   ]
-  return known.filter(Boolean).join(' · ')
 })
 const trouble = computed(() => {
   const { refusal, impact } = props.verdict ?? {}
@@ -76,7 +76,7 @@ async function openInChat(sessionId: string) {
         <span v-for="mark in marks" :key="mark" class="badge tone-quiet">{{ t(mark) }}</span>
         <span v-if="verdict?.lastPrompt !== verdict?.title" class="quiet one-line grow">{{ verdict?.lastPrompt }}</span>
       </div>
-      <p class="small-print">{{ details }}</p>
+      <FactLine :facts="details" />
       <p v-if="trouble" class="small-print trouble">{{ trouble }}</p>
     </div>
     <button
@@ -105,9 +105,6 @@ li {
   position: relative;
   flex-wrap: wrap;
   padding: 10px 16px;
-}
-li + li {
-  border-top: 1px solid var(--line);
 }
 li:has(a):hover {
   background: var(--surface-quiet);

@@ -3,14 +3,16 @@ import { FileUp } from '@lucide/vue'
 import { computed, shallowRef } from 'vue'
 import { t } from '../../locales/sessions.ts'
 import { hrefOf } from '../../services/route.ts'
+import ChoiceSegments from '../../ui/ChoiceSegments.vue'
 import SessionRow from './SessionRow.vue'
 import { stampOf, useSurvey } from './survey.ts'
 
 const PAGE_ROWS = 100
+const FILTERS = ['all', 'damagedOnly', 'archived'] as const
 
 const { logs, verdicts, isChecking } = useSurvey()
 const search = shallowRef('')
-const filter = shallowRef<'all' | 'damagedOnly' | 'archived'>('all')
+const filter = shallowRef<(typeof FILTERS)[number]>('all')
 const shown = shallowRef(PAGE_ROWS)
 
 const rows = computed(() => (logs.value ?? []).map((log) => ({ log, verdict: verdicts.get(stampOf(log)) })))
@@ -47,16 +49,7 @@ const status = computed(() => {
     </div>
     <div class="tools row">
       <input v-model="search" type="search" class="field grow" :placeholder="t('search')" :aria-label="t('search')" />
-      <div class="segments">
-        <button
-          v-for="name in ['all', 'damagedOnly', 'archived'] as const"
-          :key="name"
-          :aria-pressed="filter === name"
-          @click="filter = name"
-        >
-          {{ t(name) }}
-        </button>
-      </div>
+      <ChoiceSegments v-model="filter" :label="t('filter')" :choices="FILTERS" :name-of="t" />
     </div>
     <p v-if="logs" class="small-print" role="status" :aria-busy="isChecking">{{ status }}</p>
     <ul v-if="matching.length" class="box" :aria-label="t('onDisk')">

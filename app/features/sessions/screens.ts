@@ -1,16 +1,10 @@
-import { t } from '../../locales/sessions.ts'
+import { t } from '../../locales/tabs.ts'
 import { bridge } from '../../services/host.ts'
 import type { Screen } from '../../services/route.ts'
 
 const IN_DSH: Screen[] = [
   { id: 'sessions', scope: 'app', order: 5, label: () => t('sessions'), load: () => import('./SessionsScreen.vue') },
-  {
-    id: 'compare',
-    scope: 'dialog',
-    order: 5,
-    label: () => t('differences'),
-    load: () => import('./CompareScreen.vue'),
-  },
+  { id: 'compare', scope: 'dialog', load: () => import('./CompareScreen.vue') },
 ]
 
 export const screens = bridge ? IN_DSH : []

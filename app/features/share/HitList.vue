@@ -48,7 +48,7 @@ function toggle(hit: Hit) {
     </form>
     <p v-if="!hits.length" class="small-print">{{ t('noHits') }}</p>
     <ul :aria-label="t('hits')">
-      <li v-for="hit in shown" :key="`${hit.kind} ${hit.value}`" :class="{ readable: isReadable(hit) }">
+      <li v-for="hit in shown" :key="`${hit.kind} ${hit.value}`" class="box" :class="{ readable: isReadable(hit) }">
         <div class="row">
           <div class="grow">
             <strong>{{ t(`kind-${hit.kind}`) }}</strong>
@@ -95,15 +95,12 @@ ul {
 li {
   margin: 8px 0;
   padding: 8px 12px 10px;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
 }
 li.readable {
   border-color: var(--bad);
 }
 strong {
   margin-right: 8px;
-  font-weight: 600;
 }
 .outcome {
   display: block;

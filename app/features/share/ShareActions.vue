@@ -1,15 +1,15 @@
 <script setup lang="ts">
-import { Check, Copy, Download, Share2, ShieldCheck } from '@lucide/vue'
-import { useClipboard } from '@vueuse/core'
+import { Download, Share2, ShieldCheck } from '@lucide/vue'
 import { computed, shallowRef, watch } from 'vue'
 import { formatBytes } from '../../locales/formats.ts'
 import { t } from '../../locales/share.ts'
+import { t as common } from '../../locales/shell.ts'
 import { download } from '../../services/download.ts'
+import CopyButton from '../../ui/CopyButton.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import { MEDIA_TYPES, useShare } from './share.ts'
 
 const share = useShare()
-const { copy, copied } = useClipboard({ legacy: true })
 const needsAnotherClick = shallowRef(false)
 
 const readable = computed(() => share.review?.hits.filter(share.isReadable).length)
@@ -29,7 +29,7 @@ async function withFile(use: (file: File) => unknown) {
 }
 
 const save = () => withFile((file) => download(file, file.name))
-const copyText = () => withFile(async (file) => copy(await file.text()))
+const finishedText = async () => (await share.finish())?.text()
 const send = () =>
   withFile((file) =>
     navigator.share({ files: [file] }).catch((error: unknown) => {
@@ -61,11 +61,17 @@ watch(
     <WorkProgress v-if="share.isExporting && share.progress" :progress="share.progress" @cancel="share.open" />
     <progress v-else-if="share.progress" :value="share.progress.fraction" :aria-label="t('searching')" />
     <div class="buttons row">
-      <button class="button primary" :disabled="!share.canExport" @click="save"><Download />{{ t('download') }}</button>
-      <button v-if="share.options.format === 'md'" class="button" :disabled="!share.canExport" @click="copyText">
-        <component :is="copied ? Check : Copy" />{{ t(copied ? 'copied' : 'copy') }}
+      <button class="button large primary" :disabled="!share.canExport" @click="save">
+        <Download />{{ t('download') }}
       </button>
-      <button v-if="canSend" class="button" :disabled="!share.canExport" @click="send">
+      <CopyButton
+        v-if="share.options.format === 'md'"
+        class="large"
+        :text="finishedText"
+        :label="common('copy')"
+        :disabled="!share.canExport"
+      />
+      <button v-if="canSend" class="button large" :disabled="!share.canExport" @click="send">
         <Share2 />{{ t('send') }}
       </button>
     </div>
@@ -88,7 +94,6 @@ progress {
   display: block;
   width: 100%;
   height: 8px;
-  accent-color: var(--accent);
 }
 .ready {
   color: var(--good);
@@ -98,12 +103,5 @@ progress {
 }
 .buttons .button {
   flex: 1;
-  height: 40px;
-  border-radius: 20px;
-  font-size: 14px;
-}
-.buttons :disabled {
-  opacity: 0.5;
-  cursor: default;
 }
 </style>

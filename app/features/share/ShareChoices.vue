@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { ShareReview } from '../../../workers/engine/api/share.ts'
 import { t } from '../../locales/share.ts'
+import ChoiceSegments from '../../ui/ChoiceSegments.vue'
 import { useShare } from './share.ts'
 
 defineProps<{ review: ShareReview }>()
@@ -13,16 +14,13 @@ const share = useShare()
 
 <template>
   <div>
-    <div class="segments" role="group" :aria-label="t('format')">
-      <button
-        v-for="format in FORMATS"
-        :key="format"
-        :aria-pressed="format === share.options.format"
-        @click="share.choose({ format })"
-      >
-        {{ t(format) }}
-      </button>
-    </div>
+    <ChoiceSegments
+      :model-value="share.options.format"
+      :label="t('format')"
+      :choices="FORMATS"
+      :name-of="t"
+      @update:model-value="share.choose({ format: $event })"
+    />
     <p class="small-print">
       {{ t(`${share.options.format}Hint`) }}
       {{ review.subagents ? t('subagents', { count: review.subagents }) : '' }}
@@ -39,7 +37,7 @@ const share = useShare()
         />{{ t(part) }}
       </label>
     </div>
-    <p v-if="review.images && share.options.format !== 'md'" class="warning">{{ t('imagesWarning') }}</p>
+    <p v-if="review.images && share.options.format !== 'md'" class="callout tone-warn">{{ t('imagesWarning') }}</p>
     <p v-if="review.withheldAttachments" class="small-print">
       {{ t('withheld', { count: review.withheldAttachments }) }}
     </p>
@@ -50,7 +48,7 @@ const share = useShare()
 .segments {
   display: flex;
 }
-.segments button {
+.segments :deep(button) {
   flex: 1;
 }
 .parts {
@@ -63,12 +61,5 @@ label {
 }
 p {
   margin-top: 6px;
-}
-.warning {
-  padding: 6px 10px;
-  border-radius: 8px;
-  background: var(--warn-fill);
-  color: var(--warn);
-  font-size: 12.5px;
 }
 </style>

@@ -27,7 +27,7 @@ onUnmounted(share.close)
     <div class="side">
       <div class="choices">
         <div>
-          <h2>{{ t('title') }}</h2>
+          <h2 class="section-title">{{ t('title') }}</h2>
           <p class="quiet">{{ t('promise') }} {{ staging.count ? t('withStaged') : '' }}</p>
         </div>
         <ShareChoices :review="share.review" />
@@ -38,10 +38,10 @@ onUnmounted(share.close)
     </div>
     <SharePreview :preview="share.review.preview" :aria-busy="share.reviewed !== share.options" />
   </div>
-  <p v-else-if="share.failure" class="waiting refused" role="alert">{{ share.failure() }}</p>
+  <p v-else-if="share.failure" class="page-progress refused" role="alert">{{ share.failure() }}</p>
   <WorkProgress
     v-else
-    class="waiting"
+    class="page-progress"
     :progress="share.progress ?? log.progress"
     :label="t('searching')"
     @cancel="navigate({ log: route.log })"
@@ -68,20 +68,6 @@ onUnmounted(share.close)
   align-content: start;
   padding: 20px;
   overflow-y: auto;
-}
-.choices :deep([type='checkbox']) {
-  flex: none;
-  width: 16px;
-  height: 16px;
-  accent-color: var(--accent);
-}
-h2 {
-  font-size: 16px;
-}
-.waiting {
-  max-width: 560px;
-  margin: 20vh auto;
-  padding: 0 16px;
 }
 .refused {
   text-align: center;

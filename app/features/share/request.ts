@@ -20,11 +20,10 @@ async function neighboursOf({ place }: LogEntry, { createdAt }: Header) {
 
 export async function requestFor(entry: LogEntry, header: Header, { edits, scrubs }: Staged): Promise<ShareRequest> {
   const library = useLibrary()
-  async function named({ id, path }: LogEntry) {
+  async function named(log: LogEntry) {
     // The stored copy stays readable when DSH appends to the picked file.
-    const file = (await library.storedFileOf(id).catch(() => undefined)) ?? (await library.fileOf(id))
-    if (!file) throw new DOMException(path, 'NotFoundError')
-    return { name: path, file }
+    const stored = await library.storedFileOf(log.id).catch(() => undefined)
+    return { name: log.path, file: stored ?? (await library.requireFile(log)) }
   }
   return {
     main: await named(entry),

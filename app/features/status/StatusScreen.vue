@@ -1,12 +1,11 @@
 <script setup lang="ts">
-import { Check, Copy } from '@lucide/vue'
-import { useAsyncState, useClipboard } from '@vueuse/core'
+import { useAsyncState } from '@vueuse/core'
 import { t } from '../../locales/status.ts'
 import { callHost } from '../../services/host.ts'
+import CopyButton from '../../ui/CopyButton.vue'
 import { reportOf } from './report.ts'
 
 const { state: status, error } = useAsyncState(callHost('status.get', {}), undefined, { onError: () => undefined })
-const { copy, copied } = useClipboard({ legacy: true })
 </script>
 
 <template>
@@ -21,9 +20,7 @@ const { copy, copied } = useClipboard({ legacy: true })
             {{ status.runtime }}
           </p>
         </div>
-        <button class="button" @click="copy(reportOf(status))">
-          <component :is="copied ? Check : Copy" />{{ t(copied ? 'copied' : 'copy') }}
-        </button>
+        <CopyButton :text="reportOf(status)" :label="t('copy')" />
       </div>
       <ul class="box" :aria-label="t('features')">
         <li v-for="{ name, off, detail } in status.features" :key="name" class="row">
@@ -48,8 +45,5 @@ const { copy, copied } = useClipboard({ legacy: true })
 li {
   padding: 10px 14px;
   overflow-wrap: anywhere;
-}
-li + li {
-  border-top: 1px solid var(--line);
 }
 </style>

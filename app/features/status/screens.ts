@@ -1,4 +1,4 @@
-import { t } from '../../locales/status.ts'
+import { t } from '../../locales/tabs.ts'
 import { bridge } from '../../services/host.ts'
 import type { Screen } from '../../services/route.ts'
 

@@ -1,4 +1,5 @@
 // The search language: words and "phrases" that must all occur, and filters on a card's fields.
+import { patternOf, splitSearch } from '../api/search.ts'
 import type { Card, CardPart } from '../api/types.ts'
 import type { Bytes } from '../container/bytes.ts'
 import { mayHold } from './byte-search.ts'
@@ -11,8 +12,6 @@ export interface Search {
   mayMatch: (rows: Bytes[]) => boolean
   matches: (label: string, parts: CardPart[]) => boolean
 }
-
-const TOKEN = /(?:(role|tool|turn|tokens|is):)?(?:"([^"]*)"?|(\S+))/gi
 
 function comparison(value: string) {
   const [, operator, digits, thousands] = /^([<>]=?|=)?(\d+(?:\.\d+)?)(k)?$/.exec(value) ?? []
@@ -40,16 +39,9 @@ function filterOf(name: string, value: string): (card: Card) => boolean {
   }
 }
 
-const patternOf = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-
 export function parseSearch(text: string): Search {
-  const filters: ((card: Card) => boolean)[] = []
-  const terms: string[] = []
-  for (const [, name, phrase, word] of text.matchAll(TOKEN)) {
-    const value = phrase ?? word ?? ''
-    if (name) filters.push(filterOf(name.toLowerCase(), value.toLowerCase()))
-    else if (value) terms.push(value)
-  }
+  const { terms, ...split } = splitSearch(text)
+  const filters = split.filters.map(([name, value]) => filterOf(name, value))
   const exact = terms.map((term) => new RegExp(patternOf(term), 'i'))
   const quick = terms.map(mayHold)
   return {

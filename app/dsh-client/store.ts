@@ -1,4 +1,4 @@
-import type { Observable } from '../adapter.ts'
+import type { Observable } from './adapter.ts'
 
 export function createStore<Value>(value: Value): Observable<Value> & { set(value: Value): void } {
   const listeners = new Set<() => void>()
