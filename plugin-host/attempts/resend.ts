@@ -7,7 +7,7 @@ import type { Host } from '../features.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import { badRequest, noImages } from '../protocol/refusals.ts'
 import type { ModelChoice, PromptPart } from '../protocol/shapes.ts'
-import { checkWritable, createBranch, nextModelOf } from './branch.ts'
+import { type BranchRequest, checkWritable, createBranch, nextModelOf } from './branch.ts'
 
 export interface TurnAddress {
   sessionId: string
@@ -64,37 +64,43 @@ async function blocksOf(dsh: HostAdapter, parts: PromptPart[]): Promise<Block[]>
   return [...stored.map((attachment): Block => ({ type: 'image', attachment })), ...texts]
 }
 
-export async function retry(host: Host, request: TurnAddress & { model?: ModelChoice }) {
-  const { source, turn, prompt } = await findPromptedTurn(host.dsh, request)
-  const model = request.model ?? (await nextModelOf(host.dsh, source))
-  await checkImages(host.dsh, model, prompt.content)
+type Prompted = Awaited<ReturnType<typeof findPromptedTurn>>
+
+/** A title from before the turn is in the seed already. */
+const laterTitleOf = ({ source, turn }: Prompted) => titleOf(source.events.slice(turn.start))
+
+function resend(
+  host: Host,
+  { source, turn, prompt }: Prompted,
+  content: Block[],
+  branch: Pick<BranchRequest, 'kind' | 'sessionId' | 'model' | 'title'>,
+) {
   return createBranch(host, {
-    kind: 'retry',
-    sessionId: request.branchId,
+    ...branch,
     turn: turn.turn,
     source,
     seed: seedBefore(source.events, turn),
-    model,
-    begin: (branch) => branch.followUp(sentAgain(prompt, prompt.content)),
+    begin: (session) => session.followUp(sentAgain(prompt, content)),
   })
 }
 
+export async function retry(host: Host, request: TurnAddress & { model?: ModelChoice }) {
+  const found = await findPromptedTurn(host.dsh, request)
+  const { content } = found.prompt
+  const model = request.model ?? (await nextModelOf(host.dsh, found.source))
+  await checkImages(host.dsh, model, content)
+  const title = laterTitleOf(found)?.text ?? null
+  return resend(host, found, content, { kind: 'retry', sessionId: request.branchId, model, title })
+}
+
 export async function editPrompt(host: Host, request: TurnAddress & { content: PromptPart[] }) {
-  const { source, turn, prompt } = await findPromptedTurn(host.dsh, request)
-  const model = await nextModelOf(host.dsh, source)
+  const found = await findPromptedTurn(host.dsh, request)
+  const model = await nextModelOf(host.dsh, found.source)
   await checkImages(host.dsh, model, request.content)
   // The composer cannot take back a file that has been sent, so the edited prompt keeps its files.
-  const files = prompt.content.filter(({ type }) => type === 'file')
+  const files = found.prompt.content.filter(({ type }) => type === 'file')
   const content = [...files, ...(await blocksOf(host.dsh, request.content))]
-  const title = titleOf(source.events)
-  return createBranch(host, {
-    kind: 'edit-prompt',
-    sessionId: request.branchId,
-    turn: turn.turn,
-    source,
-    seed: seedBefore(source.events, turn),
-    model,
-    title: title?.isChosen ? title.text : null,
-    begin: (branch) => branch.followUp(sentAgain(prompt, content)),
-  })
+  const later = laterTitleOf(found)
+  const title = later?.isChosen ? later.text : null
+  return resend(host, found, content, { kind: 'edit-prompt', sessionId: request.branchId, model, title })
 }

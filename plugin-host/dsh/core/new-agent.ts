@@ -53,7 +53,7 @@ export async function planAgent(ctx: Context, { id, seed, cwd, parentSession, ag
     /** A throw here takes the session back before anyone has seen it. */
     setUp: async (agentCtx: unknown, { session }: Agent) => {
       const showsImages = () => session.deriveMessages().some(({ content }) => imagesIn(content).length > 0)
-      if (model && !isDeepStrictEqual(model, modelOf(seed)) && showsImages() && !(await acceptsImages(ctx, model)))
+      if (model && showsImages() && !isDeepStrictEqual(model, modelOf(seed)) && !(await acceptsImages(ctx, model)))
         throw noImages(model.model)
       if (preset) await presets?.mount(agentCtx, preset.id)
     },
