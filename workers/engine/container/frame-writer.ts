@@ -22,12 +22,13 @@ export type BatchEncoder = (text: Bytes, ends: number[]) => Promise<ReturnType<t
 /** Writes rows as checksummed frames that each end on a line end. */
 export class FrameWriter {
   readonly #encodeBatch: BatchEncoder
-  readonly #batches: Promise<Blob>[] = []
+  readonly #batches: (Promise<Blob> | (() => Blob))[] = []
   readonly #spare: Bytes[] = []
   readonly #encoder = new TextEncoder()
   #text: Bytes = new Uint8Array()
   #length = 0
   #ends: number[] = []
+  #markedBatches = 0
 
   constructor(encodeBatch: BatchEncoder) {
     this.#encodeBatch = encodeBatch
@@ -54,15 +55,23 @@ export class FrameWriter {
     if (this.#length - (this.#ends.at(-1) ?? 0) >= FRAME_TEXT_BYTES) this.#ends.push(this.#length)
   }
 
-  /** Forgets all that was written. */
-  discard() {
-    this.#batches.length = this.#length = this.#ends.length = 0
+  mark() {
+    this.#flush()
+    this.#markedBatches = this.#batches.length
+  }
+
+  /** Puts ready frames in the place of all that was written since `mark`. Only the last for a mark are asked for. */
+  replaceSinceMark(frames: () => Blob) {
+    this.#batches.length = this.#markedBatches
+    this.#batches.push(frames)
+    this.#length = this.#ends.length = 0
   }
 
   /** The header comes last, because a rewrite can move the fork boundary that it names. */
-  async finish(headerRow: string, firstFrames: Blob[] = []) {
+  async finish(headerRow: string) {
     this.#flush()
-    return join(await Promise.all([this.#alone([headerRow]), ...firstFrames.map(keep), ...this.#batches]))
+    const batches = this.#batches.map((batch) => (typeof batch === 'function' ? keep(batch()) : batch))
+    return join(await Promise.all([this.#alone([headerRow]), ...batches]))
   }
 
   #flush() {

@@ -11,7 +11,7 @@ import { linesOfRun } from '../rows/chunk-runs.ts'
 import { stringifyUnread } from '../rows/unread-text.ts'
 import { frameEncoderFor } from '../second-core.ts'
 import { type Rewrite, Rewriter } from './rewriter.ts'
-import { SameStart } from './same-start.ts'
+import { SameFrames } from './same-frames.ts'
 
 export interface RewriteOptions extends ReadOptions {
   /** Called anew for each pass. What it returns sees each entry that is written. */
@@ -48,15 +48,13 @@ function spell(entry: Entry, dialect: Dialect) {
 export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOptions): Promise<WrittenLog> {
   const newWriter = () => new FrameWriter(frameEncoderFor(input))
   let writer = newWriter()
-  let sameStart = undefined as SameStart | undefined
   function makeSink(header: Header, source: Source) {
     checkRewritable(header, rewrite)
     writer = newWriter()
-    if (options.sharesFrames) sameStart = new SameStart(source)
+    const sameFrames = options.sharesFrames ? new SameFrames(source, writer) : undefined
     const see = options.watch?.(header)
     return new Rewriter(header, rewrite, (entry, dialect) => {
-      if (sameStart?.catchesUp(entry)) writer.discard()
-      else writer.write(spell(entry, dialect))
+      if (!sameFrames?.covers(entry)) writer.write(spell(entry, dialect))
       see?.(entry)
     })
   }
@@ -64,7 +62,7 @@ export async function writeLog(input: Blob, rewrite: Rewrite, options: RewriteOp
     options.onProgress?.({ phase: 'writing', fraction }),
   )
   const { header } = read.sink.finish(read)
-  const file = await writer.finish(JSON.stringify(header), sameStart?.frames)
+  const file = await writer.finish(JSON.stringify(header))
   return { header, path: pathOf(header), file, findings: read.report.findings, findingCounts: read.report.counts }
 }
 
