@@ -1,6 +1,7 @@
 import { useEventListener } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef } from 'vue'
+import { isExportedSubagent } from '../../workers/engine/api/bundle.ts'
 import { randomId } from '../../workers/engine/api/random-id.ts'
 import type { Bundle, Hints } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/shell.ts'
@@ -71,9 +72,10 @@ export const useLibrary = defineStore('library', () => {
   function add({ logs, media, imported }: Bundle) {
     const mainId = randomId()
     const added = logs.map(({ name, file }, at): NewLog => {
-      const place = at ? { id: randomId(), parentId: mainId } : { id: mainId }
+      const parentId = at && isExportedSubagent({ name, file }) ? mainId : undefined
+      const place = { id: at ? randomId() : mainId, parentId }
       const entry = { version: storage.ENTRY_VERSION, ...place, path: name, bytes: file.size, addedAt: Date.now() }
-      return { entry: { ...entry, imported }, file, media: at ? [] : media }
+      return { entry: { ...entry, imported }, file, media: parentId ? [] : media }
     })
     for (const log of added) inMemory.set(log.entry.id, log)
     const written = store(added)

@@ -18,7 +18,8 @@ useEventListener('dragover', (event) => {
 useEventListener('dragleave', ({ relatedTarget }) => (isDragging.value &&= relatedTarget !== null))
 useEventListener('drop', (event) => {
   isDragging.value = false
-  if (!event.dataTransfer?.files.length) return
+  // The screen that is open may have taken it.
+  if (event.defaultPrevented || !event.dataTransfer?.files.length) return
   event.preventDefault()
   void intake.addFiles([...event.dataTransfer.files])
 })

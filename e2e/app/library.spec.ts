@@ -107,6 +107,15 @@ test('an export zip brings its subagents and shows its images', async ({ workben
   await expect.poll(() => workbench.storedKeys()).toEqual([])
 })
 
+test('the sessions of a zipped folder are listed and deleted each by itself', async ({ workbench }) => {
+  const logs = ['One', 'Two'].map((title) => [`sessions/shop/${title}/session.jsonl.zstd`, named(title).buffer])
+  await workbench.open(fileOf('sessions.zip', zip(Object.fromEntries(logs))))
+  await workbench.toLibrary()
+  await expect(workbench.logs).toHaveText([/No problems found/, /No problems found/])
+  await remove(workbench, 'One')
+  await expect(workbench.logs).toHaveText([/sessions\/shop\/Two/])
+})
+
 test('on a full disk the library stays whole and the new log can still be used', async ({
   workbench,
   page,

@@ -107,8 +107,8 @@ test('a shared page and exported drafts import', async ({ workbench, page }) => 
   await expectImage(page)
 
   await editing.toScreen('Drafts')
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), editing.button('Import').click()])
-  await chooser.setFiles(released('drafts.json'))
+  await editing.button('Import').waitFor()
+  await workbench.drop(released('drafts.json'))
   expect(await exported(workbench, 'Export')).toEqual(releasedJson('drafts.json'))
 })
 

@@ -41,6 +41,14 @@ export class Workbench {
     return this.page.locator('input[type=file]').setInputFiles(files)
   }
 
+  /** Drags files or folders from the disk onto the page. */
+  async drop(...files: string[]) {
+    const browser = await this.page.context().newCDPSession(this.page)
+    const data = { items: [], files, dragOperationsMask: 1 }
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await browser.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data })
+  }
+
   /** Picks a log and waits for its verified cards. */
   async open(file) {
     await this.pick(file)

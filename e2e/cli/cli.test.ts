@@ -8,7 +8,7 @@ import { afterAll, expect, test } from 'vitest'
 import { conversation } from '../app/conversation.ts'
 import { makeCase } from '../corpus/cases.ts'
 import { makeLargeLog } from '../corpus/large-log.ts'
-import { bytesOf } from '../corpus/storage.ts'
+import { bytesOf, zip } from '../corpus/storage.ts'
 import { readEvents } from '../judge/judge.ts'
 import { BUILT_CLI, PRODUCT_NODE } from '../rig/paths.ts'
 import { scratchFolder } from '../rig/scratch.ts'
@@ -150,6 +150,15 @@ test('share says which term masked nothing, without printing it', async () => {
   expect(stdout.match(/Term \d/g)).toEqual(['Term 2'])
   expect(stdout).not.toContain('Amce')
   expect(readFileSync(join(scratch.path, 'terms.md'), 'utf8')).not.toMatch(/Acme|plans/)
+})
+
+test('share does not pick among the sessions of a zipped folder', async () => {
+  const { bytes } = makeCase('healthy')
+  const folder = save('folder.zip', zip({ 'a/session.jsonl.zstd': bytes, 'b/session.jsonl.zstd': bytes }))
+  expect(await forge('share', folder, '-o', 'folder.md')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('holds 2 session logs'),
+  })
 })
 
 test('a large log is repaired with a second thread, which then ends', async () => {

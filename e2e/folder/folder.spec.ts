@@ -103,3 +103,16 @@ test('an uploaded folder gives the repairs as a zip, and says what to rename', a
   await workbench.button('Bad').click()
   await expect(page.getByText('Can stop DSH from starting').first()).toBeVisible()
 })
+
+test('a folder can be dropped on its screen', async ({ workbench, page }) => {
+  using scratch = scratchFolder('drop')
+  const log = conversation('Dropped', [['Hello', { says: 'Hi' }]])
+  writeTree(scratch.path, {
+    [`--home-user-shop--/${log.header.id}/session.jsonl.zstd`]: bytesOf(log).toString('base64'),
+  })
+  await page.getByRole('link', { name: 'Sessions folder' }).click()
+  await workbench.button('Open the sessions folder').waitFor()
+  await workbench.drop(scratch.path)
+  await expect(page.getByRole('row').nth(1)).toContainText(/Dropped.*Healthy/)
+  await expect(page.getByRole('alert')).toHaveCount(0)
+})

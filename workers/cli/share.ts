@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, extname, join } from 'node:path'
 import { parseArgs } from 'node:util'
+import { isExportedSubagent } from '../engine/api/bundle.ts'
 import { defaultShareOptions, type SharedFile, type ShareFormat } from '../engine/api/share.ts'
 import type { Progress } from '../engine/api/types.ts'
 import { useStore } from '../engine/container/store.ts'
@@ -75,6 +76,8 @@ export async function run(args: string[]) {
   useStore(storeIn(dirname(out)))
   const inputs = await readInputs(path, openOnDisk)
   if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
+  const mains = inputs.value.logs.filter((log) => !isExportedSubagent(log)).length
+  if (mains > 1) return refuse(path, `The zip holds ${mains} session logs. Unpack it, and name the one to share.`)
 
   const line = progressLine()
   const onProgress = ({ phase, fraction }: Progress) => line.show(`${phase} ${Math.round(100 * fraction)}%`)

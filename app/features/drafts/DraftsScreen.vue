@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowUp, Copy, Plus, Trash2 } from '@lucide/vue'
-import { useFileDialog } from '@vueuse/core'
+import { useEventListener, useFileDialog } from '@vueuse/core'
 import { computed, nextTick, ref, shallowRef, useTemplateRef } from 'vue'
 import type { DraftTurn } from '../../../workers/engine/api/edits.ts'
 import { t } from '../../locales/drafts.ts'
@@ -61,6 +61,17 @@ async function importFiles(files: File[]) {
     else notify({ tone: 'error', title: () => t('cannotImport', { name: file.name }), detail: read.refusal })
   }
 }
+
+useEventListener(
+  'drop',
+  (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])]
+    if (!files.length || !files.every(({ name }) => name.endsWith('.json'))) return
+    event.preventDefault()
+    void importFiles(files)
+  },
+  { capture: true },
+)
 
 const picker = useFileDialog({ accept: '.json,application/json', reset: true })
 picker.onChange((files) => void importFiles(Array.from(files ?? [])))

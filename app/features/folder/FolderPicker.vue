@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { FolderSearch } from '@lucide/vue'
+import { useEventListener } from '@vueuse/core'
 import { useTemplateRef } from 'vue'
 import { inDshHome, isWindows } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/folder.ts'
 import { useFolder } from './folder.ts'
 
 type WithPicker = { showDirectoryPicker?: (options: { id: string }) => Promise<FileSystemDirectoryHandle> }
+type WithHandle = DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemDirectoryHandle> }
 
 const folder = useFolder()
 const input = useTemplateRef<HTMLInputElement>('input')
@@ -27,6 +29,17 @@ async function upload() {
       files: files.map((file) => ({ name: file.webkitRelativePath.slice(name.length + 1), file })),
     })
 }
+
+useEventListener(
+  'drop',
+  async (event) => {
+    const item: WithHandle | undefined = event.dataTransfer?.items[0]
+    if (!item?.getAsFileSystemHandle || !item.webkitGetAsEntry()?.isDirectory) return
+    event.preventDefault()
+    await folder.open(await item.getAsFileSystemHandle())
+  },
+  { capture: true },
+)
 </script>
 
 <template>

@@ -64,8 +64,9 @@ function chooseLogs([main, ...subagents]: Material['surveys'], options: ShareOpt
   for (const survey of options.format === 'zip' && options.toolOutput ? subagents : []) {
     const isOwn = (other: Survey) => other.header.id === survey.header.parentSession
     // A repaired log has a new id, which its subagents do not know.
-    const parent = [main, ...subagents].some(isOwn) ? chosen.find((other) => isOwn(other.survey)) : chosen[0]
-    if (!parent || !startedIn(parent, survey)) continue
+    const isAdopted = /^session-(repaired|edited)-/.test(main.header.id) && ![main, ...subagents].some(isOwn)
+    const parent = isAdopted ? chosen[0] : chosen.find((other) => isOwn(other.survey))
+    if (survey.header.origin !== 'subagent' || !parent || !startedIn(parent, survey)) continue
     // What it inherited is a copy of its parent's turns, as they were before any edit.
     const choice = choose(survey, ({ inherited }) => !inherited || isWhole(parent), options)
     const ownId = masker.maskName(survey.header.id, 'id')

@@ -223,6 +223,10 @@ test('the zip has masked subagents and text files, and no file that could not be
   expect(await everythingIn(shared)).not.toMatch(/swordfish|3f9a1c7e/)
   expect(shared).toMatchObject({ subagents: 1, withheldAttachments: 3 })
   expect(await share(main, { format: 'zip', leftOutTurns: [2] }, source)).toMatchObject({ subagents: 0 })
+  for (const stranger of [{ origin: undefined }, { parentSession: 'session-other' }]) {
+    const subagents = [{ file: blobOf({ ...child, header: { ...child.header, ...stranger } }) }]
+    expect(await share(main, { format: 'zip' }, { ...source, subagents })).toMatchObject({ subagents: 0 })
+  }
 
   const page = await share(main, {}, source)
   const { media } = valueOf(await unpack(page))
