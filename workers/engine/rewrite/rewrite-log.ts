@@ -39,7 +39,7 @@ async function faultIn(file: Blob, { onProgress }: RewriteOptions) {
 function spell(entry: Entry, dialect: Dialect) {
   const { run, stored } = entry.row
   if (entry.state === 'stored' && stored) return [stored]
-  if (entry.kind === 'chunk' && run) return linesOfRun(entry.row, entry.seq, entry.data)
+  if (entry.kind === 'chunk' && run) return [linesOfRun(entry.row, entry.seq, entry.data)]
   const row = rowOf(entry, dialect)
   return entry.kind === 'tool/result' ? stringifyUnread(row) : [JSON.stringify(row)]
 }
