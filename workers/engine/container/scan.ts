@@ -109,6 +109,12 @@ class Scanner {
     return this.#wholeFrames()
   }
 
+  /** Where plain rows follow the frame ahead, if they do. */
+  #startOfPlainRows() {
+    const { state, end } = this.#frameAt(0)
+    return state === 'whole' && hasAt(this.#ahead, ROW_SIGN, end + 1) ? end : Infinity
+  }
+
   /** Takes the bytes up to the next place where a frame might start. UTF-8 never holds the magic number. */
   #anythingElse(): Found {
     const skippable = this.#inText ? 0 : skippableLength(this.#ahead)
@@ -116,7 +122,7 @@ class Scanner {
 
     const isFrame = hasAt(this.#ahead, MAGIC)
     const window = isFrame ? this.#ahead : this.#ahead.subarray(0, TEXT_BYTES + MAGIC.length)
-    const size = Math.min(find(window, MAGIC, 1), isFrame ? Infinity : TEXT_BYTES)
+    const size = Math.min(find(window, MAGIC, 1), isFrame ? this.#startOfPlainRows() : TEXT_BYTES)
     const stretch = window.subarray(0, size)
     this.#strayBlocks += this.#frameAt(0).blocks.filter(({ start }) => start >= size).length
     const isTorn = isFrame && this.#at + size === this.#file.size && frameAt(stretch, 0).state === 'cut'

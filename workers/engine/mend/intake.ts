@@ -122,6 +122,10 @@ export class Intake {
     const context = this.#context
     const { value } = entry.row
     if (context.dialect.modernise?.(value, context.header.id)) markChanged(entry)
+    if (entry.row.isSalvaged) {
+      if (!context.dialect.hasChunkEvents) Object.assign(entry.data, { stream: [] })
+      markChanged(entry)
+    }
     mendQuirks(entry, context)
     this.#checkKeys(entry, EVENT_KEYS)
     if (value.ignorable === true) entry.rest = { ignorable: true }

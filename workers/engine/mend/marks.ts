@@ -20,6 +20,8 @@ export interface Mark extends Span {
   byte: number
   unverified: boolean
   isVerbatim: boolean
+  /** What was read of a broken row, whose bytes cannot give it again. */
+  salvaged?: JsonObject
   type: unknown
   /** Finer than the type: it tells chunks by kind and block, and a queue's inserts from its claims. */
   sort: string
@@ -77,7 +79,10 @@ function sortOf(type: unknown, { type: chunkType = type, index, target, removedC
   return JSON.stringify([chunkType, index, target, removedCount]).replace('-chunks', '-delta')
 }
 
-export function markOf({ value, offset, length, line, byte, unverified, stored }: Row, previous?: Mark): Mark {
+export function markOf(
+  { value, offset, length, line, byte, unverified, stored, isSalvaged }: Row,
+  previous?: Mark,
+): Mark {
   const { type, surfaceOp } = value
   const data = isObject(value.data) ? value.data : {}
   const seq = seqOf(value)
@@ -97,6 +102,7 @@ export function markOf({ value, offset, length, line, byte, unverified, stored }
     since: (isObject(firstChunk) ? timeOf(firstChunk) : undefined) ?? time,
     sort: sortOf(type, isObject(data.chunk) ? data.chunk : data),
     isVerbatim: stored !== undefined,
+    salvaged: isSalvaged && value,
     turn: isCount(data.turn) ? data.turn : undefined,
     place: isCount(data.turn) && isCount(data.step) ? `${data.turn}/${data.step}` : undefined,
     ids: idsOf(data),

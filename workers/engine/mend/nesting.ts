@@ -97,6 +97,9 @@ export class Nesting {
       case 'user/message':
         if (this.#gap && entry.op === 'append' && isPrompt(entry)) this.#enterLostTurn(entry)
         return this.#emit(entry)
+      case 'agent/inbox/spliced':
+        if (this.#gap) this.#closeBeforeClaim(entry)
+        return this.#emit(entry)
       case 'other':
         if (!entry.rest && this.#turn && isObject(entry.data) && entry.data.turn === this.#turn.stored) {
           this.#renumber(entry, entry.data, this.#turn.number)
@@ -155,6 +158,14 @@ export class Nesting {
   #enterLostTurn(prompt: Entry) {
     if (this.#step?.hasReply) this.#closeTurn(prompt)
     this.#enterStep(prompt, { turn: 0, step: 0 })
+  }
+
+  /** A prompt leaves the queue before its step begins, so what was open before a gap has ended in it. */
+  #closeBeforeClaim(splice: EntryOf<'agent/inbox/spliced'>) {
+    const { target, removedCount, inserted, outcome } = splice.data
+    if (!removedCount || inserted.length || outcome) return
+    if (target === 'next-step') this.#closeStep(splice)
+    else if (this.#turn?.steps) this.#closeTurn(splice)
   }
 
   #enterTurn(entry: Entry, { turn: stored, step }: Step) {

@@ -16,11 +16,20 @@ import { Strands } from './strands.ts'
 const BATCH_ROWS = 500
 
 async function rowAt(mark: Mark, reader: PieceReader): Promise<Row> {
-  const { offset, length, line, byte, unverified, member } = mark
+  const { offset, length, line, byte, unverified, member, salvaged } = mark
   const bytes = await reader.read(mark)
-  const whole = parseObject(bytes) ?? {}
+  const whole = salvaged ?? parseObject(bytes) ?? {}
   const value = member === undefined ? whole : (expandRow(whole)[member] ?? {})
-  return { value, offset, length, line, byte, unverified, stored: mark.isVerbatim ? bytes : undefined }
+  return {
+    value,
+    offset,
+    length,
+    line,
+    byte,
+    unverified,
+    stored: mark.isVerbatim ? bytes : undefined,
+    isSalvaged: salvaged && true,
+  }
 }
 
 const membersOf = (mark: Mark): Mark[] =>
@@ -33,6 +42,13 @@ const membersOf = (mark: Mark): Mark[] =>
   }))
 
 const isSameEvent = (a?: JsonObject, b?: JsonObject) => a?.type === b?.type && sameJson(a?.data, b?.data)
+
+/** A write that broke off may have been made again. */
+function withoutBrokenCopies(marks: Mark[]) {
+  const keyOf = ({ seq, time }: Mark) => `${seq} ${time}`
+  const intact = new Set(marks.filter(({ type, salvaged }) => type === 'assistant/message' && !salvaged).map(keyOf))
+  return marks.filter((mark) => !mark.salvaged || !intact.has(keyOf(mark)))
+}
 
 /** A lone row whose number fits neither neighbour, while the number between them is free, was misnumbered. */
 function mendLoneNumbers(marks: Mark[], report: Report) {
@@ -111,15 +127,16 @@ export async function* untangle(
   reader: PieceReader,
   report: Report,
 ): AsyncGenerator<Row[]> {
-  const marks: Mark[] = []
+  const read: Mark[] = []
   const headers: Row[] = []
   for await (const rows of batches) {
     for (const row of rows) {
       if (isHeaderRow(row.value)) headers.push(row)
-      else marks.push(markOf(row, marks.at(-1)))
+      else read.push(markOf(row, read.at(-1)))
     }
   }
   yield headers
+  const marks = withoutBrokenCopies(read)
   mendLoneNumbers(marks, report)
   linkAhead(marks)
 

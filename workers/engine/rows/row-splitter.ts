@@ -5,6 +5,7 @@ import type { Piece } from '../container/scan.ts'
 import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
+import { salvageReply } from './broken-reply.ts'
 import { rowOfRun, type Run } from './chunk-runs.ts'
 import type { FoundRun, Outline } from './find-runs.ts'
 import { parseLongReply } from './long-reply.ts'
@@ -23,6 +24,8 @@ export interface Row extends Span, Place {
   /** The stored line, while it can stand for `value` in a rewritten log. A sink that is done with it may clear it. */
   stored?: Bytes
   unverified: boolean
+  /** Its bytes do not parse, and `value` is what could be read of them. */
+  isSalvaged?: true
   /** Set when it stands for a run of skimmed chunk rows. */
   run?: Run
   /** Set when `value` holds a text that is still in `stored`. */
@@ -93,19 +96,23 @@ export class RowSplitter {
 
   /** Ends the current line, because bytes are missing after it or the file is over. */
   breakLine(isFileEnd: boolean): Row[] {
-    this.#endSpread()
     const line = concat(this.#unfinished.splice(0))
+    const endsSpread = this.#spread.length > 0 && INDENT_OR_CLOSER.has(line[0] ?? 0)
+    if (endsSpread) this.#spread.push(line)
+    this.#endSpread()
     if (line.length) {
-      const place = this.#placeOf(this.#lineOffset)
-      const { isClean, rows } = this.#takeRowsIn(line, this.#lineOffset)
-      if (isFileEnd && !this.#piece?.damage) {
-        if (!isClean) this.#report.add('torn-tail', place)
-        else this.#report.add(rows ? 'unterminated-row' : 'text-layout', place)
-      }
+      if (!endsSpread) this.#takeLastLine(line, isFileEnd)
       this.#lineOffset += line.length
       this.line++
     }
     return this.#rows.splice(0)
+  }
+
+  #takeLastLine(line: Bytes, isFileEnd: boolean) {
+    const place = this.#placeOf(this.#lineOffset)
+    const { isClean, rows } = this.#takeRowsIn(line, this.#lineOffset)
+    if (!isFileEnd || this.#piece?.damage) return
+    this.#report.add(!isClean ? 'torn-tail' : rows ? 'unterminated-row' : 'text-layout', place)
   }
 
   #checkLength(end: number) {
@@ -160,6 +167,13 @@ export class RowSplitter {
 
   #takeRowsIn(text: Bytes, offset: number) {
     let [isClean, rows] = [true, 0]
+    /** Where the text since the last whole row stopped making sense. */
+    let brokenAt: number | undefined
+    const endBroken = (end: number) => {
+      const reply = brokenAt === undefined ? undefined : salvageReply(text.subarray(brokenAt, end))
+      if (reply) this.#addRow(reply, offset + (brokenAt ?? 0), end - (brokenAt ?? 0)).isSalvaged = true
+      brokenAt = undefined
+    }
     for (let at = 0; at < text.length;) {
       if (LAYOUT_BYTES.has(text[at] ?? 0)) {
         at++
@@ -169,14 +183,17 @@ export class RowSplitter {
       const value = end < 0 ? undefined : parseObject(text.subarray(at, end))
       // Inside a broken row, an object may be just a part of it.
       if (value && (isClean || isWholeRow(value))) {
+        endBroken(at)
         this.#addRow(value, offset + at, end - at)
         rows++
         at = end
       } else {
         isClean = false
+        brokenAt ??= at
         at = value ? end : find(text, ROW_START, at + 1)
       }
     }
+    endBroken(text.length)
     return { isClean, rows }
   }
 

@@ -1,0 +1,94 @@
+// Damage beside text that can still be read: that text must come back, and only once.
+import { beforeAll, expect, test } from 'vitest'
+import { indexLog, LogView, repairLog, startEngine } from '../../workers/engine/index.ts'
+import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
+import { isSurface, messageOf, textsIn } from '../judge/messages.ts'
+import { atVersion } from './log.ts'
+import { makeRng } from './random.ts'
+import { framesOf, jsonl, rowsOf, zframe } from './storage.ts'
+import { newSession } from './writer.ts'
+
+beforeAll(() => startEngine())
+
+const session = () => newSession(makeRng('losses')).turn({ calls: [1] })
+const textsOf = (events) => events.filter(isSurface).flatMap((event) => textsIn(messageOf(event).content))
+
+async function repair(...parts) {
+  const { value } = await repairLog(new Blob(parts), { keepId: true })
+  const bytes = await value.file.bytes()
+  expect(faultsOf(await judgeBytes(bytes, value.path[2]))).toEqual([])
+  return readEvents(bytes).events
+}
+
+/** The log's text, with the row of its first reply changed. */
+function withReplyRow(log, change: (line: string) => string) {
+  const rows = rowsOf(log)
+  const reply = rows.find(({ type }) => type === 'assistant/message')
+  return rows.map((row) => (row === reply ? change(jsonl([row])) : jsonl([row]))).join('')
+}
+
+const BROKEN_REPLIES = {
+  'in its stream': (line) => line.replace('"stream":[', '"stream":\0'),
+  'in its message': (line) => line.replace('"content":[', '"content"['),
+  'off before the next row': (line) => line.slice(0, -40),
+  'off, and was written again': (line) => `${line.slice(0, -40)}\n${line}`,
+}
+
+test.for(Object.keys(BROKEN_REPLIES))('a reply whose row broke %s keeps its words', async (how) => {
+  for (const version of [0, 2, 4]) {
+    const log = atVersion(session().turn(), version)
+    const text = withReplyRow(log, BROKEN_REPLIES[how])
+    expect(textsOf(await repair(text))).toEqual(textsOf(log.events))
+    // A repeated row has the log sorted, and read a second time.
+    expect(textsOf(await repair(text, jsonl(log.events.slice(-1))))).toEqual(textsOf(log.events))
+  }
+})
+
+test('the card of such a reply shows it', async () => {
+  const log = atVersion(session(), 4)
+  const file = new Blob([withReplyRow(log, BROKEN_REPLIES['in its stream'])])
+  const { value: index } = await indexLog(file)
+  const view = new LogView(file, index)
+  const body = await view.body(view.cards(await view.query({})).find(({ kind }) => kind === 'assistant').index)
+  expect(JSON.stringify(body)).toContain(
+    textsOf(log.events)
+      .find((text) => text.startsWith('MKA'))
+      .slice(0, 11),
+  )
+})
+
+test('the last row of a pretty-printed log needs no line end', async () => {
+  const log = atVersion(session(), 4)
+  expect(
+    await repair(
+      rowsOf(log)
+        .map((row) => JSON.stringify(row, null, 2))
+        .join('\n'),
+    ),
+  ).toEqual(log.events)
+})
+
+test('plain rows after a corrupt frame are kept', async () => {
+  const log = atVersion(session(), 4)
+  const [header, first, ...rest] = framesOf(log)
+  const corrupt = zframe(first)
+  corrupt[20] ^= 1
+  expect(await repair(zframe(header), corrupt, jsonl(rest.flat()))).toEqual(log.events)
+})
+
+test.for([2, 4])('a v%i prompt that leaves the queue right after a hole is delivered once', async (version) => {
+  const log = atVersion(
+    session()
+      .turn({ calls: [1, 1], steers: true, queuesNext: true })
+      .turn(),
+    version,
+  )
+  for (const claim of log.events.filter(({ data }) => data.removedCount).slice(-2)) {
+    const from = log.events.findLast(({ type, seq }) => type === 'agent/inbox/spliced' && seq < claim.seq).seq + 1
+    for (let start = from; start < claim.seq; start++) {
+      const prompts = (events) => textsOf(events).filter((text) => text.startsWith('MKU'))
+      const repaired = await repair(jsonl([log.header, ...log.events.toSpliced(start, claim.seq - start)]))
+      expect(prompts(repaired), `from ${start} to ${claim.seq}`).toEqual(prompts(log.events))
+    }
+  }
+})
