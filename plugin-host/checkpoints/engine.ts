@@ -7,9 +7,10 @@ import { summarize } from './plan/turn-changes.ts'
 import { outcomeOf, refusalOf } from './refusal.ts'
 import { Restorer } from './restore/restorer.ts'
 import { pendingFlagIn, type Settings } from './settings.ts'
-import { collect, usageOf } from './storage/collect.ts'
+import { collect } from './storage/collect.ts'
 import { addJournal, entryOf, listJournals } from './storage/history.ts'
 import { Storage } from './storage/storage.ts'
+import { usageOf } from './storage/usage.ts'
 import type { ApplyRequest, Json, NewHistoryEntry, Prompt, Turns } from './types.ts'
 
 /** A store that cannot get below its quota is collected again only once it has grown by this much. */

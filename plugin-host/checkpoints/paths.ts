@@ -7,6 +7,9 @@ export const isRepositoryName = (name: string) => /^\.(git|hg|svn|jj)$/i.test(na
 
 export const childPath = (folder: string, name: string) => (folder ? `${folder}/${name}` : name)
 
+/** Empty for a path at the top. */
+export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')))
+
 /** `a/b/c` gives `a` and `a/b`. */
 export const ancestorsOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { isAbsolute, join, sep } from 'node:path'
-import { ancestorsOf, isRepositoryName } from '../paths.ts'
+import { remember } from '../../remember.ts'
+import { isRepositoryName, isWithin, parentOf } from '../paths.ts'
 import { type Entry, isFolder, isUncovered, type Uncovered, uncovered } from '../storage/entries.ts'
 import { readEntry, type Reader } from './read-entry.ts'
 
@@ -9,14 +10,17 @@ const isPlainName = (name: string) => !['', '.', '..'].includes(name) && !name.i
 /** Single paths of a workspace, each read once, whatever the ignore rules say. It never passes through a link. */
 export class DiskView {
   readonly workspace: string
-  readonly #excluded: Set<string>
+  /** Those inside the workspace, each with a separator at its end. */
+  readonly #excluded: string[]
   readonly #reader: Reader
   readonly #entries = new Map<string, Entry | null>()
   readonly #listings = new Map<string, Set<string> | undefined>()
 
   constructor(workspace: string, excluded: Set<string>, reader: Reader) {
     this.workspace = workspace
-    this.#excluded = excluded
+    this.#excluded = [...excluded]
+      .filter((folder) => folder !== workspace && isWithin(workspace, folder))
+      .map((folder) => folder + sep)
     this.#reader = reader
   }
 
@@ -25,31 +29,34 @@ export class DiskView {
     const names = path.split('/')
     if (isAbsolute(path) || !names.every(isPlainName)) return uncovered('outside')
     if (names.some(isRepositoryName)) return uncovered('repository')
-    const isExcluded = [...ancestorsOf(path), path].some((part) => this.#excluded.has(join(this.workspace, part)))
+    const absolute = join(this.workspace, path, sep)
+    const isExcluded = this.#excluded.some((folder) => absolute.startsWith(folder))
     return isExcluded ? uncovered('excluded') : undefined
   }
 
   /** Undefined if the folder cannot be read. */
   names(folder: string) {
-    if (!this.#listings.has(folder)) {
+    return remember(this.#listings, folder, () => {
       try {
-        this.#listings.set(folder, new Set(readdirSync(join(this.workspace, folder))))
+        return new Set(readdirSync(join(this.workspace, folder)))
       } catch {
-        this.#listings.set(folder, undefined)
+        return undefined
       }
-    }
-    return this.#listings.get(folder)
+    })
   }
 
   entry(path: string): Entry | null {
-    if (!this.#entries.has(path)) this.#entries.set(path, this.bars(path) ?? this.#read(path))
-    return this.#entries.get(path) ?? null
+    return this.#entries.get(path) ?? this.bars(path) ?? this.#unbarred(path)
+  }
+
+  #unbarred(path: string): Entry | null {
+    return remember(this.#entries, path, () => this.#read(path))
   }
 
   #read(path: string) {
-    const folder = ancestorsOf(path).at(-1) ?? ''
+    const folder = parentOf(path)
     if (folder) {
-      const parent = this.entry(folder)
+      const parent = this.#unbarred(folder)
       if (!isFolder(parent)) return isUncovered(parent) ? parent : null
     }
     const names = this.names(folder)

@@ -36,8 +36,9 @@ export class Folder {
   rules = NO_RULES
   /** The digest of the rules that gave the children's verdicts. */
   judgedBy: number | undefined
-  /** Its tree, unless it is dirty. */
+  /** Its tree and the paths that this leaves out, unless it is dirty. */
   hash = ''
+  uncovered: Omit<NotCovered, 'changed'>[] = []
   dirty = true
   readable = true
   mode = 0
@@ -72,11 +73,14 @@ export class Folder {
     this.stamp = stamp
   }
 
-  /** The paths directly in it that its tree leaves out. */
-  uncovered(): Omit<NotCovered, 'changed'>[] {
-    return this.children
-      .filter((child): child is Child & { entry: Uncovered } => isUncovered(child.entry))
-      .map(({ name, entry }) => ({ path: childPath(this.path, name), reason: entry.reason }))
+  /** Notes that the children's entries are stored as this tree. */
+  setTree(hash: string) {
+    this.hash = hash
+    this.dirty = false
+    this.uncovered = []
+    for (const { name, entry } of this.children) {
+      if (isUncovered(entry)) this.uncovered.push({ path: childPath(this.path, name), reason: entry.reason })
+    }
   }
 
   /** `inherited` are the parent's rules or, at the root, those from outside the workspace. */

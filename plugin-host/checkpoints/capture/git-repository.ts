@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { parentOf } from '../paths.ts'
 import { indexPaths } from './git-index.ts'
 import { readPlainFile } from './read-entry.ts'
 import { NO_STAMP, sameStamp, trustedStamp } from './stamps.ts'
@@ -59,7 +60,7 @@ export class GitRepository {
     const hashBytes = /objectformat\s*=\s*sha256/i.test(text(this.#commonFolder, 'config')) ? 32 : 20
     for (const name of names ?? []) {
       for (let path of indexPaths(readPlainFile(join(this.gitFolder, name)), hashBytes)) {
-        for (; path && !this.#tracked.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf('/')))) {
+        for (; path && !this.#tracked.has(path); path = parentOf(path)) {
           this.#tracked.add(path)
         }
       }

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
-import { ancestorsOf, childPath, relativePath } from '../paths.ts'
-import { GitRepository } from './git-repository.ts'
+import { childPath } from '../paths.ts'
+import type { GitRepository } from './git-repository.ts'
 import { readPlainFile } from './read-entry.ts'
 
 /** As git sets `core.ignoreCase` on each system's usual file system. */
@@ -63,29 +63,4 @@ export function enter(rules: Rules, name: string): Rules {
   })
   const repository = rules.repository && { ...rules.repository, folder: childPath(rules.repository.folder, name) }
   return { digest: rules.digest + 1, layers, allIgnored, repository }
-}
-
-/** What a workspace inherits from a repository that it lies inside. */
-export class OuterRules {
-  #key = ''
-  #rules = NO_RULES
-
-  read(workspace: string) {
-    const git = GitRepository.around(workspace)
-    if (!git || git.root === workspace) return NO_RULES
-    const path = relativePath(git.root, workspace)
-    const excludeRules = git.excludeRules()
-    const texts = ['', ...ancestorsOf(path)].map((folder) => readIgnoreFile(join(git.root, folder)))
-    const key = JSON.stringify([git.gitFolder, excludeRules, texts])
-    if (key !== this.#key) {
-      let rules = repositoryRules(git, excludeRules)
-      for (const [depth, name] of path.split('/').entries())
-        rules = enter(withIgnoreFile(rules, texts[depth] ?? ''), name)
-      // A repository that ignores the whole workspace, as one of dotfiles does, has no say in it.
-      this.#rules = rules.allIgnored ? NO_RULES : rules
-      this.#key = key
-    }
-    this.#rules.repository?.git.expire()
-    return this.#rules
-  }
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import type { MessagePort, Worker } from 'node:worker_threads'
 import type { Child, Folder } from './folder.ts'
-import { lstatIfThere, NO_STAMP, NUMBERS_PER_STAMP, sameStamp, stampAt, writeStamp } from './stamps.ts'
+import { BYTES_PER_STAMP, lstatIfThere, NO_STAMP, sameStamp, stampAt, writeStamp } from './stamps.ts'
 
 /** Below this, a second thread saves less than a few milliseconds. */
 const MIN_FILES = 2000
@@ -63,22 +63,27 @@ export class Lookahead {
     return enrolled
   }
 
-  /** Runs `walk` with the helper working on `files` meanwhile. */
-  during<Value>(files: Child[], walk: () => Value) {
-    if (files.length < MIN_FILES || !this.#startHelper) return walk()
+  /** Starts the helper if it is worth having for this many files, and returns it. */
+  getReady(fileCount: number) {
+    if (fileCount < MIN_FILES || !this.#startHelper) return undefined
     if (!this.#helper) {
       this.#helper = this.#startHelper().on('error', () => undefined)
       this.#helper.unref()
     }
+    return this.#helper
+  }
+
+  /** Runs `walk` with the helper working on `files` meanwhile. */
+  during<Value>(files: Child[], walk: () => Value) {
+    const helper = this.getReady(files.length)
+    if (!helper) return walk()
     const job = {
       paths: this.#sent === files ? undefined : files.map(({ absolute }) => absolute).join('\0'),
-      stamps: new Float64Array(
-        new SharedArrayBuffer(files.length * NUMBERS_PER_STAMP * Float64Array.BYTES_PER_ELEMENT),
-      ),
+      stamps: new Float64Array(new SharedArrayBuffer(files.length * BYTES_PER_STAMP)),
       positions: new Int32Array(new SharedArrayBuffer(8)),
     }
     job.positions[HELPER] = files.length
-    this.#helper.postMessage(job)
+    helper.postMessage(job)
     this.#sent = files
     this.#job = job
     try {

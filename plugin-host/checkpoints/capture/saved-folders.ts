@@ -1,9 +1,19 @@
 // What a scan knew of each folder, kept in the store so that a restart need not read the workspace again.
-import { isFolder, isUncovered } from '../storage/entries.ts'
+import { sep } from 'node:path'
+import { type Entry, isFolder, isUncovered } from '../storage/entries.ts'
 import { unlessDamaged } from '../storage/objects.ts'
 import type { Storage } from '../storage/storage.ts'
 import { type Child, Folder } from './folder.ts'
-import { NO_STAMP, NUMBERS_PER_STAMP, stampAt, writeStamp } from './stamps.ts'
+import type { Lookahead } from './lookahead.ts'
+import { BYTES_PER_STAMP, NO_STAMP, NUMBERS_PER_STAMP, stampAt, writeStamp } from './stamps.ts'
+
+const AFTER_SEPARATOR = String.fromCharCode(sep.charCodeAt(0) + 1)
+
+interface Saved {
+  folder: string
+  tree: string
+  data: Uint8Array
+}
 
 /** `present` are the children that the folder's tree lists. Their stamps come first, then its own, then its rules. */
 export function saveFolder({ db }: Storage, folder: Folder, present: Child[]) {
@@ -17,10 +27,16 @@ export function saveFolder({ db }: Storage, folder: Folder, present: Child[]) {
 }
 
 /** Gives a new folder, and those below it, their saved state. The walk checks all of it against the disk. */
-export function recallFolders(storage: Storage, top: Folder, excluded: Set<string>) {
+export function recallFolders({ db, trees }: Storage, top: Folder, excluded: Set<string>, lookahead: Lookahead) {
+  const range = [top.absolute, top.absolute + AFTER_SEPARATOR]
+  const rows = db.all<Saved>('SELECT * FROM stamps WHERE folder >= ? AND folder < ?', ...range)
+  lookahead.getReady(rows.reduce((bytes, { data }) => bytes + data.length, 0) / BYTES_PER_STAMP - rows.length)
+  const byFolder = new Map(rows.map((row) => [row.folder, row]))
   const folders = [top]
   for (const folder of folders) {
-    recall(storage, folder, excluded)
+    const saved = byFolder.get(folder.absolute)
+    const entries = saved && unlessDamaged(() => trees.read(saved.tree))
+    if (entries) recall(folder, saved, entries, excluded)
     for (const child of folder.children) if (child.folder) folders.push(child.folder)
   }
   // Folders are saved one by one, so a tree may name another state of a subfolder than the saved one.
@@ -32,13 +48,7 @@ export function recallFolders(storage: Storage, top: Folder, excluded: Set<strin
   return folders
 }
 
-function recall({ db, trees }: Storage, folder: Folder, excluded: Set<string>) {
-  const [saved] = db.all<{ tree: string; data: Uint8Array }>(
-    'SELECT tree, data FROM stamps WHERE folder = ?',
-    folder.absolute,
-  )
-  const entries = saved && unlessDamaged(() => trees.read(saved.tree))
-  if (!entries) return
+function recall(folder: Folder, saved: Saved, entries: [string, Entry][], excluded: Set<string>) {
   const stamps = new Float64Array(saved.data.buffer, saved.data.byteOffset, saved.data.length / 8)
   folder.setNames(
     entries.map(([name]) => name),
@@ -56,6 +66,5 @@ function recall({ db, trees }: Storage, folder: Folder, excluded: Set<string>) {
     child.folder.mode = entry.mode
   })
   folder.judgedBy = stamps[NUMBERS_PER_STAMP * (entries.length + 1)]
-  folder.hash = saved.tree
-  folder.dirty = false
+  folder.setTree(saved.tree)
 }

@@ -5,8 +5,8 @@ import { type Entry, folderEntry, isFolder, uncovered } from '../storage/entries
 import type { Storage } from '../storage/storage.ts'
 import { DiskView } from './disk-view.ts'
 import { type Child, Folder } from './folder.ts'
-import { OuterRules } from './ignore-rules.ts'
 import { Lookahead } from './lookahead.ts'
+import { OuterRules } from './outer-rules.ts'
 import { readEntry, type Reader } from './read-entry.ts'
 import { recallFolders, saveFolder } from './saved-folders.ts'
 import { lstatIfThere } from './stamps.ts'
@@ -57,7 +57,7 @@ export class Scanner {
       excluded,
       deadline,
       lookahead,
-      recall: (folder: Folder) => recallFolders(this.#storage, folder, excluded),
+      recall: (folder: Folder) => recallFolders(this.#storage, folder, excluded, lookahead),
     }
     const folders = lookahead.during(files, () => walk(root, stats, outerRules.read(workspace), context))
     const previous = root.hash
@@ -65,7 +65,7 @@ export class Scanner {
     if (root.hash !== previous) known.files = Lookahead.enrol(folders, files)
     // Past the deadline the turn is let go, and may have written already.
     checkDeadline(deadline)
-    return { root: root.hash, uncovered: () => folders.flatMap((folder) => folder.uncovered()) }
+    return { root: root.hash, uncovered: () => folders.flatMap((folder) => folder.uncovered) }
   }
 
   #remembered(workspace: string, excluded: Set<string>) {
@@ -73,7 +73,7 @@ export class Scanner {
     let known = this.#workspaces.get(workspace)
     if (known?.epoch !== epoch) {
       const root = new Folder(workspace)
-      const files = Lookahead.enrol(recallFolders(this.#storage, root, excluded), [])
+      const files = Lookahead.enrol(recallFolders(this.#storage, root, excluded, this.#lookahead), [])
       known = { root, outerRules: new OuterRules(), files, epoch }
     }
     this.#workspaces.delete(workspace)
@@ -99,8 +99,7 @@ export class Scanner {
     }
     const hash = this.#storage.trees.put(present.map(({ name, entry }) => [name, entry]))
     if (folder.parent && hash !== folder.hash) folder.parent.dirty = true
-    folder.hash = hash
-    folder.dirty = false
+    folder.setTree(hash)
     saveFolder(this.#storage, folder, present)
   }
 }

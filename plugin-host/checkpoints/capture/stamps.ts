@@ -22,6 +22,7 @@ export function trustedStamp({ size, mtimeMs, ctimeMs, ino }: Stamp, readAt: num
 }
 
 export const NUMBERS_PER_STAMP = 4
+export const BYTES_PER_STAMP = NUMBERS_PER_STAMP * Float64Array.BYTES_PER_ELEMENT
 
 export function writeStamp(numbers: Float64Array, slot: number, { size, mtimeMs, ctimeMs, ino }: Stamp) {
   numbers[4 * slot] = size

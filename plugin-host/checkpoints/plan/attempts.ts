@@ -2,8 +2,10 @@ import { type Change, isFolder, isUncovered, sameEntry } from '../storage/entrie
 import type { Storage } from '../storage/storage.ts'
 import type { NotCovered } from '../types.ts'
 import { mergeSteps } from './merge-states.ts'
+import type { OtherTurns } from './other-turns.ts'
 import { groupByPath, isCoveredStep } from './proposal.ts'
-import { changesIn, type OtherTurns, reversed, type Span, type TurnChange } from './turn-changes.ts'
+import type { Span } from './spans.ts'
+import { changesIn, reversed, type TurnChange } from './turn-changes.ts'
 
 const changesOf = (storage: Storage, spans: Span[], others?: OtherTurns) =>
   spans.flatMap((span) => changesIn(storage, span, others))

@@ -10,9 +10,10 @@ import { runningSessions, type Turn } from '../storage/turns.ts'
 import type { Capped, Comparison, KeptChange, NotCovered, Plan, PlannedFile, Turns, Warning } from '../types.ts'
 import { attemptDifferences, switchSteps } from './attempts.ts'
 import { deletionsFirst, describer, diffOf } from './differences.ts'
+import { OtherTurns } from './other-turns.ts'
 import { type Proposal, propose, type Proposed } from './proposal.ts'
-import { changesAround, changesIn, OtherTurns, requireTurns, reversed } from './turn-changes.ts'
-import { type Span, spansOf, type TurnChange } from './turn-changes.ts'
+import { requireTurns, type Span, spansOf } from './spans.ts'
+import { changesAround, changesIn, reversed, type TurnChange } from './turn-changes.ts'
 
 const HELD_PREVIEWS = 16
 const LISTED = 500

@@ -1,49 +1,23 @@
-import { rmSync, unlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import type { DiskView } from '../capture/disk-view.ts'
+import { rmSync, writeFileSync } from 'node:fs'
 import type { Scanner } from '../capture/scanner.ts'
 import { lstatIfThere } from '../capture/stamps.ts'
-import { ancestorsOf, overlap } from '../paths.ts'
+import { overlap } from '../paths.ts'
 import { arrange } from '../plan/arrange.ts'
 import type { HeldPlan } from '../plan/planner.ts'
 import { refusalOf, Refused } from '../refusal.ts'
-import { type Change, contentHashes, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
+import { type Change, contentHashes, sameEntry } from '../storage/entries.ts'
 import { addJournal, findJournal, type Journal, pendingJournals, saveJournal } from '../storage/history.ts'
 import type { Storage } from '../storage/storage.ts'
 import { runningSessions } from '../storage/turns.ts'
 import type { ApplyRequest, Json } from '../types.ts'
 import { selectChanges } from './selection.ts'
-import { ChangeWriter, temporaryPrefix } from './write-changes.ts'
+import { removeTemporaries, wayBack } from './way-back.ts'
+import { ChangeWriter } from './write-changes.ts'
 
 const DURABLE = { durable: true }
 
 const some = (paths: string[]) =>
   paths.slice(0, 3).join(', ') + (paths.length > 3 ? ` and ${paths.length - 3} more` : '')
-
-function removeTemporaries({ id, changes }: Journal, disk: DiskView) {
-  for (const folder of new Set(changes.map(({ path }) => ancestorsOf(path).at(-1) ?? ''))) {
-    if (folder && !isFolder(disk.entry(folder))) continue
-    for (const name of disk.names(folder) ?? []) {
-      if (name.startsWith(temporaryPrefix(id))) unlinkSync(join(disk.workspace, folder, name))
-    }
-  }
-}
-
-/** The way back from wherever a restore, or an earlier try at this, stopped. A path that changed again is left. */
-function wayBack({ changes }: Journal, disk: DiskView) {
-  const back: Change[] = []
-  const left: string[] = []
-  for (const { path, from, to } of changes) {
-    const now = disk.entry(path)
-    if (sameEntry(now, from)) continue
-    const betweenTypes = now === null && isFolder(from) !== isFolder(to)
-    const ours = sameEntry(now, to) || betweenTypes || (isFolder(now) && (isFolder(from) || isFolder(to)))
-    if (ours && !isUncovered(now)) back.push({ path, from: now, to: from })
-    else left.push(path)
-  }
-  const arranged = arrange(back, [], disk)
-  return { changes: arranged.changes, left: [...left, ...arranged.blocked] }
-}
 
 /** A restore is pending from before its first write until it is committed or reverted. */
 export class Restorer {

@@ -1,4 +1,4 @@
-import type { Refusal, Usage } from '../types.ts'
+import type { Refusal } from '../types.ts'
 import { contentHashes } from './entries.ts'
 import { type Journal, listJournals } from './history.ts'
 import { unlessDamaged } from './objects.ts'
@@ -96,18 +96,4 @@ export function collect(storage: Storage, quotaBytes: number) {
   }
   db.run("DELETE FROM history WHERE state = 'reverted'")
   sweep(storage, stored, live, liveTrees)
-}
-
-export function usageOf({ db }: Storage, quotaBytes: number): Usage {
-  const workspaces = db.all<Usage['workspaces'][number]>(
-    `SELECT workspace, count(*) AS checkpoints, max(time) AS lastUsed FROM turns WHERE before IS NOT NULL
-     GROUP BY workspace ORDER BY lastUsed DESC`,
-  )
-  return {
-    bytes: db.bytes(),
-    quotaBytes,
-    checkpoints: workspaces.reduce((sum, { checkpoints }) => sum + checkpoints, 0),
-    rescueCopies: db.number("SELECT count(*) FROM history WHERE changes != '[]' AND state != 'reverted'"),
-    workspaces,
-  }
 }

@@ -17,9 +17,11 @@ export class Trees {
     this.#objects = objects
   }
 
-  /** `entries` are sorted by name. */
+  /** `entries` are sorted by name. The trees just stored are the ones that a preview is most likely to compare. */
   put(entries: [string, Entry][]) {
-    return this.#objects.put(Buffer.from(JSON.stringify(entries)), 'trees')
+    const hash = this.#objects.put(Buffer.from(JSON.stringify(entries)), 'trees')
+    this.#cache(hash, entries)
+    return hash
   }
 
   /** For one use: nothing is cached. */
@@ -28,13 +30,13 @@ export class Trees {
   }
 
   get(hash: string | undefined): Tree {
-    if (hash === undefined) return new Map()
-    let tree = this.#parsed.get(hash)
-    if (!tree) {
-      tree = new Map(this.read(hash))
-      if (this.#parsed.size >= CACHED_TREES) this.#parsed.clear()
-      this.#parsed.set(hash, tree)
-    }
+    return hash === undefined ? new Map() : (this.#parsed.get(hash) ?? this.#cache(hash, this.read(hash)))
+  }
+
+  #cache(hash: string, entries: [string, Entry][]) {
+    const tree = new Map(entries)
+    if (this.#parsed.size >= CACHED_TREES) this.#parsed.clear()
+    this.#parsed.set(hash, tree)
     return tree
   }
 

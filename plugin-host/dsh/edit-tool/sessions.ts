@@ -1,4 +1,5 @@
 import { Memory } from '../../edit-tool/memory.ts'
+import { remember } from '../../remember.ts'
 import { type Agent, type Context, type Execution, serviceFor, type Session } from './api.ts'
 import type { Call, SessionServices } from './call.ts'
 
@@ -34,8 +35,6 @@ export class Sessions {
   }
 
   #memoryOf({ session }: Agent): Memory {
-    const memory = this.#memories.get(session) ?? new Memory()
-    this.#memories.set(session, memory)
-    return memory
+    return remember(this.#memories, session, () => new Memory())
   }
 }

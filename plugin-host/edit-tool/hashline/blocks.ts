@@ -1,5 +1,5 @@
 import { Refusal } from '../refusal.ts'
-import { remember } from '../remember.ts'
+import { remember } from '../../remember.ts'
 import { depthOf, isBlank } from '../text/indentation.ts'
 import type { Text } from '../text/text.ts'
 import { syntaxOf } from './languages.ts'

@@ -3,6 +3,7 @@ import type { Config } from '../config.ts'
 import type { Outcome } from '../plan/outcomes.ts'
 import { clip } from '../refusal.ts'
 import { reasonOf } from '../../reason.ts'
+import { remember } from '../../remember.ts'
 import type { Place, Workspace } from '../workspace.ts'
 import { Check, type Subject } from './check.ts'
 import { canBeAsked } from './diagnostics.ts'
@@ -102,13 +103,10 @@ export class LanguageServices {
       const [was, is] = [before, after].map((path) => path && this.#pool.commandFor(path))
       for (const command of new Set([was, is])) {
         if (!command) continue
-        const subjects = groups.get(command) ?? []
-        groups.set(command, subjects)
-        const { revision } = outcome
-        subjects.push({
+        remember(groups, command, () => []).push({
           before: was === command ? before : undefined,
           after: is === command ? after : undefined,
-          revision,
+          revision: outcome.revision,
           outcome,
         })
       }

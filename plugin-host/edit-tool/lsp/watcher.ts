@@ -12,6 +12,12 @@ const DEPENDENCIES = /^(?:node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.
 // On Linux, Node's recursive watch would walk all of node_modules. On Windows, a watch per folder blocks renames.
 const WATCH_EACH_FOLDER = process.platform === 'linux'
 
+const isInSkippedFolder = (path: string) =>
+  path
+    .split(sep)
+    .slice(0, -1)
+    .some((parent) => SKIPPED.test(parent))
+
 /** Collects what changes under a workspace, so that its server can be told before the next check. */
 export class Watcher {
   /** Dependencies were installed, or too much has changed to list: only a new server will be right. */
@@ -74,14 +80,7 @@ export class Watcher {
   #watch(folder: string): FSWatcher | undefined {
     try {
       const watcher = watch(folder, { persistent: false, recursive: !WATCH_EACH_FOLDER }, (event, name) => {
-        if (
-          !name ||
-          name
-            .split(sep)
-            .slice(0, -1)
-            .some((parent) => SKIPPED.test(parent))
-        )
-          return
+        if (!name || isInSkippedFolder(name)) return
         const path = join(folder, name)
         // Windows reports a change to a folder for each change in it.
         if (event === 'rename' || !(this.#folders.has(path) || SKIPPED.test(basename(path)))) this.note(path)

@@ -1,5 +1,5 @@
 import { listLines, Refusal } from '../refusal.ts'
-import { remember } from '../remember.ts'
+import { remember } from '../../remember.ts'
 import { countBelow, type Text } from '../text/text.ts'
 import { mapIndents } from './reindent.ts'
 import { LineSearch } from './search.ts'

@@ -1,4 +1,4 @@
-import { remember } from '../remember.ts'
+import { remember } from '../../remember.ts'
 
 type Sequence = ArrayLike<string>
 

@@ -1,7 +1,7 @@
 import { type Ladder, TRIMMED } from '../match/ladder.ts'
 import { findText } from '../match/search.ts'
 import { listLines, quote, Refusal } from '../refusal.ts'
-import { remember } from '../remember.ts'
+import { remember } from '../../remember.ts'
 import { depthOf } from '../text/indentation.ts'
 import { countBelow, type Text } from '../text/text.ts'
 
