@@ -1,6 +1,7 @@
 // Logs in DSH's sessions folder, read through the Host.
 import type { LogFile, Place } from '../../plugin-host/protocol/logs.ts'
 import type { NamedFile } from '../../workers/engine/api/types.ts'
+import { bytesOf } from './base64.ts'
 import { callHost } from './host.ts'
 import { ENTRY_VERSION, type LogEntry } from './log-storage.ts'
 
@@ -19,13 +20,6 @@ export function entryOfLog({ place, sessionId, bytes, modifiedAt }: LogFile): Lo
     bytes,
     addedAt: modifiedAt,
   }
-}
-
-function bytesOf(base64: string) {
-  const text = atob(base64)
-  const bytes = new Uint8Array(text.length)
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at)
-  return bytes
 }
 
 export async function readDshLog(place: Place, from = 0) {

@@ -1,5 +1,6 @@
 import type { ComponentType, ReactNode } from 'react'
 import type { MenuProps } from '../../adapter.ts'
+import { useMenuKeys } from './menu-keys.ts'
 
 interface DshMenuProps {
   open: boolean
@@ -15,6 +16,7 @@ declare const require: (id: string) => { Menu: ComponentType<DshMenuProps> }
 
 export function Menu({ groups, onClose, children }: MenuProps) {
   const { Menu: DshMenu } = require('@deepseek-ai/dsh-client-ui-primitives')
+  useMenuKeys(groups !== undefined, onClose)
   const choices = groups?.flatMap(({ items }) => items) ?? []
   const items = (groups ?? []).flatMap((group, at) => [
     { type: 'label' as const, id: `group-${at}`, text: group.label },
