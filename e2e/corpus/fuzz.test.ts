@@ -4,6 +4,7 @@ import { diagnoseLog, repairLog, startEngine } from '../../workers/engine/index.
 import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
 import { withEveryEvent } from './every-event.ts'
 import { faultsOnFuzzCase, makeFuzzCase } from './fuzz-cases.ts'
+import { renumber } from './edits.ts'
 import { atVersion } from './log.ts'
 import { fieldsOf } from './mutations.ts'
 import { makeRng } from './random.ts'
@@ -58,4 +59,25 @@ test('a fork boundary inside a compaction moves to its end', async () => {
     const repaired = await repair([{ ...header, parentSession: 'parent', seedLength }, ...events])
     expect(repaired).toMatchObject({ header: { seedLength: end + 1 }, events })
   }
+})
+
+test('a call that starts after a checkpoint hid its reply gets a reply of its own', async () => {
+  const { header, events } = atVersion(session(), 4)
+  const [prompt, reply] = ['user', 'assistant'].map((role) => events.find(({ type }) => type === `${role}/message`))
+  const checkpoint = {
+    ...{ type: 'user/message', data: { ...prompt.data, id: 'checkpoint', source: { kind: 'undo' } } },
+    ...{ sourceEventSeqs: [reply.seq], surfaceOp: { op: 'replace', startSeq: reply.seq, endSeq: reply.seq } },
+  }
+  const repaired = await repair([header, ...renumber(events.toSpliced(reply.seq + 1, 0, checkpoint))])
+  expect(repaired.events.filter(({ type }) => type === 'assistant/message')).toHaveLength(3)
+})
+
+test.for([
+  ['a field beside a system message', 'system/message', (data) => (data.headerSeq = 1)],
+  ["a field in a system message's source", 'system/message', (data) => (data.message.source.extra = 1)],
+  ["half a character in a call's name", 'assistant/message', (data) => (data.message.content[2].name = '\ud83d')],
+])('%s is mended in v3', async ([, type, damage]) => {
+  const { header, events } = atVersion(session(), 3)
+  damage(events.find((event) => event.type === type).data)
+  expect((await repair([header, ...events])).events).toHaveLength(events.length)
 })

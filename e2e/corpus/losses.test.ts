@@ -2,7 +2,8 @@
 import { beforeAll, expect, test } from 'vitest'
 import { indexLog, LogView, repairLog, startEngine } from '../../workers/engine/index.ts'
 import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
-import { isSurface, messageOf, textsIn } from '../judge/messages.ts'
+import { isSurface, messageOf, surfaceOf, textsIn } from '../judge/messages.ts'
+import { renumber } from './edits.ts'
 import { atVersion } from './log.ts'
 import { makeRng } from './random.ts'
 import { framesOf, jsonl, rowsOf, zframe } from './storage.ts'
@@ -91,4 +92,34 @@ test.for([2, 4])('a v%i prompt that leaves the queue right after a hole is deliv
       expect(prompts(repaired), `from ${start} to ${claim.seq}`).toEqual(prompts(log.events))
     }
   }
+})
+
+test('a flipped bit is found in a frame that zeros follow', async () => {
+  const log = atVersion(session(), 4)
+  const frames = framesOf(log).map((rows) => zframe(rows))
+  frames.at(-1)[40] ^= 1
+  expect(await repair(...frames, Buffer.alloc(512))).toEqual(log.events)
+})
+
+test('a prompt whose queue entry has no id is delivered once, also after a gap', async () => {
+  const log = atVersion(session().turn({ queuesNext: true }).turn(), 4)
+  const queued = log.events.findLast(({ data }) => data.inserted?.length)
+  const claim = log.events.findLast(({ data }) => data.removedCount)
+  delete queued.data.inserted[0].id
+  const skipping = renumber(log.events, (seq) => (seq > queued.seq ? seq + 9 : seq))
+  expect(textsOf(await repair(jsonl([log.header, ...skipping])))).toEqual(textsOf(log.events))
+  const unclaimed = await repair(jsonl([log.header, ...renumber(log.events.toSpliced(claim.seq, 1))]))
+  expect(unclaimed.filter(({ data }) => data.removedCount)).toHaveLength(3)
+})
+
+test('a pruned result replaces its own original, although its seq names another', async () => {
+  const writer = session().turn({ calls: [2] })
+  const [other, original] = writer.events.filter(({ type }) => type === 'tool/result').slice(-2)
+  const pruned = structuredClone(original.data)
+  pruned.message.content[0].content = [{ type: 'text', text: '[pruned]' }]
+  const replacing = { sourceEventSeqs: [other.seq], surfaceOp: { op: 'replace', start: other.seq, end: other.seq } }
+  const { header, events } = writer.turn({ during: () => writer.add('tool/result', pruned, replacing) })
+  const shown = textsOf(surfaceOf(await repair(jsonl([header, ...events]))))
+  expect(shown).toEqual(expect.arrayContaining(['[pruned]', ...textsOf([other])]))
+  expect(shown).not.toContain(textsOf([original])[0])
 })

@@ -138,6 +138,14 @@ test('writers idle at one seq that leave no evidence lose nothing, and the order
   expect(codes).toContain('writer-guessed')
 })
 
+test('two writers are told apart in a file that holds every row twice', async () => {
+  const { rows, ids } = idleTogether([turnWithOutput(1), turnWithOutput(200)], [3e6, 4e6], true)
+  const last = rows.findLastIndex(({ type }) => type === 'assistant/message')
+  // The later writer's prompt has no reply, and stands right before the reply to the earlier one.
+  const mixed = [...rows.slice(0, last - 8), ...rows.slice(last - 5, last), ...rows.slice(last - 8, last - 5)]
+  expect(idsOf((await repair([...mixed, ...mixed])).events)).toEqual(ids.slice(0, -1))
+})
+
 test.for([
   ['rows mixed one by one are no step back', 'twoWritersRowByRow', 4, 108],
   ["a resume marker is not the running writer's", 'twoWritersFromMidTurn', 4, 111],

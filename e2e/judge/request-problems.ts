@@ -1,8 +1,17 @@
 // What a provider or the chat view rejects although the file loads. These rules are the judge's own.
 
+/** What a provider is sent of each kind of block. */
+const SENT_FIELDS = new Map([
+  ['text', ['text']],
+  ['reasoning', ['text']],
+  ['tool-call', ['id', 'name', 'arguments']],
+  ['tool-result', ['content']],
+])
+
 function hasLoneSurrogate(value) {
   if (typeof value === 'string') return !value.isWellFormed()
-  return typeof value === 'object' && value !== null && Object.values(value).some(hasLoneSurrogate)
+  const parts = Array.isArray(value) ? value : SENT_FIELDS.get(value?.type)?.map((key) => value[key])
+  return parts?.some(hasLoneSurrogate)
 }
 
 export function isJson(text: string) {

@@ -61,7 +61,10 @@ export class Salvager {
     const [attempt] = attempts
     if (!attempt || !hasAt(stretch, MAGIC)) return undefined
 
-    const unflipped = this.#unflipOneBit(attempt.frame)
+    const { end } = frameAt(attempt.frame, 0)
+    const hasTail = attempt.state === 'whole' && end < stretch.length
+    const unflipped =
+      this.#unflipOneBit(attempt.frame) ?? (hasTail ? this.#unflipOneBit(attempt.frame.subarray(0, end)) : undefined)
     if (unflipped) return { text: unflipped, trust: 'verified' }
     const text = attempt.text ?? longestStart(attempt.frame, attempt.blocks)
     // Noise decodes too: four bytes of it can spell 128 KiB of brackets.

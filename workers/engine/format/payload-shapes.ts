@@ -2,7 +2,7 @@
 import { isCount, isObject } from '../rows/json.ts'
 import { blocks, chunk, failure, route, usage } from './content-shapes.ts'
 // prettier-ignore
-import { anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, variant, when, yes } from './shape.ts'
+import { alwaysClosed, anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, variant, when, yes } from './shape.ts'
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
@@ -144,4 +144,5 @@ export const subCallPayloads = (type: string): Fields => ({
   [type]: object({ ...subCall, isError: or(boolean, false), content: or(blocks, []) }),
 })
 
-export const stepMessagePayload = object({ ...step, message: anyObject }, { headerSeq: count })
+export const systemMessagePayload = alwaysClosed(object({ ...step, message: anyObject }))
+export const developerMessagePayload = object({ ...step, message: anyObject }, { headerSeq: count })

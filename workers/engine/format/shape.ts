@@ -57,6 +57,12 @@ export const ifClosed =
   (value, mending) =>
     mending.closed ? shape(value, mending) : value
 
+/** Checked in every format as in a closed one. */
+export const alwaysClosed =
+  (shape: Shape): Shape =>
+  (value, { fixes }) =>
+    shape(value, { closed: true, fixes })
+
 /** Drops the members that are beyond mending. */
 export const list =
   (member: Shape): Shape =>

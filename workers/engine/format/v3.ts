@@ -1,6 +1,6 @@
 import { CARRIED_PAYLOADS, FEEDBACK_PAYLOADS } from './carried-shapes.ts'
 import type { Dialect } from './dialect.ts'
-import { corePayloads, stepMessagePayload, subCallPayloads } from './payload-shapes.ts'
+import { corePayloads, systemMessagePayload, subCallPayloads } from './payload-shapes.ts'
 import { anyObject } from './shape.ts'
 import { V2 } from './v2.ts'
 
@@ -17,7 +17,7 @@ export const V3: Dialect = {
   payloads: {
     ...corePayloads(true),
     ...subCallPayloads('tool/ptc-dispatch'),
-    'system/message': stepMessagePayload,
+    'system/message': systemMessagePayload,
     ...carried(...Object.keys({ ...CARRIED_PAYLOADS, ...FEEDBACK_PAYLOADS })),
     ...carried('deliverables/presented', 'subagent/catalog', 'image/offload', 'workspace/changes'),
   },

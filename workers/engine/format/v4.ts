@@ -1,6 +1,6 @@
 import type { Dialect } from './dialect.ts'
 import type { Message, ToolOutput } from './events.ts'
-import { stepMessagePayload } from './payload-shapes.ts'
+import { developerMessagePayload } from './payload-shapes.ts'
 import { SYSTEM_PROMPT_PLUGIN } from './v0.ts'
 import { carried, V3 } from './v3.ts'
 
@@ -24,7 +24,7 @@ export const V4: Dialect = {
   version: 4,
   payloads: {
     ...V3.payloads,
-    'developer/message': stepMessagePayload,
+    'developer/message': developerMessagePayload,
     ...carried(
       'working-directory/change',
       'job/registered',

@@ -25,7 +25,7 @@ export interface Mark extends Span {
   type: unknown
   /** Finer than the type: it tells chunks by kind and block, and a queue's inserts from its claims. */
   sort: string
-  /** The next row in the file with the same seq. */
+  /** The next row in the file with the same seq that is no copy of it. */
   rival?: Mark
   turn?: number
   /** Where the writer stood, as `turn/step`. */
@@ -112,6 +112,9 @@ export function markOf(
   }
 }
 
+const looksAlike = (a: Mark, b: Mark) =>
+  a.time === b.time && a.length === b.length && a.sort === b.sort && a.ids?.[0] === b.ids?.[0]
+
 /** Sets `rival` and `nextHiding`. */
 export function linkAhead(marks: Mark[]) {
   const next = new Map<number, Mark>()
@@ -119,7 +122,8 @@ export function linkAhead(marks: Mark[]) {
   for (const mark of marks.toReversed()) {
     mark.nextHiding = hiding
     if (mark.hides) hiding = mark
-    mark.rival = next.get(mark.seq)
+    const later = next.get(mark.seq)
+    mark.rival = later && looksAlike(mark, later) ? later.rival : later
     next.set(mark.seq, mark)
   }
 }

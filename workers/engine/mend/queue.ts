@@ -45,6 +45,8 @@ export class Queue {
   readonly #delivered = new Set<string>()
   /** The ids in the queues. */
   readonly #pending = new Set<string>()
+  /** Queue entries whose id is made up, and so not that of the delivered copy. */
+  readonly #unnamed = new Set<Message>()
   /** Queued since the last gap. */
   readonly #sinceGap = new Set<Queued>()
   #latestGap?: Range
@@ -66,7 +68,7 @@ export class Queue {
         for (const copy of entry.data.inserted) {
           const twin = (copy.id ? incomplete : delivered).find(({ data }) => isCopy(copy, data))
           if (twin) completeCopies(copy, twin, this.#context)
-          copy.id ||= this.#context.makeId('message', entry)
+          if (!copy.id) this.#unnamed.add(Object.assign(copy, { id: this.#context.makeId('message', entry) }))
         }
         if ((inheritsQueue || !entry.inherited) && !this.#splice(entry, out)) continue
       } else if (entry.kind === 'user/message') {
@@ -140,8 +142,11 @@ export class Queue {
   }
 
   #deliver(entry: EntryOf<'user/message'>, out: Entry[]) {
-    const isIt = ({ message }: Queued) => isCopy(message, entry.data)
-    for (const name of entry.data.id && !this.#pending.has(entry.data.id) ? [] : QUEUES) {
+    const { id, content } = entry.data
+    const isIt = ({ message }: Queued) =>
+      this.#unnamed.has(message) && message.id !== id ? sameJson(message.content, content) : isCopy(message, entry.data)
+    const mayBeQueued = !id || this.#pending.has(id) || (this.#unnamed.size > 0 && !this.#claimed.some(isIt))
+    for (const name of mayBeQueued ? QUEUES : []) {
       const at = this.#queues[name].findIndex(isIt)
       if (at >= 0) this.#claim(name, at, entry, out)
     }
@@ -150,6 +155,7 @@ export class Queue {
     if (claimed) {
       completeCopies(claimed.message, entry, this.#context)
       this.#sinceGap.delete(claimed)
+      this.#unnamed.delete(claimed.message)
     }
     if (isPrompt(entry)) this.#awaitsPrompt = false
     if (entry.data.id) this.#delivered.add(entry.data.id)

@@ -94,7 +94,7 @@ export class Surface {
   /** The stretch that `range` and `cited` were meant to name, as far as it survives and may be replaced by `entry`. */
   find(range: Range, cited: number[], entry: Entry): Stretch | undefined {
     const exact = this.#exactly(range, cited)
-    if (entry.kind === 'tool/result') return this.#oneResult(exact, entry.data.message.source.callId)
+    if (entry.kind === 'tool/result') return this.#oneResult(exact, entry.data.message)
     const stretch = exact ?? this.#seenBy(entry, this.#roughly(range, cited, entry))
     if (entry.kind === 'system/message' && this.head && (!stretch || stretch.from === 0)) {
       return { from: 0, to: 0, isExact: stretch?.to === 0 && stretch.isExact }
@@ -168,9 +168,12 @@ export class Surface {
     return from > stretch.to ? undefined : { ...stretch, from }
   }
 
-  #oneResult(stretch: Stretch | undefined, callId?: string): Stretch | undefined {
-    if (stretch?.isExact && stretch.from === stretch.to && this.nodes[stretch.from]?.result) return stretch
-    const at = this.#placeOf(this.#results.get(callId))
+  /** A replacement repeats the ids of its result, and they say more than a seq, which may have shifted. */
+  #oneResult(stretch: Stretch | undefined, { id, source }: Message): Stretch | undefined {
+    const named = this.#results.get(source.callId)
+    const cited = stretch && stretch.from === stretch.to ? this.nodes[stretch.from] : undefined
+    if (cited?.result && (cited === named || named?.id !== id)) return stretch
+    const at = this.#placeOf(named)
     return at < 0 ? undefined : { from: at, to: at, isExact: false }
   }
 }

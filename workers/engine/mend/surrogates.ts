@@ -3,14 +3,17 @@ import { rewriteStream } from '../format/stream.ts'
 import { unreadTextOf } from '../rows/unread-text.ts'
 import type { Context } from './context.ts'
 
+const CALL_TEXTS = ['id', 'name', 'arguments'] as const
+
 function mendBlocks(blocks: Block[]): boolean {
   let mended = false
   const wellFormed = (text: string) => (text.isWellFormed() ? text : ((mended = true), text.toWellFormed()))
   for (const block of blocks) {
     if (unreadTextOf(block)) continue
     if (block.type === 'text' || block.type === 'reasoning') block.text = wellFormed(block.text)
-    else if (block.type === 'tool-call') block.arguments = wellFormed(block.arguments)
-    else if (block.type === 'tool-result' && mendBlocks(block.content)) mended = true
+    else if (block.type === 'tool-call') {
+      for (const key of CALL_TEXTS) block[key] = wellFormed(block[key])
+    } else if (block.type === 'tool-result' && mendBlocks(block.content)) mended = true
   }
   return mended
 }

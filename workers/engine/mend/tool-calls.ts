@@ -45,7 +45,7 @@ class StepPairing {
     this.#gap = entry.gap ?? this.#gap
     if (entry.kind === 'tool/call') return this.#addStart(entry)
     if (entry.kind === 'tool/result' && !isReplacement(entry)) return this.#addResult(entry)
-    if (entry.kind === 'assistant/message' || entry.kind === 'step/end' || this.#hidesCalls(entry)) this.#settle(entry)
+    if (entry.kind === 'assistant/message' || entry.kind === 'step/end' || this.#hidesReply(entry)) this.#settle(entry)
     if (entry.kind === 'assistant/message') {
       this.#reply = entry
       this.#calls = entry.data.message.content
@@ -58,10 +58,10 @@ class StepPairing {
   }
 
   /** A result that came after its call was hidden would stand alone. */
-  #hidesCalls(entry: Entry) {
+  #hidesReply(entry: Entry) {
     const range =
       entry.kind === 'compaction/summary' ? entry.data.shadowedRange : entry.kind === 'user/message' && entry.op
-    return typeof range === 'object' && range.end >= (this.#calls[0]?.reply.origin ?? Infinity)
+    return typeof range === 'object' && range.end >= ((this.#calls[0]?.reply ?? this.#reply)?.origin ?? Infinity)
   }
 
   #addMessage(entry: Entry) {
@@ -151,7 +151,7 @@ class StepPairing {
     return { ...result, kind: 'user/message', type: 'user/message', data, cites: undefined, state: 'changed' }
   }
 
-  /** The step is over, or another reply begins: every call of the last reply needs its result now. */
+  /** The step is over, another reply begins, or the last is hidden: each of its calls needs its result now. */
   #settle(next: Entry) {
     const calls = this.#records.dropIdleCopies(this.#calls)
     const last = this.out.at(-1) ?? next
@@ -164,6 +164,7 @@ class StepPairing {
       this.out.push(call.result)
     }
     this.#records.align(calls, this.#segment)
+    this.#reply = undefined
     this.#calls = []
     this.#open = []
     this.#unstarted = []
