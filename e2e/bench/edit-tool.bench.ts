@@ -1,4 +1,5 @@
 // Whole tool calls through real DSH's tool runtime, timed inside DSH, with the default configuration.
+// No turn is running, so neither tool waits for a checkpoint.
 import { createHash } from 'node:crypto'
 import { envelope, openSession, putFiles, tagIn } from '../edit-tool/driver.ts'
 import { startDsh } from '../edit-tool/shared-dsh.ts'

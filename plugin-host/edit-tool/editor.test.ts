@@ -125,3 +125,12 @@ test.each([
   expect(await edit(desk)).toMatch(/^Updated/)
   expect(desk.text('f')).toBe('\uFEFFA\r\nb\r\n')
 })
+
+test.each([
+  ['old Mac line ends', 'def a():\r  return 1\r', 'def a():\n  return 1', 'lone CR'],
+  ['accents as macOS stores them', 'name = "cafe\u0301"\n', 'name = "caf\u00e9"', 'separate character'],
+])('a miss that comes of %s says so', async (_name, content, quoted, cause) => {
+  const desk = await Desk.open({ f: content })
+  expect(await desk.replace('f', quoted, 'x')).toContain(cause)
+  expect(await desk.replace('f', quoted.replace(/[a-z] /, 'Z '), 'x')).not.toContain(cause)
+})

@@ -10,6 +10,7 @@ const MAX_CHARACTERS = 8_000_000
 const MAX_VOTING_LINES = 40
 const MAX_PROBE_LENGTH = 128
 const MIN_PROBE_LENGTH = 4
+const LONGEST_LETTER = 4
 const SHOWN_BEFORE_DIFFERENCE = 30
 
 /** The refusal for text that is not in the file. Similarity picks the lines it shows, and nothing else. */
@@ -76,8 +77,18 @@ function describe(text: Text, quoted: readonly string[], start: number): string 
     `The nearest text first differs at line ${index + 1}, column ${inFile + same + 1}:`,
     `  file:   ${around(found, inFile + same)}`,
     `  quoted: ${around(wanted, inQuote + same)}`,
+    ...hiddenCause(found.slice(inFile + same), wanted.slice(inQuote + same)),
     ...lines,
   ].join('\n')
+}
+
+/** For two texts that differ from their first character on, in a way that printing them does not explain. */
+function hiddenCause(found: string, wanted: string): string[] {
+  if (found.startsWith('\r')) return ['The file has a lone CR there, which ends no line: quote it as part of the text.']
+  const composed = (text: string) => text.slice(0, LONGEST_LETTER).normalize().codePointAt(0)
+  return found && composed(found) === composed(wanted)
+    ? ['The letter is the same, but only one side stores its accent as a separate character. Quote around it.']
+    : []
 }
 
 /** Where to start comparing two lines: past the indentation, or further in if the quotation is part of a line. */
