@@ -28,11 +28,10 @@ export function start(dsh: HostAdapter, config: unknown) {
 
   if (checkpoints.hasPendingRestore() || pendingInjections(dsh).length > 0)
     void watcher.alone(() => attemptAsync('recovering', async () => (await features()).recover()))
-  // Any call starts the worker, which the first turn would otherwise wait for.
   void attemptAsync('warming up', async () => {
     await dsh.whenStarted()
     await sleep(WARM_UP_AFTER_MS, undefined, { ref: false })
-    await checkpoints.history({ limit: 0 })
+    await checkpoints.warmUp()
   })
 
   dsh.addCommand({

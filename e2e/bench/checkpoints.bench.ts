@@ -67,6 +67,7 @@ function forge(workspace: string, folder: string) {
   return {
     folder,
     start: async () => must(await store.recover()),
+    warmUp: async () => must(await store.warmUp()),
     snapshot: async () => must(await store.beginTurn({ workspace, sessionId, messageId: (messageId += '0') })),
     endTurn: async () => must(await store.endTurn(sessionId)),
     async restore() {
@@ -89,6 +90,7 @@ function shadowGit(workspace: string, folder: string) {
   return {
     folder,
     start: () => git('init', '-q'),
+    warmUp: () => undefined,
     snapshot: () => (checkpoint = writeTree()),
     endTurn: writeTree,
     restore: () => (writeTree(), git('read-tree', '--reset', '-u', checkpoint)),
@@ -148,10 +150,19 @@ async function measure(count: number) {
     for (const { path, bytes } of originals) if (!bytes.equals(readFileSync(path))) throw new Error(`Wrong: ${path}`)
     return taken
   })
-  await row('Unchanged, after a restart', 0, 3, async (side) => {
+  async function restart(side: Contender) {
     await side.snapshot()
     await side.stop()
     await side.start()
+  }
+  // DSH warms the store up when it has started, for the workspace of the last prompt.
+  await row('Unchanged, after a restart', 1, 5, async (side) => {
+    await restart(side)
+    await side.warmUp()
+    return time(side.snapshot)
+  })
+  await row('The same, in another workspace than the last', 0, 5, async (side) => {
+    await restart(side)
     return time(side.snapshot)
   })
   delete rows.at(-1).target

@@ -10,6 +10,7 @@ import { pendingFlagIn, type Settings } from './settings.ts'
 import { collect } from './storage/collect.ts'
 import { addJournal, entryOf, listJournals } from './storage/history.ts'
 import { Storage } from './storage/storage.ts'
+import { lastWorkspace } from './storage/turns.ts'
 import { usageOf } from './storage/usage.ts'
 import type { ApplyRequest, Json, NewHistoryEntry, Prompt, Turns } from './types.ts'
 
@@ -26,6 +27,7 @@ function openParts(settings: Settings, lookahead: Lookahead) {
   const scanner = new Scanner(storage, settings, lookahead)
   return {
     storage,
+    scanner,
     recorder: new Recorder(storage, scanner),
     planner: new Planner(storage, scanner),
     restorer: new Restorer(storage, scanner, pendingFlagIn(settings.folder)),
@@ -75,6 +77,12 @@ export function createEngine(settings: Settings, lookahead = new Lookahead()) {
   const deadline = () => Date.now() + settings.timeoutMs
 
   return {
+    warmUp: () =>
+      locked(({ storage, scanner }) => {
+        const workspace = lastWorkspace(storage)
+        if (workspace) scanner.recall(workspace)
+        return {}
+      }),
     beginTurn: (prompt: Prompt, by: number) => capture(({ recorder }) => recorder.begin(located(prompt), by)),
     endTurn: (sessionId: string, by: number) => capture(({ recorder }) => recorder.end(sessionId, by)),
     beforeEdit: (sessionId: string, path: string, by: number) =>

@@ -13,6 +13,8 @@ type Answer<Value = object> = Promise<Outcome<Value>>
 
 /** Calls run in the order they are made, off the calling thread. None rejects: a failure is a `Refusal`. */
 export interface CheckpointStore {
+  /** Starts the worker, and loads what is known of the last workspace, so that the first turn waits for neither. */
+  warmUp(): Answer
   /** Snapshots before a prompt. Run it alongside the model request, and hold the first tool until it resolves. */
   beginTurn(prompt: Prompt): Answer
   /** Keeps the bytes of the file that an edit tool is about to write, even an ignored one. Await it first. */
@@ -66,6 +68,7 @@ export function openCheckpointStore(options: StoreOptions): CheckpointStore {
   }
 
   const store: CheckpointStore = {
+    warmUp: () => client.call((engine) => engine.warmUp()),
     beginTurn: (prompt) => capture((engine, deadline) => engine.beginTurn(prompt, deadline)),
     beforeEdit: (sessionId, path) => capture((engine, deadline) => engine.beforeEdit(sessionId, path, deadline)),
     endTurn: (sessionId) => capture((engine, deadline) => engine.endTurn(sessionId, deadline)),

@@ -217,12 +217,14 @@ test.each([
     rig.shell('mkdir empty; git init -q; git add -f d/kept.log')
     await settle()
     const first = await rig.turn({})
+    const restarted = rig.open()
+    must(await restarted.warmUp())
     rig.shell(script)
 
     const touched = []
     for (const call of ['openSync', 'readdirSync'])
       interceptFs(call, (real, ...values) => (touched.push(values[0]), real(...values)))
-    const { plan } = must(await rig.open().planUndo(rig.turns([first])))
+    const { plan } = must(await restarted.planUndo(rig.turns([first])))
     expect(plan.kept.items.map(({ path }) => path)).toEqual(changed)
     expect(touched.filter((path) => String(path).startsWith(rig.at('same')))).toEqual([])
   },

@@ -43,7 +43,7 @@ export class Folder {
   readable = true
   mode = 0
   stamp = NO_STAMP
-  #git: GitRepository | undefined
+  #hasGit = false
   #hasIgnoreFile = false
   #sources: { inherited?: Rules; git?: GitRepository; excludeRules?: string; ignoreFile?: string } = {}
 
@@ -68,7 +68,7 @@ export class Folder {
     if (names.length !== this.children.length || names.some((name) => !known?.has(name))) this.dirty = true
     const prefix = this.absolute.endsWith(sep) ? this.absolute : this.absolute + sep
     this.children = names.map((name) => known?.get(name) ?? newChild(name, prefix + name, excluded))
-    this.#git = names.includes('.git') ? (this.#git ?? new GitRepository(this.absolute)) : undefined
+    this.#hasGit = names.includes('.git')
     this.#hasIgnoreFile = names.includes('.gitignore')
     this.stamp = stamp
   }
@@ -85,7 +85,7 @@ export class Folder {
 
   /** `inherited` are the parent's rules or, at the root, those from outside the workspace. */
   updateRules(inherited: Rules) {
-    const git = this.#git
+    const git = this.#hasGit ? (this.#sources.git ?? new GitRepository(this.absolute)) : undefined
     git?.expire()
     const excludeRules = git?.excludeRules() ?? ''
     const ignoreFile = this.#hasIgnoreFile ? readIgnoreFile(this.absolute) : ''

@@ -41,6 +41,11 @@ export class Scanner {
     return new DiskView(workspace, this.#excluded(), this.#reader)
   }
 
+  /** Loads what earlier runs saved of a workspace, ahead of its next snapshot. It reads the store alone. */
+  recall(workspace: string) {
+    this.#remembered(workspace, this.#excluded())
+  }
+
   /** One that times out keeps what it has read, so the next gets further. */
   snapshot(workspace: string, deadline: number) {
     const excluded = this.#excluded()

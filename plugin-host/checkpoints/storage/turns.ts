@@ -58,6 +58,9 @@ export function runningTurns(storage: Storage) {
   return turns.filter((turn) => !abandoned.includes(turn))
 }
 
+export const lastWorkspace = ({ db }: Storage) =>
+  db.all<Turn>('SELECT workspace FROM turns WHERE before IS NOT NULL ORDER BY id DESC LIMIT 1')[0]?.workspace
+
 export const runningSessions = (storage: Storage, workspace: string) =>
   runningTurns(storage)
     .filter((turn) => overlap(turn.workspace, workspace))
