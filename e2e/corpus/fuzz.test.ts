@@ -81,3 +81,14 @@ test.for([
   damage(events.find((event) => event.type === type).data)
   expect((await repair([header, ...events])).events).toHaveLength(events.length)
 })
+
+test('a fork boundary inside a reply moves to its end, also where another event or a hole stands', async () => {
+  const { header, events } = atVersion(session().turn(), 1)
+  const seedLength = events.find(({ type }) => type === 'assistant/chunk').seq + 4
+  const fork = { ...header, parentSession: 'parent', seedLength }
+  const between = renumber(events.toSpliced(seedLength, 0, { type: 'plan/mode', data: { active: true } }))
+  for (const rows of [between, events.toSpliced(seedLength, 1)]) {
+    const repaired = await repair([fork, ...rows])
+    expect(repaired.events[repaired.header.seedLength - 1].type).toBe('assistant/message')
+  }
+})

@@ -88,6 +88,9 @@ export function restore(headerRow, rows, target = 3, types = V3_TYPES) {
 export async function withBackend(root: string, compression: 'zstd' | 'none', use) {
   const context = new Context()
   const fibers = []
+  // DSH's plugins register here what they fold a session into, and DSH shows none whose fold fails.
+  const definitions = []
+  context.provide('sessionProjections', { definitions, register: (definition) => void definitions.push(definition) })
   for (const [plugin, config] of [[SessionStore], [JsonlSessionPersistence, { root, compression }], [TokenMeter]]) {
     const fiber = context.plugin(plugin, config)
     await fiber

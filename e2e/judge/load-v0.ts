@@ -22,7 +22,7 @@ export async function loadV0(bytes: Buffer, isCompressed: boolean, root: string,
   const afterRestart = (use) => withBackend(root, isCompressed ? 'zstd' : 'none', use)
   const storedEvents = async () => (await afterRestart(({ sessionPersistence }) => sessionPersistence.load(id))).events
 
-  const loaded = await afterRestart(async ({ sessionPersistence: store, tokenMeter }) => {
+  const loaded = await afterRestart(async ({ sessionPersistence: store, tokenMeter, sessionProjections }) => {
     const { path } = store.locate({ id, cwd: nonEmpty(header.cwd) })
     await mkdir(dirname(path), { recursive: true })
     await writeFile(path, bytes)
@@ -32,6 +32,9 @@ export async function loadV0(bytes: Buffer, isCompressed: boolean, root: string,
     const events = await storedEvents()
     const messages = session.deriveMessages()
     const healedByDsh = !bytes.equals(await readFile(path))
+    for (const { key, init, apply, view, schema } of sessionProjections.definitions) {
+      await report.attempt(key, () => schema.parse(view(events.reduce(apply, init()))))
+    }
     await report.attempt('compaction', () => tokenMeter.measure(session))
     return { events, messages, inheritedEventCount: session.header.seedLength ?? 0, healedByDsh }
   })

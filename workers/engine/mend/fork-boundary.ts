@@ -1,10 +1,14 @@
-import { type Entry, isReplacement } from '../format/events.ts'
+import { type Entry, isReplacement, type Kind, type Step } from '../format/events.ts'
 import { type Context, Relearn } from './context.ts'
+
+const ENDS_ATTEMPT = new Set<Kind>(['step/end', 'turn/end', 'llm/retry', 'llm/retry-started', 'session/end-seed'])
 
 /** Tells inherited entries from a fork's own, and finds the boundary again if the header and the log disagree. */
 export class ForkBoundary {
   readonly #context: Context
   #isInherited: boolean
+  /** What is under way among the inherited entries. DSH's upgrade takes no boundary inside either. */
+  #streaming?: Step
   #isCompacting = false
   /** The first marker written since the fork was made. */
   #fallback: number | null = null
@@ -34,15 +38,11 @@ export class ForkBoundary {
       if (entry.data.inherited) this.#isInherited = false
     }
     if (this.#isInherited && header.seedLength !== undefined && entry.origin + entry.count > header.seedLength) {
-      const splitsReply = (entry.kind === 'chunk' || entry.kind === 'assistant/message') && !entry.gap
-      const splitsCompaction = this.#isCompacting && (entry.kind.startsWith('compaction/') || isReplacement(entry))
       // Left inherited, such a boundary moves on to the end of the reply or the compaction.
-      if (!splitsReply && !splitsCompaction) this.#isInherited = false
+      if (!this.#splitsReply(entry) && !this.#splitsCompaction(entry)) this.#isInherited = false
       else if (entry.origin <= header.seedLength) this.#context.report('seed-boundary', entry)
     }
-    if (this.#isInherited && entry.kind.startsWith('compaction/') && entry.kind !== 'compaction/prune') {
-      this.#isCompacting = entry.kind !== 'compaction/end'
-    }
+    if (this.#isInherited) this.#follow(entry)
     entry.inherited = this.#isInherited
   }
 
@@ -50,5 +50,22 @@ export class ForkBoundary {
     const { header, lessons } = this.#context
     const isLost = this.#isInherited && (header.seedLength ?? Infinity) > events
     if (isLost) throw new Relearn({ forkAt: lessons.forkAt === undefined ? this.#fallback : null })
+  }
+
+  #follow({ kind, data }: Entry) {
+    if (kind === 'chunk') this.#streaming = { turn: data.turn, step: data.step }
+    else if (kind === 'assistant/message' || ENDS_ATTEMPT.has(kind)) this.#streaming = undefined
+    else if (kind === 'compaction/start' || kind === 'compaction/summary') this.#isCompacting = true
+    else if (kind === 'compaction/end') this.#isCompacting = false
+  }
+
+  #splitsReply({ kind, data, gap }: Entry) {
+    const streaming = this.#streaming
+    if (kind !== 'chunk' && kind !== 'assistant/message') return Boolean(streaming && !gap && !ENDS_ATTEMPT.has(kind))
+    return !gap || (data.turn === streaming?.turn && data.step === streaming.step)
+  }
+
+  #splitsCompaction(entry: Entry) {
+    return this.#isCompacting && (entry.kind.startsWith('compaction/') || isReplacement(entry))
   }
 }

@@ -149,6 +149,8 @@ test.for([0, 1, 2, 3, 4])('v%i claims that take the token count below zero are l
   // v4 has no wrapper around each of the three results.
   if (version === 4) first({ events: healthy }, 'compaction/summary').data.shadowedTokenCount -= 3 * 4
   first(log, 'compaction/summary').data.shadowedTokenCount = 5000
+  if (version === 0)
+    expect((await judgeBytes(bytesOf(log), 'session.jsonl.zstd')).problems.join()).toContain('Too small')
   const { codes, events } = await repair(bytesOf(log))
   expect(codes).toEqual(['token-claim'])
   expect(events).toEqual(healthy)
