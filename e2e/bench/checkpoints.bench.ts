@@ -1,4 +1,4 @@
-// The checkpoint store, through its worker, beside a shadow git repository on the same tree.
+// The checkpoint store, through its built worker, beside a shadow git repository on the same tree.
 // FORGE_SIZES picks the numbers of files.
 import { execFileSync } from 'node:child_process'
 import { hash } from 'node:crypto'
@@ -13,6 +13,7 @@ import { measureInDsh } from './checkpointed-turn.ts'
 import { interleave, printTable, type Row, SEED, time } from './measure.ts'
 
 const SIZES = (process.env.FORGE_SIZES ?? '1000,8000,50000').split(',').map(Number)
+const BEFORE_FIRST_PROMPT_MS = 300
 const RULES =
   'node_modules/\ncoverage/\n*.log\n!keep.log\n.env*\n*.tsbuildinfo\n/tmp\n**/.cache\n.DS_Store\n*.py[cod]\n'
 
@@ -61,7 +62,8 @@ function must<Answer extends { ok: boolean }>(answer: Answer) {
 }
 
 function forge(workspace: string, folder: string) {
-  let store = openCheckpointStore({ folder })
+  const open = () => openCheckpointStore({ folder, workerUrl: join(ROOT, 'dist/host/checkpoint-worker.js') })
+  let store = open()
   let messageId = '0'
   const sessionId = 'bench'
   return {
@@ -77,7 +79,7 @@ function forge(workspace: string, folder: string) {
     },
     async stop() {
       await store.close()
-      store = openCheckpointStore({ folder })
+      store = open()
     },
   }
 }
@@ -159,6 +161,7 @@ async function measure(count: number) {
   await row('Unchanged, after a restart', 1, 5, async (side) => {
     await restart(side)
     await side.warmUp()
+    await sleep(BEFORE_FIRST_PROMPT_MS)
     return time(side.snapshot)
   })
   await row('The same, in another workspace than the last', 0, 5, async (side) => {

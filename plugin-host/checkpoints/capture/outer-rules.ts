@@ -20,7 +20,7 @@ export class OuterRules {
       for (const [depth, name] of path.split('/').entries())
         rules = enter(withIgnoreFile(rules, texts[depth] ?? ''), name)
       // A repository that ignores the whole workspace, as one of dotfiles does, has no say in it.
-      this.#rules = rules.allIgnored ? NO_RULES : rules
+      this.#rules = rules.matching().allIgnored ? NO_RULES : rules
       this.#key = key
     }
     this.#rules.repository?.git.expire()
