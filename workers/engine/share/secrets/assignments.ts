@@ -14,7 +14,7 @@ const SEPARATORS = [
   // A sign, with a type before it or as a fallback. A quoted value may stand on the next line.
   /["'`*\]]{0,2}[ \t]{0,40}(?:(?::[ \t]?)?(?:string|str|String\??|&str|\[\d{0,4}\])[ \t]?=(?!=)|[:?]=|=>|(?<=\$\{\w{1,60}):-|(?:\|\||\?\?)(?= ?["'])|[:=：＝](?![=:]))\*{0,2}[ \t]{0,40}(?:\r?\n[ \t]{1,40}(?=["'][^\s"']+["'](?!:)))?/,
   // A call's second argument.
-  /(?<=\(["'][\w.-]{1,60})(?<=[A-Z]{3}|-[Kk]ey|-[Tt]oken)["'], ?(?=["'][^"'\n]+["']\))/,
+  /(?<=\( ?["'][\w.-]{1,60})(?<=[A-Z]{3}|-[Kk]ey|-[Tt]oken)["'], {0,9}(?:default ?= ?)?(?=["'][^"'\n]+["'](?: ?\)|, ?["'](?:User|Machine|Process)["']))/,
   // The `value` that follows a `name`.
   /["']?[,\s]{1,40}["']?value["']?(?::[ \t]?|=)/,
   // XML and property lists.
@@ -26,11 +26,14 @@ const SEPARATORS = [
 const SEPARATOR = new RegExp(SEPARATORS.map(({ source }) => source).join('|'), 'y')
 /** YAML's block text or list, whose value stands on the next line. */
 const BLOCK_START = /: [|>][-+]?\r?\n[ \t]{1,40}(?!-----)(?=\S)|:\r?\n[ \t]{0,40}- (?=[\w-]*\d[\w-]{8,}\r?$)/my
-/** Python may put a letter first, or use three quotes. */
-const OPENING = /(?:[brfu]|@)?(?:""(?="[^"])|''(?='[^']))?(?=["'])|/y
+/** Python may put a letter first, or use three quotes. A string may be wrapped in its type. */
+const OPENING =
+  /(?:[brfu]|@|(?:(?:Secret)?String::(?:from|new)|Secret(?:Str|::new)|new String)\()?(?:""(?="[^"])|''(?='[^']))?(?=["'])|/y
 /** Only a variable's value goes on in the next line. */
 const LINES = /"([^"]{1,4096})"(?=\r?$)/my
 const QUOTED = /"((?:[^"\\\n]|\\.){1,4096})"|'([^'\n]{1,4096})'|`([^`\n]{1,4096})`|“([^”\n]{1,4096})”/y
+/** A dependency such as `next-auth` is followed by its version. */
+const VERSION = /["']?\d{1,2}\.\d{1,3}\.\d{1,3}(?:-[a-z]+\.?\d*)?(?![^\s"',])/y
 /** Only a token or a key file in Base64 is longer than a bare value may be. */
 const LONG_VALUE = /["']?([\w+/=.-]{256,})/y
 
@@ -73,6 +76,7 @@ function find(text: string, places: number[], report: Report) {
     const name = wholeName(start + end, lead)
     const { kind, kindOfShape } = meaningOf(name)
     if (!(kind ?? kindOfShape) || (separator === '>' && !lead.endsWith('<'))) continue
+    if (/^[a-z]+(-[a-z]+)+$/.test(name) && matchAt(VERSION, text, done + separator.length)) continue
 
     const assignment = { name, separator, lead }
     const at = done + separator.length + (matchAt(OPENING, text, done + separator.length)?.[0].length ?? 0)

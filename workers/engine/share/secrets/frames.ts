@@ -5,6 +5,13 @@ import { isValue } from './values.ts'
 const URL = ['://']
 /** Here `-u` takes a user and a group. */
 const CONTAINER_COMMAND = /\b(?:docker|podman)[ -](?![^\n]*curl)[^\n|;&]*$/
+/** And here it takes nothing. */
+const OTHER_COMMAND = /(?:^|[\n"';&|$] ?)(?:git|rsync|sort|diff|cp) (?![^\n]*curl)[^\n|;&]*$/
+
+/** Capitals, small letters and digits take turns far more often than in any name. */
+const isJumbled = (word: string) =>
+  [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(word)) &&
+  (word.match(/[a-z]+|[A-Z]+|\d+/g) ?? []).length > 0.45 * word.length
 
 export const FRAMES: Rule[] = [
   framed(
@@ -39,6 +46,25 @@ export const FRAMES: Rule[] = [
     'key',
     ['key'],
     /key(?<!(?:[a-z\d][_-]?|(?:cache|public|primary|idempotency) )key)["'`*]{0,3}(?: {0,9}[:=]| is:?) {0,9}["'`]?((?:0x)?[\da-f]{32,512})(?![\w/-]|\.\w)/diy,
+  ),
+  onMatch(
+    ['key'],
+    /key(?<!(?:[a-z\d][_-]?|(?:cache|public|primary|idempotency|host|site) )key)["'`*]{0,3}(?: {0,9}[:=：是]| is:?) {0,9}["'`]?([a-z\d][\w-]{19,200})(?![\w/+=-]|\.\w)/diy,
+    (match, report) => {
+      const [value, at] = firstGroup(match)
+      if (isJumbled(value)) report({ kind: 'key', value }, at)
+    },
+  ),
+  // Chinese needs no sign between the word and the password.
+  framed(
+    'password',
+    ['密码', '口令'],
+    /..(?!sha\d|base\d|argon2|pbkdf2)(?=[!-~]{0,60}\d)([a-z\d][\w!@#$%^&*+-]{5,60})(?![^\s，。；、）,])/diy,
+  ),
+  framed(
+    'key',
+    ['infura.io/', 'alchemy.com/', 'appid='],
+    /(?:infura\.io\/(?:ws\/)?v3\/|alchemy\.com\/v2\/|(?<=[?&])appid=(?=[\da-f]{32}\b))(?=[\w-]{0,99}\d)([\w-]{20,100})/dy,
   ),
   framed('password', ['@tcp('], /@tcp\((?<=\w:([^\s:"']{1,100})@tcp\()/dy),
   framed('token', URL, /:\/\/([\w-]{20,300})(?::[\w-]{0,20})?@\w/dy),
@@ -86,7 +112,9 @@ export const FRAMES: Rule[] = [
   ),
   onMatch([' -u', ' --user'], / (?:-u|--user)[ =]["']?([\w.@-]{1,100}):([^\s"']+)/y, (match, report) => {
     const { 0: flag, 1: user = '', 2: value = '', index, input } = match
-    const isInContainer = CONTAINER_COMMAND.test(input.slice(Math.max(0, index - 200), index))
+    const before = input.slice(Math.max(0, index - 200), index)
+    if (OTHER_COMMAND.test(`${before} `)) return
+    const isInContainer = CONTAINER_COMMAND.test(before)
     const isGroup = /^\d+\b/.test(value) ? isInContainer || /^\d+$/.test(user) : isInContainer && value === user
     if (!isGroup && isValue(value)) report({ kind: 'password', value }, index + flag.length - value.length)
   }),

@@ -3,7 +3,8 @@ import type { SecretKind } from '../../api/share.ts'
 import { looksRandom } from './found.ts'
 
 /** Every telling name holds one of these. */
-export const NAME_CUES = `key secret token pass pwd _pw auth cred salt _pat sig pin otp cvv cvc code sess sid csrf xsrf
+export const NAME_CUES =
+  `key secret token pass pwd _pw pw: pw= auth cred salt _pat sig pin otp cvv cvc code sess sid csrf xsrf
   psk _ak _sk cookie mnemonic phrase 密码 口令 密钥 秘钥 令牌 验证码`.split(/\s+/)
 export const HAS_NAME_CUE = new RegExp(NAME_CUES.join('|'), 'i')
 
@@ -24,7 +25,9 @@ const KINDS: [RegExp, SecretKind][] = [
 ]
 /** These name something about a secret, and not the secret. */
 const ABOUT =
-  /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder|at|days|age|rounds|attempts|lifetime|seconds|minutes|algorithm|version)$/
+  /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder|at|days|age|rounds|attempts|lifetime|seconds|minutes|algorithm|version|strength|mismatch|encryption|encoder|method|strategy|scheme|format)$/
+/** A search puts the file's name and a colon before each line that it finds. */
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|swift|rb|php|cs|cc|cpp|h|s?css|html|md)$/
 /** A switch or a bound, such as `SHOW_PASSWORD` or `max_token`. */
 const SETTING =
   /(^|_)(is|has|use|show|hide|allow|requires?|enable|disable|skip|no|empty|random|ask|needs?|remember|save|min|max|num|per|eos|bos|pad)_/
@@ -68,6 +71,7 @@ const isKeyVariable = (name: string) =>
   isVariable(name) && /(?<!PUBLIC|PRIMARY|SORT|CACHE|STORAGE)_KEY(_\d+)?$/.test(name)
 
 function interpret(name: string): Meaning {
+  if (SOURCE_FILE.test(name)) return { isClear: false }
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replace(/[. -]+/g, '_')

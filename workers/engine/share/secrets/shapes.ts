@@ -21,6 +21,16 @@ const WORD_RULES: [SecretKind, RegExp][] = [
     'key',
     /\b(?:[sr]k_(?:live_|test_)?|do[opr]_v1_|sbp_|ntn_|hv[sb]\.|GOCSPX-|AGE-SECRET-KEY-|ATATT|tskey-[a-z]+-)(?=[\w-]{0,200}\d)[A-Za-z\d]{16}[\w=-]*/g,
   ],
+  // Sentry, GitLab, Pinecone, LangSmith, Supabase, Vercel, Netlify, Doppler, Postman, Grafana, Square, Jina, Baidu.
+  [
+    'token',
+    /(?<![\w-])(?:sntry[su]_|gl(?:rt|dt|ptt|cbt)-|pcsk_|lsv2_(?:pt|sk)_|sb_secret_|vercel_blob_rw_|nfp_|dp\.(?:st|pt|sa)\.(?:\w{1,35}\.)?|PMAK-|gl(?:sa|c)_|sq0(?:atp|csp)-|jina_|bce-v3\/ALTAK-)(?=[\w-]{0,200}\d)(?=[\w-]{0,60}[A-Za-z\d]{16})[\w+/=-]{20,}/g,
+  ],
+  // Short prefixes need the exact length: Fireworks, Dify, Resend, Firecrawl. Then Google's refresh tokens.
+  [
+    'key',
+    /(?<![\w/-])(?:(?:fw_|app-|re_[A-Za-z\d]{8}_)(?=[a-z\d]*[A-Z])(?=[A-Za-z]*\d)[A-Za-z\d]{24}|fc-[\da-f]{32}|1\/\/0[\w-]{40,})(?![\w-]|\.\w)/g,
+  ],
   // ModelScope, then Mailgun's two forms.
   [
     'key',

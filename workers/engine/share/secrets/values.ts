@@ -7,15 +7,16 @@ const NO_VALUE =
   /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|\$\d|%[a-z_]+\d?%|%[sdv]|\{\{.*|\{[a-z_.]*\d?\}|<<.*|<[a-z]*|[x*.•…_:-]+|\W\W?|(sk-)?(your|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|no|on|off|n\/a|required|optional|include|omit|same-origin|bearer|basic|token|authentication)$/i
 /** Between angle brackets, these tell the reader what to fill in, or that something was taken out. */
 const PLACEHOLDER_WORDS =
-  /\s|^<[^a-z\d]*>$|^<\/|\/>$|^<[a-z]+([-_][a-z]+\d?)+>$|^<[a-z]{1,5}>$|(?<![a-z\d@$])(your|my|the|insert|enter|here|pass(word|wd|phrase)?|pwd|secret|token|(api)?key|value|string|redacted|hidden|masked|removed|omitted|example|placeholder|change_?me|generated?|random|unset|empty|required|optional|sensitive|credentials?|base64|sha\d+|chars?)(?![a-z\d!@#$%])|[^ -~]/i
+  /\s|^<[^a-z\d]*>$|^<\|.*\|>$|^<\/|\/>$|^<[a-z]+([-_][a-z]+\d?)+>$|^<[a-z]{1,5}>$|(?<![a-z\d@$])(your|my|the|insert|enter|here|pass(word|wd|phrase)?|pwd|secret|token|(api)?key|value|string|redacted|hidden|masked|removed|omitted|example|placeholder|change_?me|generated?|random|unset|empty|required|optional|sensitive|credentials?|base64|sha\d+|chars?)(?![a-z\d!@#$%])|[^ -~]/i
 /** What a sentence or a comment says of a password, in place of the password. */
 export const DESCRIPTION =
   /\b(?:\w{2,}(?:ed|ing|ly|[ai]ble|ive|al|[ae]nt|ic|ous|[ao]ry|less|tion)|wrong|incorrect|(?:in)?valid|empty|blank|weak|strong|(?:in)?secure|(?:un)?safe|(?:un|re)?set|(?:un)?known|hidden|given|shown|right|fine|good|okay|short|long|above|below|there|here|plain(?:text)?|private|public|simple|unique|stale|random|same|ready|gone|lost|used|an?|the|of|to|for|is|be|in|if|or|not|no|must|your|user|string|pass(?:word)?)\b|^correct$/i
 export const REGULAR_EXPRESSION = /\(\?[:=!P<]|\[(?:\^|a-[zf]|A-[ZF]|0-9)/
 const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ))\b/
 const VERSION_RANGE = /^[~^]\d+\.\d+\.\d/
+/** A sentence or a caption that speaks of the password, as a form and its translations have them. */
 const FORM_LABEL =
-  /^(?:(?:Enter|Forgot|Confirm|Reset|Invalid|Incorrect)(?: your)? password[.?]?|Password (?:is required|must [a-z\d ]+)\.?)$/
+  /^(?=.*\b[Pp]asswords?\b)(?:Enter|Forgot|Confirm|Reset|Invalid|Incorrect|Change|Update|Repeat|New|Old|Current|Show|Hide|Please|Your|Passwords?)(?:,? (?:[a-z']+|Password|\d{1,2}(?= )))+[.?!:]?$|^(?=.*密码)(?:[\p{sc=Han}，。！？：]|(?<!\d)\d{1,2}(?=[位个]))+$/u
 /** `$DB_PASS` and `$db_pass` name a variable. `$uperSecret9` and `$ecret1` are passwords that start with the sign. */
 const DOLLAR_PASSWORD = /^\$(?=\w*[a-z])(?=\w*\d)(?:(?=\w*[A-Z])\w+|(?!\w*(?:pass|pw|secret|token|key))[a-z\d]{6,})$/
 /** What a lexer or a highlighter calls a token. */
@@ -47,7 +48,7 @@ export const isLiteralSecret = (kind: SecretKind, value: string) =>
   isValue(value) &&
   !isFilePath(value) &&
   !VERSION_RANGE.test(value) &&
-  !FORM_LABEL.test(value) &&
+  !(value.length < 200 && FORM_LABEL.test(value)) &&
   !/^password$/i.test(value) &&
   (kind === 'password' || (value.length >= 8 && !TOKEN_CLASS.test(value) && (!/\s/.test(value) || kind === 'key')))
 
