@@ -4,7 +4,6 @@ import type { Batch } from './engine/api/edits.ts'
 import type { ShareOptions } from './engine/api/share.ts'
 import type { Hints, NamedFile, Refusal } from './engine/api/types.ts'
 import { useStore } from './engine/container/store.ts'
-import { editLog } from './engine/edits/apply.ts'
 import { folderOf, parentOf } from './engine/folder/folder.ts'
 import { subagentsOf } from './engine/folder/subagents.ts'
 import { mediaFinder } from './engine/share/attachments.ts'
@@ -40,17 +39,14 @@ const api = {
     onProgress: OnProgress,
   ): Promise<Refusal | undefined> {
     await started
-    const report = throttled(onProgress)
-    const original = { file: main.file, hints }
-    const edited = staged && (await editLog(main.file, staged, { hints, onProgress: report }))
-    if (edited?.ok === false) return edited.refusal
     const folder = folderOf('', new Map(neighbours.map(({ name, file }) => [name, file])))
     const source = {
-      ...(edited ? { main: { file: edited.value.file }, original } : { main: original }),
+      main: { file: main.file, hints },
+      staged,
       subagents: [...subagents, ...(await subagentsOf(folder, parentOf(main.name)))],
       findAttachment: mediaFinder(media),
     }
-    const outcome = await openSharer(source, report)
+    const outcome = await openSharer(source, throttled(onProgress))
     if (!outcome.ok) return outcome.refusal
     sharer = outcome.value
   },

@@ -20,7 +20,7 @@ export class CardEditor implements Transform {
   readonly #dialect: Dialect
   readonly #versions: Versions
   readonly #copies: Copies
-  readonly #scrubbers: ((segment: Entry[]) => void)[]
+  readonly #scrubbers: Transform['segment'][]
   readonly #ofCall: (callId: string) => CardEdit | undefined
 
   constructor({ edits, scrubs }: Batch, aliases: Aliases, dialect: Dialect) {
@@ -105,8 +105,10 @@ export class CardEditor implements Transform {
 
   #editStart(start: EntryOf<'tool/call'>) {
     const edit = this.#ofCall(start.data.callId)
-    if (!edit?.patch || edit.excluded) return !edit?.excluded
-    const { name = start.data.name, arguments: args = start.data.arguments } = edit.patch
+    if (!edit) return true
+    const { name = start.data.name, arguments: args = start.data.arguments } = edit.patch ?? {}
+    this.#copies.noteArguments(start.data.arguments, edit.excluded ? undefined : args)
+    if (edit.excluded) return false
     Object.assign(start.data, { name, arguments: args.toWellFormed() })
     markChanged(start)
     return true

@@ -21,10 +21,10 @@ import type { LogView } from '../cards/log-view.ts'
 import type { Dialect } from '../format/dialect.ts'
 import { type Block, isCall, type Message, type Payloads } from '../format/events.ts'
 import { dialectOf } from '../format/versions.ts'
-import { mapJsonText } from '../rewrite/texts.ts'
 import { isObject } from '../rows/json.ts'
 import { contentOf, editProblem, fingerprintOf, patchBlocks } from './content.ts'
 import { editedReply, replyProblem } from './replies.ts'
+import { substituteInJson } from './scrub.ts'
 
 export interface EditableCard {
   content: CardContent
@@ -101,17 +101,17 @@ export class ContextView {
 
   /** Whether the substitution would change any card of the full log. */
   async mentions(substitution: Substitution) {
-    const replaceIn = substitute(substitution)
+    const replaceInJson = substituteInJson(substitution)
     for (const index of await this.#candidates(substitution, 'log')) {
       const { parts } = await this.#view.body(index)
-      if (parts.some((part) => 'text' in part && mapJsonText(part.text, replaceIn) !== part.text)) return true
+      if (parts.some((part) => 'text' in part && replaceInJson(part.text) !== part.text)) return true
     }
     return false
   }
 
   /** The edits that carry out a find and replace, on top of those in `staged`. */
   async substitute(substitution: Substitution, staged: ReadonlyMap<string, CardEdit>) {
-    const replaceIn = substitute(substitution)
+    const [replaceIn, replaceInJson] = [substitute(substitution), substituteInJson(substitution)]
     const candidates = new Set(await this.#candidates(substitution, 'context'))
     const edits: CardEdit[] = []
     for (const card of this.#cards) {
@@ -121,7 +121,7 @@ export class ContextView {
       const before = patched(content, edit?.patch)
       const patch: Patch = {}
       const texts = before.texts.map(replaceIn)
-      const args = before.arguments && mapJsonText(before.arguments, replaceIn)
+      const args = before.arguments && replaceInJson(before.arguments)
       if (texts.some((text, at) => text !== before.texts[at])) patch.texts = texts
       if (args !== before.arguments) patch.arguments = args
       if (patch.texts ?? patch.arguments)

@@ -2,10 +2,12 @@
 import type { CardEdit } from '../api/edits.ts'
 import { type Entry, type EntryOf, markChanged, type Message } from '../format/events.ts'
 import { offloadTargets } from '../format/references.ts'
-import { isList, isObject } from '../rows/json.ts'
+import { isJson, isList, isObject } from '../rows/json.ts'
 import { contentOf } from './content.ts'
 
 const TITLE_CHARACTERS = 60
+/** What a tool logs of its arguments while it runs. These records do not name their call. */
+const ARGUMENT_RECORDS = new Set(['todo/write', 'web/deepseek-search-llm-request'])
 
 export const textOf = ({ content }: Pick<Message, 'content'>) => contentOf(content).texts.join('\n')
 
@@ -28,16 +30,39 @@ const titleFrom = (text: string) =>
     .join('')
     .trimEnd()
 
+interface Change {
+  before: string
+  after: string
+}
+
+/** A model writes titles too, with its own capitals and punctuation, and in Chinese with no spaces. */
+function losesWordOf(title: string, change: Change) {
+  const [text = '', before = '', after = ''] = [title, change.before, change.after].map((one) => one.toLowerCase())
+  const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text)]
+  const words = [...text.split(/[\s…]+/), ...segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []))]
+  return words.some((word) => before.includes(word) && !after.includes(word))
+}
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : []
+
 export class Copies {
   /** The prompts that changed, by seq. */
-  readonly prompts = new Map<number, { before: string; after: string }>()
+  readonly prompts = new Map<number, Change>()
   /** The seqs of messages that were excluded, or that lost an attachment. */
   readonly thinned = new Set<number>()
   readonly #ofCall: (callId: string) => CardEdit | undefined
   readonly #droppedApprovals = new Set<unknown>()
+  /** The texts that the calls of this step have lost from their arguments. */
+  #lostArguments: string[] = []
 
   constructor(ofCall: (callId: string) => CardEdit | undefined) {
     this.#ofCall = ofCall
+  }
+
+  noteArguments(before: string, after = '{}') {
+    const [old = [], kept = []] = [before, after].map((json) => (isJson(json) ? textsIn(JSON.parse(json)) : []))
+    this.#lostArguments = this.#lostArguments.concat(old.filter((text) => text && !kept.includes(text)))
   }
 
   /** Brings a record in line with the edits. False if it has to go. */
@@ -50,7 +75,12 @@ export class Copies {
       case 'sub-call/start':
       case 'sub-call/end':
         return !rewords(this.#ofCall(entry.data.rootCallId))
+      case 'step/end':
+        this.#lostArguments = []
+        return true
       case 'other':
+        if (ARGUMENT_RECORDS.has(entry.type))
+          return !textsIn(entry.data).some((text) => this.#lostArguments.some((lost) => text.includes(lost)))
         return entry.type.startsWith('approval/') ? this.#keepsApproval(entry) : this.#keepsOffload(entry)
       default:
         return true
@@ -59,10 +89,10 @@ export class Copies {
 
   /** A title stays unless it repeats a word that was taken out of its prompt. */
   #keepsTitle(entry: EntryOf<'session/title'>) {
-    const words = entry.data.title.split(/[\s…]+/)
-    const changed = entry.data.messageSeqs
+    const { title, messageSeqs } = entry.data
+    const changed = messageSeqs
       .flatMap((seq) => this.prompts.get(seq) ?? [])
-      .find(({ before, after }) => words.some((word) => before.includes(word) && !after.includes(word)))
+      .find((prompt) => losesWordOf(title, prompt))
     if (!changed) return true
     entry.data.title = titleFrom(changed.after)
     markChanged(entry)

@@ -23,6 +23,7 @@ const STRUCTURAL_KEYS = new Set(
 /** Values that a tool, a provider or a plugin shaped, where a key means nothing to DSH. */
 const FREE_FORM_KEYS = new Set(['meta', 'arguments', 'replayState', 'body'])
 const DELTA_KEYS = new Set(['texts', 'args', 'argumentsDelta'])
+const WHOLE_NUMBER = /^-?(0|[1-9]\d*)$/
 const JSON_LITERAL = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
 
 /** Maps the strings inside a JSON text as they read, not as they are escaped, so that it stays JSON. */
@@ -35,7 +36,8 @@ export function mapJsonText(json: string, map: Mappings['text'], mapNumber?: Nam
     const key = json.slice(previous.end, at).trim() === ':' ? previous.text : undefined
     previous = { text, end: at + literal.length }
     const mapped = isString ? map(text, key) : (mapNumber?.(text, key) ?? text)
-    return mapped === text ? literal : JSON.stringify(mapped)
+    if (mapped === text) return literal
+    return !isString && WHOLE_NUMBER.test(mapped) ? mapped : JSON.stringify(mapped)
   })
 }
 
@@ -43,7 +45,7 @@ function mapFreeForm(value: unknown, map: Mappings, key?: string): unknown {
   if (typeof value === 'string') return map.text(value, key)
   if (typeof value === 'number' && map.name) {
     const mapped = map.name(String(value), key)
-    return mapped === String(value) ? value : mapped
+    return mapped === String(value) ? value : WHOLE_NUMBER.test(mapped) ? Number(mapped) : mapped
   }
   if (isList(value)) return value.map((member) => mapFreeForm(member, map, key))
   if (!isObject(value)) return value

@@ -13,6 +13,7 @@ interface Node {
 }
 
 export interface Appended {
+  id: string
   seq: number
   time: number
   turn: number
@@ -46,8 +47,12 @@ export class History {
     if (isReplacement(entry)) return this.#replace(entry, entry.op, message)
     const { seq, time, inherited } = entry
     const preview = isPrompt(entry) ? structuredClone(previewOfBlocks(message.content)) : undefined
-    this.appended.push({ seq, time, inherited, turn: this.#turn, role: message.role, preview })
+    this.appended.push({ id: message.id, seq, time, inherited, turn: this.#turn, role: message.role, preview })
     this.#surface.push({ seq, slot: seq })
+  }
+
+  withdraw(ids: Set<string>) {
+    for (const { id, seq } of this.appended) if (ids.has(id)) this.withdrawn.add(seq)
   }
 
   /** Whether anything is left in this message's place. */

@@ -1,6 +1,8 @@
 // Turns the user's choices into one rewrite for each log that goes along.
+import type { Scrub } from '../api/edits.ts'
 import { SHARED_CWD, SHARED_ID_PREFIX, type ShareOptions } from '../api/share.ts'
 import type { Attachment } from '../api/types.ts'
+import { scrubber } from '../edits/scrub.ts'
 import { mapAttachments } from '../rewrite/attachments.ts'
 import type { Rewrite, Transform } from '../rewrite/rewriter.ts'
 import { type Loaded, shareAttachment, type SharedAttachment } from './attachments.ts'
@@ -17,6 +19,8 @@ export interface Material {
   surveys: [Survey, ...Survey[]]
   attachments: Map<string, Loaded | undefined>
   detector: Detector
+  /** Staged on the main log, which has had them already. */
+  scrubs: Scrub[]
 }
 
 export interface Chosen {
@@ -40,11 +44,11 @@ function choose(
 }
 
 const isWhole = ({ survey, choice }: Chosen) =>
-  survey.history.withdrawn.size === 0 && choice.summariesBefore === Infinity
+  !survey.unedited && survey.history.withdrawn.size === 0 && choice.summariesBefore === Infinity
 
 /** A subagent goes along if the step that started it does, with its outcome as it was. */
 function startedIn(parent: Chosen, { header }: Survey) {
-  const { appended, withdrawn } = parent.survey.history
+  const { appended, withdrawn } = (parent.survey.unedited ?? parent.survey).history
   const at = appended.findLastIndex(({ role, time }) => role === 'assistant' && time <= header.createdAt)
   const reply = appended[at]
   if (!reply) return isWhole(parent)
@@ -55,6 +59,8 @@ function startedIn(parent: Chosen, { header }: Survey) {
   )
 }
 
+const storedId = (survey: Survey) => (survey.unedited ?? survey).header.id
+
 function chooseLogs([main, ...subagents]: Material['surveys'], options: ShareOptions, masker: Masker) {
   const leftOut = new Set(options.leftOutTurns)
   const id = SHARED_ID_PREFIX + masker.maskName(main.header.id, 'id').replace(/^session-(shared-|repaired-)?/, '')
@@ -62,9 +68,9 @@ function chooseLogs([main, ...subagents]: Material['surveys'], options: ShareOpt
     { survey: main, id, choice: choose(main, ({ turn }) => !leftOut.has(turn), options) },
   ]
   for (const survey of options.format === 'zip' && options.toolOutput ? subagents : []) {
-    const isOwn = (other: Survey) => other.header.id === survey.header.parentSession
-    // A repaired log has a new id, which its subagents do not know.
-    const isAdopted = /^session-(repaired|edited)-/.test(main.header.id) && ![main, ...subagents].some(isOwn)
+    const isOwn = (other: Survey) => storedId(other) === survey.header.parentSession
+    // A repaired log has a new id, which its subagents do not know. An edited one may have lost their calls too.
+    const isAdopted = storedId(main).startsWith('session-repaired-') && ![main, ...subagents].some(isOwn)
     const parent = isAdopted ? chosen[0] : chosen.find((other) => isOwn(other.survey))
     if (survey.header.origin !== 'subagent' || !parent || !startedIn(parent, survey)) continue
     // What it inherited is a copy of its parent's turns, as they were before any edit.
@@ -94,6 +100,7 @@ export class Plan {
   rewriteOf(log: Chosen): Rewrite {
     const { survey, choice, id, parentId } = log
     const { parentSession, agentPreset } = survey.header
+    const scrubs = log === this.logs[0] ? [] : this.#material.scrubs
     const masked: Transform = {
       segment: (entries) => {
         const start = entries.findLast((entry) => entry.kind === 'turn/start')
@@ -111,6 +118,7 @@ export class Plan {
       makeTransforms: (_header, dialect) => [
         new Selection(survey.history, choice, dialect),
         trimmed(this.#options, dialect),
+        ...scrubs.map((scrub) => ({ segment: scrubber(scrub, dialect) })),
         mapAttachments((attachment) => this.#share(attachment), 'was left out'),
         safeToImport(),
         masked,

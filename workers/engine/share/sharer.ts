@@ -1,6 +1,8 @@
 // Sharing: read a session once, review it any number of times, and export it. Loads the secret rules.
+import type { Batch } from '../api/edits.ts'
 import type { ShareContents, SharedFile, ShareOptions, ShareReview } from '../api/share.ts'
 import type { Header, Outcome, Progress } from '../api/types.ts'
+import { editLog } from '../edits/apply.ts'
 import { dialectOf } from '../format/versions.ts'
 import { outcomeOf, Refused } from '../limits.ts'
 import { readLog } from '../read-log.ts'
@@ -20,8 +22,8 @@ type OnProgress = (progress: Progress) => void
 
 export interface ShareSource {
   main: ShareInput
-  /** If `main` is an edited copy: the log before the edits. A secret found there is masked too. */
-  original?: ShareInput
+  /** Edits to `main` that are not applied yet. A secret in what they remove is masked too. */
+  staged?: Batch
   subagents?: ShareInput[]
   findAttachment?: (attachmentId: string) => Blob | undefined | Promise<Blob | undefined>
   /** Folders to mask as a home, beyond those that the log's text gives away. */
@@ -85,15 +87,21 @@ export class Sharer {
 }
 
 export function openSharer(
-  { main, original, subagents = [], findAttachment, homes = [] }: ShareSource,
+  { main, staged, subagents = [], findAttachment, homes = [] }: ShareSource,
   onProgress?: OnProgress,
 ) {
   return outcomeOf(async () => {
     const detector = new Detector()
     const survey = (input: ShareInput) =>
       surveyLog(input, detector, (fraction) => onProgress?.({ phase: 'reading', fraction }))
-    const first = await survey(main)
-    if (original) await survey(original)
+    async function surveyEdited(batch: Batch): Promise<Survey> {
+      const edited = await editLog(main.file, batch, { hints: main.hints, onProgress })
+      if (!edited.ok) throw new Refused(edited.refusal.code, edited.refusal.params)
+      const [after, before] = [await survey({ file: edited.value.file }), await survey(main)]
+      before.history.withdraw(new Set(batch.edits.map(({ messageId }) => messageId)))
+      return { ...after, unedited: before }
+    }
+    const first = await (staged ? surveyEdited(staged) : survey(main))
     const others: Survey[] = []
     for (const input of subagents) {
       // One that cannot be read cannot be masked either, and stays behind.
@@ -108,6 +116,6 @@ export function openSharer(
       const file = await findAttachment?.(id)
       attachments.set(id, file && (await loadAttachment(file, detector)))
     }
-    return new Sharer({ surveys: [first, ...others], attachments, detector })
+    return new Sharer({ surveys: [first, ...others], attachments, detector, scrubs: staged?.scrubs ?? [] })
   })
 }

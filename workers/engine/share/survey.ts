@@ -19,6 +19,8 @@ export interface Survey extends ShareInput {
   header: Header
   history: History
   attachments: Set<string>
+  /** For a copy with staged edits: the log as its subagents knew it, where the edited messages count as withdrawn. */
+  unedited?: Survey
 }
 
 /** A reply's stream only repeats it. The streams of failed attempts stay, and are searched. */

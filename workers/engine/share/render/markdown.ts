@@ -10,6 +10,7 @@ import { factsLine, type Writer } from './writer.ts'
 const parser = new MarkdownIt({ html: true })
 parser.validateLink = () => true
 const MAY_BE_ACTIVE = /<|\]\s*[(:]|```|~~~/
+const CODE_TOKENS = new Set(['fence', 'code_block'])
 const ACTIVE_TOKENS = /^(html_|image$|link_open$)/
 
 function fenced(text: string, language = '') {
@@ -21,7 +22,9 @@ function fenced(text: string, language = '') {
 const escaped = (text: string) => text.replace(/[\\`]|~(?=~)|\](?=\s*[(:])/g, '\\$&').replaceAll('<', '&lt;')
 const oneLine = (text: string) => escaped(text.replace(/\s+/g, ' '))
 
-function inert(text: string) {
+/** With its first line indented, a text would go on inside a list of the message before, and read differently. */
+function inert(indented: string) {
+  const text = indented.trim()
   const environment: Parameters<typeof parser.parse>[1] = {}
   const tokens = parser.parse(text, environment).flatMap((token) => [token, ...(token.children ?? [])])
   const isActive = tokens.some(({ type, level }) => ACTIVE_TOKENS.test(type) || (type === 'fence' && level === 0))
@@ -35,14 +38,11 @@ function prose(written: string) {
   const blocks: string[] = []
   let at = 0
   for (const { type, level, map, content, info } of parser.parse(written, {})) {
-    if (type !== 'fence' || level > 0 || !map) continue
+    if (!CODE_TOKENS.has(type) || level > 0 || !map) continue
     blocks.push(inert(lines.slice(at, map[0]).join('\n')), fenced(content, /^[\w+#-]*/.exec(info)?.[0]))
     at = map[1]
   }
-  return [...blocks, inert(lines.slice(at).join('\n'))]
-    .map((block) => block.replace(/^\n+/, '').trimEnd())
-    .filter(Boolean)
-    .join('\n\n')
+  return [...blocks, inert(lines.slice(at).join('\n'))].filter(Boolean).join('\n\n')
 }
 
 const folded = (summary: string, ...blocks: string[]) =>
