@@ -92,3 +92,11 @@ test('a fork boundary inside a reply moves to its end, also where another event 
     expect(repaired.events[repaired.header.seedLength - 1].type).toBe('assistant/message')
   }
 })
+
+test('a list of seqs that has a range and does not rise is written plainly', async () => {
+  const { header, events } = atVersion(session().turn().compact(), 4)
+  const checkpoint = events.findLast(({ surfaceOp }) => surfaceOp?.op)
+  const [start, summary, ...hidden] = checkpoint.sourceEventSeqs
+  const rows = events.with(checkpoint.seq, { ...checkpoint, sourceEventSeqs: [[start, summary], ...hidden] })
+  expect((await repair([header, ...rows])).events).toEqual(events)
+})

@@ -123,3 +123,29 @@ test('a pruned result replaces its own original, although its seq names another'
   expect(shown).toEqual(expect.arrayContaining(['[pruned]', ...textsOf([other])]))
   expect(shown).not.toContain(textsOf([original])[0])
 })
+
+test.for([0, 2, 4])('a v%i message whose type is garbled or missing stays a message', async (version) => {
+  const { header, events } = atVersion(session(), version)
+  for (const event of events.filter((event) => isSurface(event) && event.type !== 'system/message').slice(0, 4)) {
+    const { type } = event
+    for (const wrong of [undefined, 7, type.slice(1), type.replace('e', 'd'), `${type}s`]) {
+      expect(await repair(jsonl([header, ...events.with(event.seq, { ...event, type: wrong })]))).toEqual(events)
+    }
+  }
+})
+
+test("an unknown type that only looks like a message's stays what it is", async () => {
+  const { header, events } = atVersion(session(), 4)
+  const prompt = events.find(({ type }) => type === 'user/message')
+  const other = { ...prompt, seq: events.length, type: 'peer/message' }
+  expect((await repair(jsonl([header, ...events, other]))).at(-1)).toEqual({ ...other, ignorable: true })
+})
+
+test.for([2, 4])('a v%i reply without content gets it back from its stream', async (version) => {
+  for (const damage of [(data) => delete data.message, (data) => (data.message.content = null)]) {
+    const { header, events } = atVersion(session(), version)
+    const texts = textsOf(events)
+    damage(events.find(({ type }) => type === 'assistant/message').data)
+    expect(textsOf(await repair(jsonl([header, ...events])))).toEqual(texts)
+  }
+})

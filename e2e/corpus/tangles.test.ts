@@ -148,6 +148,7 @@ test('two writers are told apart in a file that holds every row twice', async ()
 
 test.for([
   ['rows mixed one by one are no step back', 'twoWritersRowByRow', 4, 108],
+  ['two replies that begin in one millisecond are no repeat', 'twoWritersRowByRow', 1, 149],
   ["a resume marker is not the running writer's", 'twoWritersFromMidTurn', 4, 111],
   ['an idle writer keeps its later turns, with the writes in turns', 'twoWritersInterleave', 4, 103],
   ['an idle writer keeps its later turns, with the writes in a row', 'twoWritersOneCompacts', 4, 100],

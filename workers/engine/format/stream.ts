@@ -60,7 +60,7 @@ export function partsByBlock(parts: readonly StreamPart[]): StreamPart[][] {
   return [...blocks.values()]
 }
 
-export function deltasOf({ record: { chunk, texts, args } }: StreamPart): string[] {
+function deltasOf({ record: { chunk, texts, args } }: StreamPart): string[] {
   const deltas = texts ?? args ?? [chunk?.text ?? chunk?.argumentsDelta]
   return Array.isArray(deltas) ? deltas.filter((delta) => typeof delta === 'string') : []
 }

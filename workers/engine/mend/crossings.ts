@@ -1,7 +1,7 @@
 // Two writers that are both idle at one seq, or both wait there for a reply, can be told apart by no seq, id or time.
 // What comes next tells instead: the number of the next turn, or how many tokens the next request had.
 import type { Report } from '../report.ts'
-import type { Mark } from './marks.ts'
+import { endOf, isAnswer, type Mark } from './marks.ts'
 
 /** Pairings whose errors differ by less than this share of what was estimated may come out either way. */
 const CLEAR_SHARE = 0.4
@@ -33,8 +33,7 @@ interface Rest {
   at: number
 }
 
-const isAnswer = ({ type }: Mark) => /^assistant\/|-chunks$/.test(String(type))
-const endOf = ({ last }: Standing) => (last ? last.seq + last.count : 0)
+const awaitedBy = ({ last }: Standing) => (last ? endOf(last) : 0)
 const nextOf = ({ marks, at }: Rest) => marks[at]
 
 function advance(standing: Standing, mark: Mark) {
@@ -106,10 +105,10 @@ function uncross(branches: Pair<Mark[]>, report: Report) {
   const rests = branches.map((marks) => ({ marks, at: 0 })) as Pair<Rest>
   for (let next; (next = rests.map(nextOf)).some(Boolean);) {
     const [first, second] = next
-    const seq = endOf(standings[0])
-    if (second?.seq === seq && endOf(standings[1]) !== seq) standings[1] = { ...standings[0] }
+    const seq = awaitedBy(standings[0])
+    if (second?.seq === seq && awaitedBy(standings[1]) !== seq) standings[1] = { ...standings[0] }
     const isCrossing =
-      endOf(standings[1]) === seq &&
+      awaitedBy(standings[1]) === seq &&
       standings[0].last !== standings[1].last &&
       next.every((mark) => !mark || (mark.seq === seq && standings.every((standing) => mayFollow(standing, mark))))
     if (isCrossing) {

@@ -18,7 +18,7 @@ import type { Row } from '../rows/row-splitter.ts'
 import { type Context, Relearn } from './context.ts'
 import { ForkBoundary } from './fork-boundary.ts'
 import { mendMessages } from './messages.ts'
-import { mendQuirks } from './quirks.ts'
+import { garbledTypeOf, mendQuirks } from './quirks.ts'
 
 const PACKED_KEYS = new Set(['type', 'seq0', 'time0', 'data'])
 const EVENT_KEYS = new Set(['type', 'seq', 'time', 'data', 'surfaceOp', 'sourceEventSeqs', 'ignorable'])
@@ -60,8 +60,11 @@ export class Intake {
 
   read(row: Row): Entry | undefined {
     if (!isName(row.value.type)) {
-      this.#context.report('row-broken', { row, type: '', origin: this.#expected }, {}, row.value)
-      return undefined
+      if (!garbledTypeOf(row.value)) {
+        this.#context.report('row-broken', { row, type: '', origin: this.#expected }, {}, row.value)
+        return undefined
+      }
+      row.value.type = ''
     }
     if (row.run && !this.#context.dialect.hasChunkEvents) throw new Relearn({ strayChunks: true })
     const entry = this.#number(row)
@@ -184,10 +187,21 @@ export class Intake {
     if (stored === undefined) return
     entry.cites = expandSeqs(stored, Math.min(entry.origin, this.#events + MAX_UNSEEN_CITED) + 1)
     if (!entry.cites) this.#context.fixed('wrong-references', entry, {}, stored)
-    else if (entry.cites !== stored && isList(stored) && this.#context.dialect.version === 0) {
+    else if (entry.cites !== stored && isList(stored) && !this.#takesRanges(stored)) {
       this.#context.report('seq-ranges', entry)
       markRenumbered(entry)
     }
+  }
+
+  /** DSH 0.1.0 reads no ranges, and later ones only in a list that rises. */
+  #takesRanges(stored: unknown[]) {
+    let last = -1
+    for (const member of stored as (number | [number, number])[]) {
+      const [start, end] = typeof member === 'number' ? [member, member] : member
+      if (start <= last) return false
+      last = end
+    }
+    return this.#context.dialect.version > 0
   }
 
   #reportFixes(entry: Entry) {

@@ -96,7 +96,7 @@ export function markOf(
   const isHiding = isObject(surfaceOp) && type !== 'tool/result' && type !== 'system/message'
   return {
     ...{ offset, length, line, byte, unverified, type, isCloser },
-    seq: seq ?? (previous ? previous.seq + previous.count : 0),
+    seq: seq ?? (previous ? endOf(previous) : 0),
     count: seq === undefined ? 0 : eventCount(value),
     time,
     since: (isObject(firstChunk) ? timeOf(firstChunk) : undefined) ?? time,
@@ -128,6 +128,8 @@ export function linkAhead(marks: Mark[]) {
   }
 }
 
+export const isAnswer = ({ type }: Mark) => /^assistant\/|-chunks$/.test(String(type))
+export const endOf = ({ seq, count }: Mark) => seq + count
 export const hasTurn = ({ turn }: Mark) => turn !== undefined
 
 export const onlyCloses = (marks: Mark[]) =>

@@ -1,11 +1,9 @@
 // Seqs that step back over new events: either a second writer began there, or one writer lost count.
-import { hasTurn, leadingClosers, type Mark } from './marks.ts'
+import { endOf, hasTurn, leadingClosers, type Mark } from './marks.ts'
 
 /** Evidence is looked for within this many rows. */
 const NEAR_ROWS = 50
 const UNRIVALLED_ROWS = 10
-
-const endOf = ({ seq, count }: Mark) => seq + count
 
 function shareAnId(some: Mark[], others: Mark[]) {
   const known = new Set(some.flatMap(({ ids = [] }) => ids))

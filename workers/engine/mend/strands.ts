@@ -1,6 +1,6 @@
 // Decides which writer wrote each row. A strand is a run of rows with consecutive seqs, wherever they lie in the file.
 import type { Report } from '../report.ts'
-import { type Mark, onlyCloses } from './marks.ts'
+import { endOf, isAnswer, type Mark, onlyCloses } from './marks.ts'
 
 const BUCKET_SEQS = 64
 /** A row is compared with no more rivals than this. Further branches are kept all the same. */
@@ -78,6 +78,12 @@ export class Strands {
     return recent.findLast(({ ids }) => ids)?.type === 'agent/inbox/spliced'
   }
 
+  /** Whether `mark` begins a reply that one of two writers awaits. Two replies can begin exactly alike, too. */
+  opensReply(mark: Mark) {
+    if (!mark.sort.includes('block-start') || this.#holders(mark.seq - 1).length < 2) return false
+    return this.#endingAt(mark.seq).some(({ marks }) => !isAnswer(marks.at(-1) ?? mark))
+  }
+
   /** Whether `mark` takes a seq that the writer of the row before it has used, and suits no other writer. */
   mayStepBack(before: Mark | undefined, mark: Mark) {
     const latest = this.#latest
@@ -91,7 +97,7 @@ export class Strands {
     strand.marks.push(mark)
     this.#latest = strand
     if (mark.count === 0) return
-    this.#setEnd(strand, mark.seq + mark.count)
+    this.#setEnd(strand, endOf(mark))
     this.end = Math.max(this.end, strand.end)
     for (let bucket = Math.floor(mark.seq / BUCKET_SEQS); bucket * BUCKET_SEQS < strand.end; bucket++) {
       addTo(this.#buckets, bucket, [mark, strand], MAX_RIVALS * BUCKET_SEQS)
@@ -100,7 +106,7 @@ export class Strands {
 
   #holders(seq: number) {
     const near = this.#buckets.get(Math.floor(seq / BUCKET_SEQS)) ?? []
-    return near.filter(([mark]) => mark.seq <= seq && seq < mark.seq + mark.count && !this.#dropped.has(mark))
+    return near.filter(([mark]) => mark.seq <= seq && seq < endOf(mark) && !this.#dropped.has(mark))
   }
 
   #endingAt(seq: number) {

@@ -8,7 +8,7 @@ import { type JsonObject, parseObject, sameJson } from '../rows/json.ts'
 import type { Row } from '../rows/row-splitter.ts'
 import { branchesOf } from './branches.ts'
 import { uncrossed } from './crossings.ts'
-import { leadingClosers, linkAhead, type Mark, markOf } from './marks.ts'
+import { endOf, leadingClosers, linkAhead, type Mark, markOf } from './marks.ts'
 import { Shifts } from './shifts.ts'
 import { goesOn } from './steps-back.ts'
 import { Strands } from './strands.ts'
@@ -55,7 +55,7 @@ function mendLoneNumbers(marks: Mark[], report: Report) {
   const taken = new Set(marks.map(({ seq }) => seq))
   marks.forEach((mark, at) => {
     const [before, after] = [marks[at - 1], marks[at + 1]]
-    const expected = before ? before.seq + before.count : 0
+    const expected = before ? endOf(before) : 0
     if (mark.seq === expected || after?.seq !== expected + mark.count || taken.has(expected)) return
     report.add('out-of-order', mark, { expected, got: mark.seq })
     Object.assign(mark, { seq: expected, isVerbatim: false })
@@ -96,7 +96,8 @@ async function separate(marks: Mark[], reader: PieceReader, report: Report) {
   }
 
   for (const [at, mark] of marks.entries()) {
-    const mayRepeat = mark.count && mark.seq < strands.end && !strands.opensTurn(marks[at - 1], mark)
+    const mayRepeat =
+      mark.count && mark.seq < strands.end && !strands.opensTurn(marks[at - 1], mark) && !strands.opensReply(mark)
     const repeated = mayRepeat ? await repeatedEvents(mark) : 0
     if (repeated) (repeats ??= { first: mark, count: 0 }).count += repeated
     if (repeated && repeated === mark.count) continue
