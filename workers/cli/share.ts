@@ -51,9 +51,7 @@ function describe({ hits, turns, subagents, withheldAttachments }: SharedFile, t
   const kinds = [...new Set(masked.map(({ kind }) => kind))].map(
     (kind) => `${kind} ${masked.filter((hit) => hit.kind === kind).length}`,
   )
-  const missed = terms.flatMap((term, at) =>
-    hits.some(({ value, count }) => value === term.trim() && !count) ? at + 1 : [],
-  )
+  const missed = terms.flatMap((term, at) => (hits.some(({ value, count }) => value === term && !count) ? at + 1 : []))
   return [
     `Turns: ${turns}${subagents ? `. Subagent logs: ${subagents}` : ''}`,
     `Masked values: ${kinds.join(', ') || 'none'}`,

@@ -49,23 +49,3 @@ export function find(bytes: Bytes, pattern: ArrayLike<number>, from = 0) {
   }
   return bytes.length
 }
-
-/** Whole groups of three bytes, and few enough to pass as arguments. */
-const BASE64_SLICE = 3 * 4096
-
-export function toBase64(bytes: Uint8Array) {
-  let encoded = ''
-  for (let at = 0; at < bytes.length; at += BASE64_SLICE) {
-    encoded += btoa(Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + BASE64_SLICE)) as string)
-  }
-  return encoded
-}
-
-/** Passes over white space, padding and a last character that is too little for a byte. */
-export function fromBase64(text: string): Bytes {
-  const digits = text.replace(/[^A-Za-z\d+/]+/g, '')
-  const binary = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits)
-  const bytes = new Uint8Array(binary.length)
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at)
-  return bytes
-}

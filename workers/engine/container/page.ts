@@ -1,7 +1,9 @@
 // The log and the attachments inside a shared page. docs/sharing.md describes the format.
+import { toBase64 } from '@exodus/bytes/base64.js'
 import type { NamedFile } from '../api/types.ts'
 import { KIB, MAX_DECODED_BYTES, Refused } from '../limits.ts'
-import { type Bytes, decodeText, encodeText, find, fromBase64, readRange, slicesOf, toBase64 } from './bytes.ts'
+import { base64DigitsOf, decodeBase64Digits } from './base64.ts'
+import { type Bytes, decodeText, encodeText, find, readRange, slicesOf } from './bytes.ts'
 import { join, Spool, spooled } from './store.ts'
 
 const PAGE_VERSION = 1
@@ -47,12 +49,12 @@ async function decodeUpTo(page: Blob, start: number, end: Bytes) {
   const spool = new Spool()
   let rest = ''
   for await (const bytes of slicesOf(page.slice(start, stop), WINDOW_BYTES)) {
-    const digits = rest + decodeText(bytes).replace(/\s+/g, '')
+    const digits = rest + base64DigitsOf(decodeText(bytes))
     const whole = digits.length - (digits.length % 4)
-    await spool.put(fromBase64(digits.slice(0, whole)))
+    await spool.put(decodeBase64Digits(digits.slice(0, whole)))
     rest = digits.slice(whole)
   }
-  spool.write(fromBase64(rest))
+  spool.write(decodeBase64Digits(rest))
   return spool.take()
 }
 

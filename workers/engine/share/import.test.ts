@@ -55,6 +55,12 @@ test('a page of many windows gives back the very log', async () => {
   expect((await bufferOf(await logOfPage(page))).equals(log)).toBe(true)
 })
 
+test.each([0, 1, 2])('a page that a formatter wrapped anew gives back the very log (%i more bytes)', async (more) => {
+  const log = randomBytes(1_500_000 + more)
+  const wrapped = (await (await embeddedLog(new Blob([log]))).text()).replace(/[\w+/=]{75}/g, '$&\r\n\t \u00a0')
+  expect((await bufferOf(await logOfPage(new Blob(['<!doctype html>', wrapped])))).equals(log)).toBe(true)
+})
+
 test('any other page, and a newer one, is refused by name', async () => {
   expect((await repairLog(new Blob(['<!DOCTYPE html><p>Hello']))).refusal.code).toBe('bad-page')
   expect((await repairLog(new Blob([await forged(2)]))).refusal).toEqual({

@@ -3,7 +3,7 @@ import { type Assignment, reportBare, SETTER } from './bare-values.ts'
 import { looksRandom, type Report } from './found.ts'
 import { isVariable, meaningOf, NAME_CUES } from './names.ts'
 import { matchAt, type Rule } from './rules.ts'
-import { isLiteralSecret, isValue, kindOfPair, REGULAR_EXPRESSION } from './values.ts'
+import { isLiteralSecret, isValue, isWorkingFolder, kindOfPair, REGULAR_EXPRESSION } from './values.ts'
 
 const NAME_END = /[\w.-]{1,60}|验证码|[密口秘令]./y
 /** Most names in a text are words of a sentence, with a plain word after them. Few of those need a closer look. */
@@ -39,6 +39,7 @@ const LONG_VALUE = /["']?([\w+/=.-]{256,})/y
 
 function reportQuoted({ name, separator, lead }: Assignment, value: string, at: number, report: Report) {
   if (separator === ' ' && !name.startsWith('-') && !SETTER.test(lead) && !looksRandom(value)) return
+  if (isWorkingFolder(name, value)) return
   const { kind: named, isClear } = meaningOf(name)
   // A constant in code, such as `THEME_KEY = "theme"`, mostly holds the name of something.
   const isName =

@@ -10,6 +10,7 @@ import {
   isLiteralSecret,
   isUnusual,
   isValue,
+  isWorkingFolder,
   kindOfPair,
   SECRET_VARIABLE,
 } from './values.ts'
@@ -88,8 +89,8 @@ function bareValueAt({ name, separator, lead }: Assignment, text: string, at: nu
 type Bare = ReturnType<typeof bareValueAt>
 
 function isCode({ name, separator, lead }: Assignment, { whole, word }: Bare) {
-  // The shell's PWD is a folder, and a test runner's PASS is a verdict.
-  if ((name === 'PWD' && word.includes('/')) || (name === 'PASS' && separator !== '=')) return true
+  // A test runner's PASS is a verdict.
+  if (isWorkingFolder(name, word) || (name === 'PASS' && separator !== '=')) return true
   if (separator === ' ' && name === 'pass' && /[/*]/.test(word)) return true
   if (SECRET_IN_CODE.test(whole) && isUnusual(word.replace(/[,;)}].*/, ''))) return false
   if (separator === ' = ' && (DECLARATION.test(lead) || whole.endsWith(';'))) return true

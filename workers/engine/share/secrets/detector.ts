@@ -1,5 +1,6 @@
 // Runs every rule over a log's texts, and collects the values that they find.
-import { decodeText, encodeText, fromBase64 } from '../../container/bytes.ts'
+import { base64DigitsOf, decodeBase64Digits } from '../../container/base64.ts'
+import { decodeText, encodeText } from '../../container/bytes.ts'
 import { fingerprintOf } from '../../container/zstd.ts'
 import { KIB } from '../../limits.ts'
 import { isJson, isList } from '../../rows/json.ts'
@@ -32,7 +33,7 @@ const SHORTEST_FIND = 4
 const STRETCH_CHARS = 24
 
 const idOf = ({ value, frame = '' }: Found) => `${value}\n${frame}`
-const decodeBase64 = (text: string) => decodeText(fromBase64(text))
+const decodeBase64 = (digits: string) => decodeText(decodeBase64Digits(digits))
 
 const BASIC_AUTH = onMatch(
   ['Basic ', '"auth"'],
@@ -127,7 +128,8 @@ export class Detector {
 
   #scanBase64(encoded: string) {
     if (encoded.length < 20 || !PRINTABLE.test(atob(encoded.slice(0, 12)))) return
-    const [text, digits] = [decodeBase64(encoded), encoded.replace(/\s/g, '')]
+    const digits = base64DigitsOf(encoded)
+    const text = decodeBase64(digits)
     let [chars, bytes] = [0, 0]
     this.#scanReading(text, (found, at) => {
       const { kind, value } = found

@@ -1,5 +1,7 @@
 // The forms in which a value can occur, beyond the escapes that a reading takes off.
-import { encodeText, toBase64 } from '../../container/bytes.ts'
+import { toBase64 } from '@exodus/bytes/base64.js'
+import { toHex } from '@exodus/bytes/hex.js'
+import { encodeText } from '../../container/bytes.ts'
 import { projectFolderOf } from '../../format/location.ts'
 import { type Found, isPath, looksRandom } from './found.ts'
 import type { Needle } from './needles.ts'
@@ -32,7 +34,7 @@ function encodingsOf(value: string) {
 
 function inHex(value: string) {
   if (value.length < SHORTEST_ENCODED || value.length > MAX_ENCODED) return []
-  const hex = Array.from(encodeText(value), (byte) => byte.toString(16).padStart(2, '0')).join('')
+  const hex = toHex(encodeText(value))
   return [hex, hex.toUpperCase()]
 }
 

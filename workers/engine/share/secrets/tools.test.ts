@@ -28,6 +28,8 @@ describe('code and sentences', () => {
     ...['[Environment]::SetEnvironmentVariable("API_KEY", "§", "User")', 'let api_key = String::from("§");'],
     ...['use this key: §', 'key = "§"', '我的key是§'],
   ])
+  each('Blue7/horse', ['Driver=x;UID=sa;PWD=§;'])
+  stays(['declare -x PWD="/srv/shop"', '"PWD": "/srv/shop/api",', 'PWD=/srv/shop'])
   each('Super Secret Password', ['password: "§"'])
   each(HEX, ['https://mainnet.infura.io/v3/§', 'https://api.test/weather?q=x&appid=§'])
   stays([

@@ -32,6 +32,10 @@ export const SECRET_VARIABLE =
 export const isFilePath = (value: string) =>
   /^(\.{0,2}|~)\/[\w.-]+\//.test(value) && !(/[A-Z]/.test(value) && /\d/.test(value))
 
+/** The shell's `PWD` is no password, but a connection string's is. */
+export const isWorkingFolder = (name: string, value: string) =>
+  name === 'PWD' && /^(\.{0,2}\/|[A-Za-z]:[/\\])/.test(value)
+
 export const isUnusual = (word: string) => looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
 
 const isPlaceholder = (value: string) =>
