@@ -23,6 +23,8 @@ export interface Appended {
   preview?: string
 }
 
+export type Turn = Required<Pick<Appended, 'turn' | 'time' | 'inherited' | 'preview'>>
+
 const saysNothing = ({ content }: Message) => content.every((block) => block.type === 'text' && !block.text.trim())
 
 export class History {
@@ -60,12 +62,13 @@ export class History {
 
   /** The turns that have anything left to share. */
   get turns() {
-    const turns = new Map<number, { turn: number; preview: string; inherited: boolean }>()
-    for (const { seq, turn, inherited, role, preview } of this.appended.filter(this.survives)) {
+    const turns = new Map<number, Turn>()
+    for (const { seq, turn, time, inherited, role, preview } of this.appended.filter(this.survives)) {
       if (role === 'system' || role === 'developer') continue
       const standIn = this.standIns.get(seq)
       const shown = standIn && preview !== undefined ? previewOfBlocks(messageOf(standIn)?.content ?? []) : preview
-      if (!turns.get(turn)?.preview) turns.set(turn, { turn, inherited, preview: shown ?? '' })
+      const known = turns.get(turn)
+      if (!known?.preview) turns.set(turn, { turn, time: known?.time ?? time, inherited, preview: shown ?? '' })
     }
     return [...turns.values()]
   }

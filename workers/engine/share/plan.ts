@@ -6,6 +6,7 @@ import { scrubber } from '../edits/scrub.ts'
 import { mapAttachments } from '../rewrite/attachments.ts'
 import type { Rewrite, Transform } from '../rewrite/rewriter.ts'
 import { type Loaded, shareAttachment, type SharedAttachment } from './attachments.ts'
+import type { Appended, Turn } from './history.ts'
 import { importedPreset, safeToImport } from './import.ts'
 import type { Detector } from './secrets/detector.ts'
 import { Masker } from './secrets/masker.ts'
@@ -30,11 +31,7 @@ export interface Chosen {
   parentId?: string
 }
 
-function choose(
-  { history }: Survey,
-  isWanted: (turn: { turn: number; inherited: boolean }) => boolean,
-  { toolOutput }: ShareOptions,
-): Choice {
+function choose({ history }: Survey, isWanted: (turn: Turn) => boolean, { toolOutput }: ShareOptions): Choice {
   const { turns } = history
   const firstLeftOut = turns.find((turn) => !isWanted(turn))?.turn ?? Infinity
   return {
@@ -46,17 +43,20 @@ function choose(
 const isWhole = ({ survey, choice }: Chosen) =>
   !survey.unedited && survey.history.withdrawn.size === 0 && choice.summariesBefore === Infinity
 
-/** A subagent goes along if the step that started it does, with its outcome as it was. */
-function startedIn(parent: Chosen, { header }: Survey) {
+/**
+ * When the first step of the parent began that is left out or changed, from the one that started the subagent on.
+ * What the subagent was told from then on would repeat it.
+ */
+function sharedUntil(parent: Chosen, { header }: Survey) {
   const { appended, withdrawn } = (parent.survey.unedited ?? parent.survey).history
   const at = appended.findLastIndex(({ role, time }) => role === 'assistant' && time <= header.createdAt)
-  const reply = appended[at]
-  if (!reply) return isWhole(parent)
-  const end = appended.findIndex(({ role, turn }, index) => index > at && (role === 'assistant' || turn !== reply.turn))
-  return (
-    parent.choice.turns.has(reply.turn) &&
-    !appended.slice(at, end < 0 ? undefined : end).some(({ seq }) => withdrawn.has(seq))
-  )
+  if (at < 0) return isWhole(parent) ? Infinity : -Infinity
+  let step: Appended | undefined
+  for (const message of appended.slice(at)) {
+    if (message.role === 'assistant' || message.turn !== step?.turn) step = message
+    if (withdrawn.has(message.seq) || !parent.choice.turns.has(message.turn)) return step.time
+  }
+  return Infinity
 }
 
 const storedId = (survey: Survey) => (survey.unedited ?? survey).header.id
@@ -72,9 +72,13 @@ function chooseLogs([main, ...subagents]: Material['surveys'], options: ShareOpt
     // A repaired log has a new id, which its subagents do not know. An edited one may have lost their calls too.
     const isAdopted = storedId(main).startsWith('session-repaired-') && ![main, ...subagents].some(isOwn)
     const parent = isAdopted ? chosen[0] : chosen.find((other) => isOwn(other.survey))
-    if (survey.header.origin !== 'subagent' || !parent || !startedIn(parent, survey)) continue
+    if (survey.header.origin !== 'subagent' || !parent) continue
+    const until = sharedUntil(parent, survey)
+    if (until <= survey.header.createdAt) continue
+    const first = survey.history.turns.find(({ inherited }) => !inherited)?.turn
     // What it inherited is a copy of its parent's turns, as they were before any edit.
-    const choice = choose(survey, ({ inherited }) => !inherited || isWhole(parent), options)
+    const isWanted = ({ turn, inherited, time }: Turn) => (inherited ? isWhole(parent) : turn === first || time < until)
+    const choice = choose(survey, isWanted, options)
     const ownId = masker.maskName(survey.header.id, 'id')
     if (!chosen.some((other) => other.id === ownId)) chosen.push({ survey, choice, id: ownId, parentId: parent.id })
   }

@@ -50,3 +50,24 @@ describe.each([0, 4])('edits that are staged on a v%i log', (version) => {
     expect(await everythingIn(await shareWith({ edits: [log.exclude(log.cards[0])] }, fork))).not.toContain('Hello')
   })
 })
+
+test('a subagent keeps no later turn that a left-out turn asked for', async () => {
+  const main = conversation('Main', [
+    ['Go', { calls: [['subagent', { prompt: 'Study it' }, 'Started']] }],
+    ['More', { calls: [['send_message', { message: 'Now bluebird' }, 'Sent']] }],
+  ])
+  const child = conversation('Child', [
+    ['Study it', { says: 'Studied' }],
+    ['Now bluebird', { says: 'Done' }],
+  ])
+  const times = main.events.filter(({ type }) => type === 'tool/call').map(({ time }) => time)
+  Object.assign(child.header, { origin: 'subagent', parentSession: main.header.id, createdAt: times[0] })
+  const firstEnd = child.events.findIndex(({ type }) => type === 'turn/end')
+  for (const event of child.events) event.time = times[Number(event.seq > firstEnd)]
+  const sharedWithout = async (leftOutTurns: number[]) =>
+    everythingIn(await share(main, { format: 'zip', leftOutTurns }, { subagents: [{ file: blobOf(child) }] }))
+  expect(await sharedWithout([])).toContain('"Done"')
+  const shortened = await sharedWithout([2])
+  expect(shortened).toContain('Studied')
+  expect(shortened).not.toContain('bluebird')
+})
