@@ -149,3 +149,19 @@ test.for([2, 4])('a v%i reply without content gets it back from its stream', asy
     expect(textsOf(await repair(jsonl([header, ...events])))).toEqual(texts)
   }
 })
+
+test.for([0, 4])('v%i pruned output stays pruned when its call is lost', async (version) => {
+  const writer = session()
+  const result = writer.events.find(({ type }) => type === 'tool/result')
+  const pruned = structuredClone(result.data)
+  pruned.message.content[0].content = [{ type: 'text', text: '[pruned]' }]
+  const replacing = { sourceEventSeqs: [result.seq], surfaceOp: { op: 'replace', start: result.seq, end: result.seq } }
+  const { header, events } = atVersion(
+    writer.turn({ during: () => writer.add('tool/result', pruned, replacing) }),
+    version,
+  )
+  const left = events.slice(events.findIndex(({ type }) => type === 'tool/result'))
+  const shown = textsOf(surfaceOf(await repair(jsonl([header, ...left]))))
+  expect(shown).toContain('[pruned]')
+  expect(shown).not.toContain(textsOf([result])[0])
+})

@@ -81,14 +81,16 @@ export function blockFromDeltas(parts: readonly StreamPart[]): Block | undefined
   return { type: 'tool-call', id, name, arguments: text }
 }
 
+const blockOf = (parts: readonly StreamPart[]) => finishedBlock(parts) ?? blockFromDeltas(parts)
+
+/** The blocks that replaying the stream gives. */
+export const replayed = (parts: readonly StreamPart[]) => partsByBlock(parts).map(blockOf)
+
 const textOf = (block: Block | undefined) =>
   block && 'text' in block ? block.text : block?.type === 'tool-call' ? block.arguments : ''
 
 /** Whether replaying the stream gives exactly `content`, as DSH requires of a stream that a reply keeps. */
-export function spells(parts: readonly StreamPart[], content: Block[]) {
-  const blocks = partsByBlock(parts).map((block) => finishedBlock(block) ?? blockFromDeltas(block))
-  return sameJson(blocks, content)
-}
+export const spells = (parts: readonly StreamPart[], content: Block[]) => sameJson(replayed(parts), content)
 
 /** Puts `text` in one block's first delta and empties the others. Every chunk stays, so seqs and times do not move. */
 export function rewriteDeltas(parts: readonly StreamPart[], text: string) {
@@ -124,9 +126,8 @@ function rewriteBlock(parts: readonly StreamPart[], block: Block) {
 export function rewriteStream(reply: Reply): Entry[] {
   const { content } = reply.data.message
   const blocks = partsByBlock(streamOf(reply))
-  const typeOf = (parts: StreamPart[]) => (finishedBlock(parts) ?? blockFromDeltas(parts))?.type
   markChanged(reply)
-  if (blocks.length === content.length && blocks.every((parts, at) => typeOf(parts) === content[at]?.type)) {
+  if (blocks.length === content.length && blocks.every((parts, at) => blockOf(parts)?.type === content[at]?.type)) {
     content.forEach((block, at) => rewriteBlock(blocks[at] ?? [], block))
     return []
   }

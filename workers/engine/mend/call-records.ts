@@ -7,6 +7,7 @@ import {
   makeEntry,
   markChanged,
   type Reply,
+  type StreamRecord,
   textBlock,
 } from '../format/events.ts'
 import { blockFromDeltas, hasUnnamedCall, partsByBlock, rewriteStream, streamOf } from '../format/stream.ts'
@@ -82,6 +83,14 @@ function streamedCalls(reply: Reply) {
   )
 }
 
+/** The stream records that the entry itself stores. */
+function recordsIn(entry: Entry): StreamRecord[] {
+  if (entry.kind === 'chunk') return [entry.data]
+  return (
+    (entry.kind === 'assistant/message' || entry.kind === 'assistant/attempt' ? entry.data.stream : undefined) ?? []
+  )
+}
+
 export class CallRecords {
   readonly #context: Context
   readonly #usedIds = new Set<string>()
@@ -129,13 +138,7 @@ export class CallRecords {
   nameStrayDeltas(segment: Entry[]) {
     if (!this.#context.dialect.closed) return
     for (const entry of segment) {
-      const records =
-        entry.kind === 'chunk'
-          ? [entry.data]
-          : (entry.kind === 'assistant/message' || entry.kind === 'assistant/attempt') && entry.data.stream
-            ? streamOf(entry).map(({ record }) => record)
-            : []
-      for (const record of records) {
+      for (const record of recordsIn(entry)) {
         if (!hasUnnamedCall(record)) continue
         const { block } = record.chunk ?? {}
         const call = block?.type === 'tool-call' ? block : record

@@ -115,13 +115,8 @@ export class Pairs {
       out.push(made)
     }
     const running = this.#runningSubCalls.get(id) ?? []
-    const [start] = running.splice(
-      Math.max(
-        0,
-        running.findIndex((other) => other.rootCallId === rootCallId),
-      ),
-      1,
-    )
+    const ofSameRoot = running.findIndex((other) => other.rootCallId === rootCallId)
+    const [start] = running.splice(Math.max(0, ofSameRoot), 1)
     if (running.length === 0) this.#runningSubCalls.delete(id)
     if (sameJson(start, subCallOf(entry.data))) return true
     this.#context.fixed('sub-call', entry, { id })

@@ -1,6 +1,6 @@
 // DSH does not store an upgraded log unless each reply's stream replays to that reply.
 import { type Entry, markChanged, type Reply } from '../format/events.ts'
-import { blockFromDeltas, finishedBlock, partsByBlock, streamOf } from '../format/stream.ts'
+import { replayed, streamOf } from '../format/stream.ts'
 import { sameJson } from '../rows/json.ts'
 
 function agrees(reply: Reply) {
@@ -10,11 +10,9 @@ function agrees(reply: Reply) {
   const last = (type: string) => parts.findLast(({ record }) => record.chunk?.type === type)?.record.chunk
   const finish = last('finish')
   const isCutShort = finish?.reason?.kind === 'max-tokens'
-  const blocks = partsByBlock(parts)
-    .map((block) => finishedBlock(block) ?? blockFromDeltas(block))
-    .filter((block) =>
-      interrupted ? block && 'text' in block && block.text.trim() : !isCutShort || block?.type !== 'tool-call',
-    )
+  const blocks = replayed(parts).filter((block) =>
+    interrupted ? block && 'text' in block && block.text.trim() : !isCutShort || block?.type !== 'tool-call',
+  )
   return (
     sameJson(blocks, message.content) &&
     sameJson(last('usage')?.usage, usage) &&

@@ -22,6 +22,7 @@ class StepPairing {
   readonly out: Entry[] = []
   readonly #context: Context
   readonly #records: CallRecords
+  readonly #orphans: Set<number>
   readonly #segment: Entry[]
   /** The latest reply, while nothing but results has reached the model after it. */
   #reply?: Reply
@@ -35,7 +36,8 @@ class StepPairing {
   #waiting: Entry[] = []
   #gap: Entry['gap']
 
-  constructor(segment: Entry[], records: CallRecords, context: Context) {
+  constructor(segment: Entry[], records: CallRecords, orphans: Set<number>, context: Context) {
+    this.#orphans = orphans
     this.#segment = segment
     this.#records = records
     this.#context = context
@@ -44,7 +46,10 @@ class StepPairing {
   add(entry: Entry): void {
     this.#gap = entry.gap ?? this.#gap
     if (entry.kind === 'tool/call') return this.#addStart(entry)
-    if (entry.kind === 'tool/result' && !isReplacement(entry)) return this.#addResult(entry)
+    if (entry.kind === 'tool/result') {
+      if (!isReplacement(entry)) return this.#addResult(entry)
+      if (this.#orphans.has(entry.op.start)) return this.add({ ...this.#asInjected(entry), cites: entry.cites })
+    }
     if (entry.kind === 'assistant/message' || entry.kind === 'step/end' || this.#hidesReply(entry)) this.#settle(entry)
     if (entry.kind === 'assistant/message') {
       this.#reply = entry
@@ -142,6 +147,7 @@ class StepPairing {
   #asInjected(result: Result): Entry {
     const { dialect } = this.#context
     const { message } = result.data
+    this.#orphans.add(result.origin)
     this.#context.report('result-unpaired', result, { id: message.source.callId ?? '' })
     const content = [
       textBlock('[Output of a tool call that is missing from the log:]\n'),
@@ -175,6 +181,8 @@ class StepPairing {
 export class ToolCalls {
   readonly #context: Context
   readonly #records: CallRecords
+  /** The origins of results that became injected context. What prunes one of them has to become that too. */
+  readonly #orphans = new Set<number>()
 
   constructor(context: Context) {
     this.#context = context
@@ -182,7 +190,7 @@ export class ToolCalls {
   }
 
   pair(segment: Entry[]) {
-    const pairing = new StepPairing(segment, this.#records, this.#context)
+    const pairing = new StepPairing(segment, this.#records, this.#orphans, this.#context)
     for (const entry of segment) pairing.add(entry)
     this.#records.nameStrayDeltas(pairing.out)
     return pairing.out
