@@ -1,4 +1,5 @@
 // Edits and drafts as they are stored and sent. They name messages by id, because seqs change when a log is upgraded.
+import { patternOf } from './search.ts'
 import type { Attachment, Card, CardKind, Refusal } from './types.ts'
 
 /** DSH writes the system prompt and the tool list afresh for each request, so their cards are not among these. */
@@ -143,7 +144,7 @@ export function branchReasons({ edits, scrubs }: Pick<Batch, 'edits' | 'scrubs'>
 }
 
 export function substitute({ find, replacement, matchCase }: Substitution) {
-  const pattern = new RegExp(find.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), matchCase ? 'gu' : 'giu')
+  const pattern = new RegExp(patternOf(find), matchCase ? 'gu' : 'giu')
   return (text: string) => text.replace(pattern, () => replacement)
 }
 

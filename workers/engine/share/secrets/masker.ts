@@ -1,9 +1,10 @@
 // Replaces every known value, in every spelling, with its one placeholder, and notes where it did.
+import { patternOf } from '../../api/search.ts'
 import type { Hit, ShareOptions } from '../../api/share.ts'
 import { type Bytes, decodeText } from '../../container/bytes.ts'
 import { readingsOf } from './escapes.ts'
 import { type Found, isPath, PLACEHOLDER, placeholderOf } from './found.ts'
-import { escapeRegExp, FEW_WINDOWS, type Needle, Needles, type Span } from './needles.ts'
+import { FEW_WINDOWS, type Needle, Needles, type Span } from './needles.ts'
 import { isShort, ShortValues } from './short-values.ts'
 import { Sieve } from './sieve.ts'
 import { PIECE_CHARS, spellingsOf } from './spellings.ts'
@@ -19,7 +20,7 @@ const LABEL_KEYS = new Set(['provider', 'model', 'plugin'])
 
 type Match = Span<Hit>
 
-const patternOf = (term: string) => new RegExp(escapeRegExp(term).replace(/\s+/g, '\\s+'), 'gi')
+const termPattern = (term: string) => new RegExp(patternOf(term).replace(/\s+/g, '\\s+'), 'gi')
 
 /** Overlapping matches become one, which takes the placeholder of the longest. */
 function merged(matches: Match[]) {
@@ -76,7 +77,7 @@ export class Masker {
     )
     this.#terms = terms
       .filter((term) => term.trim())
-      .map((value) => [patternOf(value.trim()), hitOf({ kind: 'term', value })])
+      .map((value) => [termPattern(value.trim()), hitOf({ kind: 'term', value })])
     this.#hits = [...this.#terms.map(([, hit]) => hit), ...hits]
     this.#unmasked = new Set(unmasked.filter((value) => !terms.includes(value)))
   }

@@ -25,7 +25,7 @@ const KINDS: [RegExp, SecretKind][] = [
 ]
 /** These name something about a secret, and not the secret. */
 const ABOUT =
-  /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder|at|days|age|rounds|attempts|lifetime|seconds|minutes|algorithm|version|strength|mismatch|encryption|encoder|method|strategy|scheme|format)$/
+  /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder|at|days|age|rounds|attempts|lifetime|seconds|minutes|algorithm|version|strength|mismatch|(?<=^password_)encryption|encoder|method|strategy|scheme|format)$/
 /** A search puts the file's name and a colon before each line that it finds. */
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|swift|rb|php|cs|cc|cpp|h|s?css|html|md)$/
 /** A switch or a bound, such as `SHOW_PASSWORD` or `max_token`. */

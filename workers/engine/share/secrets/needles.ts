@@ -1,5 +1,6 @@
 // Finds any number of strings in one pass over a text. A window of `width` characters always covers one of the short
 // samples that are taken at even strides, so most of a text is never looked at.
+import { patternOf } from '../../api/search.ts'
 import { looksRandom } from './found.ts'
 
 const FILTER_BITS = 20
@@ -22,8 +23,6 @@ export interface Span<Owner> {
   end: number
   owner: Owner
 }
-
-export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
 export function isWholeWord(text: string, start: number, end: number) {
   WORD_GOES_ON.lastIndex = start
@@ -87,7 +86,7 @@ export class Needles<Owner> {
     if (this.#starts.size > FEW_WINDOWS || needles.length > 4 * FEW_WINDOWS) return
     // The longer its texts, the more a regular expression skips.
     const texts = needles.some(({ match }) => match === 'pieces') ? this.#starts.keys() : this.#byText.keys()
-    this.#windows = new RegExp([...texts].map(escapeRegExp).join('|'), 'g')
+    this.#windows = new RegExp([...texts].map(patternOf).join('|'), 'g')
   }
 
   #startsOf(window: string) {

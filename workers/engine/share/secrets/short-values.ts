@@ -1,7 +1,8 @@
 // A PIN, or a password such as `ab` or `root`, is masked only where it stands as one. Masking it everywhere would
 // shred the text, and a masked line number or command would give the value away.
+import { patternOf } from '../../api/search.ts'
 import { type Found, isPath } from './found.ts'
-import { escapeRegExp, isWholeWord, type Span } from './needles.ts'
+import { isWholeWord, type Span } from './needles.ts'
 import { matchAt } from './rules.ts'
 
 const SHORT =
@@ -71,7 +72,7 @@ export class ShortValues<Owner> {
     const values = [...this.#values.keys()].sort((a, b) => b.length - a.length)
     // A column can hold thousands of PINs.
     const forms = new Set(
-      values.map((value) => (/^\d+$/.test(value) && values.length > 20 ? `\\d{${value.length}}` : escapeRegExp(value))),
+      values.map((value) => (/^\d+$/.test(value) && values.length > 20 ? `\\d{${value.length}}` : patternOf(value))),
     )
     return new RegExp(`(?:${[...forms].join('|')})(?![A-Za-z\\d])`, 'g')
   }

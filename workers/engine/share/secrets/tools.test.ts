@@ -26,7 +26,7 @@ describe('code and sentences', () => {
   ])
   each(RANDOM, [
     ...['[Environment]::SetEnvironmentVariable("API_KEY", "§", "User")', 'let api_key = String::from("§");'],
-    ...['use this key: §', 'key = "§"', '我的key是§'],
+    ...['use this key: §', 'SECRET_KEY_ENCRYPTION=§', 'key = "§"', '我的key是§'],
   ])
   each('Blue7/horse', ['Driver=x;UID=sa;PWD=§;'])
   stays(['declare -x PWD="/srv/shop"', '"PWD": "/srv/shop/api",', 'PWD=/srv/shop'])
