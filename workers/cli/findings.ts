@@ -14,7 +14,7 @@ export function explainFinding(finding: Finding) {
     ...finding,
     impact,
     title: fill(title, params),
-    cause,
+    cause: fill(cause, params),
     repair: fill(repair, params),
     lost: lost && fill(lost, params),
     dshError: dshError && fill(dshError, params),

@@ -5,7 +5,7 @@ import { frameAt, MAGIC } from '../container/frames.ts'
 import { decodeFrames } from '../container/zstd.ts'
 import { pathOf } from '../format/location.ts'
 import { KIB, MIB } from '../limits.ts'
-import { isCount, parseObject } from '../rows/json.ts'
+import { isCount, oddNumberIn, parseObject } from '../rows/json.ts'
 import { type Folder, nameOf, parentOf } from './folder.ts'
 
 const NEWLINE = 10
@@ -41,7 +41,8 @@ export async function listedAs({ read, readLazily = read }: Folder, path: string
   const isHeader =
     row?.type === 'session' &&
     typeof row.id === 'string' &&
-    [row.version, row.createdAt, row.delegationDepth].every(isCount)
+    [row.version, row.createdAt, row.delegationDepth].every(isCount) &&
+    !oddNumberIn(row)
   if (!isHeader) return 'skipped'
   if ('sandboxMode' in row || 'approvalPolicy' in row || !['string', 'undefined'].includes(typeof row.cwd))
     return 'throws'

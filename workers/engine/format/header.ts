@@ -1,6 +1,6 @@
 import type { Header, Hints } from '../api/types.ts'
 import type { Report } from '../report.ts'
-import { isCount, isName, type JsonObject } from '../rows/json.ts'
+import { isCount, isName, type JsonObject, oddNumberIn } from '../rows/json.ts'
 import { idOfSessionFolder, isAbsolutePath, logName, parseLogName, pathOf } from './location.ts'
 import { timeOf } from './packed-rows.ts'
 import { anything, boolean, count, type Mending, name, object, or, string, when } from './shape.ts'
@@ -43,6 +43,8 @@ export function readHeader(stored: JsonObject | undefined, rows: JsonObject[], h
     delegationDepth: stored?.origin === 'subagent' ? 1 : 0,
   }
   const mending: Mending = { closed: true, fixes: [] }
+  const odd = stored && oddNumberIn(stored)
+  if (odd !== undefined) mending.fixes.push([odd, undefined])
   const header = headerShape(defaults)(stored ?? { ...defaults }, mending) as Header
   if (header.cwd === undefined && hints.cwd && (!stored || mending.fixes.some(([field]) => field === 'cwd'))) {
     header.cwd = hints.cwd

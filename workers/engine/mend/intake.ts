@@ -13,7 +13,7 @@ import { eventCount, mendPackedRow, PACKED_TYPES, seqOf, timeOf } from '../forma
 import { corePayloads } from '../format/payload-shapes.ts'
 import { expandSeqs, mapReferences } from '../format/references.ts'
 import type { Mending, Shape } from '../format/shape.ts'
-import { isCount, isList, isName, isObject, type JsonObject } from '../rows/json.ts'
+import { isCount, isList, isName, isObject, type JsonObject, oddNumberIn } from '../rows/json.ts'
 import type { Row } from '../rows/row-splitter.ts'
 import { type Context, Relearn } from './context.ts'
 import { ForkBoundary } from './fork-boundary.ts'
@@ -68,6 +68,8 @@ export class Intake {
     }
     if (row.run && !this.#context.dialect.hasChunkEvents) throw new Relearn({ strayChunks: true })
     const entry = this.#number(row)
+    const field = oddNumberIn(row.value)
+    if (field !== undefined) this.#context.fixed('invalid-field', entry, { field })
     const isKept = PACKED_TYPES.has(entry.type) ? this.#readPacked(entry) : this.#readEvent(entry)
     if (!isKept) return undefined
     if (row.sorted?.follow) mapReferences(entry, row.sorted.follow, this.#context.dialect.version)

@@ -61,10 +61,25 @@ export function objectEnd(bytes: Bytes, start: number) {
   return -1
 }
 
-function checkDepth(value: object, depth: number) {
+const isOdd = (value: unknown): value is number =>
+  typeof value === 'number' && (value === 0 ? Object.is(value, -0) : !Number.isFinite(value))
+const oddNumbers = new WeakMap<object, string>()
+
+/** The key at which a parsed row had `-0` or a number too large to hold. DSH refuses both, so it has the nearest now. */
+export const oddNumberIn = (row: object) => oddNumbers.get(row)
+
+function checkMembers(value: object, row: object, depth: number) {
   if (depth > MAX_DEPTH) throw tooDeep()
+  let hasOdd = false
   for (const member of isList(value) ? value : (Object.values(value) as unknown[])) {
-    if (typeof member === 'object' && member) checkDepth(member, depth + 1)
+    if (typeof member === 'object' && member) checkMembers(member, row, depth + 1)
+    else hasOdd ||= isOdd(member)
+  }
+  if (!hasOdd) return
+  for (const [key, member] of Object.entries(value)) {
+    if (!isOdd(member)) continue
+    Reflect.set(value, key, member === 0 ? 0 : Math.sign(member) * Number.MAX_VALUE)
+    oddNumbers.set(row, key)
   }
 }
 
@@ -79,7 +94,7 @@ export function parseObject(bytes: Bytes): JsonObject | undefined {
   } catch {
     return undefined
   }
-  if (bytes.length > 2 * MAX_DEPTH) checkDepth(value, 1)
+  checkMembers(value, value, 1)
   return value
 }
 

@@ -42,8 +42,9 @@ export const count: Matcher = (cursor) => {
 }
 
 export const integer: Matcher = (cursor) => {
-  if (cursor.bytes[cursor.at] === MINUS) cursor.at++
-  return count(cursor)
+  if (cursor.bytes[cursor.at] !== MINUS) return count(cursor)
+  cursor.at++
+  return count(cursor) && cursor.value > 0
 }
 
 /** One or more, with commas between them. */
