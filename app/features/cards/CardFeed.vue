@@ -24,9 +24,6 @@ const virtualizer = useVirtualizer(
       count: list.order.length,
       getScrollElement: () => feed.value,
       estimateSize: () => ROW_PX,
-      // Without these, the first cards would be drawn a frame late.
-      initialRect: { width: innerWidth, height: innerHeight },
-      initialOffset: () => (startsAtEnd() ? Math.max(0, list.order.length * ROW_PX - innerHeight) : 0),
       overscan: 6,
       paddingStart: EDGE_PX,
       paddingEnd: EDGE_PX,

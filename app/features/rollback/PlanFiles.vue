@@ -22,7 +22,7 @@ function noteOf({ doubt, conflict, merged, byEditTool, ignored }: PlannedFile) {
   if (doubt?.reason === 'overlap') {
     return t('overlap', { names: doubt.sessionIds.map((id) => props.state.preview?.titles[id] ?? id).join(', ') })
   }
-  if (doubt) return t('unsure')
+  if (doubt) return t(doubt.reason === 'moved-in' ? 'movedIn' : 'unsure')
   if (conflict) return t('conflictNote')
   if (merged) return t('mergedNote')
   if (props.plan.action !== 'undo') return ''
