@@ -11,6 +11,7 @@ const BARE_FRAME_HEADER = [...MAGIC, 0, 0x88]
 const LAYOUT_BYTES = 21
 /** Bytes that one read may decode while trying flipped bits: about two seconds. */
 const TRIAL_BUDGET = 200_000_000
+const REMEMBERED_FRAMES = 1000
 const KEY_END = encodeText('":')
 
 export interface Salvaged {
@@ -45,6 +46,19 @@ function checksumNearlyFits(text: Bytes, stored: Bytes) {
   return checksumOf(text).filter((byte, at) => byte === stored[at]).length >= CHECKSUM_BYTES - 1
 }
 
+function decodeFlipped(frame: Bytes, bit: number) {
+  const byte = frame[bit >> 3] ?? 0
+  frame[bit >> 3] = byte ^ (1 << (bit & 7))
+  const { end, blocks } = frameAt(frame, 0)
+  const checkable = end === frame.length && (frame[MAGIC.length] ?? 0) & CHECKSUM_FLAG
+  const text = checkable ? decodeFrames(frame, blocks.length) : undefined
+  frame[bit >> 3] = byte
+  return text
+}
+
+/** By a frame's hash, the first bit that may be its flipped one. A repair meets the frames that the diagnosis tried. */
+const ruledOut = new Map<string, number>()
+
 export class Salvager {
   #budget = TRIAL_BUDGET
 
@@ -76,17 +90,14 @@ export class Salvager {
     // If the lengths do not add up, the wrong bit is in one of them.
     const suspects = frameAt(frame, 0).end === frame.length ? frame.length : Math.min(LAYOUT_BYTES, frame.length)
     if (8 * suspects * frame.length > this.#budget) return undefined
-    for (let bit = 8 * MAGIC.length; bit < 8 * suspects; bit++) {
-      const byte = frame[bit >> 3] ?? 0
-      frame[bit >> 3] = byte ^ (1 << (bit & 7))
-      const { end, blocks } = frameAt(frame, 0)
-      const checkable = end === frame.length && (frame[MAGIC.length] ?? 0) & CHECKSUM_FLAG
-      const text = checkable ? decodeFrames(frame, blocks.length) : undefined
-      frame[bit >> 3] = byte
-      if (text) return text
-      // A call has a fixed cost, which matters for small frames.
-      this.#budget -= frame.length + 1000
-    }
-    return undefined
+    const key = checksumOf(frame).join()
+    let bit = ruledOut.get(key) ?? 8 * MAGIC.length
+    let text: Bytes | undefined
+    while (bit < 8 * suspects && !(text = decodeFlipped(frame, bit))) bit++
+    if (ruledOut.size >= REMEMBERED_FRAMES) ruledOut.clear()
+    ruledOut.set(key, bit)
+    // A call has a fixed cost, which matters for small frames. Remembered trials count too, so that reads agree.
+    this.#budget -= (bit - 8 * MAGIC.length) * (frame.length + 1000)
+    return text
   }
 }
