@@ -1,5 +1,5 @@
+import { fromBase64 } from '@exodus/bytes/base64.js'
 import type { Block } from '../../workers/engine/format/events.ts'
-import { bytesOf } from '../services/base64.ts'
 import type { ClientAdapter, Draft } from './adapter.ts'
 import { ask } from './hooks.ts'
 
@@ -8,7 +8,7 @@ export async function draftOf(dsh: ClientAdapter, sessionId: string, content: Bl
   const attachments = content.flatMap((block) => (block.type === 'image' ? [block.attachment] : []))
   const images = attachments.map(async ({ attachmentId, name = 'image' }) => {
     const { data, mediaType } = await ask(dsh, 'logs.image', { sessionId, attachmentId })
-    return new File([bytesOf(data)], name, { type: mediaType })
+    return new File([fromBase64(data)], name, { type: mediaType })
   })
   const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
   return { text, images: await Promise.all(images) }

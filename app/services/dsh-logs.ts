@@ -1,7 +1,7 @@
 // Logs in DSH's sessions folder, read through the Host.
+import { fromBase64 } from '@exodus/bytes/base64.js'
 import type { LogFile, Place } from '../../plugin-host/protocol/logs.ts'
 import type { NamedFile } from '../../workers/engine/api/types.ts'
-import { bytesOf } from './base64.ts'
 import { callHost } from './host.ts'
 import { ENTRY_VERSION, type LogEntry } from './log-storage.ts'
 
@@ -26,7 +26,7 @@ export async function readDshLog(place: Place, from = 0) {
   const pieces: Blob[] = []
   for (let offset = from, size = Infinity; offset < size;) {
     const { data, bytes } = await callHost('logs.read', { place, offset })
-    const piece = new Blob([bytesOf(data)])
+    const piece = new Blob([fromBase64(data)])
     pieces.push(piece)
     offset += piece.size
     size = bytes
@@ -53,7 +53,7 @@ export async function imagesOfSession(sessionId: string) {
   const fetchImage = (attachmentId: string) =>
     callHost('logs.image', { sessionId, attachmentId }).then(
       ({ data, mediaType }) => [
-        { name: `media/${attachmentId}.${mediaType.replace('image/', '')}`, file: new Blob([bytesOf(data)]) },
+        { name: `media/${attachmentId}.${mediaType.replace('image/', '')}`, file: new Blob([fromBase64(data)]) },
       ],
       // Another session may still have it.
       () => (images.delete(attachmentId), []),

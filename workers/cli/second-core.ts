@@ -1,19 +1,17 @@
 // Lends the engine a thread for large logs. This file is also that thread's entry.
 import { isMainThread, MessageChannel, type MessagePort, Worker, workerData } from 'node:worker_threads'
+// A port's own `addEventListener` would load Node's whole fetch library, which takes 40 ms in each thread.
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js'
 import { serveSecondCore, startEngine, useSecondCore } from '../engine/index.ts'
 // Teaches both threads to pass files that stay on disk.
 import './disk-blob.ts'
-
-/** A port's own `addEventListener` would load Node's whole fetch library, which takes 40 ms in each thread. */
-const asEndpoint = (port: MessagePort) => nodeEndpoint(port)
 
 export async function withSecondCore<Result>(job: () => Promise<Result>) {
   const threads: Worker[] = []
   useSecondCore(() => {
     const { port1, port2 } = new MessageChannel()
     threads.push(new Worker(import.meta.filename, { workerData: port2, transferList: [port2] }))
-    return asEndpoint(port1)
+    return nodeEndpoint(port1)
   })
   try {
     return await job()
@@ -22,4 +20,4 @@ export async function withSecondCore<Result>(job: () => Promise<Result>) {
   }
 }
 
-if (!isMainThread) serveSecondCore(startEngine(), asEndpoint(workerData as MessagePort))
+if (!isMainThread) serveSecondCore(startEngine(), nodeEndpoint(workerData as MessagePort))

@@ -1,3 +1,4 @@
+import { firstIndexWhere } from '../../../workers/engine/sorted.ts'
 import { Refusal } from '../refusal.ts'
 import { MAX_LINES } from './limits.ts'
 
@@ -16,15 +17,8 @@ function lineStarts(text: string): Int32Array {
 }
 
 /** How many of the ascending `values` are below `limit`. */
-export function countBelow(values: ArrayLike<number>, limit: number): number {
-  let [low, high] = [0, values.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if ((values[middle] ?? limit) < limit) low = middle + 1
-    else high = middle
-  }
-  return low
-}
+export const countBelow = (values: ArrayLike<number>, limit: number) =>
+  firstIndexWhere(values, (value) => value >= limit)
 
 /** Replaces the characters from one offset up to another. */
 export interface Splice {

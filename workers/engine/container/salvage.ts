@@ -66,16 +66,16 @@ export class Salvager {
     if (stretch.length < headerLength(0) + 4) return undefined
     const variants = [MAGIC, DSH_FRAME_HEADER].map((start) => concat([start, stretch.subarray(start.length)]))
     const attempts = variants.map((frame) => {
-      const { state, blocks } = frameAt(frame, 0)
+      const { state, end, blocks } = frameAt(frame, 0)
       const stored = frame.subarray(blocks.at(-1)?.end)
-      return { frame, state, blocks, stored, text: decodeBlocks(frame, blocks) }
+      return { frame, state, end, blocks, stored, text: decodeBlocks(frame, blocks) }
     })
     const exact = attempts.find(({ text, stored }) => text && checksumNearlyFits(text, stored))?.text
     if (exact) return { text: exact, trust: 'verified' }
     const [attempt] = attempts
     if (!attempt || !hasAt(stretch, MAGIC)) return undefined
 
-    const { end } = frameAt(attempt.frame, 0)
+    const { end } = attempt
     const hasTail = attempt.state === 'whole' && end < stretch.length
     const unflipped =
       this.#unflipOneBit(attempt.frame) ?? (hasTail ? this.#unflipOneBit(attempt.frame.subarray(0, end)) : undefined)

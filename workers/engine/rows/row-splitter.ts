@@ -2,6 +2,7 @@
 import { type Bytes, concat, decodeText, encodeText, find } from '../container/bytes.ts'
 import type { Span } from '../container/piece-reader.ts'
 import type { Piece } from '../container/scan.ts'
+import type { SeqMapping } from '../format/references.ts'
 import { MAX_ROW_BYTES, Refused } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
 import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
@@ -38,7 +39,7 @@ export interface Row extends Span, Place {
     /** How far it has moved. */
     shiftBy: number
     /** Where the events that it refers to have moved, if any have. */
-    follow?: (seq: number, isStart?: boolean) => number | undefined
+    follow?: SeqMapping
     startsBranch: boolean
   }
 }
