@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import js from '@eslint/js'
 import { defineConfig, globalIgnores } from 'eslint/config'
 import vue from 'eslint-plugin-vue'
@@ -5,7 +6,12 @@ import globals from 'globals'
 import ts from 'typescript-eslint'
 
 const UNTYPED = ['**/*.js', '**/*.test.ts', '**/*.fixture.ts', '**/vite.config.ts', 'e2e/**', '*.config.ts']
-const FEATURES = ['library', 'cards', 'repair', 'drafts', 'sessions', 'share', 'folder', 'rollback', 'status']
+const FEATURES = readdirSync(new URL('app/features', import.meta.url))
+/** A folder imports only from those before it. */
+// prettier-ignore
+const ENGINE_ORDER = ['api', 'container', 'rows', 'format', 'session', 'mend', 'pass', 'verdict', 'cards', 'search', 'rewrite', 'branch', 'import', 'edits', 'context', 'share', 'erase', 'repair', 'folder']
+// prettier-ignore
+const HOST_ORDER = ['checkpoints', 'edit-tool', 'protocol', 'settings', 'work', 'turns', 'history', 'attempts', 'sessions', 'edits', 'changes', 'rollback', 'trash', 'erase']
 
 const NODE = { regex: '^node:', message: 'This code also runs in the browser.' }
 const DSH = { regex: '^@deepseek-ai/', message: 'Only plugin-host/dsh/ and app/dsh-client/ know DSH.' }
@@ -13,10 +19,12 @@ const VUE = { regex: '^(vue|pinia)($|[/-])', message: 'Only the app knows Vue.' 
 const folders = (names, message) => ({ regex: `(^|/)(${names.join('|')})/`, message })
 const APP = folders(['app'], 'Nothing imports the app.')
 const ENGINE_CODE = {
-  regex: '(^|/)engine/(?!api/)',
+  regex: '(^|/)engine/(?!api/|session/)',
   message: 'Log logic runs in the worker: call it through services/.',
   allowTypeImports: true,
 }
+const ENGINE_INSIDE = { regex: '(^|/)engine/(?!host\\.ts)', message: 'The Host enters the engine by engine/host.ts.' }
+const ENGINE_BEYOND_API = { regex: '(^|/)engine/(?!api/)', message: 'The browser imports the protocol too.' }
 const HOST_CODE = { ...folders(['plugin-host'], 'Call the Host through its protocol.'), allowTypeImports: true }
 
 /** Forbids static and dynamic imports alike: `no-restricted-imports` does not see `import()`. */
@@ -34,6 +42,16 @@ const layer = (files, ...patterns) => ({
     ],
   },
 })
+/** `patternsOf` gives what else a folder may not import. */
+const inOrder = (root, order, patternsOf) =>
+  order.flatMap((folder, at) =>
+    [1, 2, 3].map((depth) =>
+      layer([`${root}/${folder}${'/*'.repeat(depth)}`], ...patternsOf(folder), {
+        regex: `^(\\.\\./){${depth}}(${[...order.slice(at + 1), 'dsh'].join('|')})/`,
+        message: `The folders of ${root} import in the order that eslint.config.js lists.`,
+      }),
+    ),
+  )
 const appLayer = (files, ...patterns) => layer(files, NODE, DSH, ENGINE_CODE, HOST_CODE, ...patterns)
 
 export default defineConfig(
@@ -75,6 +93,13 @@ export default defineConfig(
   layer(['app/dsh-client/**'], NODE, VUE, ENGINE_CODE, HOST_CODE, folders(['features'], 'The tab frames the app.')),
   layer(['workers/**'], NODE, DSH, VUE, APP, HOST_CODE),
   layer(['workers/cli/**'], DSH, VUE, APP, HOST_CODE),
-  layer(['plugin-host/**'], DSH, VUE, APP),
-  layer(['plugin-host/dsh/**'], VUE, APP),
+  inOrder('workers/engine', ENGINE_ORDER, () => [NODE, DSH, VUE, APP, HOST_CODE]),
+  layer(['plugin-host/**'], DSH, VUE, APP, ENGINE_INSIDE),
+  layer(['plugin-host/dsh/**'], VUE, APP, ENGINE_INSIDE),
+  inOrder('plugin-host', HOST_ORDER, (folder) => [
+    DSH,
+    VUE,
+    APP,
+    folder === 'protocol' ? ENGINE_BEYOND_API : ENGINE_INSIDE,
+  ]),
 )

@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test'
-import { launchOptions } from './e2e/rig/browser.ts'
+import { launchOptions } from './e2e/support/rig/browser.ts'
+import { OLDEST_DSH } from './e2e/support/rig/paths.ts'
 
 export default defineConfig({
   testDir: 'e2e',
@@ -12,5 +13,6 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  projects: [{ name: 'current' }, { name: 'oldest', grep: /@oldest/, use: { release: OLDEST_DSH } }],
   use: { launchOptions, locale: 'en-US', screenshot: 'only-on-failure' },
 })

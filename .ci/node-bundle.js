@@ -26,6 +26,14 @@ export const nodeBundle = (folder, entries) => ({
     target: 'node20',
     license: { fileName: 'LICENSES.md' },
     // DSH's packages must be the running DSH's own copies.
-    rolldownOptions: { input: entries, external: /^@deepseek-ai\//, output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: entries,
+      external: /^@deepseek-ai\//,
+      output: {
+        chunkFileNames: '[name]-[hash].js',
+        // Node fills in `import.meta` at its first use, and leaves it empty if the loader has let go of the module by then.
+        postBanner: ({ isEntry }) => (isEntry ? '' : 'void import.meta.url;'),
+      },
+    },
   },
 })

@@ -1,20 +1,15 @@
 // Installs what is missing, and does nothing if it is there. Runs before `npm ci`, so it imports only Node's modules.
 import { spawnSync } from 'node:child_process'
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { DSH_FOLDER, OTHER_DSH } from './dsh-version.js'
+import { CACHE, CURRENT_DSH, OLDEST_DSH, TESTED_DSH } from './dsh-version.js'
 import { findChromium, findOnPath } from './programs.js'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const PNPM = join(ROOT, 'node_modules/pnpm/bin/pnpm.cjs')
 const TEST_NODE_MAJOR = 24
-const NODE_CACHE = join(
-  process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
-  'message-forge',
-  `node-${TEST_NODE_MAJOR}`,
-)
+const NODE_CACHE = join(CACHE, `node-${TEST_NODE_MAJOR}`)
 
 const readIfThere = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined)
 
@@ -77,29 +72,34 @@ export function installChromium() {
   run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium', 'fonts-wqy-microhei'], options)
 }
 
-function installOtherDsh(node) {
-  const cwd = join(ROOT, DSH_FOLDER)
+function unpackCurrentDsh(node) {
+  if (existsSync(CURRENT_DSH.folder)) return
+  console.log(`Unpacking DSH ${CURRENT_DSH.version} in ${CURRENT_DSH.folder}`)
+  run(node, ['.ci/unpack-dsh.js'], { advice: 'That needs Linux on x64, and Python 3 with pip.' })
+}
+
+function installDshFromNpm(node, { version, folder: cwd }) {
   const done = join(cwd, '.installed')
   if (existsSync(done)) return
-  console.log(`Installing DSH ${OTHER_DSH} in ${cwd}`)
+  console.log(`Installing DSH ${version} in ${cwd}`)
   mkdirSync(cwd, { recursive: true })
-  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: { '@deepseek-ai/dsh': OTHER_DSH } }))
-  const advice = `DSH ${OTHER_DSH} does not install. Without FORGE_DSH, the tests run on the pinned DSH.`
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: { '@deepseek-ai/dsh': version } }))
+  const advice = `DSH ${version} does not install. Without FORGE_DSH, the tests run on ${CURRENT_DSH.version}.`
   run(node, [PNPM, 'install', '--no-frozen-lockfile', '--loglevel=error'], { cwd, env: { CI: 'true' }, advice })
   writeFileSync(done, '')
 }
 
-/** DSH's packages have lockfiles of their own, for pnpm: npm stalls for minutes on their peers. */
+/** DSH's packages on npm have lockfiles of their own, for pnpm: npm stalls for minutes on their peers. */
 export function installDsh(node) {
-  if (OTHER_DSH) installOtherDsh(node)
-  for (const cwd of ['e2e/dsh', 'e2e/judge', 'e2e/contract/published'].map((folder) => join(ROOT, folder))) {
-    const lockfile = join(cwd, 'pnpm-lock.yaml')
-    const installedLockfile = join(cwd, 'node_modules/.installed-lock.yaml')
-    if (readIfThere(installedLockfile) === readIfThere(lockfile)) continue
-    console.log(`Installing DSH's packages in ${cwd}`)
-    const args = [PNPM, 'install', '--frozen-lockfile', '--loglevel=error']
-    // Without CI, pnpm aborts when it would like to ask a question and has no terminal.
-    run(node, args, { cwd, env: { CI: 'true' } })
-    copyFileSync(lockfile, installedLockfile)
-  }
+  unpackCurrentDsh(node)
+  if (TESTED_DSH !== CURRENT_DSH && TESTED_DSH !== OLDEST_DSH) installDshFromNpm(node, TESTED_DSH)
+  const cwd = OLDEST_DSH.folder
+  const lockfile = join(cwd, 'pnpm-lock.yaml')
+  const installedLockfile = join(cwd, 'node_modules/.installed-lock.yaml')
+  if (readIfThere(installedLockfile) === readIfThere(lockfile)) return
+  console.log(`Installing DSH's packages in ${cwd}`)
+  const args = [PNPM, 'install', '--frozen-lockfile', '--loglevel=error']
+  // Without CI, pnpm aborts when it would like to ask a question and has no terminal.
+  run(node, args, { cwd, env: { CI: 'true' } })
+  copyFileSync(lockfile, installedLockfile)
 }

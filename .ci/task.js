@@ -1,8 +1,14 @@
-// Usage: node .ci/task.js install | test | browser [FILTER...] | outside | bench [NAME...]    Each task does its own set-up first.
+// Usage: node .ci/task.js install | test | quick [FILTER...] | browser [FILTER...] | outside | bench [NAME...]
+// Each task does its own set-up first.
 import { installChromium, installDsh, installPackages, installTestNode, npm, run } from './setup.js'
 
 const VITEST = ['node_modules/vitest/vitest.mjs', 'run']
 const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test']
+/** Tests that drive real programs, and those that try hundreds of generated cases or very large ones. */
+const SLOW_TESTS = [
+  'e2e/**',
+  '**/{corpus,fuzz,properties,random-*,skimming,resuming,tangles,losses,limits,large*,killed}.test.ts',
+]
 
 /** Returns a function that runs a script on the tests' Node. */
 function setUpTests() {
@@ -24,10 +30,19 @@ const TASKS = {
     const node = setUpTests()
     npm('run', 'lint')
     npm('run', 'typecheck')
-    node('node_modules/typescript/bin/tsc', '-p', 'e2e/contract/published')
     build()
     node(...VITEST)
     node(...PLAYWRIGHT)
+  },
+
+  /** The unit tests, or every Vitest file whose path matches. */
+  quick(...filters) {
+    const node = setUpTests()
+    // Some tests in e2e/ start the built command.
+    if (filters.length) build()
+    const chosen = filters.length ? filters : SLOW_TESTS.map((files) => `--exclude=${files}`)
+    // Vitest would leave one core idle, which on two cores is half the machine.
+    node(...VITEST, '--maxWorkers=100%', ...chosen)
   },
 
   /** The tests that need a browser or a running DSH. */

@@ -5,11 +5,15 @@ import { createPinia } from 'pinia'
 import { createApp } from 'vue'
 import { warmWorker } from './services/engine.ts'
 import { bridge } from './services/host.ts'
-import { openLiveSession } from './services/live-session.ts'
+import { followOpenLog, openLiveSession, readAhead } from './services/live-session.ts'
 import { notifyFailure } from './services/notices.ts'
 import { isEmbedded } from './services/preferences.ts'
+import { navigate, route } from './services/route.ts'
+import { keepWorkWithDsh } from './services/work-sync.ts'
 import AppShell from './shell/AppShell.vue'
 import DialogShell from './shell/DialogShell.vue'
+import { dialogScreen, loadScreen, loadViewer } from './shell/screens.ts'
+import { actOncePerPress } from './shell/single-clicks.ts'
 
 const isOneScreen = Boolean(bridge?.dialog?.screen)
 if (!isOneScreen) warmWorker()
@@ -17,14 +21,29 @@ if (!isOneScreen) warmWorker()
 const app = createApp(isOneScreen ? DialogShell : AppShell).use(createPinia())
 app.config.errorHandler = notifyFailure
 addEventListener('unhandledrejection', ({ reason }) => notifyFailure(reason))
+actOncePerPress()
 
-const sessionId = isOneScreen ? undefined : bridge?.surroundings().sessionId
-// Before the first paint, so that the list of sessions does not flash by.
-if (sessionId)
-  void openLiveSession(sessionId)
-    .catch(notifyFailure)
-    .then(() => app.mount('#app'))
-else app.mount('#app')
+async function show() {
+  if (bridge && !isOneScreen) {
+    followOpenLog()
+    keepWorkWithDsh()
+  }
+
+  const sessionId = isOneScreen ? undefined : bridge?.surroundings().sessionId
+  // Before the first paint, so that the list of sessions does not flash by.
+  if (sessionId) await openLiveSession(sessionId).catch(notifyFailure)
+  if (sessionId && bridge?.dialog?.params) navigate({ ...route.value, ...bridge.dialog.params }, { replace: true })
+  app.mount('#app')
+}
+
+if (bridge && !bridge.dialog) {
+  void loadViewer()
+  readAhead(bridge)
+}
+const likelyScreen = dialogScreen(bridge?.dialog?.screen)
+// If this fails, the dialog tries again when it is shown.
+if (likelyScreen) loadScreen(likelyScreen).catch(console.warn)
+void (bridge?.whenShown.then(show) ?? show())
 
 // Inside DSH a cached app could outlive an update of the plugin.
 if (import.meta.env.PROD && !isEmbedded && 'serviceWorker' in navigator) {

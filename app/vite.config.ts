@@ -34,6 +34,13 @@ const secretlintInBrowser: Plugin = {
 /** Workers are built inside a plugin, which would be reported as a slow one. */
 const rolldownOptions = { checks: { bundlerTimings: false } }
 
+/** The hundred languages of syntax colours lie apart, so that installing the app does not fetch them all. */
+const LANGUAGE_CODE = /@codemirror\/(lang-(?!json)|legacy-modes)|@lezer\/(?!common|highlight|lr|json)/
+const chunkFileNames = ({ moduleIds }) =>
+  moduleIds.length && moduleIds.every((id) => LANGUAGE_CODE.test(id))
+    ? 'assets/languages/[name]-[hash].js'
+    : 'assets/[name]-[hash].js'
+
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
@@ -43,10 +50,10 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    rolldownOptions,
+    rolldownOptions: { ...rolldownOptions, output: { chunkFileNames } },
   },
   worker: { format: 'es', plugins: () => [secretlintInBrowser], rolldownOptions },
-  define: { __VUE_OPTIONS_API__: false, __VUE_I18N_LEGACY_API__: false, __VUE_I18N_FULL_INSTALL__: false },
+  define: { __VUE_OPTIONS_API__: false },
   plugins: [
     vue(),
     contentSecurityPolicy,
@@ -55,6 +62,20 @@ export default defineConfig({
       registerType: 'prompt',
       workbox: {
         globPatterns: ['**/*.{html,js,css,wasm,svg,png,zstd}'],
+        globIgnores: ['assets/languages/**'],
+        runtimeCaching: [
+          {
+            urlPattern: /\/assets\/languages\//,
+            handler: 'CacheFirst',
+            options: { cacheName: 'message-forge-languages' },
+          },
+          {
+            // Tabs of an earlier version find their files here: see services/service-worker.ts.
+            urlPattern: /\/assets\//,
+            handler: async ({ request }) =>
+              (await caches.match(request, { cacheName: 'message-forge-earlier', ignoreVary: true })) ?? fetch(request),
+          },
+        ],
         clientsClaim: true,
         // The app has one address. A fallback page would also answer for the host's other pages below it.
         navigateFallback: null,

@@ -23,7 +23,8 @@ export function dispatcher(handlers: Handlers<typeof ENDPOINTS>) {
       return { ok: true, value: await handle(name, payload) }
     } catch (error) {
       if (error instanceof HostRefusal) return { ok: false, refusal: error.refusal }
-      warn(name, error)
+      // It is a fault of ours or of DSH's, and a report of it needs the stack.
+      warn(name, (error instanceof Error && error.stack) || error)
       return { ok: false, refusal: failed(reasonOf(error)).refusal }
     }
   }

@@ -4,7 +4,7 @@ import { reasonOf } from './reason.ts'
 export const warn = (what: string, error: unknown) => console.warn(`message-forge: ${what} failed: ${reasonOf(error)}`)
 
 /** For work whose failure must not reach DSH. */
-export function attempt(what: string, job: () => unknown) {
+export function tryOrWarn(what: string, job: () => unknown) {
   try {
     job()
   } catch (error) {
@@ -12,7 +12,7 @@ export function attempt(what: string, job: () => unknown) {
   }
 }
 
-export async function attemptAsync(what: string, job: () => unknown) {
+export async function tryOrWarnAsync(what: string, job: () => unknown) {
   try {
     await job()
   } catch (error) {

@@ -1,10 +1,14 @@
 // The check and repair of a sessions folder in the browser.
 import { expose } from 'comlink'
 import type { FolderProgress, FolderReport, RepairRun, RepairStep } from './engine/api/folder.ts'
-import type { NamedFile } from './engine/api/types.ts'
+import { groupedByCode } from './engine/api/findings.ts'
+import type { Finding, NamedFile } from './engine/api/types.ts'
 import { writeArchive } from './engine/container/archive.ts'
+import { sha256Of } from './engine/container/digest.ts'
 import { checkFolder } from './engine/folder/check.ts'
 import { type Folder, folderOf, parentOf, type WritableFolder } from './engine/folder/folder.ts'
+import { compressesLogs } from './engine/folder/layout.ts'
+import { relativesOf } from './engine/folder/relatives.ts'
 import { repairFolder } from './engine/folder/repair.ts'
 import { undoRepair } from './engine/folder/undo.ts'
 import { handleFolder } from './handle-folder.ts'
@@ -17,7 +21,7 @@ type OnProgress = (progress: FolderProgress) => void
 export type PickedFolder = FileSystemDirectoryHandle | { name: string; files: NamedFile[] }
 
 const started = startInBrowser()
-let opened: { folder: Folder | WritableFolder; report: Awaited<ReturnType<typeof checkFolder>> } | undefined
+let opened: { folder: Folder | WritableFolder; report: FolderReport & { isCompressed: boolean } } | undefined
 let runningRepair = new AbortController()
 
 async function folderAt(picked: PickedFolder, name?: string): Promise<Folder | undefined> {
@@ -31,6 +35,8 @@ async function folderAt(picked: PickedFolder, name?: string): Promise<Folder | u
     ? folderOf(name ?? picked.name, new Map(files.map(({ name, file }) => [name.slice(prefix.length), file])))
     : undefined
 }
+
+const oneOfEachCode = (findings: Finding[]) => groupedByCode(findings).map(([first]) => first)
 
 function openOne() {
   if (!opened) throw new Error('No folder is open in this worker.')
@@ -58,14 +64,20 @@ const api = {
   async check(picked: PickedFolder, isWindows: boolean, onProgress: OnProgress): Promise<FolderReport> {
     await started
     const inside = await folderAt(picked, 'sessions')
-    const folder = inside ?? (await folderAt(picked)) ?? folderOf(picked.name, new Map())
+    const own = (await folderAt(picked)) ?? folderOf(picked.name, new Map())
     const attachments = inside && (await folderAt(picked, 'attachments'))
-    const report = await checkFolder(folder, { attachments, isWindows, onProgress: throttled(onProgress) })
+    const isCompressed = !inside || (await compressesLogs(own))
+    const options = { attachments, isWindows, isCompressed, onProgress: throttled(onProgress) }
+    const { folder, ...report } = await checkFolder(inside ?? own, options)
     opened = { folder, report }
-    return { ...report, rows: report.rows.map((row) => ({ ...row, findings: [] })) }
+    return { ...report, rows: report.rows.map((row) => ({ ...row, findings: oneOfEachCode(row.findings) })) }
   },
 
-  read: (path: string) => openOne().folder.read(path),
+  async read(path: string, withCopies: boolean) {
+    const { folder } = openOne()
+    const file = await folder.read(path)
+    return { file, sha256: await sha256Of(file), copies: withCopies ? await relativesOf(folder, path) : [] }
+  },
 
   /** For a read-only folder, `archive` holds the new sessions. */
   async repair(

@@ -1,18 +1,24 @@
 // The engine in the browser. A worker holds at most one open log, and the page cancels reading by ending the worker.
 import { expose } from 'comlink'
 import { get, promisifyRequest } from 'idb-keyval'
+import { contextApi } from './context-api.ts'
 import { database, logKey, write } from './database.ts'
 import { editApi } from './edit-api.ts'
+import type { Restoration } from './engine/api/context.ts'
 import type { Batch } from './engine/api/edits.ts'
+import { foldRecords } from './engine/cards/records.ts'
+import { restoreInLog } from './engine/context/restore.ts'
 import { editLog } from './engine/edits/apply.ts'
 import type * as Api from './engine/api/types.ts'
 import {
-  INDEX_VERSION,
   indexLog,
+  indexStamp,
   type LogIndex,
   LogView,
   peekLog,
   repairLog,
+  ResumePoints,
+  type SavedPass,
   unpack,
   warmSecondCore,
 } from './engine/index.ts'
@@ -36,6 +42,9 @@ export interface ShownBody {
 const started = startInBrowser()
 let view: LogView | undefined
 let opened: { logId: string; index: LogIndex } | undefined
+/** Where a rewrite of the open log can start, or where the diagnosis of a live one can go on. */
+let points: ResumePoints | undefined
+let savedEnd: SavedPass | undefined
 let runningQuery = new AbortController()
 let runningWrite = new AbortController()
 
@@ -60,11 +69,14 @@ async function startWrite(onProgress: OnProgress): Promise<OnProgress> {
   return throttled(onProgress, signal)
 }
 
+const openLog = () => ({ view: openView(), index: opened?.index as LogIndex })
+
 const api = {
-  ...editApi(() => ({ view: openView(), index: opened?.index as LogIndex })),
+  ...editApi(openLog),
+  ...contextApi(openLog),
 
   /** Reads a small log, so that the engine is compiled before the user's file comes. */
-  async rehearse(url: string) {
+  async warmUp(url: string) {
     const [file] = await Promise.all([fetch(url).then((response) => response.blob()), started])
     await indexLog(file)
     warmSecondCore()
@@ -83,17 +95,22 @@ const api = {
   /** Opens the log from its cached index, if that is current. */
   async reopen(logId: string, file: Blob) {
     const index = await get<LogIndex>(logKey(logId, 'index'), database).catch(() => undefined)
-    if (index?.version !== INDEX_VERSION) return undefined
+    if (index?.stamp !== indexStamp()) return undefined
     await started
+    points = savedEnd = undefined
     view = new LogView(file, index)
     opened = { logId, index }
     return index.summary
   },
 
-  /** Diagnoses the log and opens it. */
-  async diagnose(logId: string, file: Blob, hints: Api.Hints, onProgress: OnProgress) {
+  /** Diagnoses the log and opens it. `live` is for one that DSH writes to. It has grown if it continues the open one. */
+  async diagnose(logId: string, file: Blob, hints: Api.Hints, onProgress: OnProgress, live?: { hasGrown: boolean }) {
     await started
-    const outcome = await indexLog(file, { hints, onProgress: throttled(onProgress) })
+    const from = live?.hasGrown ? savedEnd : undefined
+    savedEnd = undefined
+    points = live ? undefined : new ResumePoints(file)
+    const saver = points ?? { atEnd: (saved: SavedPass) => (savedEnd = saved) }
+    const outcome = await indexLog(file, { hints, from, saver, onProgress: throttled(onProgress) })
     if (!outcome.ok) return outcome
     view = new LogView(file, outcome.value)
     opened = { logId, index: outcome.value }
@@ -112,7 +129,8 @@ const api = {
     runningQuery.abort()
     const { signal } = (runningQuery = new AbortController())
     try {
-      return await openView().query(query, { signal, onProgress: throttled(onProgress) })
+      const index = opened?.index as LogIndex
+      return foldRecords(index, await openView().query(query, { signal, onProgress: throttled(onProgress) }), query)
     } catch (error) {
       if (signal.aborted) return undefined
       throw error
@@ -127,11 +145,15 @@ const api = {
   },
 
   async applyBatch(file: Blob, batch: Batch, hints: Api.Hints, onProgress: OnProgress) {
-    return editLog(file, batch, { hints, sharesFrames: true, onProgress: await startWrite(onProgress) })
+    return editLog(file, batch, { hints, points, onProgress: await startWrite(onProgress) })
+  },
+
+  async restore(file: Blob, restoration: Restoration, hints: Api.Hints, onProgress: OnProgress) {
+    return restoreInLog(file, restoration, { hints, onProgress: await startWrite(onProgress) })
   },
 
   async repair(file: Blob, options: Api.RepairOptions & { hints: Api.Hints }, onProgress: OnProgress) {
-    return repairLog(file, { ...options, sharesFrames: true, onProgress: await startWrite(onProgress) })
+    return repairLog(file, { ...options, points, onProgress: await startWrite(onProgress) })
   },
 
   stopWrite: () => runningWrite.abort(),

@@ -2,4 +2,6 @@
 import { serveSecondCore, startEngine } from './engine/index.ts'
 import { zstdWasm } from './zstd-wasm.ts'
 
-serveSecondCore(startEngine(zstdWasm), self)
+const makeDetector = async () => new (await import('./engine/share/secrets/detector.ts')).Detector()
+
+serveSecondCore(startEngine(zstdWasm), self, makeDetector)

@@ -23,6 +23,8 @@ export interface ShareRequest {
   staged?: Batch
 }
 
+const PAUSE_EVERY_MS = 50
+
 useStore(parkedBlobs())
 const started = startInBrowser()
 let sharer: Sharer | undefined
@@ -52,11 +54,20 @@ const api = {
   },
 
   /** Gives nothing if a later review overtakes this one. */
-  async review(options: ShareOptions, onProgress: OnProgress) {
+  async review(options: ShareOptions, page: number, onProgress: OnProgress) {
     runningReview.abort()
     const { signal } = (runningReview = new AbortController())
     try {
-      return await openOne().review(options, throttled(onProgress, signal))
+      const report = throttled(onProgress, signal)
+      let pausedAt = performance.now()
+      return await openOne().review(options, page, async (progress) => {
+        // A draft in memory never waits for anything, so a later request would not be heard.
+        if (performance.now() - pausedAt > PAUSE_EVERY_MS) {
+          await new Promise((resolve) => setTimeout(resolve))
+          pausedAt = performance.now()
+        }
+        report(progress)
+      })
     } catch (error) {
       if (signal.aborted) return undefined
       throw error

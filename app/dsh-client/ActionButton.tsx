@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { primitives } from './dsh/core/primitives.ts'
 
 interface Props {
   label: string
@@ -20,12 +21,13 @@ export const Icon = ({ path }: { path: string }) => (
 
 /** Looks like the buttons under DSH's own messages. */
 export function ActionButton({ label, icon, labelled, disabled, repeatable, onClick }: Props): ReactNode {
-  return (
+  const { Tooltip } = primitives()
+  const button = (
     <button
       type="button"
       className="forge-action"
       aria-label={label}
-      title={labelled ? undefined : label}
+      data-icon-only={!labelled}
       // A button that is really disabled would lose the focus, and not get it back from its dialog.
       aria-disabled={disabled}
       // The second click of a double click may land on the row that has taken this one's place.
@@ -34,5 +36,12 @@ export function ActionButton({ label, icon, labelled, disabled, repeatable, onCl
       <Icon path={icon} />
       {labelled && <span>{label}</span>}
     </button>
+  )
+  return labelled ? (
+    button
+  ) : (
+    <Tooltip label={label} side="bottom">
+      {button}
+    </Tooltip>
   )
 }

@@ -1,25 +1,30 @@
+// Prompts from the log, as the composer holds them.
 import { fromBase64 } from '@exodus/bytes/base64.js'
-import type { Block } from '../../workers/engine/format/events.ts'
-import type { ClientAdapter, Draft } from './adapter.ts'
-import { ask } from './hooks.ts'
+import type { Block } from '../../workers/engine/api/messages.ts'
+import type { Attachment } from '../../workers/engine/api/types.ts'
+import { textOf } from '../../workers/engine/session/text.ts'
+import type { ClientAdapter } from './adapter.ts'
+import { ask, reasonOf } from './hooks.ts'
 
-/** The text and images of a prompt in that session. */
-export async function draftOf(dsh: ClientAdapter, sessionId: string, content: Block[]): Promise<Draft> {
-  const attachments = content.flatMap((block) => (block.type === 'image' ? [block.attachment] : []))
-  const images = attachments.map(async ({ attachmentId, name = 'image' }) => {
-    const { data, mediaType } = await ask(dsh, 'logs.image', { sessionId, attachmentId })
-    return new File([fromBase64(data)], name, { type: mediaType })
-  })
-  const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
-  return { text, images: await Promise.all(images) }
+const attachmentIds = new WeakMap<File, string>()
+
+/** Nothing for a file that the user has added since. */
+export const attachmentIdOf = (file: File) => attachmentIds.get(file)
+
+async function fileOf(dsh: ClientAdapter, sessionId: string, { attachmentId, name = 'image', mediaType }: Attachment) {
+  const { data } = await ask(dsh, 'turn.attachment', { sessionId, attachmentId })
+  const file = new File([fromBase64(data)], name, { type: mediaType })
+  attachmentIds.set(file, attachmentId)
+  return file
 }
 
-/** Opens a session with `content` of a prompt in `from` added to its composer. */
-export async function openWithPrompt(dsh: ClientAdapter, sessionId: string, from: string, content: Block[]) {
-  const added = await draftOf(dsh, from, content)
-  await dsh.openSession(sessionId)
-  const composer = dsh.composer(sessionId)
-  const { text, images } = composer.read()
-  composer.write({ text: [text, added.text].filter(Boolean).join('\n\n'), images: [...images, ...added.images] })
-  composer.focus()
+/** A prompt of that session. `lost` says why some of its attachments are not there. */
+export async function draftOf(dsh: ClientAdapter, sessionId: string, content: Block[]) {
+  const attachments = content.flatMap((block) => ('attachment' in block ? [block.attachment] : []))
+  const fetched = await Promise.allSettled(attachments.map((attachment) => fileOf(dsh, sessionId, attachment)))
+  return {
+    text: textOf(content),
+    files: fetched.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : [])),
+    lost: fetched.flatMap((each) => (each.status === 'rejected' ? [reasonOf(each.reason)] : [])).join(' '),
+  }
 }

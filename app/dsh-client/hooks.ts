@@ -1,3 +1,4 @@
+import type { Translated } from '../../workers/engine/api/language.ts'
 import { useRef, useState, useSyncExternalStore } from 'react'
 import type { EndpointName, HostRequest } from '../../plugin-host/protocol/index.ts'
 import type { ClientAdapter, Observable } from './adapter.ts'
@@ -8,8 +9,7 @@ export const useIsRunning = (dsh: ClientAdapter, sessionId: string) =>
   useSyncExternalStore(dsh.listVersion.subscribe, () => dsh.isRunning(sessionId))
 
 /** Picks one feature's texts in DSH's language. */
-export const useTexts = <Texts>(dsh: ClientAdapter, texts: { en: Texts; zh: NoInfer<Texts> }) =>
-  texts[useObserved(dsh.language)]
+export const useTexts = <Texts>(dsh: ClientAdapter, texts: Translated<Texts>) => texts[useObserved(dsh.language)]
 
 /** Calls the Host, and throws a refusal in the user's language. */
 export async function ask<Name extends EndpointName>(dsh: ClientAdapter, name: Name, request: HostRequest<Name>) {

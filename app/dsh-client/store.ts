@@ -14,3 +14,13 @@ export function createStore<Value>(value: Value): Observable<Value> & { set(valu
     },
   }
 }
+
+/** Gives each session a store of its own, made when it is first asked for. */
+export function storesBySession<Value>(initial: (sessionId: string) => Value) {
+  const stores = new Map<string, ReturnType<typeof createStore<Value>>>()
+  return (sessionId: string) => {
+    const store = stores.get(sessionId) ?? createStore(initial(sessionId))
+    stores.set(sessionId, store)
+    return store
+  }
+}

@@ -1,8 +1,7 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'cards',
-  {
+export const t = defineTexts({
+  en: {
     cards: 'Cards',
     view: 'View',
     context: 'What the model sees',
@@ -12,6 +11,7 @@ export const t = defineTexts(
     filters: 'Filters',
     bySize: 'Largest first',
     matches: '{count} match | {count} matches',
+    records: 'Show {count} bookkeeping record | Show {count} bookkeeping records',
     noMatches: 'No card matches.',
     noCards: 'There are no cards in this view.',
     turns: 'Turns',
@@ -25,6 +25,7 @@ export const t = defineTexts(
     blockedEnd: 'blocked',
     'max-tokensEnd': 'token limit',
     seeReport: 'Review and repair',
+    seeWhy: 'See what to do',
     asRepaired: 'Cards show the log as it will be after the repair.',
     unsupported: 'It is shown as well as possible, and never rewritten.',
     nextRequest: 'Next request: {tokens} tokens',
@@ -42,7 +43,8 @@ export const t = defineTexts(
     reasoning: 'Reasoning',
     system: 'System',
     tool: 'Tool',
-    request: 'Request',
+    request: 'Tool definitions',
+    systemAndTools: 'System and tools',
     compaction: 'Compaction',
     queue: 'Queue',
     event: 'Event',
@@ -67,6 +69,8 @@ export const t = defineTexts(
     arguments: 'Arguments',
     output: 'Output',
     json: 'Data',
+    command: 'Command',
+    tools: '{count} tool | {count} tools',
     noText: 'This card has no text. Its events are under Raw.',
     moreParts: 'Show more ({count} left)',
     image: 'Image',
@@ -74,8 +78,6 @@ export const t = defineTexts(
     notIncluded: "Not in this file. DSH's export zip includes attachments.",
     download: 'Download',
 
-    session: 'Session',
-    choose: 'Choose a card to read it in full.',
     id: 'Id',
     cwd: 'Working directory',
     parent: 'Parent session',
@@ -101,7 +103,7 @@ export const t = defineTexts(
     keyUndo: 'Undo or redo',
     keyApply: 'Apply',
   },
-  {
+  zh: {
     cards: '卡片',
     view: '视图',
     context: '模型所见',
@@ -111,6 +113,7 @@ export const t = defineTexts(
     filters: '筛选',
     bySize: '按大小排序',
     matches: '{count} 条匹配',
+    records: '显示 {count} 条内部记录',
     noMatches: '没有匹配的卡片。',
     noCards: '此视图中没有卡片。',
     turns: '轮次',
@@ -124,6 +127,7 @@ export const t = defineTexts(
     blockedEnd: '被阻止',
     'max-tokensEnd': '达到上限',
     seeReport: '查看并修复',
+    seeWhy: '查看如何处理',
     asRepaired: '卡片显示的是修复后的内容。',
     unsupported: '将尽量显示其内容，但不会改写。',
     nextRequest: '下次请求：{tokens} token',
@@ -141,7 +145,8 @@ export const t = defineTexts(
     reasoning: '思考',
     system: '系统',
     tool: '工具',
-    request: '请求',
+    request: '工具定义',
+    systemAndTools: '系统与工具',
     compaction: '压缩',
     queue: '队列',
     event: '事件',
@@ -166,6 +171,8 @@ export const t = defineTexts(
     arguments: '参数',
     output: '输出',
     json: '数据',
+    command: '命令',
+    tools: '{count} 个工具',
     noText: '这张卡片没有文本，对应的事件见“原始”。',
     moreParts: '显示更多（还有 {count} 项）',
     image: '图片',
@@ -173,8 +180,6 @@ export const t = defineTexts(
     notIncluded: '不在此文件中。DSH 导出的 zip 才包含附件。',
     download: '下载',
 
-    session: '会话',
-    choose: '选择一张卡片以查看全文。',
     id: 'ID',
     cwd: '工作目录',
     parent: '父会话',
@@ -200,4 +205,4 @@ export const t = defineTexts(
     keyApply: '应用',
     keyBack: '返回',
   },
-)
+})

@@ -1,8 +1,7 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'drafts',
-  {
+export const t = defineTexts({
+  en: {
     drafts: 'Drafts',
     about: 'A draft is a turn that you write yourself. Inject it to see how the model goes on from there.',
     new: 'New draft',
@@ -16,7 +15,7 @@ export const t = defineTexts(
     down: 'Move down',
     duplicate: 'Duplicate',
     delete: 'Delete',
-    deleted: 'Draft deleted.',
+    deleted: 'Draft deleted. | {count} drafts deleted.',
     restore: 'Restore',
     prompt: 'Prompt (optional)',
     reasoning: 'Reasoning (optional)',
@@ -29,11 +28,14 @@ export const t = defineTexts(
     intoSession: 'Adds a complete turn for each draft to the end of this session.',
     intoLog: 'Makes a new log that ends with a complete turn for each draft.',
     cannotImport: 'Cannot import {name}',
-    notDrafts: 'It is not a file of Message Forge drafts ({reason}).',
+    notDrafts: 'It is not a file of Message Forge drafts.',
+    notJson: 'It is not valid JSON. It may be cut off, or be another kind of file.',
+    badDraft: 'Entry {number} of its list is not a draft.',
+    badField: 'In draft {number}, "{field}" has a value of the wrong kind.',
     newerDrafts: 'A newer Message Forge exported it. Update to import it.',
     tooLarge: 'It is larger than the limit of {limit}.',
   },
-  {
+  zh: {
     drafts: '草稿',
     about: '草稿是你自己写的一轮对话。注入之后，就能看到模型如何接着往下说。',
     new: '新建草稿',
@@ -47,7 +49,7 @@ export const t = defineTexts(
     down: '下移',
     duplicate: '复制',
     delete: '删除',
-    deleted: '草稿已删除。',
+    deleted: '已删除 {count} 份草稿。',
     restore: '恢复',
     prompt: '提示词（可选）',
     reasoning: '思考（可选）',
@@ -60,8 +62,11 @@ export const t = defineTexts(
     intoSession: '每份草稿都会作为完整的一轮，添加到本会话末尾。',
     intoLog: '将生成新日志，每份草稿都作为完整的一轮添加到末尾。',
     cannotImport: '无法导入 {name}',
-    notDrafts: '这不是 Message Forge 的草稿文件（{reason}）。',
+    notDrafts: '这不是 Message Forge 的草稿文件。',
+    notJson: '它不是有效的 JSON，可能不完整，或者是其他类型的文件。',
+    badDraft: '列表中的第 {number} 项不是草稿。',
+    badField: '第 {number} 份草稿中“{field}”的值类型不对。',
     newerDrafts: '它由更新版本的 Message Forge 导出。请先更新。',
     tooLarge: '文件超过 {limit} 的上限。',
   },
-)
+})

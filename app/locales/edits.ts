@@ -1,8 +1,7 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'edits',
-  {
+export const t = defineTexts({
+  en: {
     edit: 'Edit',
     diff: 'Diff',
     edited: 'edited',
@@ -10,6 +9,7 @@ export const t = defineTexts(
     exclude: 'Exclude',
     include: 'Include',
     trim: 'Trim',
+    nothingToTrim: 'Nothing to trim: no text that the model sees here is long enough.',
     reset: 'Reset',
     toDraft: 'Make a draft from this card',
     saveAndApply: 'Save and apply',
@@ -40,6 +40,7 @@ export const t = defineTexts(
     needsFix: 'needs attention',
 
     selected: '{count} selected',
+    selection: 'Selected cards',
     select: 'Select',
     selectAll: 'Select all',
     clear: 'Clear',
@@ -75,8 +76,11 @@ export const t = defineTexts(
     flag: 'an error flag changes',
     injected: 'injected context changes',
     history: 'only earlier history changes',
+    upload: 'DSH would otherwise upload the old text with its next request',
+    grown: 'Nothing was applied yet. The newest turn also has this text, and its cards are now among the changes.',
     running: 'The session is running. Your changes stay staged until it is done.',
     appliedInPlace: 'Applied. The model no longer sees the old text, but it is still in the log file.',
+    appliedFreed: 'Freed {tokens} tokens. The full text is still in the log file.',
     appliedInjected: 'Injected into this session.',
     appliedNewLog: 'Applied. This is a new log, and the original is unchanged.',
     branchWithout: 'Make a branch without it',
@@ -96,7 +100,7 @@ export const t = defineTexts(
       'In a branch or a new log, "{find}" also becomes "{replacement}" in compacted turns, titles and tool records.',
     remove: 'Remove',
   },
-  {
+  zh: {
     edit: '编辑',
     diff: '差异',
     edited: '已编辑',
@@ -104,6 +108,7 @@ export const t = defineTexts(
     exclude: '排除',
     include: '取消排除',
     trim: '截短',
+    nothingToTrim: '没有可截短的内容：模型在此处看到的文本都不够长。',
     reset: '重置',
     toDraft: '用这张卡片创建草稿',
     saveAndApply: '保存并应用',
@@ -134,6 +139,7 @@ export const t = defineTexts(
     needsFix: '需要处理',
 
     selected: '已选 {count} 张',
+    selection: '已选的卡片',
     select: '选择',
     selectAll: '全选',
     clear: '取消选择',
@@ -164,13 +170,16 @@ export const t = defineTexts(
     inPlace: '将应用于本会话。旧文本仍会留在日志文件中；分支则不含旧文本。',
     branch: '由于{reason}，将应用为分支。本会话保持不变。',
     exclusion: '排除了卡片',
+    upload: ' DSH 会在下次请求时上传本会话中的旧文本',
     reply: '修改了回复',
     call: '修改了工具调用',
     flag: '修改了错误标记',
     injected: '修改了注入的上下文',
     history: '只修改了较早的历史',
+    grown: '尚未应用。最新一轮也含有该文本，相关卡片已加入修改列表。',
     running: '会话正在运行。修改会保持暂存，等它结束后即可应用。',
     appliedInPlace: '已应用。模型不再看到旧文本，但它仍在日志文件中。',
+    appliedFreed: '已释放 {tokens} token。完整文本仍保留在日志文件中。',
     appliedInjected: '已注入本会话。',
     appliedNewLog: '已应用。这是一份新日志，原日志未改动。',
     branchWithout: '创建不含旧文本的分支',
@@ -189,4 +198,4 @@ export const t = defineTexts(
     scrub: '在分支或新日志中，已压缩的轮次、标题和工具记录里的“{find}”也会替换为“{replacement}”。',
     remove: '移除',
   },
-)
+})

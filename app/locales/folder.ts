@@ -1,10 +1,9 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'folder',
-  {
-    headline: 'DSH will not start?',
-    pitch: 'One bad file in the sessions folder stops it. Check every session at once, and repair what needs it.',
+export const t = defineTexts({
+  en: {
+    headline: 'DSH will not start, or has lost its sessions?',
+    pitch: 'One bad file in the sessions folder can do that. Check every session at once, and repair what needs it.',
     open: 'Open the sessions folder',
     upload: 'Open it read-only',
     where: 'Choose {path}, or the .dsh folder above it to check images too. Nothing leaves this computer.',
@@ -17,9 +16,17 @@ export const t = defineTexts(
     listing: 'Reading the folder',
 
     blocked: '{count} file stops DSH from starting | {count} files stop DSH from starting',
+    emptied: '{count} file leaves DSH without any session | {count} files leave DSH without any session',
     damaged: '{count} session needs attention | {count} sessions need attention',
     nothingHere: 'This folder holds no session log',
     notSessions: 'This is not a sessions folder, so its logs are only checked one by one.',
+    oneProject: "This is one project's folder. To check the others and to repair, open the sessions folder above it.",
+    plainLogs:
+      'DSH reads only compressed logs, unless you have turned that off. If you have, open the .dsh folder, where that setting is.',
+    showLog: 'Read it',
+    repairOne: 'Repair',
+    cwdNeeded: 'Its working directory is lost, or belongs to another system. The repair asks you for it.',
+    newSessions: 'New sessions',
     checked: '{count} log checked in "{name}" | {count} logs checked in "{name}"',
     readOnly: 'read-only',
     repairAll: 'Repair all',
@@ -40,7 +47,6 @@ export const t = defineTexts(
     repaired: 'Repaired as a new session',
     healthy: 'Healthy',
     needsCwd: 'Needs a working directory',
-    sameId: 'Another session has the same id.',
     donor: '{count} lost message is still in {name}. | {count} lost messages are still in {name}.',
     missingImages: '{count} image is gone, so every turn fails. | {count} images are gone, so every turn fails.',
 
@@ -64,16 +70,18 @@ export const t = defineTexts(
     denied: 'The browser was not allowed to write to the folder. Nothing was changed.',
 
     repairedNote: 'New sessions written: {written}. Files set aside: {backups}.',
-    startDsh: 'You can start DSH now. It lists new sessions under Ungrouped.',
+    startDsh: 'You can start DSH now.',
+    whereToFind:
+      'For the new sessions, unfold Ungrouped at the end of its sidebar. Until it is opened, each is called Untitled, or after its working directory.',
     byHand: 'Stop DSH, and unpack the downloaded zip into the sessions folder.',
     renameByHand: 'With DSH stopped, rename each of these files:',
     failures: 'These could not be repaired:',
     undoneNote: 'The repair is undone.',
     kept: 'These were used or changed since, and stay:',
   },
-  {
-    headline: 'DSH 无法启动？',
-    pitch: '会话文件夹里只要有一个坏文件，它就无法启动。一次检查所有会话，并修复有问题的。',
+  zh: {
+    headline: 'DSH 无法启动，或会话不见了？',
+    pitch: '会话文件夹里只要有一个坏文件，就可能如此。一次检查所有会话，并修复有问题的。',
     open: '打开会话文件夹',
     upload: '以只读方式打开',
     where: '请选择 {path}；选择上一级的 .dsh 文件夹还能一并检查图片。任何内容都不会离开这台电脑。',
@@ -85,9 +93,16 @@ export const t = defineTexts(
     listing: '正在读取文件夹',
 
     blocked: '{count} 个文件导致 DSH 无法启动',
+    emptied: '{count} 个文件导致 DSH 没有任何会话',
     damaged: '{count} 个会话需要处理',
     nothingHere: '此文件夹中没有会话日志',
     notSessions: '这不是会话文件夹，因此只逐个检查其中的日志。',
+    oneProject: '这只是一个项目的文件夹。要检查其他项目并进行修复，请打开上一级的 sessions 文件夹。',
+    plainLogs: '除非你关闭了压缩，否则 DSH 只读取压缩过的日志。如果关闭过，请打开保存该设置的 .dsh 文件夹。',
+    showLog: '查看内容',
+    repairOne: '修复',
+    cwdNeeded: '它的工作目录已丢失，或属于其他系统。修复时会请你填写。',
+    newSessions: '新会话',
     checked: '已检查“{name}”中的 {count} 份日志',
     readOnly: '只读',
     repairAll: '全部修复',
@@ -108,7 +123,6 @@ export const t = defineTexts(
     repaired: '已修复为新会话',
     healthy: '正常',
     needsCwd: '需要工作目录',
-    sameId: '另一个会话使用了相同的 id。',
     donor: '{name} 中还保留着 {count} 条丢失的消息。',
     missingImages: '{count} 张图片已丢失，每一轮都会失败。',
 
@@ -131,11 +145,12 @@ export const t = defineTexts(
     denied: '浏览器未获得写入该文件夹的权限，没有做任何更改。',
 
     repairedNote: '已写入 {written} 个新会话，{backups} 个文件已改为备份。',
-    startDsh: '现在可以启动 DSH 了。新会话会列在“未分组”下。',
+    startDsh: '现在可以启动 DSH 了。',
+    whereToFind: '展开侧栏末尾的“未分组”即可看到新会话。打开之前，它们显示为“未命名”或其工作目录的名称。',
     byHand: '请停止 DSH，再把下载的 zip 解压到会话文件夹中。',
     renameByHand: '在 DSH 停止的状态下，重命名以下文件：',
     failures: '以下文件未能修复：',
     undoneNote: '修复已撤销。',
     kept: '以下文件此后被使用或更改过，因此保留：',
   },
-)
+})

@@ -1,12 +1,12 @@
 import { computed } from 'vue'
-import { i18n } from './i18n.ts'
+import { shownLanguage } from './i18n.ts'
 
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
 
 const whole = new Intl.NumberFormat('en')
 const compact = new Intl.NumberFormat('en', { notation: 'compact' })
 const dateTime = computed(
-  () => new Intl.DateTimeFormat(i18n.global.locale.value, { dateStyle: 'medium', timeStyle: 'short' }),
+  () => new Intl.DateTimeFormat(shownLanguage.value, { dateStyle: 'medium', timeStyle: 'short' }),
 )
 
 export const formatNumber = (value: number) => whole.format(value)

@@ -1,20 +1,19 @@
-import { createI18n } from 'vue-i18n'
+import { ref } from 'vue'
+import { fill, type Language, type Translated } from '../../workers/engine/api/language.ts'
 
-type Texts = Record<string, string>
+export const shownLanguage = ref<Language>('en')
 
-// eslint-disable-next-line @typescript-eslint/no-deprecated -- Version 11 still defaults to the legacy API.
-export const i18n = createI18n<Record<string, Texts>, string, false>({ legacy: false, locale: 'en', messages: {} })
+export const inLanguage = <Texts>(texts: Translated<Texts>): Texts => texts[shownLanguage.value]
 
-/**
- * Adds one feature's texts, and gives a `t` that takes only their keys. They load with the code that imports them.
- * Texts use vue-i18n's syntax: `{name}` is a slot, and `|` parts the singular from the plural of `{count}`.
- */
-export function defineTexts<English extends Texts>(feature: string, en: English, zh: Record<keyof English, string>) {
-  i18n.global.mergeLocaleMessage('en', { [feature]: en })
-  i18n.global.mergeLocaleMessage('zh', { [feature]: zh })
-  return (key: keyof English & string, slots: Record<string, string | number> = {}) =>
-    i18n.global.t(`${feature}.${key}`, slots)
+/** A text may be `one | many`, or `none | one | many`. */
+function formFor(text: string, count: string | number = 1) {
+  const forms = text.split(' | ')
+  return forms[(forms.length > 2 ? ['0', '1'] : ['1']).indexOf(String(count))] ?? forms.at(-1) ?? ''
 }
 
-export const inLanguage = <Value>(choices: { en: Value; zh: Value }) =>
-  i18n.global.locale.value === 'zh' ? choices.zh : choices.en
+/** Gives a `t` that takes only the keys of one feature's texts. The slot `count` chooses among a text's forms. */
+export function defineTexts<Key extends string>(texts: Translated<Record<Key, string>>) {
+  const t = (key: Key, slots: Record<string, string | number> = {}) =>
+    fill(formFor(inLanguage(texts)[key], slots.count), slots)
+  return Object.assign(t, { texts })
+}

@@ -1,8 +1,7 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'library',
-  {
+export const t = defineTexts({
+  en: {
     library: 'Library',
     headline: 'Get your DSH session back',
     pitch: 'Open any DeepSeek Harness session log, see what is wrong with it, and download one that loads again.',
@@ -34,7 +33,7 @@ export const t = defineTexts(
     used: '{used} of storage used, {free} available.',
     evictable: 'The browser may clear it when space runs low, so keep your own files.',
   },
-  {
+  zh: {
     library: '日志库',
     headline: '找回你的 DSH 会话',
     pitch: '打开任意 DeepSeek Harness 会话日志，看清问题所在，再下载一份能重新加载的日志。',
@@ -65,4 +64,4 @@ export const t = defineTexts(
     used: '已用存储 {used}，可用 {free}。',
     evictable: '空间不足时浏览器可能会清除它，请保留你自己的文件。',
   },
-)
+})

@@ -1,8 +1,8 @@
+import type { Restored } from '../../workers/engine/api/types.ts'
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'repair',
-  {
+export const t = defineTexts({
+  en: {
     healthyDetail: 'Every frame and event was checked: {events} events in {size}.',
     unsupported: 'This format version is unknown',
     map: 'Where the damage lies in the file',
@@ -48,18 +48,42 @@ export const t = defineTexts(
     dropAttachmentsHint: 'For files that were deleted from disk. A note takes the place of each.',
 
     placeTitle: 'Verified. Now put it in place',
-    placeWarning: 'Follow this exactly: one misplaced file stops DSH from starting.',
+    placeWarning: 'Follow this exactly: one misplaced file can stop DSH from starting, or from listing any session.',
     stop: 'Stop DSH.',
-    backUp: "In the original session's folder, add .bak to the name of every log file. DSH then ignores them.",
-    blocker: 'The original can stop DSH from starting. If it is in the sessions folder, add .bak to its name.',
+    backUp:
+      'If the original is in the sessions folder, add .bak to its name, and to that of every log beside it. DSH then ignores them.',
     folder: 'Create this folder, unless it exists:',
     home: 'If you have set DSH_HOME, use it in place of {home}.',
     move: 'Move the download into it, under exactly this name:',
     renamed:
       'Remove any "(1)" that your browser added. If DSH is set to store logs uncompressed, run zstd -d --rm on it.',
-    start: 'Start DSH and open the session. At first it may be listed under the name of its working directory.',
+    start: 'Start DSH.',
+    inUngrouped:
+      'Unfold Ungrouped, at the end of the sidebar. Until it is opened, the session is called Untitled, or after its working directory.',
+    inOldPlace: 'The session is where it was in the sidebar, or else under Ungrouped.',
+    inParent: 'Open the subagent from the session that started it.',
+    unknownToParent: "This is a subagent's log, which its parent finds only if you keep the session id.",
+
+    id: 'Session id',
+    idHint: 'The log has lost it. It is the name of the folder that holds the file.',
+    copiesHint:
+      "Lost turns may survive in an older file or a backup in the session's folder, or in the session that it was forked from.",
+    drawsOn: 'The repair draws on these files too:',
+    drawsOnOwn:
+      "The repair draws on any older file or backup in the session's folder, and on the session that it was forked from.",
+    addCopy: 'Add another file',
+    restored: '{count} message came back from {name}. | {count} messages came back from {name}.',
+    parentSession: 'the session that it was forked from',
+    noLosses: 'Nothing was lost.',
+    losses: 'Lost:',
+    otherLosses: 'Lost, unless it was among those:',
+    wayOut: 'Get it going again',
+    trimHint: 'The file is sound, but too long for the model. Trim or exclude its largest cards, then Apply.',
+    editHint: 'No repair is known for this error. Edit or exclude what the model was sent last, then Apply.',
+    toLargest: 'Trim the largest cards',
+    toFailure: 'Go to where it began',
   },
-  {
+  zh: {
     healthyDetail: '已检查每一帧和每个事件：共 {events} 个事件，{size}。',
     unsupported: '无法识别此格式版本',
     map: '损坏在文件中的位置',
@@ -105,14 +129,37 @@ export const t = defineTexts(
     dropAttachmentsHint: '适用于已从磁盘删除的文件，原位置会留下一条说明。',
 
     placeTitle: '已通过校验，请放到正确位置',
-    placeWarning: '请严格按步骤操作：放错一个文件，DSH 就无法启动。',
+    placeWarning: '请严格按步骤操作：放错一个文件，DSH 就可能无法启动，或列不出任何会话。',
     stop: '停止 DSH。',
-    backUp: '在原会话的文件夹中，给每个日志文件名加上 .bak，DSH 会忽略它们。',
-    blocker: '原文件可能导致 DSH 无法启动。如果它在 sessions 文件夹中，请给文件名加上 .bak。',
+    backUp: '如果原文件在 sessions 文件夹中，请给它以及同一文件夹里的每份日志的文件名加上 .bak，DSH 会忽略它们。',
     folder: '创建此文件夹（如果尚不存在）：',
     home: '如果设置了 DSH_HOME，请用它代替 {home}。',
     move: '把下载的文件移入其中，文件名必须是：',
     renamed: '请去掉浏览器添加的“(1)”。如果 DSH 设置为不压缩日志，请对它运行 zstd -d --rm。',
-    start: '启动 DSH 并打开该会话。起初它可能以工作目录的名称显示在列表中。',
+    start: '启动 DSH。',
+    inUngrouped: '展开侧栏末尾的“未分组”。打开之前，该会话显示为“未命名”或其工作目录的名称。',
+    inOldPlace: '该会话仍在侧栏的原位置，否则就在“未分组”下。',
+    inParent: '请从启动该子代理的会话中打开它。',
+    unknownToParent: '这是子代理的日志，只有保留会话 ID，父会话才能找到它。',
+
+    id: '会话 ID',
+    idHint: '日志丢失了它。它就是文件所在文件夹的名称。',
+    copiesHint: '丢失的轮次可能还保留在会话文件夹里的旧格式文件或备份中，或在它所分叉自的会话里。',
+    drawsOn: '修复时还会用到这些文件：',
+    drawsOnOwn: '修复时会用到会话文件夹里的旧格式文件和备份，以及它所分叉自的会话。',
+    addCopy: '添加其他文件',
+    restored: '已从 {name} 找回 {count} 条消息。',
+    parentSession: '它所分叉自的会话',
+    noLosses: '没有丢失任何内容。',
+    losses: '丢失的内容：',
+    otherLosses: '以下内容若不在其中，则已丢失：',
+    wayOut: '让会话继续',
+    trimHint: '文件完好，但对模型来说太长了。请截短或排除最大的卡片，然后应用。',
+    editHint: '这个错误没有已知的修复办法。请编辑或排除最后发给模型的内容，然后应用。',
+    toLargest: '截短最大的卡片',
+    toFailure: '前往开始出错处',
   },
-)
+})
+
+export const restoredText = ({ name, messages, isParent }: Restored) =>
+  t('restored', { count: messages, name: isParent ? t('parentSession') : name.slice(name.lastIndexOf('/') + 1) })

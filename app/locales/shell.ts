@@ -1,8 +1,7 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'shell',
-  {
+export const t = defineTexts({
+  en: {
     home: 'Back to the library',
     allSessions: 'All sessions',
     toDsh: 'Continue in DSH…',
@@ -18,6 +17,9 @@ export const t = defineTexts(
     copy: 'Copy',
     copied: 'Copied',
     tryAgain: 'Try again',
+    reload: 'Reload',
+    screenMissing: 'This screen could not be loaded. Message Forge has been updated, or its server is out of reach.',
+    noLogInFolder: 'This folder has no session log. Drop the folder of one session, or the log itself.',
     drop: 'Drop to open',
     pasted: 'Pasted text',
     opening: 'Reading {name}',
@@ -33,7 +35,7 @@ export const t = defineTexts(
     unsaved: 'Not saved',
     failed: 'That did not work',
     cannotOpen: 'Cannot open {name}',
-    unreadable: 'The file cannot be read. It is a folder, or it was changed or removed. Choose the file again.',
+    unreadable: 'The file cannot be read. It was changed or removed. Choose the file again.',
     diskFull: 'The disk, or the space this browser allows, is full. Free some space or delete logs from the library.',
     notSaved: 'The log was not saved in the library',
     stillOpen: 'Nothing is lost: your file is untouched, and you can read and repair it until this tab closes.',
@@ -42,10 +44,10 @@ export const t = defineTexts(
     updateReady: 'A new version is ready',
     updateKeeps: 'Updating reloads this tab and keeps your library.',
     update: 'Update',
-    clipped: 'Only the start is shown.',
+    clipped: 'Only a part is shown.',
     downloadWhole: 'Download all {size}',
   },
-  {
+  zh: {
     home: '返回日志库',
     allSessions: '全部会话',
     toDsh: '在 DSH 中继续…',
@@ -61,6 +63,9 @@ export const t = defineTexts(
     copy: '复制',
     copied: '已复制',
     tryAgain: '重试',
+    reload: '重新加载',
+    screenMissing: '无法加载此页面。Message Forge 已更新，或者无法连接到它的服务器。',
+    noLogInFolder: '此文件夹中没有会话日志。请拖入单个会话的文件夹，或日志文件本身。',
     drop: '松开即可打开',
     pasted: '粘贴的文本',
     opening: '正在读取 {name}',
@@ -76,7 +81,7 @@ export const t = defineTexts(
     unsaved: '未保存',
     failed: '操作未成功',
     cannotOpen: '无法打开 {name}',
-    unreadable: '无法读取文件。它可能是文件夹，或者已被修改或删除。请重新选择文件。',
+    unreadable: '无法读取文件。它可能已被修改或删除。请重新选择文件。',
     diskFull: '磁盘或浏览器允许的空间已满。请释放空间，或从日志库中删除一些日志。',
     notSaved: '日志未能存入日志库',
     stillOpen: '没有任何丢失：原文件未被改动，在关闭此标签页之前仍可查看和修复。',
@@ -85,7 +90,7 @@ export const t = defineTexts(
     updateReady: '新版本已就绪',
     updateKeeps: '更新会重新加载此标签页，日志库会保留。',
     update: '更新',
-    clipped: '仅显示开头部分。',
+    clipped: '仅显示了一部分。',
     downloadWhole: '下载全部（{size}）',
   },
-)
+})

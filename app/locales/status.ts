@@ -1,20 +1,26 @@
 import { defineTexts } from './i18n.ts'
 
-export const t = defineTexts(
-  'status',
-  {
+export const t = defineTexts({
+  en: {
     unknownVersion: 'DSH, version unknown',
     format: 'Session format v{version}',
     copy: 'Copy for a bug report',
     features: 'Features',
+    beforeUninstalling: 'Before you uninstall',
+    bringBackHint:
+      'Earlier attempts are archived. DSH 0.1.0 cannot bring them back, and a later DSH only one at a time.',
+    bringBack: 'Bring back all attempts',
+    broughtBack: '{count} attempt is back in the sidebar. | {count} attempts are back in the sidebar.',
     on: 'On',
     off: 'Off',
     retry: 'Retry and Edit prompt',
     edits: 'Card edits and drafts',
     rollback: 'Undo and file rollback',
+    handOver: 'Moving pins and reminders to a new attempt',
     logs: 'Viewing, checking and sharing sessions',
     import: 'Continuing a repaired or imported log',
     archive: 'Archiving earlier attempts',
+    delete: 'Deleting sessions, and removing a secret',
     commands: 'Slash commands',
     editTool: 'The edit tool',
     'unknown-format': 'Message Forge does not know format v{version}, so sessions are read-only. Look for an update.',
@@ -22,19 +28,25 @@ export const t = defineTexts(
     'not-loaded': 'Its row is switched off in the profile. DSH uses its own edit tool.',
     failed: "It did not start. See DSH's output.",
   },
-  {
+  zh: {
     unknownVersion: 'DSH，版本未知',
     format: '会话格式 v{version}',
     copy: '复制以报告问题',
     features: '功能',
+    beforeUninstalling: '卸载之前',
+    bringBackHint: '较早的尝试已归档。DSH 0.1.0 无法恢复它们，较新的 DSH 也只能逐个恢复。',
+    bringBack: '恢复全部尝试',
+    broughtBack: '已有 {count} 个尝试回到侧边栏。',
     on: '已开启',
     off: '已关闭',
     retry: '重试与编辑提示词',
     edits: '卡片编辑与草稿',
     rollback: '撤销与文件回滚',
+    handOver: '将置顶和提醒移至新的尝试',
     logs: '查看、检查与分享会话',
     import: '继续已修复或导入的日志',
     archive: '归档较早的尝试',
+    delete: '删除会话与彻底移除机密',
     commands: '斜杠命令',
     editTool: '编辑工具',
     'unknown-format': 'Message Forge 不认识 v{version} 格式，因此会话为只读。请查看是否有更新。',
@@ -42,4 +54,4 @@ export const t = defineTexts(
     'not-loaded': '它在配置中已被关闭。DSH 使用自带的编辑工具。',
     failed: '未能启动。请查看 DSH 的输出。',
   },
-)
+})

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { FINDING_TEXTS } from '../../workers/engine/api/texts.ts'
+import { FINDING_TEXTS } from '../../workers/engine/api/finding-texts.ts'
 import { FINDING_TEXTS_ZH } from './findings.ts'
-import { i18n } from './i18n.ts'
+import { defineTexts } from './i18n.ts'
 
-import.meta.glob(['./*.ts', '!./*.test.ts'], { eager: true })
+const modules = import.meta.glob(['./*.ts', '!./*.test.ts'], { eager: true })
 
 const slotsOf = (text) => text && [...new Set(text.match(/\{\w+\}/g))].sort()
 const shapeOf = (groups) =>
@@ -16,7 +16,21 @@ test('each Chinese finding has the slots and the loss of the English one', () =>
 })
 
 test('each Chinese text of every feature has the slots of the English one', () => {
-  const { en, zh } = i18n.global.messages.value
-  expect(Object.keys(en)).toContain('cards')
-  expect(shapeOf(zh).sort()).toEqual(shapeOf(en).sort())
+  const features = Object.entries(modules).filter(([, { t }]) => t)
+  const inOne = (language) => Object.fromEntries(features.map(([path, { t }]) => [path, t.texts[language]]))
+  expect(Object.keys(inOne('en'))).toContain('./cards.ts')
+  expect(shapeOf(inOne('zh')).sort()).toEqual(shapeOf(inOne('en')).sort())
+})
+
+test('the count chooses the form, and what fills a slot stays text', () => {
+  const en = { cards: '{count} card | {count} cards', places: 'nowhere | once | {count} times', named: 'In {name}' }
+  const t = defineTexts({ en, zh: en })
+  expect([0, 1, 2, '1,200'].map((count) => t('cards', { count }))).toEqual([
+    '0 cards',
+    '1 card',
+    '2 cards',
+    '1,200 cards',
+  ])
+  expect([0, 1, 7].map((count) => t('places', { count }))).toEqual(['nowhere', 'once', '7 times'])
+  expect(t('named', { name: 'a | {name}' })).toBe('In a | {name}')
 })

@@ -14,9 +14,17 @@ export const notifyRefusal = (name: string, refusal: Refusal) =>
   notify({ tone: 'error', title: () => t('cannotOpen', { name }), detail: () => refusalText(refusal) })
 
 /** Diagnoses a log of the library and leaves it open in `worker`. A new file that is no log is dropped again. */
-export async function diagnose(worker: EngineWorker, entry: LogEntry, file: Blob, onProgress: OnProgress) {
+export async function diagnose(
+  worker: EngineWorker,
+  entry: LogEntry,
+  file: Blob,
+  onProgress: OnProgress,
+  hasGrown = false,
+) {
   const library = useLibrary()
-  const read = (from: Blob) => worker.call((api) => api.diagnose(entry.id, from, hintsOf(entry), proxy(onProgress)))
+  const live = entry.place && { hasGrown }
+  const read = (from: Blob) =>
+    worker.call((api) => api.diagnose(entry.id, from, hintsOf(entry), proxy(onProgress), live))
   const outcome = await read(file).catch(async (error: unknown) => {
     // DSH may have appended to the picked file since the library took its copy.
     const copy = error instanceof Error && error.name === 'NotReadableError' && (await library.storedFileOf(entry.id))

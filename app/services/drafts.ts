@@ -8,7 +8,9 @@ import type { DraftTurn } from '../../workers/engine/api/edits.ts'
 import { randomId } from '../../workers/engine/api/random-id.ts'
 import { notifyFailure } from './notices.ts'
 
-const DRAFTS_VERSION = 1
+export const DRAFTS_VERSION = 1
+/** A message on it says that the stored drafts have changed. */
+export const DRAFTS_CHANNEL = 'message-forge:drafts'
 
 export interface Draft {
   version: number
@@ -20,12 +22,25 @@ export interface Draft {
 
 export const EMPTY_TURN: DraftTurn = { prompt: '', reasoning: '', calls: [], reply: '' }
 
-const draftKey = (id: string) => ['draft', id]
+export const draftKey = (id: string) => ['draft', id]
+
+/**
+ * Puts `placed` into the list at `at`, with orders between those of their neighbours. The others stay as they are
+ * wherever there is room, because writing them would compete with what another browser has done to them.
+ */
+function withPlaced(list: Draft[], placed: Draft[], at: number) {
+  const [before, after] = [list.slice(0, at), list.slice(at)]
+  const from = before.at(-1)?.order ?? (after[0]?.order ?? 0) - 1
+  const step = after[0] ? (after[0].order - from) / (placed.length + 1) : 1
+  const ordered = placed.map((draft, place) => ({ ...draft, order: from + step * (place + 1) }))
+  const all = [...before, ...ordered, ...after]
+  return from + step / 2 > from ? all : all.map((draft, order) => (draft.order === order ? draft : { ...draft, order }))
+}
 
 export const useDrafts = defineStore('drafts', () => {
   const drafts = shallowRef<Draft[]>([])
   const openId = shallowRef<string>()
-  const otherTabs = new BroadcastChannel('message-forge:drafts')
+  const otherTabs = new BroadcastChannel(DRAFTS_CHANNEL)
 
   async function load() {
     const all = await database('readonly', (store) =>
@@ -35,9 +50,9 @@ export const useDrafts = defineStore('drafts', () => {
   }
 
   /** Takes the whole list in its new order, and writes what differs. */
-  function save(list: Draft[]) {
+  function save(after: Draft[]) {
     const before = new Set(drafts.value)
-    const after = (drafts.value = list.map((draft, order) => (draft.order === order ? draft : { ...draft, order })))
+    drafts.value = after
     const ids = new Set(after.map(({ id }) => id))
     write((store) => {
       for (const { id } of before) if (!ids.has(id)) store.delete(draftKey(id))
@@ -52,7 +67,7 @@ export const useDrafts = defineStore('drafts', () => {
   async function add(turns: DraftTurn[], at = Infinity) {
     await loaded
     const added = turns.map((turn) => ({ version: DRAFTS_VERSION, id: randomId(), order: -1, turn }))
-    save([...drafts.value.slice(0, at), ...added, ...drafts.value.slice(at)])
+    save(withPlaced(drafts.value, added, at))
     openId.value = added[0]?.id
   }
 
@@ -62,9 +77,7 @@ export const useDrafts = defineStore('drafts', () => {
   const remove = (id: string) => save(drafts.value.filter((draft) => draft.id !== id))
 
   function move(from: number, to: number) {
-    const list = [...drafts.value]
-    list.splice(to, 0, ...list.splice(from, 1))
-    save(list)
+    save(withPlaced(drafts.value.toSpliced(from, 1), drafts.value.slice(from, from + 1), to))
   }
 
   useEventListener(otherTabs, 'message', () => void load())

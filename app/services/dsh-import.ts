@@ -2,8 +2,14 @@
 import { useBase64 } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
+import type { Imported } from '../../plugin-host/protocol/logs.ts'
 import type { Workspace } from '../../plugin-host/protocol/shapes.ts'
+import { lossesIn } from '../../workers/engine/api/findings.ts'
+import type { NamedFile } from '../../workers/engine/api/types.ts'
+import { wordedFinding } from '../locales/findings.ts'
+import { restoredText, t as repairText } from '../locales/repair.ts'
 import { t } from '../locales/sessions.ts'
+import { copiesOfLog } from './copies.ts'
 import { bridge, callHost } from './host.ts'
 import { fileNameOf, useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
@@ -11,7 +17,6 @@ import { notifyFailure } from './notices.ts'
 
 /** Far below DSH's limit for a request. */
 const PIECE_BYTES = 4 * 1024 * 1024
-const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i
 
 async function upload(file: Blob, onProgress?: (fraction: number) => void) {
   const name = crypto.randomUUID()
@@ -24,6 +29,23 @@ async function upload(file: Blob, onProgress?: (fraction: number) => void) {
   return name
 }
 
+async function uploadAll(files: NamedFile[]) {
+  const uploads = []
+  for (const { name, file } of files) uploads.push({ name, upload: await upload(file) })
+  return uploads
+}
+
+function noticeOf({ isEarlier, findings, restored = [] }: Imported) {
+  if (!restored.length && findings.every(({ impact }) => impact === 'none')) return undefined
+  const losses = lossesIn(findings).map((finding) => wordedFinding(finding).lost)
+  return [
+    t(isEarlier ? 'repairedBefore' : 'repaired'),
+    ...restored.map(restoredText),
+    repairText(!losses.length ? 'noLosses' : restored.length ? 'otherLosses' : 'losses'),
+    ...losses,
+  ].join(' ')
+}
+
 export const useDshImport = defineStore('dsh-import', () => {
   const library = useLibrary()
   const workspaces = shallowRef<Workspace[]>()
@@ -31,18 +53,14 @@ export const useDshImport = defineStore('dsh-import', () => {
   const working = shallowRef<{ logId: string; fraction?: number }>()
 
   async function send(entry: LogEntry) {
-    for (const { name, file } of await library.mediaOf(entry)) {
-      const extension = IMAGE_NAME.exec(name)?.[1]?.toLowerCase().replace('jpg', 'jpeg')
-      // An image that DSH does not take becomes a note in the session.
-      if (extension)
-        await callHost('logs.keepImage', { upload: await upload(file), mediaType: `image/${extension}` }).catch(
-          console.warn,
-        )
-    }
+    const subagents = await uploadAll(await library.subagentsOf(entry.id))
+    const media = await uploadAll(await library.mediaOf(entry))
     const file = await library.requireFile(entry)
     return {
       upload: await upload(file, (fraction) => (working.value = { logId: entry.id, fraction })),
       fileName: fileNameOf(entry),
+      subagents,
+      media,
     }
   }
 
@@ -53,10 +71,11 @@ export const useDshImport = defineStore('dsh-import', () => {
     try {
       const from = entry.place ? { place: entry.place } : await send(entry)
       working.value = { logId: entry.id }
-      // The original stands beside it in the sidebar.
+      // For a sound log, whose original stays beside it in the sidebar. A repair keeps the title.
       const newTitle = entry.place && title ? t('repairedTitle', { title: title.slice(0, 200) }) : undefined
-      const { sessionId } = await callHost('logs.import', { from, workspaceId, title: newTitle })
-      await bridge?.openSession(sessionId)
+      const copies = await uploadAll(copiesOfLog.get(entry.id) ?? [])
+      const imported = await callHost('logs.import', { from, copies, workspaceId, title: newTitle })
+      await bridge?.openSession(imported.sessionId, noticeOf(imported))
     } finally {
       working.value = undefined
     }

@@ -1,6 +1,8 @@
 // The page's side of workers/log.worker.ts.
 import { type Remote, wrap } from 'comlink'
 import type { LogWorkerApi } from '../../workers/log.worker.ts'
+import type { EventTypesMessage } from '../../workers/start-in-browser.ts'
+import { dshEventTypes } from './event-types.ts'
 
 /** What a call rejects with when its worker is ended on purpose. It is never shown as a failure. */
 export class Cancelled extends Error {}
@@ -10,11 +12,16 @@ export class EngineWorker<Api = LogWorkerApi> {
   #api: Remote<Api>
   #waiting = new Set<(reason: Error) => void>()
   #endedBy?: Error
+  /** Inside DSH, calls wait until the worker has DSH's event types. */
+  #informed?: Promise<void>
 
   constructor(worker = new Worker(new URL('../../workers/log.worker.ts', import.meta.url), { type: 'module' })) {
     this.#worker = worker
     this.#api = wrap<Api>(worker)
     this.#worker.onerror = ({ message }) => this.end(new Error(message || 'The log worker could not start.'))
+    this.#informed = dshEventTypes()?.then((eventTypes) =>
+      worker.postMessage({ eventTypes } satisfies EventTypesMessage),
+    )
   }
 
   get ended() {
@@ -26,7 +33,7 @@ export class EngineWorker<Api = LogWorkerApi> {
     return new Promise<Awaited<Call>>((resolve, reject) => {
       if (this.#endedBy) throw this.#endedBy
       this.#waiting.add(reject)
-      void Promise.resolve(job(this.#api))
+      void Promise.resolve(this.#informed?.then(async () => await job(this.#api)) ?? job(this.#api))
         .then(resolve, reject)
         .finally(() => this.#waiting.delete(reject))
     })
@@ -40,7 +47,7 @@ export class EngineWorker<Api = LogWorkerApi> {
   }
 }
 
-const REHEARSAL = 'rehearsal.jsonl.zstd'
+const WARM_UP_LOG = 'warm-up.jsonl.zstd'
 
 let spare: EngineWorker | undefined
 
@@ -49,7 +56,7 @@ export function warmWorker(unused?: EngineWorker) {
   if (spare) return unused?.end()
   spare = unused ?? new EngineWorker()
   // It only saves time, so its failure is none.
-  if (!unused) spare.call((api) => api.rehearse(new URL(REHEARSAL, document.baseURI).href)).catch(() => undefined)
+  if (!unused) spare.call((api) => api.warmUp(new URL(WARM_UP_LOG, document.baseURI).href)).catch(() => undefined)
 }
 
 /** The caller must end it. */

@@ -15,6 +15,8 @@ export const surroundings = shallowRef(bridge?.surroundings())
 const sessionChange = createEventHook()
 /** Runs for each new event of the session, so throttle what it starts. */
 export const onSessionChange = sessionChange.on
+/** After a write of ours, which may have gone to another session than the tab's. */
+export const noteSessionChange = () => void sessionChange.trigger()
 
 /** The Host said no. The message is in the user's language, and fit to show. */
 export class HostRefused extends Error {
@@ -41,12 +43,13 @@ export function replyOf<Reply>(answer?: Answer<Reply>) {
   return answer.value
 }
 
-if (bridge) {
+void bridge?.whenShown.then(() => {
   const follow = () => {
     const { theme, language } = (surroundings.value = bridge.surroundings())
     Object.assign(imposed, { theme, language })
-    void sessionChange.trigger()
+    noteSessionChange()
   }
   follow()
   addEventListener('pagehide', bridge.watch(follow))
-}
+  addEventListener('pagehide', bridge.lendLook(document.documentElement))
+})

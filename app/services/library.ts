@@ -5,7 +5,7 @@ import { isExportedSubagent } from '../../workers/engine/api/bundle.ts'
 import { randomId } from '../../workers/engine/api/random-id.ts'
 import type { Bundle, Hints } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/shell.ts'
-import { imagesOfSession, readDshLog, readGrownLog } from './dsh-logs.ts'
+import { entryOfSession, mediaOfSession, readDshLog, readGrownLog } from './dsh-logs.ts'
 import * as storage from './log-storage.ts'
 import type { LogEntry, NewLog } from './log-storage.ts'
 import { explainFailure, notify } from './notices.ts'
@@ -16,6 +16,7 @@ export const hintsOf = (entry: LogEntry): Hints => ({
   fileName: fileNameOf(entry),
   sessionFolder: entry.path.split('/').at(-2),
   projectFolder: entry.place?.[0],
+  ...entry.checked?.hints,
 })
 
 export const useLibrary = defineStore('library', () => {
@@ -108,10 +109,23 @@ export const useLibrary = defineStore('library', () => {
   /** The picked file until it is stored. A picked file turns unreadable as soon as DSH appends to it. */
   const pickedFileOf = (id: string) => inMemory.get(id)?.file
 
+  /** DSH goes on in a new file when it upgrades a session. */
+  async function currentPlaceOf(id: string) {
+    const known = linked.get(id)
+    const now = known?.sessionId ? await entryOfSession(known.sessionId) : undefined
+    if (!now || now.path === known?.path) return known?.place
+    linked.set(id, now)
+    linkedFile = undefined
+    return now.place
+  }
+
   async function fileOf(id: string) {
     const place = linked.get(id)?.place
     if (!place) return pickedFileOf(id) ?? (await storage.readFile(id))
-    const file = await (linkedFile?.id === id ? readGrownLog(place, linkedFile.file) : readDshLog(place))
+    // The place hardly ever changes, so the file is read while the Host is asked.
+    const reading = linkedFile?.id === id ? readGrownLog(place, linkedFile.file) : readDshLog(place)
+    const [now = place] = await Promise.all([currentPlaceOf(id), reading.catch(() => undefined)])
+    const file = await (now === place ? reading : readDshLog(now))
     linkedFile = { id, file }
     return file
   }
@@ -129,8 +143,16 @@ export const useLibrary = defineStore('library', () => {
     return inMemory.has(id) ? undefined : storage.readFile(id)
   }
 
-  async function mediaOf({ id, parentId = id, sessionId }: LogEntry) {
-    if (sessionId) return imagesOfSession(sessionId)
+  const subagentsOf = (id: string) =>
+    Promise.all(
+      entries.value
+        .filter(({ parentId }) => parentId === id)
+        .map(async (entry) => ({ name: entry.path, file: await requireFile(entry) })),
+    )
+
+  /** `onlyId` spares DSH the sending of the others. */
+  async function mediaOf({ id, parentId = id, sessionId }: LogEntry, onlyId?: string) {
+    if (sessionId) return mediaOfSession(sessionId, onlyId)
     return inMemory.get(parentId)?.media ?? (await storage.readMedia(parentId)) ?? []
   }
 
@@ -141,6 +163,6 @@ export const useLibrary = defineStore('library', () => {
 
   return {
     ...{ entries, isLoaded, find, add, link, change, remove, isUnsaved },
-    ...{ pickedFileOf, fileOf, requireFile, storedFileOf, mediaOf },
+    ...{ pickedFileOf, fileOf, requireFile, storedFileOf, subagentsOf, mediaOf },
   }
 })

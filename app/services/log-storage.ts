@@ -2,7 +2,7 @@
 import { get, promisifyRequest } from 'idb-keyval'
 import type { Place } from '../../plugin-host/protocol/logs.ts'
 import { database, keysUnder, logKey, write } from '../../workers/database.ts'
-import type { Health, NamedFile } from '../../workers/engine/api/types.ts'
+import type { Health, Hints, NamedFile } from '../../workers/engine/api/types.ts'
 
 /** Covers the entry and its `file` and `media` records. The cached index has the engine's own version. */
 export const ENTRY_VERSION = 1
@@ -22,6 +22,8 @@ export interface LogEntry {
   sessionId?: string
   /** It came as an export zip or a shared page, so it may be someone else's. */
   imported?: true
+  /** For a log taken from a checked sessions folder: what its bytes were, and what the folder said about it. */
+  checked?: { sha256: string; hints: Hints }
   /** Given by the user. */
   name?: string
   /** From the diagnosis, once it has run. */

@@ -9,6 +9,7 @@ import type { LogWorkerApi } from '../../workers/log.worker.ts'
 import type { OnProgress } from '../../workers/progress.ts'
 import { refusalText } from '../locales/refusals.ts'
 import { diagnose, keepDiagnosis } from './diagnosis.ts'
+import { hasGrownFrom } from './dsh-logs.ts'
 import { Cancelled, type EngineWorker, takeWorker, warmWorker } from './engine.ts'
 import { useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
@@ -34,6 +35,7 @@ export const useOpenLog = defineStore('open-log', () => {
   const progress = shallowRef<Progress>()
   const summary = shallowRef<LogSummary>()
   const failure = shallowRef<() => string>()
+  let refreshing: Promise<unknown> = Promise.resolve()
   let worker: EngineWorker | undefined
   let shownFile: Blob | undefined
 
@@ -71,17 +73,20 @@ export const useOpenLog = defineStore('open-log', () => {
   }
 
   /** Takes in what DSH has added to the log. The old summary stands until the new one is ready. */
-  async function refresh() {
+  async function readNewBytes() {
     const [reader, log] = [worker, entry.value]
     if (!reader || !log?.place) return
     const file = await library.fileOf(log.id)
     if (!file || file === shownFile) return
-    const outcome = await diagnose(reader, log, file, () => undefined)
+    const outcome = await diagnose(reader, log, file, () => undefined, hasGrownFrom(file, shownFile))
     if (reader.ended || !outcome.ok) return
     shownFile = file
     summary.value = outcome.value
     await keepDiagnosis(reader, log.id, outcome.value)
   }
+
+  /** One at a time, so that an older reading never replaces a newer one. */
+  const refresh = () => (refreshing = refreshing.then(readNewBytes, readNewBytes))
 
   const call: EngineWorker['call'] = (job) => worker?.call(job) ?? Promise.reject(new Cancelled())
 
@@ -103,7 +108,8 @@ export const useOpenLog = defineStore('open-log', () => {
     return call((api) => job(api, report)).finally(checkCancelled)
   }
 
-  watch(() => entry.value?.id, open, { immediate: true, flush: 'sync' })
+  // In the file of an upgraded session, the cards have other places.
+  watch([() => entry.value?.id, () => entry.value?.path], open, { immediate: true, flush: 'sync' })
   // The log was refused, deleted in another tab, or never in this browser.
   watch(
     () => library.isLoaded && route.value.log !== undefined && !entry.value,

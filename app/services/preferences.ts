@@ -1,9 +1,9 @@
+import type { Language } from '../../workers/engine/api/language.ts'
 import { useLocalStorage } from '@vueuse/core'
 import { computed, reactive, watchEffect } from 'vue'
-import { i18n } from '../locales/i18n.ts'
+import { shownLanguage } from '../locales/i18n.ts'
 
 export type Theme = 'system' | 'light' | 'dark'
-export type Language = 'en' | 'zh'
 
 export const isEmbedded = window.self !== window.top
 
@@ -28,5 +28,5 @@ export const language = preference<Language>('language', ['en', 'zh'], /^zh/.tes
 watchEffect(() => {
   document.documentElement.dataset.theme = theme.value
   document.documentElement.lang = language.value === 'zh' ? 'zh-CN' : 'en'
-  i18n.global.locale.value = language.value
+  shownLanguage.value = language.value
 })

@@ -1,13 +1,11 @@
-import { FINDINGS, type FindingCode, IMPACTS } from '../../workers/engine/api/codes.ts'
-import type { LogSummary } from '../../workers/engine/api/types.ts'
-
-type Counted = Pick<LogSummary, 'findingCounts'>
-
-const countsOf = ({ findingCounts }: Counted) => Object.entries(findingCounts) as [FindingCode, number][]
+import { isBeyondRepair } from '../../workers/engine/api/codes.ts'
+import type { Verdict } from '../../workers/engine/api/types.ts'
 
 /** Findings that are mere notes do not count. */
-export const problemCount = (summary: LogSummary) =>
-  countsOf(summary).reduce((sum, [code, count]) => sum + (FINDINGS[code].impact === 'none' ? 0 : count), 0)
+export function problemCount({ findings, findingCounts }: Verdict) {
+  const codes = new Set(findings.flatMap(({ code, impact }) => (impact === 'none' ? [] : code)))
+  return [...codes].reduce((sum, code) => sum + (findingCounts[code] ?? 0), 0)
+}
 
-export const worstImpact = (summary: Counted) =>
-  IMPACTS.find((impact) => countsOf(summary).some(([code]) => FINDINGS[code].impact === impact)) ?? 'none'
+export const isRepairable = ({ health, findings }: Verdict) =>
+  health === 'damaged' && findings.some((finding) => finding.impact !== 'none' && !isBeyondRepair(finding))

@@ -9,12 +9,10 @@ export interface Screen {
    * A `dialog` screen fills a dialog that a button in DSH opens by its id.
    */
   scope: 'app' | 'log' | 'dialog'
-  /** A dialog has no tab, and so neither of these. */
   order?: number
+  /** A screen without a label has no tab. */
   label?: () => string
   load: () => Promise<{ default: Component }>
-  /** A count to show beside the label. */
-  badge?: () => number
 }
 
 export interface Route {
@@ -22,6 +20,12 @@ export interface Route {
   log?: string
   /** The index of a card to show. */
   card?: string
+  /** In place of `card`: the seq of its first event. */
+  seq?: string
+  /** Words to mark in the cards. */
+  find?: string
+  /** `size` lists the largest cards first. */
+  sort?: string
 }
 
 const current = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)))

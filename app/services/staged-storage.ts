@@ -5,6 +5,8 @@ import { type CardEdit, keyOf, type Scrub } from '../../workers/engine/api/edits
 import type { LogEntry } from './log-storage.ts'
 
 export const STAGED_VERSION = 1
+/** A message on it names the owner whose stored edits have changed. */
+export const STAGED_CHANNEL = 'message-forge:staged'
 
 /** Never changed in place: undo keeps the earlier ones, and a change is found by comparing objects. */
 export interface Staged {

@@ -7,7 +7,15 @@ import { type CardEdit, type Forecast, keyOf, type Scrub, type Substitution } fr
 import { Cancelled } from './engine.ts'
 import { oneAtATime } from './one-at-a-time.ts'
 import { useOpenLog } from './open-log.ts'
-import { NOTHING_STAGED, ownerOf, readStaged, type Staged, without, writeStaged } from './staged-storage.ts'
+import {
+  NOTHING_STAGED,
+  ownerOf,
+  readStaged,
+  type Staged,
+  STAGED_CHANNEL,
+  without,
+  writeStaged,
+} from './staged-storage.ts'
 
 const UNDO_STEPS = 200
 /** Typing in one field is one undo step, until a pause this long. */
@@ -20,7 +28,7 @@ export const useStaging = defineStore('staging', () => {
   const future = shallowRef<Staged[]>([])
   const forecast = shallowRef<Forecast>()
   const loadedId = shallowRef<string>()
-  const otherTabs = new BroadcastChannel('message-forge:staged')
+  const otherTabs = new BroadcastChannel(STAGED_CHANNEL)
   let typing = { field: '', at: 0 }
   let mirrored = { summary: log.summary, edits: NOTHING_STAGED.edits }
 
@@ -152,6 +160,8 @@ export const useStaging = defineStore('staging', () => {
   return {
     ...{ staged, isLoaded, isReady, count, forecast, changes, past, future },
     ...{ stage, reset, commit, startOver, inTurn },
+    /** Changes what is staged with no step for undo, as for a change that the user did not make. */
+    amend: show,
     replaceAll: (substitution: Substitution) => inTurn(() => replaceAll(substitution)),
     /** Has the worker get ready while the user reads a card, so that the first edit is as quick as the rest. */
     warmUp: () => log.call((api) => api.forecast(changesForWorker())),

@@ -1,14 +1,16 @@
 <script setup lang="ts">
-import { ChevronLeft, Moon, Sun, SunMoon, X } from '@lucide/vue'
+// The app's one toolbar: the way back, the screens, the open screen's own controls, and the log's health.
+import { ChevronLeft, List, Moon, Sun, SunMoon, X } from '@lucide/vue'
 import { computed } from 'vue'
 import { t } from '../locales/shell.ts'
-import { bridge } from '../services/host.ts'
+import { bridge, surroundings } from '../services/host.ts'
 import { titleOf } from '../services/library.ts'
 import { useOpenLog } from '../services/open-log.ts'
 import { isEmbedded, language, theme } from '../services/preferences.ts'
 import { hrefOf, route, type Screen } from '../services/route.ts'
+import HealthMark from './HealthMark.vue'
 
-const props = defineProps<{ tabs: Screen[]; current?: Screen }>()
+const props = defineProps<{ screens: Screen[]; current?: Screen }>()
 
 const THEMES = {
   system: { icon: SunMoon, next: 'dark' },
@@ -17,112 +19,126 @@ const THEMES = {
 } as const
 
 const log = useOpenLog()
+const tabs = computed(() => props.screens.filter(({ label }) => label))
+/** Above its tab, DSH already names the app and the tab's own session. */
+const hasTitle = computed(
+  () => !bridge || Boolean(bridge.dialog) || (log.entry && log.entry.sessionId !== surroundings.value?.sessionId),
+)
 /** The report has the choice of workspace. */
-const leadsToDsh = computed(() => log.entry && !log.entry.place && props.current?.id !== 'report')
+const leadsToDsh = computed(() => bridge && log.entry && !log.entry.place && props.current?.id !== 'report')
 </script>
 
 <template>
-  <header class="row">
-    <div v-if="log.entry" class="title row">
-      <a v-if="bridge" class="button small back" href="#"><ChevronLeft />{{ t('allSessions') }}</a>
-      <a v-else class="icon-button" href="#" :title="t('home')"><ChevronLeft /></a>
-      <h1 class="one-line">{{ titleOf(log.entry) }}</h1>
-    </div>
-    <div v-else class="title row">
-      <img src="/icon.svg" alt="" width="26" height="26" />
-      <h1>Message Forge</h1>
-    </div>
-    <nav v-if="tabs.length > 1" class="row" :aria-label="t('screens')">
+  <header class="row" :class="{ titled: hasTitle }">
+    <a v-if="log.entry" class="icon-button" href="#" :title="t(bridge ? 'allSessions' : 'home')">
+      <component :is="hasTitle ? ChevronLeft : List" />
+    </a>
+    <img v-else-if="hasTitle" src="/icon.svg" alt="" width="20" height="20" />
+    <h1 :class="hasTitle ? 'title one-line' : 'for-screen-readers'">
+      {{ log.entry && hasTitle ? titleOf(log.entry) : 'Message Forge' }}
+    </h1>
+    <nav v-if="tabs.length > 1" :aria-label="t('screens')">
       <a
         v-for="tab in tabs"
         :key="tab.id"
-        class="row"
+        class="tab"
         :href="hrefOf({ log: route.log, screen: tab.id })"
         :aria-current="tab === current ? 'page' : undefined"
       >
         {{ tab.label?.() }}
-        <span v-if="tab.badge?.()" class="badge tone-bad">{{ tab.badge() }}</span>
       </a>
     </nav>
-    <div v-if="!isEmbedded" class="preferences row">
-      <button v-if="language === 'en'" class="icon-button language" lang="zh-CN" @click="language = 'zh'">中文</button>
-      <button v-else class="icon-button language" lang="en" @click="language = 'en'">English</button>
-      <button class="icon-button" :title="t('theme', { theme: t(theme) })" @click="theme = THEMES[theme].next">
-        <component :is="THEMES[theme].icon" />
-      </button>
-    </div>
-    <div v-else-if="bridge" class="preferences row">
+    <div id="screen-tools" />
+    <div class="end row">
+      <HealthMark v-if="log.entry" />
       <a v-if="leadsToDsh" class="button small" :href="hrefOf({ log: route.log, screen: 'report' })">{{
         t('toDsh')
       }}</a>
-      <button v-if="bridge.dialog" class="icon-button" :title="t('close')" @click="bridge.dialog.close()"><X /></button>
+      <template v-if="!isEmbedded">
+        <button v-if="language === 'en'" class="icon-button language" lang="zh-CN" @click="language = 'zh'">
+          中文
+        </button>
+        <button v-else class="icon-button language" lang="en" @click="language = 'en'">English</button>
+        <button
+          class="icon-button"
+          data-repeats
+          :title="t('theme', { theme: t(theme) })"
+          @click="theme = THEMES[theme].next"
+        >
+          <component :is="THEMES[theme].icon" />
+        </button>
+      </template>
+      <button v-if="bridge?.dialog" class="icon-button" :title="t('close')" @click="bridge.dialog.close()">
+        <X />
+      </button>
     </div>
   </header>
 </template>
 
 <style scoped>
 header {
-  gap: 0 28px;
-  padding: 0 12px;
-  border-bottom: 1px solid var(--line);
-}
-.title {
-  min-width: 0;
-  height: 52px;
-}
-.back {
   flex: none;
-  padding-left: 6px;
+  flex-wrap: wrap;
+  gap: 0 4px;
+  min-height: var(--bar);
+  padding: 0 6px;
+  border-bottom: 1px solid var(--line);
+  font-size: 12px;
 }
 img {
-  margin: 0 2px 0 4px;
+  margin: 0 4px 0 6px;
 }
-h1 {
-  font-size: 15px;
-}
-nav {
-  flex: none;
-  gap: 20px;
-  align-self: stretch;
-}
-nav a {
-  gap: 6px;
-  align-self: stretch;
-  min-height: 38px;
-  color: var(--text-quiet);
-  font-weight: 500;
-  white-space: nowrap;
-}
-nav a:hover {
-  color: var(--text);
-}
-nav a[aria-current] {
-  box-shadow: inset 0 -2px var(--accent);
-  color: var(--accent);
-}
-.preferences {
-  gap: 2px;
-  margin-left: auto;
-}
-.language {
-  padding: 0 8px;
+/* It leaves room for the controls of the cards on every screen, so that the tabs stay in their place. */
+.title {
+  max-width: clamp(110px, 100vw - 980px, 480px);
+  margin-right: 8px;
   font-size: 13px;
 }
-@media (width < 720px) {
-  header {
-    flex-wrap: wrap;
-    column-gap: 4px;
-    padding: 0 8px;
-  }
+nav {
+  display: flex;
+  max-width: 100%;
+  overflow-x: auto;
+}
+/* The screen's controls are items of this row, and wrap with it. */
+#screen-tools {
+  display: contents;
+}
+.end {
+  gap: 2px;
+  min-height: var(--bar);
+  margin-left: auto;
+}
+/* Short of room, the mark of health gives up words before the toolbar takes a second line. */
+header:not(.titled) .end {
+  flex: 1000 1 70px;
+  min-width: 0;
+  max-width: max-content;
+}
+.language {
+  padding: 0 6px;
+}
+@media (width < 940px) {
   .title {
-    flex: 1;
-    height: 46px;
+    flex: 1 1 100px;
+    max-width: max-content;
   }
-  nav {
+  header:has(#screen-tools > *)::before,
+  #screen-tools > :deep(*) {
+    order: 1;
+  }
+  header:has(#screen-tools > *)::before {
+    width: 100%;
+    content: '';
+  }
+}
+@media (width < 560px) {
+  .titled::before {
     order: 1;
     width: 100%;
-    padding: 0 8px;
-    overflow-x: auto;
+    content: '';
+  }
+  .titled nav {
+    order: 1;
   }
 }
 </style>

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { whenever } from '@vueuse/core'
-import { computed, useTemplateRef, watch, watchEffect } from 'vue'
+import { computed, shallowRef, useTemplateRef, watch, watchEffect } from 'vue'
 import { t } from '../locales/shell.ts'
 import { titleOf } from '../services/library.ts'
 import { useOpenLog } from '../services/open-log.ts'
 import { route } from '../services/route.ts'
 import { isTyping } from '../ui/typing.ts'
+import { provideAdditions } from './additions.ts'
 import AppHeader from './AppHeader.vue'
 import { closeOnEscape } from './dialog-keys.ts'
 import FileIntake from './FileIntake.vue'
@@ -13,13 +14,18 @@ import NoticeStack from './NoticeStack.vue'
 import { loadedScreens, loadScreen, SCREENS } from './screens.ts'
 
 const log = useOpenLog()
-const tabs = computed(() => SCREENS.filter(({ scope }) => scope === (route.value.log ? 'log' : 'app')))
-const screen = computed(() => tabs.value.find(({ id }) => id === route.value.screen) ?? tabs.value[0])
+provideAdditions()
+const screens = computed(() => SCREENS.filter(({ scope }) => scope === (route.value.log ? 'log' : 'app')))
+const screen = computed(() => screens.value.find(({ id }) => id === route.value.screen) ?? screens.value[0])
+/** The screen's code is gone after an update of the plugin or of a hosted copy, or the server is out of reach. */
+const isMissing = shallowRef(false)
+const reload = () => location.reload()
 
 whenever(
   screen,
   async (shown) => {
-    await loadScreen(shown)
+    isMissing.value = false
+    await loadScreen(shown).catch(() => (isMissing.value ||= shown === screen.value))
     // The viewer is fetched while the user is still looking for a file.
     const viewer = SCREENS.find(({ scope }) => scope === 'log')
     if (viewer) await loadScreen(viewer)
@@ -39,11 +45,15 @@ watch(screen, () => document.activeElement === document.body && main.value?.focu
 
 <template>
   <div class="shell">
-    <AppHeader :tabs="tabs" :current="screen" />
+    <AppHeader :screens="screens" :current="screen" />
     <main ref="main" tabindex="-1">
       <div v-if="log.failure" class="failure" role="alert">
         <p>{{ log.failure() }}</p>
         <button class="button" @click="log.open()">{{ t('tryAgain') }}</button>
+      </div>
+      <div v-else-if="isMissing" class="failure" role="alert">
+        <p>{{ t('screenMissing') }}</p>
+        <button class="button" @click="reload">{{ t('reload') }}</button>
       </div>
       <component
         :is="loadedScreens.get(screen.id)"

@@ -4,10 +4,10 @@ import { defineAsyncComponent } from 'vue'
 import { bridge } from '../services/host.ts'
 import { closeOnEscape } from './dialog-keys.ts'
 import NoticeStack from './NoticeStack.vue'
-import { SCREENS } from './screens.ts'
+import { dialogScreen, loadedScreens } from './screens.ts'
 
-const screen = SCREENS.find(({ id, scope }) => scope === 'dialog' && id === bridge?.dialog?.screen)
-const Screen = screen && defineAsyncComponent(screen.load)
+const screen = dialogScreen(bridge?.dialog?.screen)
+const Screen = screen && (loadedScreens.get(screen.id) ?? defineAsyncComponent(screen.load))
 
 closeOnEscape()
 </script>

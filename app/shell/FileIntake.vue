@@ -1,11 +1,13 @@
 <script setup lang="ts">
-// Files can be dropped or pasted on any screen, or opened with the installed app.
+// Files can be dropped on any screen, pasted outside a log, or opened with the installed app.
 import { useEventListener } from '@vueuse/core'
 import { shallowRef } from 'vue'
 import { t } from '../locales/shell.ts'
 import { useIntake } from '../services/intake.ts'
+import { route } from '../services/route.ts'
 import { isTyping } from '../ui/typing.ts'
 import WorkProgress from '../ui/WorkProgress.vue'
+import { droppedFiles } from './dropped-files.ts'
 
 const intake = useIntake()
 const isDragging = shallowRef(false)
@@ -21,11 +23,12 @@ useEventListener('drop', (event) => {
   // The screen that is open may have taken it.
   if (event.defaultPrevented || !event.dataTransfer?.files.length) return
   event.preventDefault()
-  void intake.addFiles([...event.dataTransfer.files])
+  void droppedFiles(event.dataTransfer).then(intake.addFiles)
 })
 
 useEventListener('paste', (event: ClipboardEvent) => {
-  if (!event.clipboardData || isTyping(event)) return
+  // In an open log, a paste that missed its field must not lead away.
+  if (!event.clipboardData || isTyping(event) || route.value.log) return
   const files = [...event.clipboardData.files]
   const text = event.clipboardData.getData('text/plain')
   if (!files.length && text.trim()) files.push(new File([text], t('pasted')))
@@ -71,12 +74,5 @@ footer {
   animation: stay-hidden 150ms;
   background: var(--surface-quiet);
   inset: auto 0 0;
-}
-/* Work that ends at once shows no bar. */
-@keyframes stay-hidden {
-  from,
-  to {
-    visibility: hidden;
-  }
 }
 </style>

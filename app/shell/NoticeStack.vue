@@ -34,7 +34,8 @@ import { dismiss, notices } from '../services/notices.ts'
   position: fixed;
   z-index: 20;
   right: 0;
-  bottom: 0;
+  /* Above a screen's bar of actions. */
+  bottom: 44px;
   display: grid;
   gap: 8px;
   width: min(460px, 100vw);
@@ -42,7 +43,7 @@ import { dismiss, notices } from '../services/notices.ts'
   overflow: auto;
 }
 .notices:has(.notice) {
-  padding: 20px;
+  padding: 16px;
 }
 .notices > .button {
   justify-self: end;

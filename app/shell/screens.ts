@@ -13,3 +13,11 @@ export const loadedScreens = shallowReactive(new Map<string, Component>())
 export async function loadScreen({ id, load }: Screen) {
   loadedScreens.set(id, (await load()).default)
 }
+
+export const dialogScreen = (id?: string) => SCREENS.find((screen) => screen.scope === 'dialog' && screen.id === id)
+
+/** Fetches the first screen of an open log ahead of time. */
+export async function loadViewer() {
+  const viewer = SCREENS.find(({ scope }) => scope === 'log')
+  if (viewer) await loadScreen(viewer)
+}

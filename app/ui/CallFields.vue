@@ -44,7 +44,7 @@ const argsProblem = computed(() => problemOf('arguments'))
 .field {
   margin-top: 4px;
   color: var(--text);
-  font: 12.5px var(--mono);
+  font: var(--code);
 }
 p {
   margin-top: 4px;

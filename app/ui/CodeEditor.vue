@@ -12,7 +12,7 @@ const roomy = EditorView.theme({
   '.cm-content': { minHeight: '64px', padding: '8px 0' },
   '.cm-line': { padding: '0 10px' },
 })
-const prose = EditorView.theme({ '.cm-scroller .cm-content': { font: '14px/1.5 var(--sans)' } })
+const prose = EditorView.theme({ '.cm-scroller .cm-content': { font: '13px/1.5 var(--sans)' } })
 
 const host = useTemplateRef<HTMLElement>('host')
 let view: EditorView | undefined

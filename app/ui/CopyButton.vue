@@ -5,7 +5,7 @@ import { computed } from 'vue'
 import { t } from '../locales/shell.ts'
 
 /** Without a label it is an icon. A function is asked for the text at the click. */
-const props = defineProps<{ text: string | (() => Promise<string | undefined>); label?: string }>()
+const props = defineProps<{ text: string | (() => string | Promise<string | undefined>); label?: string }>()
 
 const { copy, copied } = useClipboard({ legacy: true })
 const name = computed(() => (copied.value ? t('copied') : (props.label ?? t('copy'))))

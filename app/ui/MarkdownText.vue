@@ -25,13 +25,13 @@ watchPostEffect(() => {
 
 <style>
 .markdown {
-  line-height: 1.65;
+  line-height: 1.6;
   overflow-wrap: anywhere;
   > * + * {
     margin-top: 10px;
   }
   :is(h1, h2, h3) {
-    font-size: 15px;
+    font-size: 14px;
   }
   :is(ul, ol) {
     padding-left: 22px;
@@ -55,7 +55,6 @@ watchPostEffect(() => {
   table {
     width: 100%;
     border-collapse: collapse;
-    font-size: 13px;
   }
   :is(th, td) {
     padding: 6px 12px 6px 0;

@@ -5,9 +5,13 @@ import { inDshHome } from '../locales/dsh-home.ts'
 import { t } from '../locales/repair.ts'
 import CopyButton from './CopyButton.vue'
 
-const props = defineProps<{ path: WrittenLog['path']; replaces?: boolean; originalBlocks?: boolean }>()
+const props = defineProps<{ path: WrittenLog['path']; keepsId?: boolean; setsAside?: boolean; isSubagent?: boolean }>()
 
 const folder = computed(() => inDshHome('sessions', ...props.path.slice(0, 2)))
+const where = computed(() => {
+  if (props.isSubagent) return props.keepsId ? 'inParent' : 'unknownToParent'
+  return props.keepsId ? 'inOldPlace' : 'inUngrouped'
+})
 </script>
 
 <template>
@@ -15,7 +19,7 @@ const folder = computed(() => inDshHome('sessions', ...props.path.slice(0, 2)))
     <p class="callout tone-warn">{{ t('placeWarning') }}</p>
     <ol>
       <li>{{ t('stop') }}</li>
-      <li v-if="replaces || originalBlocks">{{ t(replaces ? 'backUp' : 'blocker') }}</li>
+      <li v-if="setsAside">{{ t('backUp') }}</li>
       <li>
         {{ t('folder') }}
         <div class="value row">
@@ -30,7 +34,7 @@ const folder = computed(() => inDshHome('sessions', ...props.path.slice(0, 2)))
         </div>
         <p class="small-print">{{ t('renamed') }}</p>
       </li>
-      <li>{{ t('start') }}</li>
+      <li>{{ t('start') }} {{ t(where) }}</li>
     </ol>
   </div>
 </template>

@@ -20,7 +20,6 @@ const name = computed(() => props.label ?? t(props.progress?.phase ?? 'reading')
 <style scoped>
 .work {
   gap: 12px;
-  font-size: 13px;
 }
 progress {
   flex: 1 0 48px;

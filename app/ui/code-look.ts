@@ -9,7 +9,7 @@ export const look = [
   EditorView.theme({
     '&': { maxHeight: 'inherit', background: 'var(--surface-quiet)' },
     '&.cm-focused': { outline: 'none' },
-    '.cm-scroller': { font: '12.5px/1.6 var(--mono)', scrollbarWidth: 'thin' },
+    '.cm-scroller': { font: 'var(--code)', scrollbarWidth: 'thin' },
     '.cm-gutters, .cm-panels': { border: 'none', background: 'var(--surface-quiet)', color: 'var(--text-quiet)' },
     '.cm-activeLine, .cm-activeLineGutter': { background: 'none' },
     '.cm-cursor': { borderColor: 'var(--text)' },
@@ -18,9 +18,9 @@ export const look = [
   }),
   syntaxHighlighting(
     HighlightStyle.define([
-      { tag: tags.propertyName, color: 'var(--accent)' },
-      { tag: tags.string, color: 'var(--good)' },
-      { tag: [tags.number, tags.bool, tags.null], color: 'var(--warn)' },
+      { tag: tags.propertyName, color: 'var(--syntax-constant)' },
+      { tag: tags.string, color: 'var(--syntax-string)' },
+      { tag: [tags.number, tags.bool, tags.null], color: 'var(--syntax-name)' },
     ]),
   ),
 ]

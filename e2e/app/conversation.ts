@@ -1,7 +1,7 @@
 // Writes a v0 log of a given conversation.
-import { text } from '../corpus/content.ts'
-import { makeRng } from '../corpus/random.ts'
-import { newSession, ROUTE } from '../corpus/writer.ts'
+import { text } from '../support/corpus/content.ts'
+import { makeRng } from '../support/corpus/random.ts'
+import { newSession, ROUTE } from '../support/corpus/writer.ts'
 
 export interface Step {
   thinks?: string

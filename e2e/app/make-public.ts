@@ -2,14 +2,14 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { chromium } from '@playwright/test'
-import { launchOptions } from '../rig/browser.ts'
-import { ROOT } from '../rig/paths.ts'
-import { damagedSample, rehearsal } from './sample-log.ts'
+import { launchOptions } from '../support/rig/browser.ts'
+import { ROOT } from '../support/rig/paths.ts'
+import { damagedSample, warmUpLog } from './sample-log.ts'
 
 const inPublic = (name: string) => join(ROOT, 'public', name)
 
 writeFileSync(inPublic('sample.jsonl.zstd'), damagedSample())
-writeFileSync(inPublic('rehearsal.jsonl.zstd'), rehearsal())
+writeFileSync(inPublic('warm-up.jsonl.zstd'), warmUpLog())
 
 const svg = readFileSync(inPublic('icon.svg'), 'utf8')
 // A maskable icon fills its square, because the system cuts its own shape out of it.

@@ -1,8 +1,8 @@
-import { appendFileSync, cpSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { BUILT_APP } from '../rig/paths.ts'
-import { scratchFolder } from '../rig/scratch.ts'
-import { serveApp } from '../rig/static-server.ts'
+import { BUILT_APP } from '../support/rig/paths.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
+import { serveApp } from '../support/rig/static-server.ts'
 import { SAMPLE_TITLE } from './sample-log.ts'
 import { expect, healthyLog, test, Workbench } from './workbench.ts'
 
@@ -56,6 +56,57 @@ test('an update waits for the user and keeps the library', async ({ page }) => {
   await expect(page.getByRole('heading', { name: SAMPLE_TITLE })).toBeVisible()
   await workbench.waitForCards()
   await expect(page.getByText('A new version is ready')).toBeHidden()
+})
+
+/** As a new release does, takes the files of the Share screen off the server and out of the service worker's list. */
+function dropShareScreen(folder: string) {
+  const isOfShare = (name: string) => name.startsWith('ShareScreen')
+  for (const name of readdirSync(join(folder, 'assets')).filter(isOfShare)) rmSync(join(folder, 'assets', name))
+  const worker = join(folder, 'sw.js')
+  writeFileSync(worker, readFileSync(worker, 'utf8').replace(/\{url:"assets\/ShareScreen[^}]*\},?/g, ''))
+}
+
+test('after an update in one tab, another still loads its screens', async ({ page, context }) => {
+  await using host = await serveCopy('/')
+  const [workbench, other] = [new Workbench(page), new Workbench(await context.newPage())]
+  await page.goto(host.url)
+  await workbench.waitUntilCached()
+  await other.page.goto(host.url)
+  await other.open(healthyLog())
+
+  dropShareScreen(host.folder)
+  await page.evaluate(async () => void (await navigator.serviceWorker.ready).update())
+  await Promise.all([page.waitForEvent('load'), workbench.button('Update').click()])
+  await workbench.waitUntilCached()
+  await other.page.getByRole('link', { name: 'Share' }).click()
+  await expect(other.page.getByRole('region', { name: 'Preview' })).toContainText('Refunds had')
+
+  await other.page.close()
+  await expect
+    .poll(() =>
+      page
+        .reload()
+        .then(() => page.waitForTimeout(200))
+        .then(() => page.evaluate(() => caches.keys())),
+    )
+    .not.toContain('message-forge-earlier')
+})
+
+test.describe(() => {
+  test.use({ serviceWorkers: 'block' })
+
+  test('a screen whose code is gone says so, and offers to reload', async ({ page }) => {
+    await using host = await serveCopy('/')
+    const workbench = new Workbench(page)
+    await page.goto(host.url)
+    await workbench.open(healthyLog())
+    dropShareScreen(host.folder)
+    await page.getByRole('link', { name: 'Share' }).click()
+    await expect(page.getByRole('alert')).toContainText('could not be loaded')
+    cpSync(BUILT_APP, host.folder, { recursive: true })
+    await workbench.button('Reload').click()
+    await expect(page.getByRole('region', { name: 'Preview' })).toBeVisible()
+  })
 })
 
 test("in a frame it takes its host's theme and language, and has no service worker", async ({ page }) => {

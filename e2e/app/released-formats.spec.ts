@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { Editing } from '../edits/editing.ts'
-import { readEvents } from '../judge/judge.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { readEvents } from '../support/judge/judge.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 import { forge } from '../share/planted.ts'
 import { expect, test, type Workbench } from './workbench.ts'
 
@@ -85,11 +85,13 @@ test('staged edits and drafts are still there, export as they did, and apply', a
   expect(await exported(workbench, 'Export')).toEqual(releasedJson('drafts.json'))
   await editing.button('Inject').click()
   await expect(workbench.cards).toHaveText([
-    /Request/,
-    ...[/Plan a bakery in Lyon/, /Read the prices/, /read.*error.*prices\.txt → bread 3/, /other-model.*costs three/],
+    /System and tools/,
+    ...[/Plan a bakery in Lyon/, /Read the prices/, /read prices\.txt → bread 3error/, /costs three/],
     ...[/给它起个名字/, /Call it Levain/, /Is Levain taken/],
     ...[/How many files/, /List them/, /ls → a b/, /Two\./],
   ])
+  await editing.card('Assistant: Bread costs three').click()
+  await expect(workbench.inspector).toContainText('other-model')
   await editing.open(/^User: Plan a bakery/, 'Raw')
   await expect(workbench.inspector.getByRole('textbox')).toContainText('Lyon')
   await expect(workbench.inspector.getByRole('textbox')).not.toContainText('attachmentId')
@@ -100,7 +102,7 @@ test('a shared page and exported drafts import', async ({ workbench, page }) => 
   await workbench.open(released('shared.html'))
   await expect(page.getByText('No problems found')).toBeVisible()
   await expect(workbench.cards).toHaveText([
-    /Request/,
+    /System and tools/,
     ...[/Plan a bakery in Paris/, /Read the prices/, /cat prices\.txt → bread 2/, /Bread costs two/],
     ...[/给它起个名字/, /Call it Crumb/, /DB_PASSWORD=\[masked-password-1\]/, /It is free/],
   ])

@@ -1,8 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { makeLargeLog, withDamagedFrame } from '../corpus/large-log.ts'
-import { bytesOf } from '../corpus/storage.ts'
-import { faultsOf, judgeBytes, readRows } from '../judge/judge.ts'
+import { makeLargeLog, withDamagedFrame } from '../support/corpus/large-log.ts'
+import { atVersion, countThroughTurn } from '../support/corpus/log.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { faultsOf, judgeBytes, readRows } from '../support/judge/judge.ts'
+import { failing, sessionWith } from '../verdict/stuck-logs.ts'
+import { conversation } from './conversation.ts'
 import { healthySample } from './sample-log.ts'
 import { corpusLog, damagedLog, expect, fileOf, test } from './workbench.ts'
 
@@ -58,7 +61,7 @@ test('the report explains each finding and links to its card', async ({ workbenc
     .getByRole('link', { name: 'Show card' })
     .click()
   await expect(workbench.selected).toContainText('added by repair')
-  await expect(workbench.cards.filter({ hasText: /added by repair.*Do refunds have/ })).toBeInViewport()
+  await expect(workbench.cards.filter({ hasText: /Do refunds have.*added by repair/ })).toBeInViewport()
   await expect(workbench.selected).toBeInViewport()
 })
 
@@ -79,7 +82,7 @@ test('options change the download and its instructions, and a bad one is refused
   const { bytes } = await workbench.download('Download repaired log')
   expect(readRows(bytes).header).toMatchObject({ id: log.header.id, cwd: '/srv/项目', agentPreset: 'ptc' })
   expect(await workbench.placement()).toEqual(['sessions', '--srv-~9879~76EE--', log.header.id, 'session.jsonl.zstd'])
-  await expect(page.getByText(/add \.bak to the name of every log file/)).toBeVisible()
+  await expect(page.getByText(/add \.bak to its name/)).toBeVisible()
 })
 
 test('Cancel stops a repair, and the log stays open for another', async ({ workbench, page }) => {
@@ -122,4 +125,42 @@ test('an unknown format is shown and never rewritten', async ({ workbench, page 
   await workbench.toReport()
   await expect(page.getByRole('heading', { name: 'This format version is unknown' })).toBeVisible()
   await expect(workbench.button(/^Download/)).toHaveCount(0)
+})
+
+test('an overflow is quoted and leads to trimming, and any other lasting error to its card', async ({
+  workbench,
+  page,
+}) => {
+  const long = conversation('Long', [['Read it', { calls: [['read', {}, 'jar '.repeat(5000)]] }, { says: 'Read.' }]])
+  const overflow = { message: 'The maximum context length is 9 tokens', code: 'CONTEXT_WINDOW_EXCEEDED' }
+  await workbench.open(fileOf('session.jsonl.zstd', bytesOf(failing(long, overflow, overflow))))
+  await page.getByRole('link', { name: 'See what to do' }).click()
+  await expect(page.getByText(overflow.message)).toBeVisible()
+  await page.getByRole('link', { name: 'Trim the largest cards' }).click()
+  await expect(page.locator('article[aria-posinset="1"]')).toContainText('jar jar')
+
+  await workbench.toLibrary()
+  const refusal = { message: 'Content Exists Risk', code: 'INVALID_REQUEST' }
+  await workbench.open(fileOf('session.v4.jsonl.zstd', bytesOf(failing(sessionWith(undefined, 4), refusal, refusal))))
+  await workbench.toReport()
+  await page.getByRole('link', { name: 'Go to where it began' }).click()
+  await expect(workbench.selected).toContainText('Go on (3)')
+})
+
+test('a dropped log gets its lost turns from a file that is added to the repair', async ({ workbench, page }) => {
+  const old = conversation(
+    'Upgraded',
+    ['One', 'Two'].map((prompt) => [prompt, { says: 'Done.' }]),
+  )
+  const log = atVersion(old, 4)
+  await workbench.open(
+    fileOf('session.v4.jsonl.zstd', bytesOf({ ...log, events: log.events.slice(countThroughTurn(log.events, 1)) })),
+  )
+  await workbench.toReport()
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), workbench.button('Add another file').click()])
+  await chooser.setFiles(fileOf('session.jsonl.zstd', bytesOf(old)))
+  const { name, bytes } = await workbench.download('Download repaired log')
+  await expect(page.getByText('2 messages came back from session.jsonl.zstd.')).toBeVisible()
+  const { context } = await judgeBytes(bytes, name, { texts: true })
+  expect(context.filter(({ source }) => source === 'user').map(({ text }) => text)).toEqual(['One', 'Two'])
 })

@@ -1,5 +1,5 @@
 // The sample that the empty library offers: a made-up session, healthy and with three common kinds of damage.
-import { framesOf, rowsOf, zframe } from '../corpus/storage.ts'
+import { framesOf, rowsOf, zframe } from '../support/corpus/storage.ts'
 import { conversation, type Turn } from './conversation.ts'
 
 export const SAMPLE_TITLE = 'Fix the checkout total that is off by a cent'
@@ -112,7 +112,7 @@ const TURNS: Turn[] = [
 export const healthySample = () => conversation(SAMPLE_TITLE, TURNS)
 
 /** What an idle worker reads: healthy, with long outputs and wide characters, and in one frame so that it is small. */
-export function rehearsal() {
+export function warmUpLog() {
   const longTurn: Turn = [
     '再读一遍。',
     { says: '好的。', calls: [['read', { file_path: 'a.ts' }, `${CART} // 合计\n`.repeat(20)]] },

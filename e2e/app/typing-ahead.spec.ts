@@ -1,6 +1,6 @@
 // Keys and clicks that come before the code, the worker's answer or the stored edits that they need have arrived.
 import type { Page } from '@playwright/test'
-import { makeLargeLog } from '../corpus/large-log.ts'
+import { makeLargeLog } from '../support/corpus/large-log.ts'
 import { Editing } from '../edits/editing.ts'
 import { expect, fileOf, healthyLog, logOf, test } from './workbench.ts'
 
@@ -149,4 +149,16 @@ test('staging, undo and Apply keep the order of their keys', async ({ workbench,
   await expect(workbench.cards.last()).toContainText('Prompt 200.')
   await press(page, 'Home', 'j')
   await expect(workbench.selected).toContainText('Prompt 1.')
+})
+
+test('a key that comes before the results of a search acts on them', async ({ workbench, page }) => {
+  await workbench.open(longLog())
+  await workbench.search.fill('"Prompt 7."')
+  await expect(workbench.cards).toHaveCount(1)
+  const release = await holdWorker(page)
+  await workbench.search.fill('"Prompt 150."')
+  await press(page, 'Enter', 'j', 'x')
+  await release()
+  await expect(workbench.inspector).toContainText('Prompt 150.')
+  await expect(page.locator('article.excluded')).toHaveText([/Prompt 150/])
 })

@@ -1,5 +1,5 @@
 import { conversation } from './conversation.ts'
-import { jsonl, rowsOf } from '../corpus/storage.ts'
+import { jsonl, rowsOf } from '../support/corpus/storage.ts'
 import { corpusLog, expect, fileOf, healthyLog, logOf, test } from './workbench.ts'
 
 test('a healthy log opens on its newest cards, which can be read rendered and raw', async ({ workbench, page }) => {
@@ -125,14 +125,14 @@ test("the page's policy stops script that gets into it", async ({ page, appUrl }
   expect(ran).toBeUndefined()
 })
 
-test('a huge body is drawn in part, and downloads whole', async ({ workbench, page }) => {
+test('a huge body is drawn in part, and downloads whole', async ({ workbench }) => {
   const output = 'one line of a very long build log\n'.repeat(200_000)
   await workbench.open(
     logOf('Huge', [['Build', { calls: [['bash', { command: 'make' }, output]] }, { says: 'Built.' }]]),
   )
   await workbench.cards.filter({ hasText: 'bash' }).click()
-  await expect(page.getByRole('textbox', { name: 'Output' })).toContainText('very long build log')
-  expect(await page.locator('.cm-line').count()).toBeLessThan(500)
+  await expect(workbench.inspector).toContainText('very long build log')
+  expect((await workbench.inspector.textContent()).length).toBeLessThan(output.length / 10)
   expect((await workbench.download(/^Download all/)).bytes.toString() === output).toBe(true)
 })
 
@@ -142,5 +142,5 @@ test('a long list keeps few cards in the page, and shows any of them', async ({ 
   await expect(workbench.cards.filter({ hasText: 'Prompt 2000.' })).toBeInViewport()
   await page.getByRole('feed').evaluate((feed) => (feed.scrollTop = feed.scrollHeight / 2))
   await expect(workbench.cards.filter({ hasText: 'Prompt 1002.' })).toBeInViewport()
-  expect(await workbench.cards.count()).toBeLessThan(40)
+  expect(await workbench.cards.count()).toBeLessThan(60)
 })

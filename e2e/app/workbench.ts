@@ -1,9 +1,9 @@
 // The workbench as its tests use it. Every test also fails on a page error, a policy violation or a foreign request.
 import { readFileSync } from 'node:fs'
 import type { Page } from '@playwright/test'
-import { makeCase } from '../corpus/cases.ts'
-import { bytesOf } from '../corpus/storage.ts'
-import { test as base, expect } from '../rig/fixtures.ts'
+import { makeCase } from '../support/corpus/cases.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { test as base, expect } from '../support/rig/fixtures.ts'
 import { conversation, type Turn } from './conversation.ts'
 import { damagedSample, healthySample } from './sample-log.ts'
 

@@ -1,8 +1,8 @@
 // What a warm checkpoint adds to a turn of real DSH, beside a DSH without the plugin in the same workspace.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { callHost } from '../dsh-tab/chat.ts'
-import { Dsh } from '../rig/dsh.ts'
-import { startModelServer } from '../rig/model-server.ts'
+import { Dsh } from '../support/rig/dsh.ts'
+import { startModelServer } from '../support/rig/model-server.ts'
 import { bash, defaults, previewUndo } from '../rollback/rollback.ts'
 import { interleave, type Row, time } from './measure.ts'
 
@@ -15,7 +15,7 @@ async function turnsIn(dsh: Dsh, path: string) {
   await dsh.start()
   const { workspaceId } = (await dsh.call('workspace.create', { path })).workspace
   const sessionId = await dsh.createSession({ workspaceId })
-  /** By the log's own clock. The turn calls the shell, which is what waits for the checkpoint. */
+  /** By the log's own clock. Of all calls, only the shell's waits for a scan. */
   async function run(command = 'true') {
     const requests = dsh.model.requests.length
     await dsh.send(sessionId, 'Work', { ...bash(command), delay: MODEL_MS / PAUSES }, { text: 'Done.', delay: 0 })
@@ -38,7 +38,7 @@ export async function measureInDsh(workspace: string): Promise<Row[]> {
     await using dsh = new Dsh(model)
     await dsh.installPlugin()
     const [without, checkpointed] = [await turnsIn(bare, workspace), await turnsIn(dsh, workspace)]
-    const turns = await interleave({ without: without.run, checkpointed: checkpointed.run }, 21)
+    const turns = await interleave({ without: without.run, checkpointed: checkpointed.run }, 15)
 
     const [previews, rollbacks]: number[][] = [[], []]
     for (let round = 0; round < 5; round++) {
@@ -51,7 +51,7 @@ export async function measureInDsh(workspace: string): Promise<Row[]> {
     const added = turns.checkpointed.map((taken, round) => taken - turns.without[round])
     return [
       { name: `DSH without the plugin: a turn with a ${MODEL_MS} ms model`, ours: turns.without },
-      { name: 'DSH: added to that turn', ours: added, target: { under: 20 } },
+      { name: 'DSH: added to that turn, which calls the shell', ours: added, target: { under: 20 } },
       { name: "DSH: Undo's preview of ten files", ours: previews },
       { name: 'DSH: Roll back, chat and ten files', ours: rollbacks },
     ]

@@ -7,8 +7,8 @@ import { devNull } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { openCheckpointStore } from '../../plugin-host/checkpoints/index.ts'
-import { ROOT } from '../rig/paths.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { ROOT } from '../support/rig/paths.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 import { measureInDsh } from './checkpointed-turn.ts'
 import { interleave, printTable, type Row, SEED, time } from './measure.ts'
 
@@ -66,7 +66,32 @@ function forge(workspace: string, folder: string) {
   let store = open()
   let messageId = '0'
   const sessionId = 'bench'
+  const call = (more = {}) => ({
+    id: 'call',
+    kind: 'command',
+    sessionId,
+    directory: workspace,
+    tool: 'bash',
+    text: 'npm test',
+    ...more,
+  })
+  const afterCall = async (session = sessionId) =>
+    must(await store.afterCall(session, { id: 'call', time: Date.now() }))
+  const elsewhere = join(dirname(workspace), 'elsewhere')
+  mkdirSync(elsewhere)
   return {
+    beforeCall: async (more?: object) => must(await store.beforeCall(sessionId, call(more))),
+    afterCall,
+    /** Gives the time for which the shell call of a turn in an empty workspace has to wait. */
+    async turnElsewhere() {
+      const taken = await time(async () => {
+        void store.beginTurn({ workspace: elsewhere, sessionId: 'other', messageId: crypto.randomUUID() })
+        must(await store.beforeCall('other', call({ directory: elsewhere })))
+      })
+      await afterCall('other')
+      must(await store.endTurn('other'))
+      return taken
+    },
     folder,
     start: async () => must(await store.recover()),
     warmUp: async () => must(await store.warmUp()),
@@ -93,6 +118,9 @@ function shadowGit(workspace: string, folder: string) {
     folder,
     start: () => git('init', '-q'),
     warmUp: () => undefined,
+    beforeCall: () => undefined,
+    afterCall: () => undefined,
+    turnElsewhere: () => undefined,
     snapshot: () => (checkpoint = writeTree()),
     endTurn: writeTree,
     restore: () => (writeTree(), git('read-tree', '--reset', '-u', checkpoint)),
@@ -146,7 +174,9 @@ async function measure(count: number) {
   await ours.endTurn()
   await row('Restore ten files', 4, 11, async (side) => {
     await side.snapshot()
+    await side.beforeCall()
     const originals = changeTen()
+    await side.afterCall()
     await side.endTurn()
     const taken = await time(side.restore)
     for (const { path, bytes } of originals) if (!bytes.equals(readFileSync(path))) throw new Error(`Wrong: ${path}`)
@@ -154,21 +184,46 @@ async function measure(count: number) {
   })
   async function restart(side: Contender) {
     await side.snapshot()
+    await side.turnElsewhere()
     await side.stop()
     await side.start()
   }
-  // DSH warms the store up when it has started, for the workspace of the last prompt.
-  await row('Unchanged, after a restart', 1, 5, async (side) => {
+  // DSH warms the store up when it has started, for the latest workspaces, and for any other when a session of it is opened.
+  await row('Unchanged, after a restart, in another workspace than the last', 1, 5, async (side) => {
     await restart(side)
     await side.warmUp()
     await sleep(BEFORE_FIRST_PROMPT_MS)
     return time(side.snapshot)
   })
-  await row('The same, in another workspace than the last', 0, 5, async (side) => {
+  await row('The same, with no time at all to warm up', 0, 5, async (side) => {
     await restart(side)
     return time(side.snapshot)
   })
   delete rows.at(-1).target
+
+  async function ownRow(name: string, under: number, rounds: number, sample: () => Promise<number>) {
+    rows.push({
+      name,
+      ...(await interleave({ ours: sample }, rounds)),
+      ...(count === 8000 && { target: { under } }),
+    } as Row)
+  }
+  async function delayOf(call?: object) {
+    const taken = await time(() => ours.beforeCall(call))
+    await ours.afterCall()
+    return taken
+  }
+  await ours.snapshot()
+  await ownRow('A shell call waits', 20, 21, delayOf)
+  await ownRow('An edit call waits', 5, 21, () => delayOf({ kind: 'edit', paths: [files[0]] }))
+  await ownRow('A shell call in an empty workspace waits, during the first snapshot', 100, 1, async () => {
+    await ours.stop()
+    rmSync(ours.folder, { recursive: true })
+    await ours.start()
+    const first = ours.snapshot()
+    await sleep(30)
+    return (await Promise.all([ours.turnElsewhere(), first]))[0]
+  })
 
   await ours.stop()
   if (count === 8000) rows.push(...(await measureInDsh(workspace)))

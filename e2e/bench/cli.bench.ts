@@ -1,42 +1,34 @@
 // The built command from start to exit, beside DSH's own load of the same log, whose start-up is not counted.
-import { spawnSync } from 'node:child_process'
-import assert from 'node:assert'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { makeLargeLog, withDamagedFrame } from '../corpus/large-log.ts'
-import { BUILT_CLI } from '../rig/paths.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 import { timeDshLoad } from './dsh-load.ts'
-import { interleave, printTable, SEED, time } from './measure.ts'
-
-const forge = (...args: string[]) =>
-  time(() => assert.equal(spawnSync(process.execPath, [BUILT_CLI, ...args]).status, 0))
+import { hasTargets, largeLog, LOGS } from './large-logs.ts'
+import { interleave, printTable, SEED } from './measure.ts'
+import { timeCommand } from './timed-run.ts'
 
 const rows = []
-for (const [mb, profile] of [
-  [1, 'streaming'],
-  [100, 'streaming'],
-  [100, 'tools'],
-] as const) {
+for (const kind of LOGS) {
   using folder = scratchFolder('cli')
-  const { bytes } = makeLargeLog({ mb, profile, seed: SEED })
-  const [healthy, damaged] = ['healthy', 'damaged'].map((name) => join(folder.path, `${name}.jsonl.zstd`))
-  writeFileSync(healthy, bytes)
-  writeFileSync(damaged, withDamagedFrame(bytes))
-  const samples = await interleave(
+  const { path: healthy, damagedCopy, label } = largeLog(kind)
+  const damaged = damagedCopy()
+  const { dsh, check, repair } = await interleave(
     {
-      dsh: async () => (await timeDshLoad(healthy)).wallMs,
-      check: () => forge('check', healthy),
-      repair: () => forge('repair', damaged, '--out', folder.path),
+      dsh: () => timeDshLoad(healthy),
+      check: () => timeCommand(['check', healthy]),
+      repair: () => timeCommand(['repair', damaged, '--out', folder.path]),
     },
-    3,
+    2,
   )
+  const peer = dsh.map(({ wallMs }) => wallMs)
   rows.push(
-    ...['check', 'repair'].map((name) => ({
-      name: `${name}, ${mb} MiB, ${profile}`,
-      ours: samples[name],
-      peer: samples.dsh,
-    })),
+    { name: `check, ${label}`, ours: check.map(({ ms }) => ms), peer },
+    {
+      name: `check, ${label}: peak memory`,
+      ours: check.map(({ mib }) => mib),
+      peer: dsh.map(({ peakRssMiB }) => peakRssMiB),
+      unit: 'MiB',
+      target: hasTargets(kind) && { under: 200 },
+    },
+    { name: `repair, ${label}`, ours: repair.map(({ ms }) => ms), peer },
   )
 }
 printTable(`Seed ${SEED}`, rows)

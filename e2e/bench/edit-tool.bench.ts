@@ -1,6 +1,10 @@
 // Whole tool calls through real DSH's tool runtime, timed inside DSH, with the default configuration.
 // No turn is running, so neither tool waits for a checkpoint.
 import { createHash } from 'node:crypto'
+import { checkSyntax } from '../../plugin-host/edit-tool/syntax/check-syntax.ts'
+import { newBudget } from '../../plugin-host/edit-tool/syntax/trees.ts'
+import { Revision } from '../../plugin-host/edit-tool/text/revision.ts'
+import { Text } from '../../plugin-host/edit-tool/text/text.ts'
 import { envelope, openSession, putFiles, tagIn } from '../edit-tool/driver.ts'
 import { startDsh } from '../edit-tool/shared-dsh.ts'
 import { interleave, printTable, type Row, SEED } from './measure.ts'
@@ -129,6 +133,61 @@ async function diagnosticsRow(): Promise<Row> {
   return { name: 'edit to diagnostics, warm, 30 files', ours, target: { under: 50 } }
 }
 
+/** For each language, a few lines of ordinary code, which are repeated. */
+const SAMPLES: Record<string, [piece: (n: number) => string, around?: (pieces: string) => string]> = {
+  py: [
+    (n) =>
+      `def f${n}(items, limit=3):\n    for item in items:\n        if item.size > limit:\n            yield item.name\n\n`,
+  ],
+  json: [
+    (n) => `  {\n    "name": "item ${n}",\n    "tags": ["a", "b"],\n    "size": ${n}\n  },\n`,
+    (all) => `[\n${all}0]\n`,
+  ],
+  yml: [(n) => `item${n}:\n  name: item ${n}\n  tags:\n    - a\n    - b\n`],
+  go: [
+    (n) => `func f${n}(items []Item) int {\n\tif len(items) > 3 { return items[0].Size }\n\treturn ${n}\n}\n\n`,
+    (all) => `package a\n${all}`,
+  ],
+  rs: [
+    (n) =>
+      `fn f${n}(items: &[Item]) -> usize {\n    let first = items.first();\n    first.map_or(${n}, |item| item.size)\n}\n\n`,
+  ],
+  java: [
+    (n) =>
+      `  int f${n}(List<Item> items) {\n    if (items.isEmpty()) return ${n};\n    return items.get(0).size;\n  }\n\n`,
+    (all) => `class A {\n${all}}\n`,
+  ],
+  c: [(n) => `int f${n}(struct item *items) {\n  if (!items) return ${n};\n  return items[0].size;\n}\n\n`],
+  cpp: [
+    (n) =>
+      `int f${n}(const std::vector<Item>& items) {\n  if (items.empty()) return ${n};\n  return items[0].size;\n}\n\n`,
+  ],
+  sh: [(n) => `f${n}() {\n  if [ -f "$1" ]; then\n    cat "$1" | wc -l\n  fi\n}\n`],
+  vue: [
+    (n) => `function f${n}(items: Item[]) {\n  if (!items.length) return ${n}\n  return items[0].size\n}\n\n`,
+    (all) => `<script setup lang="ts">\n${all}</script>\n<template><p>{{ f0([]) }}</p></template>\n`,
+  ],
+}
+
+/** The check alone, in this process: in DSH a server on PATH would take its place. */
+async function syntaxRows(): Promise<Row[]> {
+  const rows: Row[] = []
+  for (const [suffix, [piece, around = (all: string) => all]] of Object.entries(SAMPLES)) {
+    const text = new Text(around(Array.from({ length: 400 }, (_, n) => piece(n)).join('')))
+    const revision = Revision.between(new Text(''), text)
+    async function check() {
+      const start = performance.now()
+      const { introduced } = await checkSyntax(`a.${suffix}`, revision, newBudget())
+      if (introduced.length) throw new Error(`The ${suffix} sample does not parse: ${introduced[0].text}`)
+      return performance.now() - start
+    }
+    for (let warmUps = 0; warmUps < 5; warmUps++) await check()
+    const { ours } = await interleave({ ours: check }, 10)
+    rows.push({ name: `syntax check, warm, 2,000 lines of .${suffix}`, ours, target: { under: 20 } })
+  }
+  return rows
+}
+
 try {
   const varied = Array.from({ length: 17_000 }, (_, index) => lineOf(index)).join('')
   const rows = [
@@ -139,6 +198,7 @@ try {
     await longLineRow('varied', varied, `${varied.slice(800_000, 801_000)}?${varied.slice(801_001, 802_000)}`),
     await longLineRow('repetitive', 'a'.repeat(2 ** 20), `${'a'.repeat(1000)}b${'a'.repeat(999)}`),
     await diagnosticsRow(),
+    ...(await syntaxRows()),
   ]
   printTable(`The edit tool (seed ${SEED})`, rows, 'Stock edit')
 } finally {

@@ -1,11 +1,11 @@
-// A sessions folder of 1,000 sessions, of which one in fifty blocks DSH: checked by the command and in the workbench.
+// A sessions folder of 1,000 sessions, of which one in fifty is damaged: checked by the command and in the workbench.
 import { join } from 'node:path'
 import { pathOf } from '../../workers/engine/format/location.ts'
-import { makeRng } from '../corpus/random.ts'
-import { bytesOf, rowsOf, zframe } from '../corpus/storage.ts'
-import { newSession } from '../corpus/writer.ts'
+import { makeRng } from '../support/corpus/random.ts'
+import { bytesOf, rowsOf, zframe } from '../support/corpus/storage.ts'
+import { newV4Session } from '../support/corpus/v4-writer.ts'
 import { offerFolder, type Tree, writeTree } from '../folder/picker.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 import { interleave, printTable, SEED, time } from './measure.ts'
 import { commandRows, inWorkbench, timeCommand } from './timed-run.ts'
 
@@ -14,10 +14,10 @@ const SESSIONS = 1000
 const tree: Tree = {}
 for (let at = 0; at < SESSIONS; at++) {
   const rng = makeRng(`${SEED}/${at}`)
-  const writer = newSession(rng)
+  const writer = newV4Session(rng)
   writer.header.cwd = `/home/user/project-${at % 20}`
   for (let turns = rng.int(1, 8); turns > 0; turns--) writer.turn({ calls: [rng.int(1, 2)] })
-  const log = { header: writer.header, events: writer.events, version: 0 }
+  const log = { header: writer.header, events: writer.events, version: 4 }
   tree[pathOf(log.header).join('/')] = (at % 50 ? bytesOf(log) : zframe(rowsOf(log))).toString('base64')
 }
 using scratch = scratchFolder('folder')
@@ -30,7 +30,7 @@ const inBrowser = () =>
     await offerFolder(page, tree)
     await page.getByRole('link', { name: 'Sessions folder' }).click()
     const check = await time(() =>
-      click('Open the sessions folder').then(() => page.getByText('20 files stop DSH').waitFor()),
+      click('Open the sessions folder').then(() => page.getByRole('button', { name: 'Repair all' }).waitFor()),
     )
     await click('Repair all')
     await page.getByLabel('DSH is stopped').check()

@@ -1,38 +1,30 @@
 // Whether time grows with the log and no faster, and memory far slower. DSH itself is not asked to load 1 GiB.
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { makeLargeLog } from '../corpus/large-log.ts'
-import { scratchFolder } from '../rig/scratch.ts'
-import { serveApp } from '../rig/static-server.ts'
+import { serveApp } from '../support/rig/static-server.ts'
 import { inNewBrowser, peakRssMiB, pick, timeInPage } from './in-browser.ts'
+import { LARGE_MB, largeLog } from './large-logs.ts'
 import { interleave, printTable, SEED } from './measure.ts'
 
-const SIZES = [128, 1024]
 const host = await serveApp()
-using folder = scratchFolder('gigabyte')
 
-function diagnosisOf(mb: number) {
-  const path = join(folder.path, `${mb}.jsonl.zstd`)
-  writeFileSync(path, makeLargeLog({ mb, seed: SEED }).bytes)
-  return () =>
-    inNewBrowser(host.url, async (page) => {
-      const [ms] = await timeInPage(page, 'change', ['.banner.tone-good'], () => pick(page, path))
-      await page.locator('article[aria-posinset]').first().waitFor()
-      return { msPerMiB: ms / mb, memory: await peakRssMiB(page) }
-    })
+function diagnose(path: string, mb: number) {
+  return inNewBrowser(host.url, async (page) => {
+    page.setDefaultTimeout(300_000)
+    const [ms] = await timeInPage(page, 'change', ['.tab.tone-good'], () => pick(page, path))
+    await page.locator('article[aria-posinset]').first().waitFor()
+    return { msPerMiB: ms / mb, memory: await peakRssMiB(page) }
+  })
 }
 
-const samples = await interleave(Object.fromEntries(SIZES.map((mb) => [mb, diagnosisOf(mb)])), 2)
-printTable(
-  `Diagnosis of streaming-heavy logs, seed ${SEED}`,
-  SIZES.flatMap((mb) => [
-    { name: `${mb} MiB: time for each MiB`, ours: samples[mb].map(({ msPerMiB }) => msPerMiB) },
-    {
-      name: `${mb} MiB: peak memory`,
-      ours: samples[mb].map(({ memory }) => memory),
-      unit: 'MiB',
-      target: { under: 600 },
-    },
-  ]),
-)
+const rows = []
+for (const shape of ['v4', 'v4-one-frame'] as const) {
+  for (const mb of [LARGE_MB, LARGE_MB * 10.24]) {
+    const { path, label } = largeLog({ mb, profile: 'tools', shape })
+    const { ours } = await interleave({ ours: () => diagnose(path, mb) }, 1)
+    rows.push(
+      { name: `${label}: time for each MiB`, ours: ours.map(({ msPerMiB }) => msPerMiB) },
+      { name: `${label}: peak memory`, ours: ours.map(({ memory }) => memory), unit: 'MiB', target: { under: 600 } },
+    )
+  }
+}
+printTable(`Diagnosis, seed ${SEED}`, rows)
 await host.close()

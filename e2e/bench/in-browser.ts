@@ -1,8 +1,8 @@
 // Timing and memory as the page sees them.
 import { readFileSync } from 'node:fs'
 import { chromium, type Page } from '@playwright/test'
-import { launchOptions } from '../rig/browser.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { launchOptions } from '../support/rig/browser.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 
 /** A new profile on disk each time: a private window would keep IndexedDB in memory. */
 export async function inNewBrowser<Result>(url: string, job: (page: Page) => Promise<Result>) {
@@ -29,7 +29,8 @@ export async function timeInPage(page: Page, trigger: string, selectors: string[
           })
           observer.observe(document.body, { subtree: true, childList: true, attributes: true })
         })
-      window.timings = Promise.all(selectors.map(painted))
+      const late = new Promise((_, reject) => setTimeout(reject, 90_000, new Error(`No match for ${selectors}`)))
+      window.timings = Promise.race([Promise.all(selectors.map(painted)), late])
     },
     [trigger, selectors],
   )

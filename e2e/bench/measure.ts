@@ -1,7 +1,7 @@
 // Interleaved rounds and the table that reports them. A missed target is printed, and fails nothing.
 
 /** FORGE_SEED repeats a run. Without it, each run measures inputs that nothing was tuned to. */
-export const SEED = process.env.FORGE_SEED ?? String(Date.now() % 1e6)
+export const SEED = (process.env.FORGE_SEED ??= String(Date.now() % 1e6))
 
 export function median(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b)

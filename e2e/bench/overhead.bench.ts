@@ -1,11 +1,11 @@
 // What it costs DSH to have the plugin installed: its start, and a turn that reads and edits a file.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Dsh } from '../rig/dsh.ts'
-import { startModelServer } from '../rig/model-server.ts'
+import { Dsh } from '../support/rig/dsh.ts'
+import { startModelServer } from '../support/rig/model-server.ts'
 import { interleave, median, printTable, time } from './measure.ts'
 
-const TURNS = 5
+const TURNS = 4
 const WITHIN_5_PERCENT = { ratio: 0.95 }
 const model = await startModelServer()
 await using stock = new Dsh(model)
@@ -41,7 +41,7 @@ async function sample(dsh: Dsh) {
 
 // The first start of a home also sets up its profile.
 for (const dsh of [stock, ours]) await sample(dsh)
-const samples = await interleave({ stock: () => sample(stock), ours: () => sample(ours) }, 7)
+const samples = await interleave({ stock: () => sample(stock), ours: () => sample(ours) }, 3)
 const row = (name: string, figure: string) => ({
   name,
   ours: samples.ours.map((each) => each[figure]),

@@ -5,25 +5,25 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chromium } from '@playwright/test'
 import { pathOf } from '../../workers/engine/format/location.ts'
-import { makeRng } from '../corpus/random.ts'
-import { bytesOf } from '../corpus/storage.ts'
-import { newSession } from '../corpus/writer.ts'
+import { makeRng } from '../support/corpus/random.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { newV4Session } from '../support/corpus/v4-writer.ts'
 import { callHost, Chat } from '../dsh-tab/chat.ts'
-import { launchOptions } from '../rig/browser.ts'
-import { Dsh } from '../rig/dsh.ts'
-import { startModelServer } from '../rig/model-server.ts'
+import { launchOptions } from '../support/rig/browser.ts'
+import { Dsh } from '../support/rig/dsh.ts'
+import { startModelServer } from '../support/rig/model-server.ts'
 import { interleave, printTable, type Row, SEED } from './measure.ts'
 
 const model = await startModelServer()
 const dsh = new Dsh(model)
 
 function writeSession(turns: number) {
-  const writer = newSession(makeRng(`retry/${SEED}/${turns}`))
+  const writer = newV4Session(makeRng(`retry/${SEED}/${turns}`))
   writer.header.cwd = dsh.workspace
   for (let turn = 0; turn < turns; turn++) writer.turn({ calls: turn % 4 ? [] : [1] })
   const path = join(dsh.sessionsFolder, ...pathOf(writer.header))
   mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, bytesOf({ version: 0, header: writer.header, events: writer.events }))
+  writeFileSync(path, bytesOf({ version: 4, header: writer.header, events: writer.events }))
   const previousEnd = writer.events.filter(({ type }) => type === 'turn/end').at(-2).seq
   return { sessionId: writer.header.id, turns, previousEnd, title: `${turns} turns` }
 }
@@ -52,9 +52,14 @@ const throughHost = ({ sessionId, turns, previousEnd }) => ({
 
 function byClicks(chat: Chat, { sessionId, title }) {
   async function from(button, act) {
-    // Branches take the title along, so the original gets a new one.
+    // A retry archives the original and takes its title along, so it comes back under a new one.
+    await callHost(dsh, 'attempts.visit', { sessionId })
     const name = `${title} ${performance.now().toFixed()}`
     await dsh.call('session.rename', { sessionId, title: name })
+    // DSH shows a few more of the older sessions at each click.
+    const more = chat.page.getByRole('button', { name: /^Show \d+ more/ })
+    await chat.page.getByRole('treeitem').nth(1).waitFor()
+    for (await sleep(300); await more.count(); await sleep(300)) await more.click()
     await chat.open(name)
     await button.hover()
     return toRequest(async () => {
@@ -89,7 +94,7 @@ try {
     rows.push({ name, ...(await interleave(contenders, rounds)), target: { ratio: 1 } })
   }
   for (const session of sessions)
-    await measure(`${session.title}, through the Host`, throughHost(session), session.turns > 5 ? 5 : 15)
+    await measure(`${session.title}, through the Host`, throughHost(session), session.turns > 5 ? 3 : 7)
 
   await dsh.restart()
   const chat = new Chat(await browser.newPage({ locale: 'en-US', viewport: { width: 1280, height: 2400 } }))

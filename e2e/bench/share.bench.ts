@@ -1,56 +1,88 @@
-// Sharing a large log, by the command and in the workbench.
+// Sharing a large log, by the command and in the workbench, beside DSH's load of the same log.
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { makeLargeLog } from '../corpus/large-log.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { conversation } from '../app/conversation.ts'
+import { makeRng } from '../support/corpus/random.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
+import { timeDshLoad } from './dsh-load.ts'
 import { peakRssMiB } from './in-browser.ts'
+import { LARGE_MB, largeLog } from './large-logs.ts'
 import { interleave, printTable, SEED, time } from './measure.ts'
 import { commandRows, inWorkbench, timeCommand } from './timed-run.ts'
 
-using scratch = scratchFolder('share')
-const path = join(scratch.path, 'session.jsonl.zstd')
+const TOKENS = 20_000
 
-function share(format: string) {
+using scratch = scratchFolder('share')
+
+function share(path: string, format = 'html') {
   const out = join(scratch.path, `shared.${format}`)
   rmSync(out, { force: true })
   return timeCommand(['share', path, '--out', out])
 }
 
-const inBrowser = () =>
-  inWorkbench(async (page, progressSteps) => {
+const inBrowser = (path: string) =>
+  inWorkbench(async (page) => {
     await page.locator('input[type=file]').setInputFiles(path)
     await page.locator('article[aria-posinset]').first().waitFor()
     const download = page.getByRole('button', { name: 'Download', exact: true })
-    const review = await time(() =>
-      page
-        .getByRole('link', { name: 'Share' })
-        .click()
-        .then(() => download.waitFor()),
-    )
+    const untilReviewed = (action: () => Promise<void>) =>
+      time(() =>
+        action().then(() =>
+          page
+            .locator('[aria-busy=false]')
+            .and(page.getByLabel('Preview', { exact: true }))
+            .waitFor(),
+        ),
+      )
+    const review = await untilReviewed(() => page.getByRole('link', { name: 'Share' }).click())
+    const change = await untilReviewed(() => page.getByLabel('Reasoning').uncheck())
     const file = await time(() => Promise.all([page.waitForEvent('download'), download.click()]))
-    return { review, file, steps: await progressSteps(), mib: await peakRssMiB(page) }
+    return { review, change, file, mib: await peakRssMiB(page) }
   })
 
-// Smallest first, because a command's peak memory starts from that of the process that spawns it.
-for (const [mb, profile] of [
-  [1, 'streaming'],
-  [25, 'tools'],
-  [100, 'streaming'],
-  [100, 'tools'],
-  [400, 'tools'],
-] as const) {
-  writeFileSync(path, makeLargeLog({ mb, profile, seed: SEED }).bytes)
-  const { html, md, zip, browser } = await interleave(
-    { html: () => share('html'), md: () => share('md'), zip: () => share('zip'), browser: inBrowser },
-    mb > 100 ? 1 : 3,
+const small = largeLog({ mb: 5, profile: 'tools' })
+const [smallTime, ...smallRest] = commandRows(
+  'Command, page',
+  (await interleave({ page: () => share(small.path) }, 3)).page,
+)
+printTable(`Share ${small.title}`, [{ ...smallTime, target: { under: 500 } }, ...smallRest])
+
+const rng = makeRng(`tokens/${SEED}`)
+const line = () => `${'a line of a log '.repeat(9)}api_key=sk-${rng.bytes(30).toString('base64url')}`
+const calls = Array.from({ length: 100 }, () => [
+  'bash',
+  { command: 'ls' },
+  Array.from({ length: TOKENS / 100 }, line).join('\n'),
+])
+const tokens = join(scratch.path, 'session.jsonl.zstd')
+writeFileSync(tokens, bytesOf(conversation('Tokens', [['Go', { calls }]])))
+const [tokensTime, , tokensMemory] = commandRows('Command, page', [share(tokens)])
+printTable(`Share a log with ${TOKENS} distinct tokens`, [tokensTime, { ...tokensMemory, target: { under: 400 } }])
+
+for (const profile of ['streaming', 'tools'] as const) {
+  const { path, title } = largeLog({ mb: LARGE_MB, profile })
+  const { html, dsh } = await interleave(
+    { html: () => share(path), dsh: async () => (await timeDshLoad(path)).wallMs },
+    2,
   )
-  printTable(`Share ${mb} MiB, ${profile} (seed ${SEED})`, [
-    ...commandRows('Command, page', html),
-    ...commandRows('Command, Markdown', md),
-    ...commandRows('Command, zip', zip),
-    { name: 'Workbench, review screen', ours: browser.map(({ review }) => review) },
-    { name: 'Workbench, page', ours: browser.map(({ file }) => file) },
-    { name: 'Workbench, peak memory', ours: browser.map(({ mib }) => mib), unit: 'MiB' },
-    { name: 'Workbench, progress shown', ours: browser.map(({ steps }) => steps), unit: 'times' },
+  const [page, ...rest] = commandRows('Command, page', html)
+  const others =
+    profile === 'tools'
+      ? ['md', 'zip'].map((format) => commandRows(`Command, ${format}`, [share(path, format)])[0])
+      : []
+  const browser = profile === 'tools' ? await inBrowser(path) : undefined
+  printTable(`Share ${title}`, [
+    { ...page, peer: dsh, target: { ratio: 0.333 } },
+    ...rest,
+    ...others,
+    ...(browser
+      ? [
+          { name: 'Workbench, review screen', ours: [browser.review] },
+          { name: 'Workbench, a changed option', ours: [browser.change] },
+          { name: 'Workbench, page', ours: [browser.file] },
+          { name: 'Workbench, peak memory', ours: [browser.mib], unit: 'MiB' },
+        ]
+      : []),
   ])
 }

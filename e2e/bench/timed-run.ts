@@ -1,10 +1,10 @@
 // One run of the command line, or one job in the built app, with its time and its peak memory.
 import { spawnSync } from 'node:child_process'
 import { chromium, type Page } from '@playwright/test'
-import { launchOptions } from '../rig/browser.ts'
-import { BUILT_CLI } from '../rig/paths.ts'
-import { scratchFolder } from '../rig/scratch.ts'
-import { serveApp } from '../rig/static-server.ts'
+import { launchOptions } from '../support/rig/browser.ts'
+import { BUILT_CLI } from '../support/rig/paths.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
+import { serveApp } from '../support/rig/static-server.ts'
 
 const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads'
   if (isMainThread) process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`.replace('\n', ';')

@@ -1,27 +1,16 @@
 // The built app in Chromium, timed from choosing the file, beside DSH's own load of the same log.
 import assert from 'node:assert'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { chromium, type Locator, type Page } from '@playwright/test'
-import { makeLargeLog, withDamagedFrame } from '../corpus/large-log.ts'
-import { launchOptions } from '../rig/browser.ts'
-import { scratchFolder } from '../rig/scratch.ts'
-import { serveApp } from '../rig/static-server.ts'
+import { launchOptions } from '../support/rig/browser.ts'
+import { serveApp } from '../support/rig/static-server.ts'
 import { timeDshLoad } from './dsh-load.ts'
 import { inNewBrowser, peakRssMiB, pick, timeInPage } from './in-browser.ts'
-import { interleave, printTable, type Row, SEED } from './measure.ts'
+import { hasTargets, largeLog, LOGS, PLACES } from './large-logs.ts'
+import { interleave, printTable, type Row } from './measure.ts'
 
-const LOGS = [
-  {
-    title: 'Streaming-heavy',
-    mb: 100,
-    profile: 'streaming',
-    ratios: { cards: 20, diagnosis: 2.5, memory: 2.5, repair: 1 },
-  },
-  { title: 'Tool-heavy', mb: 100, profile: 'tools', ratios: { cards: 15, diagnosis: 2, memory: 2, repair: 1 } },
-  { title: 'Small', mb: 1, profile: 'streaming', ratios: {} },
-]
+/** As ratios to DSH's load. */
+const TARGETS = { v4: { cards: 15, diagnosis: 2 }, 'v4-one-frame': { cards: 8, diagnosis: 2 }, v0: { diagnosis: 1 } }
 const SCROLLED_CARDS = 10_000
 const VERIFIED_CARD = 'article[aria-posinset]'
 
@@ -42,11 +31,12 @@ const longestTaskWhileScrolling = (feed: Locator) =>
     return longest
   }, SCROLLED_CARDS)
 
-async function read(page: Page, path: string) {
-  const [cards, diagnosis] = await timeInPage(page, 'change', ['article', '.banner.tone-good'], () => pick(page, path))
+/** Scrolling takes long and hardly varies, so only the first round does it. */
+async function read(page: Page, path: string, scrolls: boolean) {
+  const [cards, diagnosis] = await timeInPage(page, 'change', ['article', '.tab.tone-good'], () => pick(page, path))
   await page.locator(VERIFIED_CARD).first().waitFor()
   const memory = await peakRssMiB(page)
-  const [search] = await timeInPage(page, 'input', ['.strip[role=status]'], () =>
+  const [search] = await timeInPage(page, 'input', ['.strip > [role=status]'], () =>
     page.getByRole('searchbox').fill('no-such-word'),
   )
   await page.getByRole('link', { name: 'Back to the library' }).click()
@@ -54,30 +44,22 @@ async function read(page: Page, path: string) {
   const [reopen] = await timeInPage(page, 'click', [VERIFIED_CARD], () =>
     page.getByRole('listitem').getByRole('link').click(),
   )
+  const figures = { cards, diagnosis, memory, search, reopen }
+  if (!scrolls) return figures
   await page.getByRole('button', { name: 'Full log' }).click()
-  await page
-    .getByRole('article', { name: /^Turn end/ })
-    .last()
-    .waitFor()
-  return {
-    cards,
-    diagnosis,
-    memory,
-    search,
-    reopen,
-    longestTask: await longestTaskWhileScrolling(page.getByRole('feed')),
-  }
+  await page.getByRole('checkbox', { name: /bookkeeping records$/ }).waitFor()
+  return { ...figures, longestTask: await longestTaskWhileScrolling(page.getByRole('feed')) }
 }
 
 async function repair(page: Page, path: string) {
-  const [diagnosis] = await timeInPage(page, 'change', ['.banner.tone-bad'], () => pick(page, path))
+  await pick(page, path)
   await page.getByRole('link', { name: 'Review and repair' }).click()
   const downloaded = page.waitForEvent('download')
   const [written] = await timeInPage(page, 'click', ['ol code'], () =>
     page.getByRole('button', { name: /^Download/ }).click(),
   )
   assert.equal(await (await downloaded).failure(), null)
-  return { written, total: diagnosis + written }
+  return written
 }
 
 async function firstScreenKilobytes() {
@@ -99,20 +81,23 @@ printTable('Download size', [
   },
 ])
 
-for (const { title, mb, profile, ratios } of LOGS) {
-  using folder = scratchFolder('workbench')
-  const { bytes, counts } = makeLargeLog({ mb, profile, seed: SEED })
-  const [healthy, damaged] = ['healthy', 'damaged'].map((name) => join(folder.path, `${name}.jsonl.zstd`))
-  writeFileSync(healthy, bytes)
-  writeFileSync(damaged, withDamagedFrame(bytes))
-
+for (const kind of LOGS) {
+  const { path: healthy, damagedCopy, title } = largeLog(kind)
+  // The one large frame reaches nearly to the end, and it is the frame after it that is damaged.
+  const places = kind.shape === 'v4-one-frame' ? PLACES.slice(0, 1) : PLACES
+  const repairs = places.map(({ name, share }) => {
+    const damaged = damagedCopy(kind.shape === 'v4-one-frame' ? 0.5 : share)
+    return [name, () => inNewBrowser(host.url, (page) => repair(page, damaged))]
+  })
+  const ratios = kind.mb > 1 ? TARGETS[kind.shape] : {}
+  let reads = 0
   const samples = await interleave(
     {
       dsh: () => timeDshLoad(healthy),
-      read: () => inNewBrowser(host.url, (page) => read(page, healthy)),
-      repair: () => inNewBrowser(host.url, (page) => repair(page, damaged)),
+      read: () => inNewBrowser(host.url, (page) => read(page, healthy, reads++ === 0)),
+      ...Object.fromEntries(repairs),
     },
-    3,
+    2,
   )
   const of = (contender: string, figure: string) => samples[contender].map((sample) => sample[figure])
   const load = of('dsh', 'wallMs')
@@ -125,14 +110,17 @@ for (const { title, mb, profile, ratios } of LOGS) {
       ours: of('read', 'memory'),
       peer: of('dsh', 'peakRssMiB'),
       unit: 'MiB',
-      target: times(ratios.memory),
     },
-    { name: 'Repair of one frame, from the click', ours: of('repair', 'written'), peer: load },
-    { name: 'The same with its diagnosis', ours: of('repair', 'total'), peer: load, target: times(ratios.repair) },
+    ...places.map(({ name, ratio }) => ({
+      name: `Repair from the click, ${name}`,
+      ours: samples[name],
+      peer: load,
+      target: hasTargets(kind) && { ratio },
+    })),
     { name: 'Reopen', ours: of('read', 'reopen'), target: { under: 200 } },
     { name: 'Search', ours: of('read', 'search'), target: { under: 1000 } },
-    { name: 'Longest task over 50 ms, scrolling', ours: of('read', 'longestTask'), target: { under: 50 } },
+    { name: 'Longest task over 50 ms, scrolling', ours: of('read', 'longestTask').slice(0, 1), target: { under: 50 } },
   ]
-  printTable(`${title}: ${mb} MiB, ${counts.events} events in ${counts.frames} frames, seed ${SEED}`, rows)
+  printTable(title, rows)
 }
 await host.close()

@@ -5,13 +5,14 @@ import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { afterAll, expect, test } from 'vitest'
+import { pathOf } from '../../workers/engine/format/location.ts'
 import { conversation } from '../app/conversation.ts'
-import { makeCase } from '../corpus/cases.ts'
-import { makeLargeLog } from '../corpus/large-log.ts'
-import { bytesOf, zip } from '../corpus/storage.ts'
-import { readEvents } from '../judge/judge.ts'
-import { BUILT_CLI, PRODUCT_NODE } from '../rig/paths.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { makeCase } from '../support/corpus/cases.ts'
+import { makeLargeLog } from '../support/corpus/large-log.ts'
+import { bytesOf, zip } from '../support/corpus/storage.ts'
+import { readEvents } from '../support/judge/judge.ts'
+import { BUILT_CLI, PRODUCT_NODE } from '../support/rig/paths.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 
 const scratch = scratchFolder('cli')
 afterAll(scratch.remove)
@@ -69,6 +70,16 @@ test('text from a log never reaches the terminal as control codes', async () => 
   expect(stdout).toContain('\\u001b]0;x\\u0007')
 })
 
+test('repair takes the whole of an emptied log from the file beside it', async () => {
+  const log = conversation('Jars', [['Count the jars', { says: 'Counted.' }]])
+  const folder = join('emptied', ...pathOf(log.header).slice(0, 2))
+  save(join(folder, 'session.jsonl.zstd'), bytesOf(log))
+  const emptied = save(join(folder, 'session.v4.jsonl.zstd'), '')
+  expect(await forge('repair', emptied, '--out', 'refilled')).toMatchObject({ code: 0 })
+  const [written] = logsBelow('refilled')
+  expect(readEvents(readFileSync(join(scratch.path, 'refilled', written))).events).toEqual(log.events)
+})
+
 test('repair writes where DSH would look, and never overwrites', async () => {
   const { id } = makeCase('danglingToolCall').header
   expect((await forge('repair', damaged, '--out', 'kept', '--keep-id', '--cwd', '/srv/my app')).code).toBe(0)
@@ -121,7 +132,7 @@ test('a mistake is named in plain words, above the usage of that command alone',
 })
 
 test('~ is the home folder where no shell has expanded it, and a copy in the sessions folder needs no moving', async () => {
-  expect((await forge('repair', `~/${damaged}`, '--out=~/.dsh/sessions')).stdout).toContain('It is in place.')
+  expect((await forge('repair', `~/${damaged}`, '--out=~/.dsh/sessions')).stdout).not.toContain('Put the new file')
   expect((await forge('check', '~/.dsh/sessions')).code).toBe(0)
   const { stdout } = await forge(
     'repair',
@@ -129,8 +140,10 @@ test('~ is the home folder where no shell has expanded it, and a copy in the ses
     '-o',
     'elsewhere',
   )
-  expect(stdout).toContain(`put this file at exactly ${join(scratch.path, '.dsh', 'sessions')}`)
+  expect(stdout).toContain(`Put the new file at exactly ${join(scratch.path, '.dsh', 'sessions')}`)
   expect(stdout).toContain('add .bak to its name')
+  expect(stdout).toContain('lost its working directory, so the current one is taken')
+  expect(stdout).not.toContain('_no-cwd')
 })
 
 test('share says which term masked nothing, without printing it', async () => {
@@ -176,6 +189,8 @@ test('open serves the workbench and nothing beside it', async () => {
   try {
     const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(String(await once(server.stdout, 'data')))
     expect(await (await fetch(url)).text()).toContain('<title>Message Forge')
+    expect((await fetch(url, { headers: { range: 'bytes=50-10' } })).status).toBe(416)
+    expect((await fetch(url, { headers: { range: 'bytes=-10' } })).status).toBe(200)
     expect((await fetch(`${url}..%2fcli%2fmessage-forge.js`)).status).toBe(404)
     expect(await forge('open', '--port', new URL(url).port)).toMatchObject({
       code: 2,
@@ -184,4 +199,11 @@ test('open serves the workbench and nothing beside it', async () => {
   } finally {
     server.kill()
   }
+})
+
+test('a fork of which the plugin has no record is repaired', async () => {
+  const fork = conversation('Fork', [['Hello.', { says: 'Hi.' }]])
+  fork.header.parentSession = 'session-parent'
+  const path = save(join('forked', 'sessions', ...pathOf(fork.header)), bytesOf(fork))
+  expect(await forge('repair', path, '--out', 'forked/out')).toMatchObject({ code: 0, stderr: '' })
 })

@@ -1,18 +1,18 @@
-// One contract for every Host adapter: the real DSH under test, and fakes of the newer ones.
+// One contract for both Host adapters.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { DSH_VERSION } from '../../.ci/dsh-version.js'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
-import { atVersion } from '../corpus/log.ts'
-import { makeRng } from '../corpus/random.ts'
-import { bytesOf } from '../corpus/storage.ts'
-import { newSession } from '../corpus/writer.ts'
+import { atVersion } from '../support/corpus/log.ts'
+import { makeRng } from '../support/corpus/random.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { newSession } from '../support/corpus/writer.ts'
 import { addModels, callHost, IMAGE, lastConversation, PROVIDER } from '../dsh-tab/chat.ts'
-import type { Dsh } from '../rig/dsh.ts'
-import { expect } from '../rig/fixtures.ts'
-import { expectNextRequest } from '../rig/health.ts'
+import type { Dsh } from '../support/rig/dsh.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectNextRequest } from '../support/rig/health.ts'
+import { OLDEST_DSH } from '../support/rig/paths.ts'
 import { defaults, previewUndo } from '../rollback/rollback.ts'
-import { FAKES, judged, refusalOf, test, write } from './subjects.ts'
+import { judged, refusalOf, write } from './subjects.ts'
 
 const said = (prompt: string) => [`user: ${prompt}`, `assistant: You said: ${prompt}`]
 const DRAFT = {
@@ -173,24 +173,12 @@ async function expectContract(dsh: Dsh) {
   return { ...status, off: status.features.filter(({ off }) => off).map(({ name }) => name) }
 }
 
-test('the real DSH keeps the contract', async ({ stoppedDsh: dsh }) => {
+test('DSH keeps the contract', { tag: '@oldest' }, async ({ stoppedDsh: dsh }) => {
   test.slow()
   await dsh.installPlugin()
   addModels(dsh)
   await dsh.start()
-  expect(await expectContract(dsh)).toMatchObject({ dshVersion: DSH_VERSION, off: [] })
+  const { version } = dsh.release
+  const off = version === OLDEST_DSH.version ? ['handOver'] : []
+  expect(await expectContract(dsh)).toMatchObject({ dshVersion: version, off })
 })
-
-for (const release of FAKES) {
-  test.describe(release.name, () => {
-    test.use({ release })
-    test('keeps the contract', async ({ fakeDsh }) => {
-      const { formatVersion } = release
-      expect(await expectContract(fakeDsh)).toMatchObject({
-        adapter: 'sessionController',
-        formatVersion,
-        off: ['editTool'],
-      })
-    })
-  })
-}

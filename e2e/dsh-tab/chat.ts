@@ -1,8 +1,8 @@
 // DSH's page and our Host, as the specs of this folder drive them.
 import { join } from 'node:path'
 import { expect, type Page } from '@playwright/test'
-import type { Dsh } from '../rig/dsh.ts'
-import { conversationOf } from '../rig/model-request.ts'
+import type { Dsh } from '../support/rig/dsh.ts'
+import { conversationOf } from '../support/rig/model-request.ts'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 export const IMAGE = { type: 'image', mediaType: 'image/png', name: 'pixel.png', data: PIXEL }
@@ -35,6 +35,17 @@ export async function namedSession(dsh: Dsh, title: string) {
 }
 
 export const archived = async (dsh: Dsh) => (await dsh.call('workspace.list')).archivedSessionIds.toSorted()
+/** DSH answers any change of a pin with all of them. */
+export const pinned = async (dsh: Dsh) =>
+  (await dsh.call('workspace.unpinSession', { sessionId: 'none' })).pinnedSessionIds
+/** The reminders that will fire, as `title session`. */
+export const reminders = async (dsh: Dsh) =>
+  (await dsh.call('schedule.catalog'))
+    .filter(({ status }) => status === 'active')
+    .map(({ title, sessionId }) => `${title} ${sessionId}`)
+    .sort()
+/** A turn that the model answers by default. */
+export const said = (text: string) => [`user: ${text}`, `assistant: You said: ${text}`]
 export const lastConversation = (dsh: Dsh) => conversationOf(dsh.model.lastChat().messages)
 
 /** Runs `act`, and returns the one session that it makes once that has settled. */
@@ -43,14 +54,16 @@ export async function newSessionFrom(dsh: Dsh, act: () => Promise<unknown>) {
   const before = new Set(await ids())
   const added = async () => (await ids()).filter((id) => !before.has(id))
   await act()
-  await expect.poll(added, { timeout: 60_000 }).not.toEqual([])
+  // A branch without a turn may be listed, and then be blank for a moment.
+  let made: string | undefined
+  await expect.poll(async () => (made = (await added())[0]), { timeout: 60_000 }).toBeDefined()
   // The session is listed before its prompt is sent, and joins its workspace only then. A later DSH lists no workspaces.
   const attached = async () =>
     (await dsh.call('workspace.list')).items?.flatMap(({ sessionIds }) => sessionIds) ?? added()
-  await expect.poll(attached, { timeout: 60_000 }).toContain((await added())[0])
-  await dsh.waitForIdle((await added())[0])
-  expect(await added()).toHaveLength(1)
-  return (await added())[0]
+  await expect.poll(attached, { timeout: 60_000 }).toContain(made)
+  await dsh.waitForIdle(made)
+  await expect.poll(added).toEqual([made])
+  return made
 }
 
 export class Chat {
@@ -59,7 +72,7 @@ export class Chat {
   constructor(page: Page) {
     this.page = page
     this.composer = page.locator('[data-composer-card]').getByRole('textbox')
-    this.flow = page.locator('[data-chat-flow]')
+    this.flow = page.locator('[data-chat-flow]').first()
     this.pager = page.getByRole('group', { name: 'Attempts' })
     this.frame = page.frameLocator('.forge-frame')
   }
@@ -82,7 +95,18 @@ export class Chat {
     await this.listed(title).first().click()
     // The sidebar's hover card would cover the chat.
     await this.page.mouse.move(700, 5)
-    await expect(this.page.getByRole('banner').getByRole('button', { name: title, exact: true })).toBeVisible()
+    await expect(this.page.getByRole('banner').getByText(title, { exact: true }).first()).toBeVisible()
+  }
+
+  /** The sessions in the sidebar, from the top. */
+  rows = () =>
+    this.page
+      .locator('[role=treeitem][data-row-key^="session:"]')
+      .evaluateAll((rows) => rows.map((row) => row.dataset.rowKey.replace('session:', '')))
+
+  async pageTo(way: 'Previous' | 'Next', place: string) {
+    await this.button(`${way} attempt`).click()
+    await expect(this.pager).toContainText(place)
   }
 
   openTab = () => this.page.getByRole('tab', { name: 'Message Forge' }).click()

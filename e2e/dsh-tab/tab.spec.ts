@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { makeRng } from '../corpus/random.ts'
-import { bytesOf, jsonl } from '../corpus/storage.ts'
-import { newSession } from '../corpus/writer.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { ROOT } from '../rig/paths.ts'
-import { storedLog } from '../rig/stored-log.ts'
-import { addModels, askHost, Chat, IMAGE, namedSession, newSessionFrom } from './chat.ts'
+import { makeRng } from '../support/corpus/random.ts'
+import { bytesOf, jsonl } from '../support/corpus/storage.ts'
+import { newSession } from '../support/corpus/writer.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { ROOT } from '../support/rig/paths.ts'
+import { storedLog } from '../support/rig/stored-log.ts'
+import { addModels, archived, askHost, Chat, IMAGE, namedSession, newSessionFrom } from './chat.ts'
 
 test.use({ withPlugin: true, actionTimeout: 20_000, viewport: { width: 1440, height: 900 } })
 test.setTimeout(360_000)
@@ -99,7 +99,10 @@ test('the tab follows its session, lists every log, and makes sessions of damage
     )
     expect(id).toMatch(/^session-repaired-/)
     await expect(chat.flow).toContainText('You said: After the gap')
-    await expect(chat.listed('Broken (repaired)')).toHaveCount(1)
+    await expect.poll(() => archived(dsh)).toContain(broken)
+    await expect(chat.listed('Broken')).toHaveCount(1)
+    await chat.pageTo('Previous', '1/2')
+    await chat.pageTo('Next', '2/2')
     expect(readFileSync(dsh.logPath(broken)).equals(damaged)).toBe(true)
     return id
   })
@@ -145,7 +148,8 @@ test('the tab follows its session, lists every log, and makes sessions of damage
     [repaired]: [...said('Before the gap'), ...said('After the gap')],
     [imported]: [
       expect.stringMatching(/^user: Summary/),
-      expect.stringMatching(/^user: .*is not available here/s),
+      expect.stringMatching(/^user: MKU/),
+      'user: [The attached image is not available here.]',
       expect.stringMatching(/^assistant: /),
     ],
   })
@@ -179,7 +183,7 @@ test.describe('in Chinese and in the dark', () => {
     await page.keyboard.press('Escape')
     await expect(chat.button('对比尝试')).toBeFocused()
     await chat.button('导入或修复').click()
-    await chat.frame.getByRole('heading', { name: '磁盘上的会话' }).click()
+    await chat.frame.getByRole('heading', { name: '全部会话' }).click()
     await page.keyboard.press('Escape')
     await expect(chat.button('导入或修复')).toBeFocused()
     await chat.openTab()

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { scripted } from '../rig/model-script.ts'
-import { SUMMARY } from '../rig/model-server.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { scripted } from '../support/rig/model-script.ts'
+import { SUMMARY } from '../support/rig/model-server.ts'
 import {
   addModels,
   archived,
@@ -16,12 +16,11 @@ import {
   namedSession,
   newSessionFrom,
   PROVIDER,
+  said,
 } from './chat.ts'
 
 test.use({ withPlugin: true, actionTimeout: 20_000, viewport: { width: 1280, height: 860 } })
 test.setTimeout(360_000)
-
-const said = (text: string) => [`user: ${text}`, `assistant: You said: ${text}`]
 
 test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, page }) => {
   addModels(dsh)
@@ -83,7 +82,7 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
       expect(dsh.model.lastChat().model).toBe('deepseek-v4-flash')
       expect((await dsh.call('session.models', { sessionId: await dsh.createSession() })).current.model).toBe('second')
       await expect(chat.pager).toContainText('3/3')
-      await expect(chat.listed('Plans')).toHaveCount(2)
+      await expect(chat.listed('Plans')).toHaveCount(1)
       await chat.shoot('pager')
       return id
     })
@@ -123,7 +122,6 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
     expect(lastConversation(dsh)).toEqual([...said('One'), 'user: Two, briefly', 'user: [image]'])
     await expect(chat.pager).toContainText('4/4')
     await expect(chat.composer).toHaveDraft('half a thought')
-    await chat.button('Keep this attempt').click()
     await expect(chat.listed('Plans')).toHaveCount(1)
     return id
   })
@@ -143,6 +141,7 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
 
   const go = 'user: Continue from where you left off'
   await page.close()
+  await callHost(dsh, 'attempts.visit', { sessionId: second })
   await expectHealthy(dsh, {
     [second]: [...asked, 'assistant: A red dot.'],
     [edited]: [
@@ -175,7 +174,7 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, not on a goa
   expect(await dsh.command(compacted, '/compact')).toMatchObject({ kind: 'success' })
   await dsh.prompt(compacted, 'After')
   const afterCompaction = lastConversation(dsh)
-  expect(afterCompaction[0]).toContain(SUMMARY)
+  expect(afterCompaction.join()).toContain(SUMMARY)
 
   const goal = await namedSession(dsh, 'Goal')
   await dsh.prompt(goal, 'Hello')
@@ -217,7 +216,7 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, not on a goa
   await expect(chat.button('Edit prompt')).toHaveCount(1)
   const first = await newSessionFrom(dsh, () => chat.button('Retry').click())
   await expect(chat.pager).toContainText('2/2')
-  await expect(chat.listed('Goal')).toHaveCount(2)
+  await expect(chat.listed('Goal')).toHaveCount(1)
 
   await page.close()
   await expectHealthy(dsh, {
@@ -229,17 +228,19 @@ test('Retry on a first, a queued, a compacted and an unloaded turn, not on a goa
 })
 
 test('turns of a schedule or a subagent get no Retry, and a row that throws leaves the chat working', async ({
-  stoppedDsh: dsh,
+  dsh,
   page,
 }) => {
-  dsh.configure({ insert: [{ id: 'schedule', name: '@deepseek-ai/dsh-schedule' }] })
-  await dsh.start()
   const chat = new Chat(page)
   const sessionId = await namedSession(dsh, 'Unprompted')
   const turnsEnded = async () => (await dsh.events(sessionId)).filter(({ type }) => type === 'turn/end').length
   const calling = (name: string, args: object) => ({ tools: [[name, args]], chunk: 1000 })
 
-  await dsh.send(sessionId, 'Remind me', calling('schedule_create', { prompt: 'Stretch', after_seconds: 1 }))
+  await dsh.send(
+    sessionId,
+    'Remind me',
+    calling('schedule_create', { title: 'Stretch', prompt: 'Stretch', after_seconds: 1 }),
+  )
   await expect.poll(turnsEnded).toBe(2)
   // The subagent reports only after the turn that started it, and so wakes the session for another.
   const waiting = calling('bash', { command: 'until [ -e go ]; do sleep 0.05; done', description: 'Wait' })
@@ -265,7 +266,7 @@ test('turns of a schedule or a subagent get no Retry, and a row that throws leav
   // With this answer from the Host, each of our rows throws as it is drawn.
   await page.route('**/message-forge-rpc/**', async (route) => {
     if (!route.request().postData().includes('turns.describe')) return route.continue()
-    const result = { ok: true, value: { ok: true, value: {} } }
+    const result = { ok: true, value: { ok: true, value: { canBranch: true } } }
     await route.fulfill({ json: { type: 'server-response', rpcId: route.request().postDataJSON().rpcId, result } })
   })
   const thrown = page.waitForEvent('console', (message) => message.text().includes("reading 'includes'"))

@@ -21,7 +21,7 @@ export function apply(ctx) {
     },
     /** Offers the preset's own edit tool as `stock_edit`. */
     async addStockEdit(agent) {
-      const stock = ctx.tools.get('edit', await ctx.agentPresets.standingKeyFor())
+      const stock = ctx.tools.get('edit', (await ctx.agentPresets.acquireScope()).key)
       agent.ctx.tools.register({ ...stock, name: 'stock_edit' })
     },
     schemas: (agent) => ctx.tools.schemas(agent),

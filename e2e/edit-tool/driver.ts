@@ -1,16 +1,13 @@
 import { globSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { Dsh } from '../rig/dsh.ts'
-import { withTestPlugin } from '../rig/plugin.ts'
+import type { Dsh } from '../support/rig/dsh.ts'
+import { withTestPlugin } from '../support/rig/plugin.ts'
 
 export const EDIT_ROW = 'message-forge-edit-tool'
 
-// Releases after 0.1.7 leave it off.
-const READ_FIRST = { id: 'fs-observation-policy', disabled: false }
-
 /** Patches the profile, with the driver added. */
 export const configure = (dsh: Dsh, ...patches: object[]) =>
-  dsh.configure(withTestPlugin(new URL('driver-plugin.js', import.meta.url)), READ_FIRST, ...patches)
+  dsh.configure(withTestPlugin(new URL('driver-plugin.js', import.meta.url)), ...patches)
 
 export function putFiles(folder: string, files: Iterable<readonly [string, string | Buffer | undefined]>) {
   for (const [path, content] of files) {
@@ -48,3 +45,9 @@ export async function openSession(dsh: Dsh, files: Record<string, string | Buffe
 }
 
 export const envelope = (...rows: string[]) => ({ input: ['*** Begin Patch', ...rows, '*** End Patch'].join('\n') })
+
+/** The edit tool's row of the status panel. */
+export async function statusOf(dsh: Dsh) {
+  const { value } = await dsh.call('status.get', {}, '/message-forge-rpc')
+  return value.features.find(({ name }) => name === 'editTool')
+}

@@ -2,11 +2,11 @@
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { join, relative } from 'node:path'
-import type { Page } from '@playwright/test'
-import type { Dsh } from '../rig/dsh.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { scripted, textOf } from '../rig/model-script.ts'
-import { configure, EDIT_ROW, envelope, openSession, putFiles, readTree, tagIn } from './driver.ts'
+import type { Dsh } from '../support/rig/dsh.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { scripted, textOf } from '../support/rig/model-script.ts'
+import { lastResultOf, reads, show, unfold } from './chat.ts'
+import { configure, EDIT_ROW, envelope, openSession, putFiles, readTree, statusOf, tagIn } from './driver.ts'
 import { startDsh } from './shared-dsh.ts'
 
 // The time limit is not under test, and a busy machine must not reach it.
@@ -20,20 +20,10 @@ const PATIENT = {
 let dsh: Dsh
 let close: () => Promise<void>
 
-test.beforeAll(async () => ({ dsh, close } = await startDsh(PATIENT)))
+test.beforeAll(async () => ({ dsh, close } = await startDsh([PATIENT])))
 test.afterAll(() => close())
 
-const lastResult = () => textOf(dsh.model.lastChat().messages.findLast(({ role }) => role === 'tool'))
-const reads = (...paths: string[]) => ({ tools: paths.map((path) => ['read', { file_path: path }]) })
-
-/** Opens the session with this title in DSH's UI. */
-async function show(page: Page, title: string) {
-  await page.addLocatorHandler(page.getByRole('dialog').getByRole('button', { name: 'Continue' }), (button) =>
-    button.click(),
-  )
-  await page.goto(dsh.pageUrl)
-  await page.getByRole('treeitem', { name: title }).click()
-}
+const lastResult = () => lastResultOf(dsh)
 
 test('a new type error reaches the model, also from a file that imports the edited one', async () => {
   const session = await openSession(dsh, {
@@ -199,7 +189,7 @@ test.describe('the sandbox', () => {
     const id = await dsh.createSession()
     const far = join(outside, 'far.txt')
     await dsh.prompt(id, 'Approvals', reads(far))
-    await show(page, 'Approvals')
+    await show(page, dsh, 'Approvals')
     async function ask(args: object, answer: string) {
       const wider = { ...args, sandbox_permissions: 'danger-full-access', justification: 'The file is elsewhere.' }
       const turn = dsh.prompt(id, 'Go on', { tools: [['edit', wider]] })
@@ -218,7 +208,9 @@ test.describe('the sandbox', () => {
   })
 })
 
-test("DSH's UI shows a real diff in every mode, and read keeps its card", async ({ page }, testInfo) => {
+test('the chat names the files and shows the diff and the new problems in every mode, and read keeps its card', async ({
+  page,
+}, testInfo) => {
   putFiles(dsh.workspace, [['zoo.txt', 'ant\nbee\ncat\ndog\n']])
   const id = await dsh.createSession()
   await dsh.prompt(id, 'Diffs', reads('zoo.txt'))
@@ -226,16 +218,19 @@ test("DSH's UI shows a real diff in every mode, and read keeps its card", async 
     { input: `[zoo.txt#${tagIn(lastResult())}]\nPUT 1:\n+auk` },
     { file_path: 'zoo.txt', old_string: 'bee', new_string: 'bat' },
     { file_path: 'zoo.txt', edits: [{ diff: '-cat\n+cow' }] },
-    envelope('*** Update File: zoo.txt', '-dog', '+doe', '*** Add File: keeper.txt', '+Feed at noon'),
+    envelope('*** Update File: zoo.txt', '-dog', '+doe', '*** Add File: keeper.ts', '+const noon: string = 12'),
   ]
   await dsh.prompt(id, 'Edit', ...calls.map((args) => ({ tools: [['edit', args]] })))
 
   const results = (await dsh.events(id)).filter(({ type }) => type === 'tool/result')
   expect(results[1].data.meta.diffs).toEqual([{ path: 'zoo.txt', oldText: 'ant', newText: 'auk' }])
 
-  await show(page, 'Diffs')
+  await show(page, dsh, 'Diffs')
   const rows = page.locator('[data-tool="edit"]')
   await expect(rows).toHaveCount(4)
+  await unfold(page)
+  await expect(rows).toContainText(['zoo.txt', 'zoo.txt', 'zoo.txt', 'zoo.txt, keeper.ts'])
+  await expect(page.locator('.forge-problems')).toContainText(/1 new problem.*keeper\.ts:1 TS2322/)
   await page.locator('[data-tool="read"]').getByText('Read', { exact: true }).click()
   await expect(page.locator('[data-read]')).toContainText('ant')
   for (const [index, [removed, added]] of [
@@ -247,12 +242,33 @@ test("DSH's UI shows a real diff in every mode, and read keeps its card", async 
     await rows.nth(index).getByText('Edit', { exact: true }).click()
     await expect(rows.nth(index).locator('[data-diff]')).toContainText(new RegExp(`${removed}.*${added}`, 's'))
   }
+  await page.locator('.forge-problems').scrollIntoViewIfNeeded()
   await page.screenshot({ path: testInfo.outputPath('diffs.png') })
   await dsh.restart()
-  await show(page, 'Diffs')
+  await show(page, dsh, 'Diffs')
   await expect(rows).toHaveCount(4)
+  await unfold(page)
   await rows.nth(0).getByText('Edit', { exact: true }).click()
   await expect(rows.nth(0).locator('[data-diff]')).toContainText('auk')
+})
+
+test("relative paths follow the session's directory as those of DSH's tools do, and so does the check", async () => {
+  const session = await openSession(dsh, { 'a.txt': 'root\n', 'api/a.txt': 'api\n', '.trees/one/.git': '' })
+  await session.run('working_directory', { cd: 'api' })
+  for (const path of ['a.txt', '../a.txt']) await session.read(path)
+  const { text } = await session.edit(
+    envelope('*** Update File: a.txt', '-api', '+API', '*** Update File: ../a.txt', '-root', '+ROOT'),
+  )
+  expect(text).toMatch(/^Updated a\.txt /)
+  expect([session.text('a.txt'), session.text('api/a.txt')]).toEqual(['ROOT\n', 'API\n'])
+
+  const worktree = join(session.folder, '.trees/one')
+  putFiles(worktree, Object.entries({ 'tsconfig.json': '{}', 'a.ts': 'export const n = 1\n' }))
+  putFiles(worktree, [['b.ts', "import { n } from './a'\nexport const m = n\n"]])
+  await session.run('working_directory', { cd: worktree })
+  await session.read('a.ts')
+  const renamed = await session.edit({ file_path: 'a.ts', old_string: 'const n', new_string: 'const k' })
+  expect(renamed.text).toContain('Diagnostics in b.ts: 1 new error')
 })
 
 test('the tool follows a change of preset', async () => {
@@ -285,8 +301,8 @@ test('the row can be pinned, misconfigured and switched off while a session is o
       .join()
   const stock = 'file_path,old_string,new_string,replace_all'
   const reconfigure = async (patch: object, expected: string) => {
-    // Written again on each try, because DSH's watcher drops a change that closely follows another.
-    await expect.poll(() => (configure(dsh, { id: EDIT_ROW, ...patch }), advertised())).toBe(expected)
+    configure(dsh, { id: EDIT_ROW, ...patch })
+    await expect.poll(advertised, { timeout: 40_000 }).toBe(expected)
   }
   await reconfigure({ config: { mode: 'patch' } }, 'file_path,edits')
   expect(tagIn((await session.read('a.txt')).text)).toBeUndefined()
@@ -294,8 +310,11 @@ test('the row can be pinned, misconfigured and switched off while a session is o
 
   await reconfigure({ config: { mode: 'sloppy' } }, stock)
   await expect.poll(() => dsh.output).toContain('mode must be one of')
+  expect(await statusOf(dsh)).toMatchObject({ off: 'failed', detail: expect.stringContaining('mode must be') })
   await reconfigure(PATIENT, `${stock},edits,input`)
+  expect(await statusOf(dsh)).toEqual({ name: 'editTool' })
   await reconfigure({ disabled: true }, stock)
+  expect(await statusOf(dsh)).toMatchObject({ off: 'not-loaded' })
   expect((await session.edit({ file_path: 'a.txt', old_string: 'a', new_string: 'b' })).text).toContain(
     'updated successfully',
   )

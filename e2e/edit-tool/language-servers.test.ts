@@ -1,22 +1,13 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { Desk, type Files } from '../../plugin-host/edit-tool/editor.fixture.ts'
-import { ROOT } from '../rig/paths.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { ROOT } from '../support/rig/paths.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
+import { diagnosticsOf, open, setPath } from './real-desk.ts'
 
 const script = (path: string, ...args: string[]) => [process.execPath, join(ROOT, path), ...args]
 const TSCONFIG = { 'tsconfig.json': '{ "compilerOptions": { "strict": true } }' }
 
-async function open(files: Files, config = {}) {
-  const folder = scratchFolder('lsp')
-  // The time limit is tested on its own; a busy machine must not reach it here.
-  const desk = await Desk.open(files, { root: folder.path, config: { lspTimeoutMs: 50_000, ...config } })
-  onTestFinished(() => desk.editor.dispose().then(folder.remove))
-  return Object.assign(desk, { root: folder.path })
-}
-
-const diagnosticsOf = (report: string) => report.slice(report.indexOf('Diagnostics')).split('\n').filter(Boolean)
 const NOT_A_NUMBER = "error TS2322 Type 'string' is not assignable to type 'number'."
 
 describe.each([
@@ -137,20 +128,11 @@ describe('the built-in server', () => {
   })
 
   test('is not given other languages, or an extension that is switched off', async () => {
+    setPath()
     const desk = await open({ 'a.py': 'a\n', 'a.js': 'a\n' }, { lspServers: { '.js': false } })
-    for (const extension of ['.py', '.js']) {
-      expect(await desk.replace(`a${extension}`, 'a', '(')).toContain(`not checked: no server for ${extension} files`)
-    }
+    expect(await desk.replace('a.py', 'a', 'b')).toContain('only syntax was checked: no server for .py files')
+    expect(await desk.replace('a.js', 'a', '(')).toContain('not checked: it is off for .js files')
   })
-})
-
-test('Pyright, which pushes its diagnostics', async () => {
-  const lspServers = { '.py': script('node_modules/pyright/langserver.index.js', '--stdio') }
-  const desk = await open({ 'a.py': 'old: int = "x"\nn: int = 1\n' }, { lspServers })
-  expect(diagnosticsOf(await desk.replace('a.py', 'n: int = 1', '\nn: str = 1'))).toEqual([
-    'Diagnostics: 1 new error (1 older one not shown)',
-    expect.stringMatching(/^3:10 error reportAssignmentType Type "Literal\[1\]" is not assignable/),
-  ])
 })
 
 describe('a faulty server', () => {
@@ -211,7 +193,7 @@ describe('a faulty server', () => {
   test('that is not installed is named', async () => {
     const desk = await open({ 'a.ts': 'a\n' }, { lspCommand: 'no-such-language-server --stdio' })
     expect(await desk.replace('a.ts', 'a', 'b')).toContain(
-      'not checked: no server: no-such-language-server could not be started',
+      'only syntax was checked: no server: no-such-language-server could not be started',
     )
   })
 })

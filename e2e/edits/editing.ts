@@ -1,5 +1,16 @@
 // The editing controls, in the app's own page or in its frame inside DSH.
 import type { FrameLocator, Page } from '@playwright/test'
+import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
+
+/** An edit of the first such message, as the workbench would stage it. */
+export function editOf(events, type: string, kind: string, text: string) {
+  const { data } = events.find(
+    (event) => event.type === type && (event.data.message ?? event.data).source.kind === kind,
+  )
+  const { id, content, source } = data.message ?? data
+  const base = fingerprintOf(contentOf(content[0].content ?? content))
+  return { kind, messageId: id, callId: source.callId, base, patch: { texts: [text] } }
+}
 
 export class Editing {
   constructor(app: Page | FrameLocator) {

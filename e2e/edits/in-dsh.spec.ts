@@ -1,14 +1,23 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
-import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
-import { addModels, archived, askHost, callHost, Chat, IMAGE, namedSession, newSessionFrom } from '../dsh-tab/chat.ts'
-import type { Dsh } from '../rig/dsh.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy, expectNextRequest } from '../rig/health.ts'
-import { withTestPlugin } from '../rig/plugin.ts'
+import {
+  addModels,
+  archived,
+  askHost,
+  callHost,
+  Chat,
+  IMAGE,
+  namedSession,
+  newSessionFrom,
+  said,
+} from '../dsh-tab/chat.ts'
+import type { Dsh } from '../support/rig/dsh.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy, expectNextRequest } from '../support/rig/health.ts'
+import { withTestPlugin } from '../support/rig/plugin.ts'
 import { previewUndo } from '../rollback/rollback.ts'
-import { Editing } from './editing.ts'
+import { editOf, Editing } from './editing.ts'
 
 const SECRET = 'sk-live-4f9a1c'
 const DRAFT = {
@@ -86,6 +95,12 @@ test('prompts and results change in place, other edits make a branch, and drafts
     await page.getByRole('tab', { name: 'Chat' }).click()
     const marks = page.locator('.forge-edited')
     await expect(marks).toHaveCount(2)
+    // The result's mark lies beside it, among the turn's folded steps.
+    await page
+      .getByText(/^Completed in/)
+      .first()
+      .click()
+    await chat.button('Ran commands').click()
     await marks.last().getByText('Edited').click()
     await expect(marks.last()).toContainText('[key]')
     await chat.shoot('edits-marked')
@@ -171,7 +186,8 @@ test('prompts and results change in place, other edits make a branch, and drafts
     await expect(editing.card('Assistant: And a third')).toBeVisible()
     await page.getByRole('tab', { name: 'Chat' }).click()
     await expect(page.getByText('Two files.')).toBeVisible()
-    const injected = ['user: List.', 'call: bash', 'tool: a b', 'assistant: Two files.', 'assistant: And a third.']
+    // DSH sends neighbouring replies as one message.
+    const injected = ['user: List.', 'call: bash', 'tool: a b', 'assistant: Two files.And a third.']
     healthy[sessionId] = ['user: Hello.', 'assistant: You said: Hello.', ...injected]
   })
 
@@ -210,6 +226,7 @@ test('a batch is refused whole, outlives Retry, and can be reverted', async ({ d
 
   await dsh.waitForIdle(retryId)
   await dsh.restart()
+  await callHost(dsh, 'attempts.visit', { sessionId })
   await callHost(dsh, 'edits.revert', { entryId })
   expect(await askHost(dsh, 'edits.revert', { entryId })).toMatchObject({ ok: false })
   const branched = (await apply([{ ...edits[1], excluded: true }])).value
@@ -234,6 +251,26 @@ test('a batch is refused whole, outlives Retry, and can be reverted', async ({ d
     [blankId]: ['user: Count.', 'call: bash', 'tool: a b', 'assistant: Two.', ...later],
     [without.sessionId]: later,
   })
+})
+
+test('an edit or a draft is taken back in the attempt that the conversation has gone on in', async ({ dsh }) => {
+  test.slow()
+  const sessionId = await sessionWithSecret(dsh, 'Gone on')
+  const events = await dsh.events(sessionId)
+  const injected = (await callHost(dsh, 'edits.inject', { sessionId, drafts: [DRAFT] })).value
+  await dsh.prompt(sessionId, 'Third.')
+  const edits = [
+    editOf(events, 'user/message', 'user', 'My key is gone.'),
+    editOf(events, 'tool/result', 'tool', 'gone\n'),
+  ]
+  const edited = (await callHost(dsh, 'edits.apply', { sessionId, edits, scrubs: [], asBranch: false })).value
+  const { sessionId: retryId } = await callHost(dsh, 'turn.retry', { sessionId, turn: 4 })
+  await dsh.waitForIdle(retryId)
+  await dsh.prompt(retryId, 'Later.')
+
+  expect(await callHost(dsh, 'edits.revert', { entryId: edited.entryId })).toMatchObject({ sessionId: retryId })
+  const without = await callHost(dsh, 'edits.revert', { entryId: injected.entryId })
+  await expectHealthy(dsh, { [without.sessionId]: [...conversationWith(SECRET), ...said('Third.'), ...said('Later.')] })
 })
 
 test('drafts go in all together, leave a waiting note in place, and do not stand in the way of Undo', async ({
@@ -266,7 +303,7 @@ test('drafts go in all together, leave a waiting note in place, and do not stand
 test('prompts, an error or a crash in mid-batch never leave the user with half of the drafts', async ({
   stoppedDsh: dsh,
 }) => {
-  dsh.configure(withTestPlugin(new URL('../rig/mishap-plugin.js', import.meta.url)))
+  dsh.configure(withTestPlugin(new URL('../support/rig/mishap-plugin.js', import.meta.url)))
   await dsh.start()
   const drafts = ['A', 'B', 'C'].map((prompt) => ({ prompt, reasoning: '', calls: [], reply: `${prompt}!` }))
   const said = (prompt: string) => [`user: ${prompt}`, `assistant: You said: ${prompt}`]
@@ -296,13 +333,3 @@ test('prompts, an error or a crash in mid-batch never leave the user with half o
 
   await expectHealthy(dsh, { [afterCrash[0].sessionId]: whole })
 })
-
-/** An edit of the first such message, as the workbench would stage it. */
-function editOf(events, type: string, kind: string, text: string) {
-  const { data } = events.find(
-    (event) => event.type === type && (event.data.message ?? event.data).source.kind === kind,
-  )
-  const { id, content, source } = data.message ?? data
-  const base = fingerprintOf(contentOf(content[0].content ?? content))
-  return { kind, messageId: id, callId: source.callId, base, patch: { texts: [text] } }
-}

@@ -1,7 +1,7 @@
 import { archived, Chat } from '../dsh-tab/chat.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { withTestPlugin } from '../rig/plugin.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { withTestPlugin } from '../support/rig/plugin.ts'
 import { Editing } from './editing.ts'
 
 test.use({ withPlugin: true, actionTimeout: 30_000, viewport: { width: 1500, height: 1100 } })
@@ -10,7 +10,7 @@ test('when DSH fails among the drafts, the page opens the branch that has them a
   stoppedDsh: dsh,
   page,
 }) => {
-  dsh.configure(withTestPlugin(new URL('../rig/mishap-plugin.js', import.meta.url)))
+  dsh.configure(withTestPlugin(new URL('../support/rig/mishap-plugin.js', import.meta.url)))
   await dsh.start()
   const sessionId = await dsh.createSession({ sessionId: 'error' })
   await dsh.call('session.rename', { sessionId, title: 'Unlucky' })

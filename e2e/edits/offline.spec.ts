@@ -1,9 +1,9 @@
 import AxeBuilder from '@axe-core/playwright'
 import { conversation } from '../app/conversation.ts'
 import { expect, fileOf, test as base } from '../app/workbench.ts'
-import { atVersion } from '../corpus/log.ts'
-import { bytesOf, fileName, jsonl, rowsOf, zip } from '../corpus/storage.ts'
-import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
+import { atVersion } from '../support/corpus/log.ts'
+import { bytesOf, fileName, jsonl, rowsOf, zip } from '../support/corpus/storage.ts'
+import { faultsOf, judgeBytes, readEvents } from '../support/judge/judge.ts'
 import { Editing } from './editing.ts'
 
 const SECRET = 'sk-live-4f9a1c'
@@ -251,4 +251,14 @@ test('Escape leaves the editor with the edit staged, and a new draft is ready fo
   await editing.toScreen('Drafts')
   await editing.button('New draft').click()
   await expect(editing.field('Prompt (optional)')).toBeFocused()
+})
+
+test('a patch shows by its files, and as a diff', async ({ workbench, editing, page }) => {
+  const input = '*** Begin Patch\n*** Update File: src/port.ts\n@@\n-const port = 1\n+const port = 2\n*** End Patch'
+  const turns = [['Change the port.', { calls: [['edit', { input }, 'Updated.']] }, { says: 'Done.' }]]
+  await workbench.open(fileOf(fileName(0), bytesOf(atVersion(conversation('Port', turns), 0))))
+  await editing.card(/^Tool: .*src\/port\.ts/).click()
+  await expect(page.getByRole('deletion')).toHaveText('const port = 1')
+  await expect(page.getByRole('insertion')).toHaveText('const port = 2')
+  await expectAccessible(page)
 })

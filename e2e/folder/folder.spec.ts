@@ -4,10 +4,12 @@ import AxeBuilder from '@axe-core/playwright'
 import { unzipSync } from 'fflate'
 import { conversation } from '../app/conversation.ts'
 import { expect, test } from '../app/workbench.ts'
-import { bytesOf, jsonl, rowsOf, zframe } from '../corpus/storage.ts'
-import { readRows } from '../judge/judge.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { atVersion } from '../support/corpus/log.ts'
+import { bytesOf, jsonl, rowsOf, zframe } from '../support/corpus/storage.ts'
+import { readRows } from '../support/judge/judge.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { OLDEST_DSH } from '../support/rig/paths.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 import { forge } from '../share/planted.ts'
 import { offeredFolder, offerFolder, readTree, writeTree } from './picker.ts'
 
@@ -21,62 +23,73 @@ async function confirm(page, action: string | RegExp) {
 const violations = async (page) =>
   (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])
 
-test('a folder that stops DSH is repaired from the browser, and DSH starts with every session', async ({
-  dsh,
-  workbench,
-  page,
-}) => {
-  const prompts = ['Healthy', 'Headless', 'Recompressed', 'Plain', 'Flat']
-  const ids = []
-  for (const prompt of prompts) {
-    ids.push(await dsh.createSession())
-    await dsh.prompt(ids.at(-1), prompt)
-  }
-  await dsh.stop()
-  const [healthy, headless, recompressed, plain, flat] = ids.map((id) => dsh.logPath(id))
-  const textOf = (path) => {
-    const { header, rows } = readRows(readFileSync(path), true)
-    return jsonl([header, ...rows])
-  }
-  cpSync(dirname(healthy), `${dirname(healthy)} copy`, { recursive: true })
-  writeFileSync(headless, readFileSync(headless).fill(7, 0, 60))
-  writeFileSync(recompressed, zframe(textOf(recompressed)))
-  writeFileSync(plain, textOf(plain))
-  renameSync(plain, plain.replace('.zstd', ''))
-  renameSync(flat, `${dirname(flat)}.jsonl.zstd`)
-  await expect(dsh.start()).rejects.toThrow('did not become ready')
-  const checked = await forge('check', dsh.sessionsFolder, '--json').catch((failure) => failure)
-  expect([checked.code, JSON.parse(checked.stdout).filter(({ blocksStartup }) => blocksStartup).length]).toEqual([1, 5])
+test(
+  'a folder that stops DSH is repaired from the browser, and DSH starts with every session',
+  { tag: '@oldest' },
+  async ({ dsh, release, workbench, page }) => {
+    const prompts = ['Healthy', 'Headless', 'Recompressed', 'Plain', 'Flat']
+    const ids = []
+    for (const prompt of prompts) {
+      ids.push(await dsh.createSession())
+      await dsh.prompt(ids.at(-1), prompt)
+    }
+    await dsh.stop()
+    const [healthy, headless, recompressed, plain, flat] = ids.map((id) => dsh.logPath(id))
+    const textOf = (path) => {
+      const { header, rows } = readRows(readFileSync(path), true)
+      return jsonl([header, ...rows])
+    }
+    cpSync(dirname(healthy), `${dirname(healthy)} copy`, { recursive: true })
+    writeFileSync(headless, readFileSync(headless).fill(7, 0, 60))
+    writeFileSync(recompressed, zframe(textOf(recompressed)))
+    writeFileSync(plain, textOf(plain))
+    renameSync(plain, plain.replace('.zstd', ''))
+    renameSync(flat, `${dirname(flat)}.jsonl.zstd`)
+    // A bad first frame stops only the oldest DSH. The current one hides that session.
+    const isOldest = release.version === OLDEST_DSH.version
+    const blocking = isOldest ? 5 : 3
+    const checked = await forge('check', dsh.sessionsFolder, '--json').catch((failure) => failure)
+    expect([checked.code, JSON.parse(checked.stdout).filter(({ blocksStartup }) => blocksStartup).length]).toEqual([
+      1,
+      blocking,
+    ])
 
-  const broken = readTree(dsh.sessionsFolder)
-  await offerFolder(page, broken)
-  await page.getByRole('link', { name: 'Sessions folder' }).click()
-  await workbench.button('Open the sessions folder').click()
-  await expect(page.getByRole('heading', { name: '5 files stop DSH from starting' })).toBeVisible()
-  expect(await violations(page)).toEqual([])
-  await workbench.button('Repair all').click()
-  expect(await violations(page)).toEqual([])
-  await confirm(page, 'Repair 5 files')
-  await expect(page.getByRole('heading', { name: 'No problems found' })).toBeVisible()
-  const repaired = await offeredFolder(page)
-  expect(Object.values(repaired)).toEqual(expect.arrayContaining(Object.values(broken)))
+    const broken = readTree(dsh.sessionsFolder)
+    await offerFolder(page, broken)
+    await page.getByRole('link', { name: 'Sessions folder' }).click()
+    await workbench.button('Open the sessions folder').click()
+    await expect(
+      page.getByRole('heading', {
+        name: isOldest ? '5 files stop DSH from starting' : '3 files leave DSH without any session',
+      }),
+    ).toBeVisible()
+    expect(await violations(page)).toEqual([])
+    await workbench.button('Repair all').click()
+    expect(await violations(page)).toEqual([])
+    await confirm(page, 'Repair 5 files')
+    await expect(page.getByRole('heading', { name: 'No problems found' })).toBeVisible()
+    await expect(page.getByRole('status')).toContainText(/unfold Ungrouped.*Recompressed.*Nothing was lost/s)
+    const repaired = await offeredFolder(page)
+    expect(Object.values(repaired)).toEqual(expect.arrayContaining(Object.values(broken)))
 
-  await workbench.button('Undo').click()
-  await confirm(page, 'Undo')
-  await expect(page.getByText('The repair is undone.')).toBeVisible()
-  expect(await offeredFolder(page)).toEqual(broken)
+    await workbench.button('Undo').click()
+    await confirm(page, 'Undo')
+    await expect(page.getByText('The repair is undone.')).toBeVisible()
+    expect(await offeredFolder(page)).toEqual(broken)
 
-  writeTree(dsh.sessionsFolder, repaired)
-  await dsh.start()
-  const idOfPrompt = {}
-  for (const { sessionId, cwd } of await dsh.sessions()) {
-    const prompt = (await dsh.events(sessionId)).find(({ type }) => type === 'user/message').data.content[0].text
-    expect([idOfPrompt[prompt], cwd]).toEqual([undefined, dsh.workspace])
-    idOfPrompt[prompt] = sessionId
-  }
-  expect(Object.keys(idOfPrompt).sort()).toEqual(prompts.toSorted())
-  await expectHealthy(dsh, { [idOfPrompt.Headless]: ['user: Headless', 'assistant: You said: Headless'] })
-})
+    writeTree(dsh.sessionsFolder, repaired)
+    await dsh.start()
+    const idOfPrompt = {}
+    for (const { sessionId, cwd } of await dsh.sessions()) {
+      const prompt = (await dsh.events(sessionId)).find(({ data }) => data.source?.kind === 'user' && data.content).data
+        .content[0].text
+      expect([idOfPrompt[prompt], cwd]).toEqual([undefined, dsh.workspace])
+      idOfPrompt[prompt] = sessionId
+    }
+    expect(Object.keys(idOfPrompt).sort()).toEqual(prompts.toSorted())
+    await expectHealthy(dsh, { [idOfPrompt.Headless]: ['user: Headless', 'assistant: You said: Headless'] })
+  },
+)
 
 test('an uploaded folder gives the repairs as a zip, and says what to rename', async ({ workbench, page }) => {
   using scratch = scratchFolder('upload')
@@ -99,9 +112,31 @@ test('an uploaded folder gives the repairs as a zip, and says what to rename', a
     expect.stringMatching(/^--home-user-shop--\/session-repaired-[\w-]+\/session\.jsonl\.zstd$/),
   ])
   await expect(page.getByRole('status').getByRole('listitem')).toHaveText(`${placeOf(bad)} → session.jsonl.zstd.bak`)
+})
 
-  await workbench.button('Bad').click()
-  await expect(page.getByText('Can stop DSH from starting').first()).toBeVisible()
+test('a file that is only in the wrong place says why, and is taken into the library once', async ({
+  workbench,
+  page,
+}) => {
+  const log = atVersion(conversation('Moved', [['Hello', { says: 'Hi' }]]), 4)
+  await offerFolder(page, { '--home-user-shop--/moved.jsonl.zstd': bytesOf(log).toString('base64') })
+  await page.getByRole('link', { name: 'Sessions folder' }).click()
+  await workbench.button('Open the sessions folder').click()
+  for (let visit = 0; visit < 2; visit++) {
+    await workbench.button('Moved').click()
+    await expect(page.getByRole('dialog')).toContainText(
+      /without any workspace.*directly in a project.*flat-file layout/s,
+    )
+    await expect(page.getByRole('dialog').getByRole('button', { name: 'Repair' })).toBeVisible()
+    expect(await violations(page)).toEqual([])
+    await workbench.button('Read it').click()
+    await expect(page.getByRole('main').getByRole('status').first()).toContainText(
+      'DSH starts without any workspace or session',
+    )
+    await page.goBack()
+  }
+  await page.getByRole('link', { name: 'Library' }).click()
+  await expect(workbench.logs).toHaveCount(1)
 })
 
 test('a folder can be dropped on its screen', async ({ workbench, page }) => {

@@ -5,12 +5,12 @@ import { appendFileSync, cpSync, existsSync, globSync, mkdirSync, readFileSync, 
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
-import { makeCase } from '../corpus/cases.ts'
-import { faultsOf, judge } from '../judge/judge.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { PRODUCT_NODE, ROOT } from '../rig/paths.ts'
-import { addPlugin } from '../rig/plugin.ts'
-import { scratchFolder } from '../rig/scratch.ts'
+import { makeCase } from '../support/corpus/cases.ts'
+import { faultsOf, judge } from '../support/judge/judge.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { PRODUCT_NODE, ROOT } from '../support/rig/paths.ts'
+import { addPlugin } from '../support/rig/plugin.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 
 const AUTHOR = {
   GIT_AUTHOR_NAME: 'test',
@@ -75,20 +75,20 @@ async function expectServedBy(dsh) {
 }
 
 test('DSH takes the release branch, and then the tarball as an update', async ({ stoppedDsh: dsh }) => {
-  await addPlugin(dsh.home, `${gitUrl}#release`)
+  await addPlugin(dsh, `${gitUrl}#release`)
   await expectServedBy(dsh)
   await dsh.stop()
-  await addPlugin(dsh.home, tarball)
+  await addPlugin(dsh, tarball)
   await expectServedBy(dsh)
 })
 
 test('DSH takes a git URL of main once its build is allowed', async ({ stoppedDsh: dsh }) => {
   const commit = (await run(repository, 'git', 'rev-parse', 'main')).trim()
-  await expect(addPlugin(dsh.home, `${gitUrl}#${commit}`)).rejects.toThrow('ERR_PNPM_GIT_DEP_PREPARE_NOT_ALLOWED')
+  await expect(addPlugin(dsh, `${gitUrl}#${commit}`)).rejects.toThrow('ERR_PNPM_GIT_DEP_PREPARE_NOT_ALLOWED')
   const settings = join(dsh.home, 'profiles/web/pnpm-workspace.yaml')
   mkdirSync(dirname(settings), { recursive: true })
   expect(existsSync(settings) ? readFileSync(settings, 'utf8') : '').not.toContain('allowBuilds')
   appendFileSync(settings, `\nallowBuilds:\n  'dsh-message-forge@${gitUrl}#${commit}': true\n`)
-  await addPlugin(dsh.home, `${gitUrl}#${commit}`)
+  await addPlugin(dsh, `${gitUrl}#${commit}`)
   await expectServedBy(dsh)
 })

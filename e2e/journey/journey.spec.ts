@@ -1,12 +1,15 @@
 // One conversation goes through every feature, so that each works on what the others have left.
 import { readFileSync, writeFileSync } from 'node:fs'
-import { bytesOf } from '../corpus/storage.ts'
+import { delimiter, join } from 'node:path'
+import manifest from '../../package.json' with { type: 'json' }
+import { bytesOf } from '../support/corpus/storage.ts'
 import { lastConversation, namedSession, newSessionFrom } from '../dsh-tab/chat.ts'
-import type { Dsh } from '../rig/dsh.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { SUMMARY } from '../rig/model-server.ts'
-import { storedLog } from '../rig/stored-log.ts'
+import type { Dsh } from '../support/rig/dsh.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { SUMMARY } from '../support/rig/model-server.ts'
+import { OLDEST_DSH, ROOT } from '../support/rig/paths.ts'
+import { storedLog } from '../support/rig/stored-log.ts'
 import { bash, filesOf } from '../rollback/rollback.ts'
 import { KEY } from '../share/planted.ts'
 import { Visitor } from './visitor.ts'
@@ -15,7 +18,7 @@ import { Visitor } from './visitor.ts'
 const PLAN = `The plan is to bake first. ${'Then we sell the bread. '.repeat(60)}`.trim()
 const TOOL = ['call: bash', expect.stringMatching(/^tool: /)]
 
-test.use({ withPlugin: true, actionTimeout: 30_000, viewport: { width: 1360, height: 900 } })
+test.use({ actionTimeout: 30_000, viewport: { width: 1360, height: 900 } })
 test.setTimeout(480_000)
 
 const lastAnswer = async (dsh: Dsh, sessionId: string) =>
@@ -27,14 +30,14 @@ function loseAnEvent(dsh: Dsh, sessionId: string) {
   writeFileSync(dsh.logPath(sessionId), bytesOf({ ...log, events: log.events.toSpliced(lost, 1) }))
 }
 
-for (const [locale, colorScheme] of [
-  ['en-US', 'light'],
-  ['zh-CN', 'dark'],
+for (const [locale, colorScheme, tag] of [
+  ['en-US', 'light', ['@oldest']],
+  ['zh-CN', 'dark', []],
 ]) {
-  test.describe(locale, () => {
+  test.describe(locale, { tag }, () => {
     test.use({ locale, colorScheme })
 
-    test('a conversation goes through every feature and stays healthy', async ({ dsh, dshPage: page }) => {
+    test('a conversation goes through every feature and stays healthy', async ({ stoppedDsh: dsh, page }) => {
       const user = new Visitor(page, locale)
       const { chat, tab, dialog, button } = user
       const files = filesOf(dsh)
@@ -43,15 +46,28 @@ for (const [locale, colorScheme] of [
         dsh.model.queue.push(bash(`echo ${price} >> prices.txt`), { text })
       files.write({ 'prices.txt': 'bread 2\n' })
 
-      await test.step('a failed turn is continued', async () => {
+      await test.step('the plugin is installed', async () => {
+        const hasPluginsPage = dsh.release.version !== OLDEST_DSH.version
+        if (!hasPluginsPage) await dsh.installPlugin()
+        // That page runs pnpm, which must ask no questions.
+        dsh.env = { PATH: [process.env.PATH, join(ROOT, 'node_modules/.bin')].join(delimiter), CI: 'true' }
+        await dsh.start()
+        await chat.enter(dsh)
+        if (hasPluginsPage) await user.install()
+      })
+
+      await test.step('a failed turn is retried, fails again, and is continued', async () => {
         const id = await namedSession(dsh, 'Bakery')
         dsh.model.queue.push({ text: PLAN, chunk: PLAN.length })
         await dsh.prompt(id, 'Plan a bakery in Paris')
         await chat.open('Bakery')
-        dsh.model.queue.push({ status: 400 }, { text: 'Call it Crumb.' })
+        dsh.model.queue.push({ status: 400 }, { status: 400 }, { text: 'Call it Crumb.' })
         await user.send('Name it')
         await expect(button('Continue')).toBeVisible()
         await user.check('failed')
+        await button('Retry').last().click()
+        await expect(button('Previous attempt')).toBeVisible()
+        await expect(chat.listed('Bakery')).toHaveCount(1)
         await button('Edit prompt').last().click()
         await expect(button('Continue')).toBeHidden()
         await button('Cancel').click()
@@ -81,20 +97,19 @@ for (const [locale, colorScheme] of [
       })
 
       await test.step('the pager reaches and compares the attempts', async () => {
-        await button('Previous attempt').click()
+        await button('Previous attempt').last().click()
         await user.sees('Cake costs six.', 4)
-        await button('Next attempt').click()
+        await button('Next attempt').last().click()
         await user.sees('Tart costs four.', 4)
         for (const [name, text] of [
           ['Compare attempts', 'Cake costs'],
           ['Compare files', 'tart 4'],
         ]) {
-          await button(name).click()
+          await button(name).last().click()
           await expect(dialog.getByRole('main')).toContainText(text)
           await user.check(name)
           await page.keyboard.press('Escape')
         }
-        await button('Keep this attempt').click()
         await expect(chat.listed('Bakery')).toHaveCount(1)
       })
 
@@ -188,7 +203,7 @@ for (const [locale, colorScheme] of [
         return id
       })
       const conversation = [...lastConversation(dsh), 'assistant: Deployed.']
-      expect(conversation[0]).toContain(SUMMARY)
+      expect(conversation.join()).toContain(SUMMARY)
 
       const imported =
         await test.step('the shared page has no secret and nothing edited out, and imports', async () => {
@@ -206,7 +221,7 @@ for (const [locale, colorScheme] of [
 
           await user.follow('All sessions')
           await user.follow('Status')
-          await expect(tab.getByRole('main')).toContainText('0.1.0')
+          await expect(tab.getByRole('main')).toContainText(manifest.version)
           await user.check('status')
           await user.follow('Sessions')
           await user.follow('Import a file')
@@ -241,7 +256,8 @@ for (const [locale, colorScheme] of [
         await expect(tab.getByRole('combobox')).toBeVisible()
         await user.check('report')
         const id = await newSessionFrom(dsh, () => button('Repair and open', tab).click())
-        await user.sees(`Deploy with ${KEY}`, 5)
+        // DSH's chat shows only the start of a key.
+        await user.sees(`Deploy with ${KEY.slice(0, 6)}`, 5)
         await button('Import or repair').click()
         await expect(dialog.getByRole('listitem').first()).toContainText('Bakery')
         await user.check('sidebar-dialog')

@@ -2,6 +2,8 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type FrameLocator, type Locator, type Page } from '@playwright/test'
 import { Chat } from '../dsh-tab/chat.ts'
+import { packPlugin } from '../support/rig/plugin.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
 import { CHINESE } from './words.ts'
 
 type Scope = Page | FrameLocator | Locator
@@ -27,6 +29,26 @@ export class Visitor {
       .first()
       .click()
   toChat = () => this.page.getByRole('tab', this.named('Chat')).click()
+
+  /** From DSH's Plugins page. */
+  async install() {
+    using scratch = scratchFolder('tarball')
+    await this.button('Plugins').click()
+    await this.button('Add plugin').first().click()
+    await this.page
+      .getByRole('dialog')
+      .getByRole('textbox')
+      .first()
+      .fill(await packPlugin(scratch.path))
+    await this.button('Install').click()
+    await this.button('Enable now').click({ timeout: 120_000 })
+    const entry = this.page.getByRole('listitem').filter({ hasText: 'Message Forge' })
+    for (const phrase of ['Retry', 'Undo']) await expect(entry).toContainText(this.named(phrase).name)
+    await expect(entry.locator('img')).toHaveAttribute('src', /^data:image\/svg/)
+    await entry.getByRole('button').first().click()
+    await expect(this.page.getByText(this.named('Message Forge edit tool').name).first()).toBeVisible()
+    await this.chat.shoot(`${this.locale}-00-installed`)
+  }
 
   async send(text: string) {
     await this.chat.composer.fill(text)

@@ -2,6 +2,11 @@
 export const CHINESE = {
   // DSH's own
   Chat: '对话',
+  Plugins: '插件',
+  'Add plugin': '添加插件',
+  Install: '安装',
+  'Enable now': '立即启用',
+  'Message Forge edit tool': 'Message Forge 编辑工具',
   // In the chat
   Continue: '继续',
   Retry: '重试',
@@ -10,7 +15,6 @@ export const CHINESE = {
   'Next attempt': '下一个尝试',
   'Compare attempts': '对比尝试',
   'Compare files': '对比文件',
-  'Keep this attempt': '保留此尝试',
   Cancel: '取消',
   'Import or repair': '导入或修复',
   Undo: '撤销',

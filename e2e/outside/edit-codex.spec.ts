@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { configure, openSession, readTree } from '../edit-tool/driver.ts'
-import { expect, test } from '../rig/fixtures.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
 
 const REFUSED_BY_CODEX = /^0(0[5-9]|1[23])_/
 /** Codex overwrites a file in 010 and 011, and keeps half of a failed patch in 015. */

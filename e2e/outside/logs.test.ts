@@ -2,16 +2,20 @@
 import { globSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { beforeAll, expect, test } from 'vitest'
-import { indexLog, LogView, repairLog, startEngine } from '../../workers/engine/index.ts'
-import { fileName } from '../corpus/storage.ts'
-import { faultsOf, judgeBytes, readEvents } from '../judge/judge.ts'
+import { beforeAll, expect, onTestFinished, test } from 'vitest'
+import { indexLog, LogView, repairLog, startEngine, useEventTypes } from '../../workers/engine/index.ts'
+import { fileName } from '../support/corpus/storage.ts'
+import { current } from '../support/judge/dsh-packages.ts'
+import { faultsOf, judgeBytes, readEvents } from '../support/judge/judge.ts'
 
 const shared = process.env.FORGE_SHARED
 const { hydrate } = await import(pathToFileURL(join(shared, 'public-logs/hydrate.mjs')).href)
 const FINDINGS = {
   'bad-assistant-replace.jsonl.zstd': ['assistant-replacement'],
   'bad-unknown-event.jsonl.zstd': ['unknown-event'],
+  // DSH's test lists its tools by name alone, and DSH's store refuses that.
+  'dynamic-tool-updates.v4.jsonl': ['wrong-references'],
+  'error-finish.jsonl': ['account-refused'],
   'killed-mid-tool.jsonl.zstd': ['open-turn'],
   'subagent-fork-child.jsonl': ['descriptor'],
   'web-steering.jsonl': ['before-first-step'],
@@ -49,4 +53,18 @@ test.for(paths)('%s', async (path) => {
   expect(shown.filter(({ kind }) => kind === 'user')).toHaveLength(
     context.filter(({ source }) => source === 'user').length,
   )
+})
+
+const NEWER_LOGS = ['root-change', 'action-card', 'team-mode', 'parentless-fork', 'system-sections']
+
+test.for(NEWER_LOGS)('%s, of a DSH after 0.2.1, is healthy, and a repair keeps every event', async (name) => {
+  const bytes = readFileSync(join(shared, `failing/logs/${name}-v4.jsonl`))
+  const repair = async () => (await repairLog(new Blob([bytes]), { keepId: true })).value.file.bytes()
+  expect((await indexLog(new Blob([bytes]))).value.summary.findings).toEqual([])
+  expect(readEvents(await repair()).events).toEqual(readEvents(bytes, false).events)
+
+  // Inside 0.2.1, the repair is one that this DSH loads.
+  useEventTypes({ formatVersion: 4, types: [...current('dsh-session').KNOWN_SESSION_EVENT_TYPES] })
+  onTestFinished(() => useEventTypes(null))
+  expect(faultsOf(await judgeBytes(await repair(), fileName(4)))).toEqual([])
 })

@@ -1,12 +1,22 @@
 import { basename, dirname } from 'node:path'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
-import { callHost, namedSession } from '../dsh-tab/chat.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { scripted } from '../rig/model-script.ts'
-import { bash, buttonOf, childrenOf, composerOf, dialogOf, filesOf, openSession } from './rollback.ts'
+import { callHost, namedSession, said } from '../dsh-tab/chat.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { scripted } from '../support/rig/model-script.ts'
+import {
+  bash,
+  buttonOf,
+  childrenOf,
+  composerOf,
+  defaults,
+  dialogOf,
+  filesOf,
+  openSession,
+  projectIn,
+} from './rollback.ts'
 
-test.use({ withPlugin: true })
+test.use({ withPlugin: true, actionTimeout: 30_000 })
 test.describe.configure({ timeout: 300_000 })
 
 test('Retry, Edit prompt and the pager bring their files, and one history undoes edits and repairs', async ({
@@ -58,9 +68,12 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
     await buttonOf(page, 'Compare files').click()
     await expect(dialog.getByRole('listitem')).toHaveText([
       /a\.txt.*Only in the other/,
-      /log\.txt.*-run.*\+other/,
+      /log\.txt.*Differs/,
       /b\.txt.*Only in this one/,
     ])
+    const log = dialog.getByRole('listitem').nth(1)
+    await expect(log.getByRole('deletion')).toHaveText('run')
+    await expect(log.getByRole('insertion')).toHaveText('other')
     await buttonOf(dialog, 'Close').click()
   })
 
@@ -120,10 +133,10 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
     await page.getByRole('tab', { name: 'Message Forge' }).click()
     const app = page.frameLocator('.forge-tab iframe')
     await app.getByRole('link', { name: 'History' }).click()
-    for (const name of ['Repaired a session', 'Applied edits']) {
+    for (const [name, confirm] of Object.entries({ 'Repaired a session': 'Undo', 'Applied edits': 'Bring back' })) {
       const entry = app.getByRole('listitem').filter({ hasText: name })
       await buttonOf(entry, 'Undo').click()
-      await buttonOf(dialog, 'Bring back').click()
+      await buttonOf(dialog, confirm).click()
       await expect(entry).toContainText('Undone')
     }
     await expect(mended).toBeHidden()
@@ -137,4 +150,29 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
     ...['call: bash', expect.stringMatching(/^tool: /), 'assistant: Done.'],
   ]
   await expectHealthy(dsh, { [retryId]: conversation('Append'), [editedId]: conversation('Other way') })
+})
+
+test('undoing a rollback after a further Retry previews and takes out the attempt that is in view', async ({ dsh }) => {
+  const project = await projectIn(dsh, 'Onward')
+  await project.prompt('One')
+  await project.prompt('Two', bash('echo two > two.txt'))
+  const { open: undoneId } = await project.undo('Two')
+  const [{ id: entryId }] = (await callHost(dsh, 'history.list', { limit: 1 })).items
+  await dsh.prompt(undoneId, 'Three')
+  const { sessionId: retryId } = await callHost(dsh, 'turn.retry', { sessionId: undoneId, turn: 2 })
+  await dsh.waitForIdle(retryId)
+  await dsh.prompt(retryId, 'Four', bash('echo four > four.txt'))
+
+  const preview = await callHost(dsh, 'rollback.preview', { kind: 'revert', entryId })
+  const leaving = preview.chat.leaving.items.map(({ role, text }) => `${role}: ${text.split(' @@')[0]}`)
+  expect(leaving).toEqual([...said('Three'), 'user: Four', 'assistant: Done.'])
+  expect(await callHost(dsh, 'rollback.apply', defaults(preview))).toMatchObject({ open: project.sessionId })
+  expect(Object.keys(project.tree())).toEqual(['two.txt'])
+
+  const [{ id: latest }] = (await callHost(dsh, 'history.list', { limit: 1 })).items
+  const again = await callHost(dsh, 'rollback.preview', { kind: 'revert', entryId: latest })
+  expect(await callHost(dsh, 'rollback.apply', defaults(again))).toMatchObject({ open: retryId })
+  expect(Object.keys(project.tree())).toEqual(['four.txt'])
+  const four = ['user: Four', 'call: bash', 'tool: (no output)', 'assistant: Done.']
+  await expectHealthy(dsh, { [retryId]: [...said('One'), ...said('Three'), ...four] })
 })

@@ -2,9 +2,9 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { archived, callHost } from '../dsh-tab/chat.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectNextRequest } from '../rig/health.ts'
-import { withTestPlugin } from '../rig/plugin.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectNextRequest } from '../support/rig/health.ts'
+import { withTestPlugin } from '../support/rig/plugin.ts'
 
 const RELEASED = join(import.meta.dirname, 'release-0.1.0')
 const read = (...path: string[]) => JSON.parse(readFileSync(join(RELEASED, ...path), 'utf8'))
@@ -16,8 +16,13 @@ test("release 0.1.0's attempts are listed, and the drafts that it was injecting 
 }) => {
   const { retryId, attempts } = read('recorded.json')
   const { sessionId, branchId } = read('injections', readdirSync(join(RELEASED, 'injections'))[0])
-  dsh.configure(withTestPlugin(new URL('../rig/mishap-plugin.js', import.meta.url)))
+  dsh.configure(withTestPlugin(new URL('../support/rig/mishap-plugin.js', import.meta.url)))
   await dsh.start()
+  // A deleted session is no attempt, so those that the records name must exist.
+  for (const attempt of attempts[0].attempts) {
+    await dsh.createSession({ sessionId: attempt.sessionId })
+    await dsh.prompt(attempt.sessionId, 'Hi.')
+  }
   // The session as that crash left it, with the first draft only. The others can come from the record alone.
   await dsh.createSession({ sessionId })
   await dsh.prompt(sessionId, 'Hi.')

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { must, setUp } from '../../plugin-host/checkpoints/workspace.fixture.ts'
-import { itemsOf } from '../../plugin-host/rollback/history.ts'
+import { itemsOf } from '../../plugin-host/history/entries.ts'
 import recorded from './release-0.1.0/recorded.json' with { type: 'json' }
 
 const { prompts, trees } = recorded

@@ -4,17 +4,16 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openCheckpointStore } from '../../plugin-host/checkpoints/index.ts'
 import { askHost, callHost, namedSession } from '../dsh-tab/chat.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { scripted, textOf } from '../rig/model-script.ts'
-import { BUILT_CLI } from '../rig/paths.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { scripted, textOf } from '../support/rig/model-script.ts'
+import { BUILT_CLI } from '../support/rig/paths.ts'
 import { bash, buttonOf, childrenOf, defaults, dialogOf, filesOf } from './rollback.ts'
-import { openSession, previewUndo, tool } from './rollback.ts'
+import { openSession, previewUndo, tool, waitFor } from './rollback.ts'
 
-test.use({ withPlugin: true })
+test.use({ withPlugin: true, actionTimeout: 30_000 })
 test.describe.configure({ timeout: 300_000 })
 
-const waitFor = (flag: string) => `until [ -e ${flag}.flag ]; do sleep 0.05; done`
 const pathsOf = ({ plan }) => plan.files.map(({ path }) => path)
 const ANY_RESULT = expect.stringMatching(/^tool: /)
 
@@ -23,7 +22,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
   dshPage: page,
 }) => {
   const files = filesOf(dsh)
-  files.write({ '.gitignore': '*.flag\n.env\n', 'list.txt': 'a\nb\nc\nd\ne\n', '.env': 'old\n' })
+  files.write({ '.gitignore': 'flags/\n.env\n', 'flags/.keep': '', 'list.txt': 'a\nb\nc\nd\ne\n', '.env': 'old\n' })
   const [ours, theirs] = [await namedSession(dsh, 'Ours'), await namedSession(dsh, 'Theirs')]
   await dsh.prompt(ours, 'First line', bash('sed -i s/a/OURS/ list.txt'))
   await dsh.prompt(theirs, 'Last line', bash('sed -i s/e/THEIRS/ list.txt; echo t > theirs.txt'))
@@ -40,7 +39,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     await buttonOf(page, 'Undo').click()
     await expect(dialogOf(page).getByRole('alert')).toContainText('"Theirs" is running')
     await expect(buttonOf(dialogOf(page), 'Roll back')).toBeDisabled()
-    files.write({ 'session.flag': '' })
+    files.write({ 'flags/session': '' })
     await dsh.waitForIdle(theirs)
   })
 
@@ -77,10 +76,10 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
 
   await test.step('a background job', async () => {
     await dsh.prompt(theirs, 'Serve', bash(waitFor('job'), { run_in_background: true }))
-    expect(await blockers()).toEqual([{ kind: 'job', name: expect.stringContaining('job.flag') }])
+    expect(await blockers()).toEqual([{ kind: 'job', name: expect.stringContaining('grep -qx job') }])
     const { refusal } = await askHost(dsh, 'rollback.apply', defaults(await previewUndo(dsh, ours, 'First line')))
     expect(refusal.code).toBe('busy')
-    files.write({ 'job.flag': '' })
+    files.write({ 'flags/job': '' })
     await expect.poll(blockers).toEqual([])
   })
 
@@ -89,7 +88,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     const prompt = scripted('Help', bash(`${waitFor('subagent')}; echo s > helper.txt`), ...writeEnv)
     await dsh.prompt(theirs, 'Delegate', tool('subagent', { description: 'Help out', prompt }))
     await expect.poll(blockers).toEqual([{ kind: 'subagent', name: 'Theirs' }])
-    files.write({ 'subagent.flag': '' })
+    files.write({ 'flags/subagent': '' })
     await expect.poll(() => files.read('.env')).toBe('new\n')
     // Its report wakes the parent for a turn with no prompt.
     await expect
@@ -117,7 +116,7 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
     const content = [{ type: 'text', text: scripted('Also this', todos, bash('echo 2 > two.txt')) }]
     await dsh.call('session.prompt', { sessionId: steered, mode: 'steer', content })
     await dsh.send(steered, 'Queued', bash('echo 3 > three.txt'))
-    files.write({ 'steer.flag': '' })
+    files.write({ 'flags/steer': '' })
     await expect.poll(() => existsSync(join(dsh.workspace, 'three.txt'))).toBe(true)
     await dsh.waitForIdle(steered)
     expect(pathsOf(await previewUndo(dsh, steered, 'Start'))).toEqual(['one.txt', 'three.txt', 'two.txt'])

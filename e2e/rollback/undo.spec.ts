@@ -2,17 +2,14 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { addModels, callHost, namedSession } from '../dsh-tab/chat.ts'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { ROOT } from '../rig/paths.ts'
-import { bash, buttonOf, childrenOf, composerOf, dialogOf, edit, filesOf, openSession } from './rollback.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { ROOT } from '../support/rig/paths.ts'
+import { bash, buttonOf, childrenOf, composerOf, dialogOf, edit, filesOf, lines, openSession } from './rollback.ts'
 
-test.use({ withPlugin: true })
+test.use({ withPlugin: true, actionTimeout: 30_000 })
 test.describe.configure({ timeout: 300_000 })
 test.beforeEach(({ stoppedDsh }) => addModels(stoppedDsh))
-
-const lines = (changes: Record<number, string> = {}) =>
-  Array.from({ length: 12 }, (_, at) => `${changes[at + 1] ?? `line ${at + 1}`}\n`).join('')
 
 const UPHEAVAL = [
   'rm run.sh && rmdir empty && mkdir -p made/deep && echo new > made/deep/新.txt && mv old.txt moved.txt',
@@ -48,7 +45,7 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     name: 'icon.png',
     data: readFileSync(join(ROOT, 'public/icon-192.png'), 'base64'),
   }
-  await dsh.call('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Hello' }, image] })
+  await dsh.call('session.prompt', { sessionId, mode: 'queue', content: [image, { type: 'text', text: 'Hello' }] })
   await expect.poll(async () => (await dsh.events(sessionId)).some(({ type }) => type === 'turn/end')).toBe(true)
   const before = files.tree()
   await dsh.prompt(
@@ -85,7 +82,8 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await expect(dialog.getByRole('list', { name: 'Changes that stay' })).toContainText('notes.md')
     await expect(dialog.getByRole('list', { name: 'Not covered' })).toContainText(/build.*ignored/)
     const names = await dialog.getByRole('checkbox').evaluateAll((boxes) => boxes.map((box) => box.ariaLabel))
-    expect(names.slice(0, 4)).toEqual(['constructor', 'made/deep/新.txt', 'more.txt', 'moved.txt'])
+    expect(names.slice(0, 4)).toEqual(['constructor', 'made/deep/新.txt', 'more.txt', '.env'])
+    expect(names).toContain('moved.txt → old.txt')
     await expect(dialog.getByRole('checkbox', { name: 'clash.txt' })).not.toBeChecked()
     await expect(dialog.getByRole('status')).toContainText('1 file stays unless you choose')
     expect((await new AxeBuilder({ page }).include(['.forge-dialog iframe', 'main']).analyze()).violations).toEqual([])
@@ -155,10 +153,8 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
     await composerOf(page).fill('/rollback-undo')
     await expect(page.getByRole('option', { name: /rollback-undo/ })).toBeVisible()
     await composerOf(page).press('Enter')
-    // The original comes back on the tab where it was left.
-    await expect(page.locator('.forge-tab iframe')).toBeVisible()
+    await expect(page.getByRole('status').filter({ hasText: /^Brought back the chat and \d+ files/ })).toBeVisible()
     await expect(page.getByRole('treeitem').getByText('Shop', { exact: true })).toHaveCount(1)
-    await page.getByRole('tab', { name: 'Chat' }).click()
     await expect(buttonOf(page, 'Undo')).toHaveCount(3)
     expect(files.tree()).toEqual(after)
   })
@@ -176,6 +172,8 @@ test("Undo takes back the shell's and the tools' work, keeps the user's, and can
 
   expect(dsh.output).not.toContain('message-forge:')
   await page.close()
+  // The branch of the undone rollback is archived, and DSH runs no turn in such a session.
+  await callHost(dsh, 'attempts.visit', { sessionId: branchId })
   await expectHealthy(dsh, {
     [branchId]: ['user: Hello', 'user: [image]', 'assistant: You said: Hello'],
     [blankId]: [],

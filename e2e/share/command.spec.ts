@@ -1,11 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { conversation } from '../app/conversation.ts'
-import { makeLargeLog } from '../corpus/large-log.ts'
-import { bytesOf } from '../corpus/storage.ts'
-import { scratchFolder } from '../rig/scratch.ts'
-import { forge, readable } from './planted.ts'
+import { makeLargeLog } from '../support/corpus/large-log.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { scratchFolder } from '../support/rig/scratch.ts'
+import { forge, KEY, PASSWORD, readable, tracesOf } from './planted.ts'
 
 test('a log that takes two cores goes from disk through every format, and nothing else is left', async () => {
   test.slow()
@@ -23,12 +23,25 @@ test('a log that takes two cores goes from disk through every format, and nothin
   expect(readdirSync(scratch.path).sort()).toEqual(names.toSorted())
 })
 
-test('a share that fails its last check leaves no file', async () => {
+test('the command lists what it masked without naming a value, and unmasks by placeholder or kind', async () => {
   using scratch = scratchFolder('share')
-  const [log, out] = [join(scratch.path, 'log.jsonl.zstd'), join(scratch.path, 'out')]
-  mkdirSync(out)
-  // No masking can take a value out of the page's own text.
-  writeFileSync(log, bytesOf(conversation('Stuck', [['DB_PASSWORD="initial-scale=1"', { says: 'Yes' }]])))
-  await expect(forge('share', log, '--out', join(out, 'shared.html'))).rejects.toThrow('still holds a value')
-  expect(readdirSync(out)).toEqual([])
+  const log = join(scratch.path, 'log.jsonl.zstd')
+  const random = 'Zk8qLw3Vn7Rt2Yx9Bc4M'
+  writeFileSync(
+    log,
+    bytesOf(conversation('Listed', [[`Use ${KEY} DB_PASSWORD=${PASSWORD} and ${random}`, { says: 'Yes' }]])),
+  )
+  async function share(name: string, ...options: string[]) {
+    const { stdout } = await forge('share', log, '--out', join(scratch.path, name), ...options)
+    return { stdout, text: readFileSync(join(scratch.path, name), 'utf8') }
+  }
+  const { stdout } = await share('all.md')
+  expect(stdout).toMatch(
+    /Masked: 2\n {2}Use \[masked-key-1\] {2}\(provider-key, turn 1, 1 place\)\n.*DB_PASSWORD=\[masked-password-1\].*\nMasked in doubt: 1\n.*\[masked-random-1\]/,
+  )
+  for (const secret of [KEY, PASSWORD, random]) expect(tracesOf(secret, stdout)).toEqual([])
+  const { text } = await share('some.md', '--unmask', 'masked-password-1', '--unmask', 'random')
+  expect(text).toContain(`Use [masked-key-1] DB_PASSWORD=${PASSWORD} and ${random}`)
+  await expect(share('none.md', '--unmask', 'masked-key-7')).rejects.toThrow('Entry 1 of --unmask')
+  expect(readdirSync(scratch.path).sort()).toEqual(['all.md', 'log.jsonl.zstd', 'some.md'])
 })

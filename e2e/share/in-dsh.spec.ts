@@ -1,4 +1,4 @@
-import { expect, test } from '../rig/fixtures.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
 import { readFileSync } from 'node:fs'
 import { KEY, readable, tracesOf } from './planted.ts'
 

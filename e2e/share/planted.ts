@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { zstdDecompressSync } from 'node:zlib'
 import { unzipSync } from 'fflate'
-import { frameEnd } from '../judge/judge.ts'
-import { BUILT_CLI, PRODUCT_NODE } from '../rig/paths.ts'
+import { frameEnd } from '../support/judge/judge.ts'
+import { BUILT_CLI, PRODUCT_NODE } from '../support/rig/paths.ts'
 
 export const KEY = `sk-${'3f9a1c7e5b2d4086'}a1b2c3d4e5f60718`
 export const TOKEN = `ghp_${'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'}`

@@ -1,8 +1,8 @@
 import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { expect, test } from '../rig/fixtures.ts'
-import { expectHealthy } from '../rig/health.ts'
-import { conversationOf } from '../rig/model-request.ts'
+import { expect, test } from '../support/rig/fixtures.ts'
+import { expectHealthy } from '../support/rig/health.ts'
+import { conversationOf } from '../support/rig/model-request.ts'
 import { forge, KEY, PASSWORD, readable, TOKEN, tracesOf } from './planted.ts'
 
 const lastMode = (events) => events.findLast(({ type }) => type === 'sandbox/mode').data.mode

@@ -3,9 +3,9 @@ import { pathToFileURL } from 'node:url'
 import AxeBuilder from '@axe-core/playwright'
 import { conversation } from '../app/conversation.ts'
 import { expect, fileOf, logOf, test } from '../app/workbench.ts'
-import { makeLargeLog } from '../corpus/large-log.ts'
-import { bytesOf } from '../corpus/storage.ts'
-import { faultsOf, judgeBytes } from '../judge/judge.ts'
+import { makeLargeLog } from '../support/corpus/large-log.ts'
+import { bytesOf } from '../support/corpus/storage.ts'
+import { faultsOf, judgeBytes } from '../support/judge/judge.ts'
 import { KEY, PASSWORD, readable, tracesOf } from './planted.ts'
 
 const planted = () =>
@@ -29,13 +29,13 @@ async function toShare(workbench, file) {
 
 test('the review shows each hit, and the file follows every choice', async ({ workbench, page }) => {
   const preview = await toShare(workbench, planted())
-  const hits = page.getByRole('list', { name: 'Masked values' }).getByRole('listitem')
+  const hits = page.getByRole('region', { name: 'Masked values' }).getByRole('listitem')
   await expect(hits).toHaveCount(3)
   await expect(hits.filter({ hasText: KEY })).toContainText(`Turn 1Deploy for Acme with ${KEY}`)
   await expect(preview).toContainText('Deploy for Acme with [masked-key-1]')
   expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([])
 
-  await hits.filter({ hasText: 'Workspace path' }).getByRole('button', { name: 'Unmask' }).click()
+  await page.getByRole('group', { name: 'Workspace paths' }).getByRole('button', { name: 'Unmask' }).click()
   await expect(page.getByText('1 value that you unmasked stays readable.')).toBeVisible()
   await page.getByLabel('Another word to mask').fill('acme')
   await workbench.button('Mask it').click()
@@ -51,8 +51,69 @@ test('the review shows each hit, and the file follows every choice', async ({ wo
     expect([...tracesOf(KEY, text), ...tracesOf(PASSWORD, text)]).toEqual([])
     expect(text).not.toMatch(/Acme|private thought|A second/)
     expect(text).toMatch(/\[home\](<\/mark>)?\/shop\/\.env/)
-    await expect(page.getByText('scanned again')).toBeVisible()
+    await expect(page.getByText('masked as the preview shows')).toBeVisible()
   }
+})
+
+test('doubtful hits stand apart, a selection is masked, and every choice outlasts a reload', async ({
+  workbench,
+  page,
+}) => {
+  const ids = ['Zk8qLw3Vn7Rt2Yx9Bc4M', 'q7w2kx9d4mzt81vbn3ys']
+  const output = `1: login({ password: 'wrong' })\n2: // ${ids.join(' ')}\n3: owner Bluebird`
+  const preview = await toShare(
+    workbench,
+    logOf('Choices', [
+      [
+        `Deploy for Acme with ${KEY}`,
+        { calls: [['read', { file_path: 'a.ts' }, output]] },
+        { says: 'Nothing is wrong.' },
+      ],
+      ['A second prompt', { thinks: 'A private thought', says: 'A second reply' }],
+    ]),
+  )
+  const doubtful = page.getByRole('region', { name: 'Masked in doubt' })
+  await expect(doubtful.getByRole('listitem')).toHaveCount(3)
+  await expect(doubtful).not.toContainText(KEY)
+  await expect(preview).toContainText('Nothing is wrong.')
+  await doubtful
+    .getByRole('group', { name: 'Random-looking values' })
+    .getByRole('button', { name: 'Unmask all' })
+    .click()
+  await expect(preview).toContainText(ids.join(' '))
+
+  await page.getByLabel('Unfold all').check()
+  const shown = preview.locator('pre.lines')
+  const { x, y } = await shown.evaluate(({ lastChild: text }) => {
+    const range = new Range()
+    range.setStart(text, text.length - 4)
+    range.setEnd(text, text.length - 3)
+    text.parentElement.scrollIntoView({ block: 'center' })
+    return range.getBoundingClientRect().toJSON()
+  })
+  await page.mouse.dblclick(x + 2, y + 6)
+  await workbench.button('Mask the selection').click()
+  await expect(shown).toContainText('owner [masked-term-1]')
+  await expect(shown).toBeVisible()
+  await page.getByLabel('Turn 2').uncheck()
+  await page.getByLabel('System prompt').uncheck()
+  await page.getByLabel('Another word to mask').fill('acme')
+  await expect(preview).not.toContainText('You are a coding agent')
+
+  await page.reload()
+  await expect(page.getByLabel('Another word to mask')).toHaveValue('acme')
+  const { name, bytes } = await workbench.download('Download')
+  expect(readable(name, bytes)).not.toMatch(/Acme|Bluebird|A second|You are a coding agent|'wrong'/)
+  expect(readable(name, bytes)).toContain(ids.join(' '))
+})
+
+test('the preview pages through all of a long session', async ({ workbench }) => {
+  const long = (turn: number) => `${'A line of output\n'.repeat(20_000)}The end of output ${turn}`
+  const turns = [1, 2].map((turn) => [`Prompt ${turn}`, { calls: [['bash', { command: 'ls' }, long(turn)]] }])
+  const preview = await toShare(workbench, logOf('Long', turns))
+  await expect(preview).toContainText('The end of output 1')
+  await workbench.button('Next page').click()
+  await expect(preview).toContainText('The end of output 2')
 })
 
 test('a card that is excluded, and not applied yet, is left out', async ({ workbench, page }) => {

@@ -1,30 +1,52 @@
 // The one way in which a feature makes a branch.
-import { modelOf, titleOf } from '../../workers/engine/branch/cut.ts'
-import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
-import { isKnownVersion } from '../../workers/engine/format/versions.ts'
-import { rewriteEvents } from '../../workers/engine/rewrite/rewrite-events.ts'
+import {
+  EDITED_ID_PREFIX,
+  isKnownVersion,
+  modelOf,
+  rewriteEvents,
+  titleOf,
+  titleToCarry,
+  withMovedUsage,
+  withoutEarlierTexts,
+  withSoundPrices,
+} from '../../workers/engine/host.ts'
 import type { HostAdapter, LiveSession, LoggedEvent, SessionLog } from '../adapter.ts'
-import type { Host } from '../features.ts'
+import type { Host } from '../host.ts'
 import { subagentSession, unknownFormat } from '../protocol/refusals.ts'
 import type { ModelChoice } from '../protocol/shapes.ts'
-import { attemptAsync } from '../warn.ts'
+import { tryOrWarnAsync } from '../warn.ts'
+import {
+  editedOut,
+  handOver,
+  leftRunning,
+  remindersOfOtherAttempts,
+  resumeInBranch,
+  withDeletedRemindersNote,
+  withLeftBehindNote,
+  withRevertNotes,
+} from './hand-over.ts'
 import type { Branch } from './lineage.ts'
+import { partingTurn } from './outline.ts'
+import { ensureTurn } from './sidebar.ts'
 
 export interface BranchRequest extends Pick<Branch, 'kind' | 'turn'> {
   source: SessionLog
   /** From `seedBefore` or `rewriteEvents`, which both give a valid log. */
   seed: readonly LoggedEvent[]
+  /** The seq from which the source's events are dropped, if any are. */
+  cut?: number
   /** For a caller that must know the id beforehand. */
   sessionId?: string
   /** By default, the one that the source would use next. */
   model?: ModelChoice
   /** By default, the source's. `null` leaves it to the seed, or to DSH. */
   title?: string | null
-  /** Runs as soon as the branch exists, ahead of the waits for the disk. */
+  /** Starts its first turn as soon as the branch exists, ahead of the waits for the disk. */
   begin?: (branch: LiveSession) => unknown
 }
 
 export const newSessionId = () => `session-${crypto.randomUUID()}`
+export const editedSessionId = () => EDITED_ID_PREFIX + crypto.randomUUID()
 
 export function checkWritable(dsh: HostAdapter, { header }: SessionLog) {
   if (header.version !== dsh.formatVersion || !isKnownVersion(header.version)) throw unknownFormat(header.version)
@@ -40,19 +62,42 @@ const withSoundOffloads = ({ header }: SessionLog, seed: readonly LoggedEvent[])
     ? (rewriteEvents(header, seed).events as unknown as LoggedEvent[])
     : seed
 
-/** Makes a session beside the source, which stays as it is, and records it as an attempt at `turn`. */
-export async function createBranch({ dsh, lineage }: Host, request: BranchRequest) {
-  const { source, kind, turn, sessionId = newSessionId() } = request
+/** Makes a session beside the source, records it as an attempt at `turn`, and moves the conversation there. */
+export async function createBranch(host: Host, request: BranchRequest) {
+  const { dsh, sidebar } = host
+  const { source, kind, turn, cut = source.events.length } = request
+  const { sessionId = kind === 'edit' ? editedSessionId() : newSessionId() } = request
   const { id: parentId, cwd, agentPreset } = source.header
   checkWritable(dsh, source)
-  const seed = withSoundPrices(withSoundOffloads(source, request.seed))
-  const { title = titleOf(source.events)?.text, model = await nextModelOf(dsh, source) } = request
+  const kept = withSoundOffloads(source, withoutEarlierTexts(source, request.seed))
+  const dropped = source.events.slice(cut)
+  const counted = withMovedUsage(source.events, withSoundPrices(withRevertNotes(dropped, kept)))
+  const seed = withDeletedRemindersNote(dsh, dropped, await withLeftBehindNote(dsh, parentId, counted))
+  const { title = titleToCarry(source.events), model = await nextModelOf(dsh, source) } = request
+  const own = await (kind === 'edit'
+    ? editedOut(dsh, parentId, source.events, seed)
+    : leftRunning(dsh, parentId, dropped, seed))
+  const foreign = await remindersOfOtherAttempts(host, source)
+  const stopped = [...own, ...foreign.keys()]
 
-  // The branch is whole without its record, and shows in the sidebar.
-  const record = () =>
-    attemptAsync('recording an attempt', () => lineage.add({ sessionId, parentId, turn, kind, createdAt: Date.now() }))
-  return dsh.create({ id: sessionId, seed, cwd, parentSession: parentId, agentPreset, model }, (branch) => {
+  async function begin(branch: LiveSession) {
     if (title && title !== titleOf(seed)?.text) branch.rename(title)
-    return Promise.all([record(), request.begin?.(branch)])
-  })
+    // The branch is whole without its record, and shows in the sidebar.
+    const recorded = tryOrWarnAsync('recording an attempt', () =>
+      sidebar.add({ sessionId, parentId, turn: partingTurn(source.events, turn), kind }),
+    )
+    // First, so that a new attempt does not meet the old one's server or reminder.
+    await dsh.activities()?.stop(parentId, stopped)
+    await tryOrWarnAsync('moving the pin and reminders', async () => {
+      // Each waits there, in case the user keeps that attempt after all.
+      for (const [{ id }, maker] of foreign) await dsh.activities()?.moveReminder?.(id, maker)
+      await handOver(dsh, parentId, sessionId)
+    })
+    await Promise.all([recorded, (request.begin ?? ensureTurn)(branch)])
+    // Last, because one that is due fires at once.
+    await tryOrWarnAsync('starting reminders again', () => resumeInBranch(dsh, source, seed, sessionId))
+  }
+  const branch = await dsh.create({ id: sessionId, seed, cwd, parentSession: parentId, agentPreset, model }, begin)
+  sidebar.tidyLater(sessionId)
+  return { ...branch, stopped }
 }

@@ -1,6 +1,6 @@
 // Which sessions are attempts at the same turn.
-import type { Attempt, AttemptGroup } from '../protocol/attempts.ts'
-import type { Branch } from './lineage.ts'
+import type { Attempt, AttemptGroup, AttemptNode } from '../protocol/attempts.ts'
+import type { Branch, Lineage } from './lineage.ts'
 
 type Branches = ReadonlyMap<string, Branch>
 
@@ -12,7 +12,17 @@ function authorOf(branches: Branches, sessionId: string, turn: number) {
   return author
 }
 
-/** The first session of the family, and then its branches from the oldest. */
+/** The records of the session and of each branch that it descends from, nearest first. */
+function ancestryOf(branches: Branches, sessionId: string) {
+  const ancestry: Branch[] = []
+  for (let branch = branches.get(sessionId); branch; branch = branches.get(branch.parentId)) ancestry.push(branch)
+  return ancestry
+}
+
+export const descendsFrom = (branches: Branches, sessionId: string, ancestorId: string) =>
+  ancestryOf(branches, sessionId).some(({ parentId }) => parentId === ancestorId)
+
+/** All that descend from one first session, oldest first. Those that were split off still share its workspace. */
 export function familyOf(branches: Branches, sessionId: string) {
   const root = authorOf(branches, sessionId, -1)
   const members = [...branches.values()].filter(
@@ -32,20 +42,41 @@ export function variantsAt(branches: Branches, family: string[], sessionId: stri
   return variants
 }
 
-/** Where several sessions went on from one attempt, the newest that is not archived stands for it. */
-export function groupsOf(branches: Branches, sessionId: string, archived: ReadonlySet<string>): AttemptGroup[] {
-  const family = familyOf(branches, sessionId)
-  const turns = new Set(family.flatMap((member) => branches.get(member)?.turn ?? []))
+/** The pagers of one of `attempts`. Where several went on the same way from a turn, the one shown last stands for them. */
+export function groupsOf(
+  { branches, marks }: Pick<Lineage, 'branches' | 'marks'>,
+  attempts: string[],
+  sessionId: string,
+  archived: ReadonlySet<string>,
+): AttemptGroup[] {
+  // Two attempts may have parted in a branch that has been deleted since.
+  const turns = new Set(attempts.flatMap((id) => ancestryOf(branches, id).map(({ turn }) => turn)))
+  const shownAt = (id: string) => marks.get(id)?.shownAt ?? 0
 
   function groupAt(turn: number) {
-    const attempts = [...variantsAt(branches, family, sessionId, turn)].map(([author, members]): Attempt => {
+    const ways = [...variantsAt(branches, attempts, sessionId, turn)].map(([author, members]): Attempt => {
+      const byUse = members.toSorted((a, b) => shownAt(a) - shownAt(b))
       const shown = members.includes(sessionId)
         ? sessionId
-        : (members.findLast((member) => !archived.has(member)) ?? members.at(-1) ?? author)
+        : (byUse.findLast((member) => !archived.has(member)) ?? byUse.at(-1) ?? author)
       const branch = branches.get(author)
       return { sessionId: shown, kind: branch?.turn === turn ? branch.kind : 'original', archived: archived.has(shown) }
     })
-    return { turn, attempts }
+    return { turn, attempts: ways }
   }
-  return [...turns].map(groupAt).filter(({ attempts }) => attempts.length > 1)
+  return [...turns]
+    .sort((a, b) => a - b)
+    .map(groupAt)
+    .filter((group) => group.attempts.length > 1)
+}
+
+/** Each attempt below the nearest one that it descends from. */
+export function treeOf(branches: Branches, attempts: string[]): AttemptNode[] {
+  return attempts.map((sessionId) => {
+    const ancestry = ancestryOf(branches, sessionId)
+    const steps = ancestry.findIndex(({ parentId }) => attempts.includes(parentId)) + 1
+    const { kind = 'original', createdAt } = branches.get(sessionId) ?? {}
+    const turn = steps > 0 ? Math.min(...ancestry.slice(0, steps).map((branch) => branch.turn)) : 1
+    return { sessionId, parentId: ancestry[steps - 1]?.parentId, kind, turn, createdAt }
+  })
 }

@@ -1,58 +1,62 @@
-// Which session branched from which. Each branch has a file of its own, so two DSH processes never overwrite each other.
-import { mkdirSync, readdirSync, readFileSync, existsSync } from 'node:fs'
-import { rename, writeFile } from 'node:fs/promises'
+// Which session branched from which, and what the user has done with each attempt since.
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { sessionFolderOf } from '../../workers/engine/format/location.ts'
 import { count, id } from '../protocol/shapes.ts'
-import { attempt } from '../warn.ts'
-
-const VERSION = 1
+import { RecordFolder } from './record-folder.ts'
 
 const branchRecord = v.object({
-  version: v.literal(VERSION),
   sessionId: id,
   parentId: id,
   /** The first turn in which it differs from its parent. Unlike seqs, turn numbers survive a format upgrade. */
   turn: count,
-  kind: v.picklist(['retry', 'edit-prompt', 'edit', 'undo']),
+  kind: v.picklist(['retry', 'edit-prompt', 'edit', 'undo', 'repair']),
   createdAt: count,
-  /** The branch of a rollback that was undone before anything was said in it. It is no attempt. */
+  /** The rollback or repair that made it was undone, and nothing was said in it. It is no attempt. */
   withdrawn: v.optional(v.boolean()),
 })
-export type Branch = Omit<v.InferOutput<typeof branchRecord>, 'version'>
+export type Branch = v.InferOutput<typeof branchRecord>
+
+const markRecord = v.object({
+  sessionId: id,
+  /** When it last became its conversation's row. A conversation in which no attempt has this keeps all of its rows. */
+  shownAt: v.optional(count),
+  /** When the user last chose it over the others, which merely looking at it does not. */
+  keptAt: v.optional(count),
+  /** Each time that it was opened as its own session. Branches that were made from it earlier stay behind. */
+  splitAt: v.optional(v.array(count)),
+})
+export type Mark = v.InferOutput<typeof markRecord>
 
 export class Lineage {
-  readonly #folder: string
-  #loaded?: Map<string, Branch>
+  readonly #branches: RecordFolder<Branch>
+  readonly #marks: RecordFolder<Mark>
 
   constructor(folder: string) {
-    this.#folder = folder
+    this.#branches = new RecordFolder(folder, branchRecord)
+    this.#marks = new RecordFolder(join(folder, 'marks'), markRecord)
   }
 
-  /** By session id. */
-  get branches(): ReadonlyMap<string, Branch> {
-    return this.#load()
+  get branches() {
+    return this.#branches.items
   }
 
-  async add(branch: Branch) {
-    this.#load().set(branch.sessionId, branch)
-    mkdirSync(this.#folder, { recursive: true })
-    const path = join(this.#folder, `${sessionFolderOf(branch.sessionId)}.json`)
-    await writeFile(`${path}.tmp`, JSON.stringify({ version: VERSION, ...branch }))
-    await rename(`${path}.tmp`, path)
+  get marks() {
+    return this.#marks.items
   }
 
-  #load() {
-    if (this.#loaded) return this.#loaded
-    const branches = new Map<string, Branch>()
-    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : []
-    for (const name of names.filter((each) => each.endsWith('.json'))) {
-      attempt(`reading ${name}`, () => {
-        const branch = v.parse(branchRecord, JSON.parse(readFileSync(join(this.#folder, name), 'utf8')))
-        branches.set(branch.sessionId, branch)
-      })
-    }
-    return (this.#loaded = branches)
+  add(branch: Branch) {
+    return this.#branches.put(branch)
+  }
+
+  mark(sessionId: string, change: Omit<Mark, 'sessionId'>) {
+    return this.#marks.put({ ...this.marks.get(sessionId), ...change, sessionId })
+  }
+
+  /** A time that is later than every recorded one, even if the clock has been set back. */
+  now() {
+    let time = Date.now()
+    for (const { shownAt = 0, keptAt = 0, splitAt = [] } of this.marks.values())
+      time = Math.max(time, shownAt + 1, keptAt + 1, (splitAt.at(-1) ?? 0) + 1)
+    return time
   }
 }

@@ -8,6 +8,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openCheckpointStore } from './index.ts'
 import { interceptFs, listed, must, setUp } from './workspace.fixture.ts'
 
+const command = (directory) => ({ id: 'call', kind: 'command', sessionId: 'main', tool: 'bash', text: '', directory })
+
 function open(options) {
   const store = openCheckpointStore(options)
   onTestFinished(() => store.close())
@@ -23,10 +25,12 @@ test('a large workspace is scanned off this thread, and no change anywhere in it
   for (let round = 0; round < 12; round++) {
     await sleep(40)
     must(await store.beginTurn({ workspace: rig.workspace, sessionId: 'main', messageId: `${round}` }))
+    must(await store.beforeCall('main', command(rig.workspace)))
     const [removed, ...changed] = paths.filter((_, n) => n % 97 === round).reverse()
     fs.unlinkSync(rig.at(removed))
     for (const path of changed) fs.writeFileSync(rig.at(path), 'other')
     // Not awaited: calls keep their order.
+    void store.afterCall('main', { id: 'call', time: Date.now() })
     void store.endTurn('main')
     const { plan } = must(await store.planUndo(rig.turns([`${round}`])))
     expect(listed(plan)).toEqual([...changed.sort().map((path) => `modify ${path}`), `create ${removed}`])
@@ -42,7 +46,9 @@ test('two stores that start together on one folder both record all their turns',
     const messageIds = Array.from({ length: 15 }, (_, n) => `${sessionId}${n}`)
     for (const messageId of messageIds) {
       must(await store.beginTurn({ workspace, sessionId, messageId }))
+      must(await store.beforeCall(sessionId, command(workspace)))
       rig.write({ [`${sessionId}/f`]: messageId })
+      must(await store.afterCall(sessionId, { id: 'call', time: Date.now() }))
       must(await store.endTurn(sessionId))
     }
     const { plan } = must(await store.planUndo({ workspace, sessionId, messageIds }))
@@ -94,7 +100,9 @@ test('bundled, it finds its worker, needs no node_modules and holds no process o
       const [folder, workspace] = process.argv.slice(2)
       const store = openCheckpointStore({ folder })
       await store.beginTurn({ workspace, sessionId: 'main', messageId: 'm' })
+      await store.beforeCall('main', ${JSON.stringify(command(rig.workspace))})
       writeFileSync(workspace + '/a', 'new')
+      await store.afterCall('main', { id: 'call', time: Date.now() })
       await store.endTurn('main')`,
   })
   const child = spawnSync(process.execPath, [rig.at('../run.js'), rig.folder, rig.workspace], { timeout: 30_000 })

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { Refused } from './refusal.ts'
+import type { Move } from './types.ts'
 
 /** Version control keeps its own history here. Any case, because some file systems ignore it. */
 export const isRepositoryName = (name: string) => /^\.(git|hg|svn|jj)$/i.test(name)
@@ -12,6 +13,14 @@ export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastInd
 
 /** `a/b/c` gives `a` and `a/b`. */
 export const ancestorsOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
+
+export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)
+
+/** Whether the path is that one, or lies under it. */
+export const isAtOrUnder = (top: string, path: string) => path === top || path.startsWith(`${top}/`)
+
+/** Where a path at or under `from` is after the move. */
+export const movedPath = ({ from, to }: Move, path: string) => to + path.slice(from.length)
 
 export const byPath = ({ path: a }: { path: string }, { path: b }: { path: string }) => (a < b ? -1 : Number(a > b))
 

@@ -44,6 +44,36 @@ export interface Prompt {
   messageId: string
 }
 
+/** A tool call that may write, or the background job that one left running. */
+export interface Call {
+  id: string
+  /** Its id in the session's log. */
+  loggedId?: string
+  /** An `edit` writes the paths that it names and no others. A `command` may write anything. */
+  kind: 'edit' | 'command' | 'job'
+  /** The session that made it, which may be a subagent. */
+  sessionId: string
+  tool: string
+  /** The command line, the code, or else the tool's arguments. */
+  text: string
+}
+
+export interface CallStart extends Call {
+  /** Where that session works now. An absolute path. */
+  directory: string
+  /** What an edit is about to write. */
+  paths?: string[]
+  /** The folder in which a command was told to run, if not `directory`. */
+  workdir?: string
+}
+
+export interface CallEnd {
+  id: string
+  /** Milliseconds since 1970. */
+  time: number
+  failed?: boolean
+}
+
 /** Turns of one session, oldest first, by the ids given to `beginTurn`. */
 export interface Turns {
   workspace: string
@@ -59,7 +89,8 @@ export interface TurnSummary {
   changedPaths: number | null
 }
 
-export type EntryType = 'file' | 'link' | 'folder'
+/** `carried`: something that no checkpoint holds, and that goes back by being renamed. */
+export type EntryType = 'file' | 'link' | 'folder' | 'carried'
 
 export interface Hunk {
   oldStart: number
@@ -81,8 +112,11 @@ export interface Difference {
   diff: Diff
 }
 
-/** `keep` leaves the file alone, `restore` takes the whole checkpoint, `merge` takes it in the clashing lines only. */
-export type Choice = 'keep' | 'restore' | 'merge'
+/**
+ * `keep` leaves the file alone, and `restore` does what the file's own difference shows. `merge` takes the checkpoint in
+ * the clashing lines only. `all` takes back the changes that are in doubt as well.
+ */
+export type Choice = 'keep' | 'restore' | 'merge' | 'all'
 
 export interface Conflict {
   /** Empty unless both sides are text. `line` counts from 1. */
@@ -91,19 +125,61 @@ export interface Conflict {
   merge?: Difference
 }
 
+/** Why a change is not taken back by default. */
+export type Doubt =
+  | { reason: 'overlap'; sessionIds: string[] }
+  /** Only a background job was running, or a long command that does not name the file. */
+  | { reason: 'background' | 'long-command'; command: string }
+  /** It may hold the content of `of`, which does not come back. */
+  | { reason: 'last-copy'; of: string }
+  /** The path that it was moved from has been taken since. */
+  | { reason: 'move-blocked'; to: string }
+  /**
+   * `incomplete-turn`: nothing shows who made it. `moved-in`: no checkpoint holds it where it came from.
+   * `database`: another file of the same database stays.
+   */
+  | { reason: 'incomplete-turn' | 'moved-in' | 'database' }
+
+export interface Move {
+  from: string
+  to: string
+}
+
+/**
+ * `switch` puts HEAD and the index back, and `index` the index alone. `commits` puts the branch `from` back at the
+ * commit `to`. `stash` puts back the entries that were popped or dropped, which `to` names. `unstash` takes out again
+ * those that a restore put back.
+ */
+export interface GitOffer {
+  action: 'switch' | 'commits' | 'index' | 'stash' | 'unstash'
+  from: string
+  to: string
+  /** The ref that will hold the commits left behind. */
+  keptAs?: string
+}
+
 export interface PlannedFile extends Difference {
+  /** Names it in a decision. For a move it is `from → to`. */
   path: string
   /** Ticked by default. Never so for a conflict or a doubt. */
   selected: boolean
-  /** An edit tool wrote it. Otherwise all that is known is that it changed during the turn. */
+  /** An edit tool wrote it. */
   byEditTool: boolean
-  /** Later changes to the file are merged in, and stay. */
+  /** The first of the commands during which it changed. */
+  commands: string[]
+  /** Other changes to the file are merged in, and stay. */
   merged: boolean
   /** Ignore rules hide it, so it may hold secrets: never export its diff. */
   ignored: boolean
-  /** Why the change, or the file, may be someone else's. `moved-in`: no checkpoint holds it where it came from. */
-  doubt?: { reason: 'overlap'; sessionIds: string[] } | { reason: 'incomplete-turn' | 'moved-in' }
+  doubt?: Doubt
   conflict?: Conflict
+  /** What `all` would do, if some of the file's changes are in doubt and others are not. */
+  withDoubts?: Difference & { doubt: Doubt }
+  /** A folder moves with all that it holds. */
+  move?: Move
+  git?: GitOffer
+  /** Files of one group are ticked together or not at all. */
+  group?: string
 }
 
 export type UncoveredReason =
@@ -121,11 +197,15 @@ export type UncoveredReason =
   | 'outside'
   /** A link or file stands where its folder was, or a folder with other content stands in its place. */
   | 'obstructed'
+  /** It holds, or held, a secret that the user has erased. */
+  | 'erased'
+  /** Another file of the same database is not covered. */
+  | 'database'
 
 export interface NotCovered {
   path: string
   reason: UncoveredReason
-  /** It changed during the turns, or went in or out of coverage. Changes inside an ignored folder go unseen. */
+  /** It changed since the turns began, or went in or out of coverage. Not every change in a large folder is seen. */
   changed: boolean
 }
 
@@ -204,4 +284,20 @@ export interface Usage {
   checkpoints: number
   rescueCopies: number
   workspaces: { workspace: string; checkpoints: number; lastUsed: number }[]
+}
+
+export interface SecretRequest {
+  value: string
+  /** Without it, the store is only searched. */
+  erases?: boolean
+  /** A workspace may still hold the value, so later scans must leave such files uncovered. */
+  isInWorkspace?: boolean
+}
+
+export interface StoredSecret {
+  /** Versions of files, and commands. */
+  copies: number
+  paths: string[]
+  workspaces: string[]
+  historyEntries: number
 }

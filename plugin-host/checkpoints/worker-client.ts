@@ -26,7 +26,14 @@ export class WorkerClient {
     const workerData = { settings: this.#settings, port: port2 }
     // DSH's own flags, such as a loader's, are not meant for this worker. Node 22 would warn of SQLite.
     const execArgv = ['--disable-warning=ExperimentalWarning']
-    const worker = new Worker(this.#url ?? besideThisModule(), { workerData, transferList: [port2], execArgv })
+    // During a large scan, V8 would grow the space for new objects by over 100 MiB.
+    const resourceLimits = { maxYoungGenerationSizeMb: 24 }
+    const worker = new Worker(this.#url ?? besideThisModule(), {
+      workerData,
+      transferList: [port2],
+      execArgv,
+      resourceLimits,
+    })
     let cause = ''
     worker.on('error', (error) => (cause = `: ${refusalOf(error).message}`))
     worker.on('exit', () => {

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { devNull, tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, onTestFinished } from 'vitest'
 import { createEngine } from './engine.ts'
@@ -111,14 +111,50 @@ export function setUp(files: Files = {}, options: Partial<StoreOptions> | ((work
       return messageId
     },
     end: async (sessionId = 'main') => must(await store.endTurn(sessionId, Infinity)),
-    /** A turn that writes these files, or runs this shell script or function. Returns its message id. */
+    /** One call of the running turn: a shell script, a function that stands for a command, or an edit of these files. */
+    async call(work: Files | string | (() => unknown), { sessionId = 'main', directory = workspace, ...more } = {}) {
+      const isEdit = typeof work === 'object'
+      const id = randomUUID()
+      const start = { id, sessionId, directory, tool: 'test', text: typeof work === 'string' ? work : '' }
+      const kind = isEdit ? { kind: 'edit', paths: Object.keys(work) } : { kind: 'command' }
+      must(await store.beforeCall(sessionId, { ...start, ...kind, ...more }, Infinity))
+      if (typeof work === 'string') rig.shell(`cd '${directory}'; ${work}`)
+      else if (isEdit)
+        rig.write(
+          Object.fromEntries(
+            Object.entries(work).map(([path, bytes]) => [relative(workspace, join(directory, path)), bytes]),
+          ),
+        )
+      else await work()
+      must(await store.afterCall(sessionId, { id, time: Date.now() }, Infinity))
+    },
+    /** A turn with one command, which writes these files or runs this script or function. Returns its message id. */
     async turn(work: Files | string | (() => unknown), sessionId = 'main') {
       const messageId = await rig.begin(sessionId)
-      if (typeof work === 'string') rig.shell(work)
-      else if (typeof work === 'function') await work()
-      else rig.write(work)
+      await rig.call(typeof work === 'object' ? () => rig.write(work) : work, { sessionId })
       await rig.end(sessionId)
       return messageId
+    },
+    /** A turn of several calls. A function among them runs between calls, as the user does. */
+    async steps(...calls: (Files | string | (() => unknown))[]) {
+      const messageId = await rig.begin()
+      for (const work of calls) await (typeof work === 'function' ? work() : rig.call(work))
+      await rig.end()
+      return messageId
+    },
+    /** Begins a call and leaves it open. */
+    async start(call = {}) {
+      const start = {
+        id: randomUUID(),
+        kind: 'command',
+        sessionId: 'main',
+        directory: workspace,
+        tool: 'test',
+        text: '',
+        ...call,
+      }
+      must(await store.beforeCall(start.sessionId, start, Infinity))
+      return async () => must(await store.afterCall(start.sessionId, { id: start.id, time: Date.now() }, Infinity))
     },
     plan: async (...messageIds: string[]) => must(await store.planUndo(turns(messageIds))).plan,
     tryApply: (plan: Plan, request: Partial<ApplyRequest> = {}) =>

@@ -1,8 +1,10 @@
 // The Host plugin's entry. It injects nothing and never throws, because either could keep DSH from starting.
-import { start } from '../start.ts'
-import { attempt, warn } from '../warn.ts'
+import { outdatedDsh } from '../protocol/refusals.ts'
+import { start, startOnlyToRefuse } from '../start.ts'
+import { tryOrWarn, warn } from '../warn.ts'
 import * as controller from './controller/adapter.ts'
 import type { Context } from './core/api.ts'
+import { dshVersion, isOutdated } from './core/release.ts'
 import * as rc8 from './rc8/adapter.ts'
 
 export const name = 'message-forge'
@@ -19,10 +21,18 @@ function explainAbsence(ctx: Context) {
 
 /** An adapter stays dormant until DSH has all of its services, and no DSH has those of both. */
 export function apply(ctx: Context, config?: unknown): void {
-  attempt('start-up', () => {
+  tryOrWarn('start-up', () => {
+    const refusal = isOutdated() && outdatedDsh(dshVersion())
+    if (refusal) warn('start-up', refusal)
     for (const { SERVICES, createAdapter } of ADAPTERS)
-      ctx.inject(SERVICES, (ready) => attempt('start-up', () => start(createAdapter(ready as never), config)))
-    const timer = setTimeout(() => attempt('start-up', () => explainAbsence(ctx)), START_UP_MS).unref()
+      ctx.inject(SERVICES, (ready) =>
+        tryOrWarn('start-up', () => {
+          const dsh = createAdapter(ready as never)
+          if (refusal) startOnlyToRefuse(dsh, refusal)
+          else start(dsh, config)
+        }),
+      )
+    const timer = setTimeout(() => tryOrWarn('start-up', () => explainAbsence(ctx)), START_UP_MS).unref()
     ctx.effect(() => () => clearTimeout(timer))
   })
 }

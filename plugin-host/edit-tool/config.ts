@@ -62,6 +62,8 @@ const config = v.pipe(
     ),
     /** By lower-case extension with its dot. `false` leaves an extension without a server. */
     lspServers: v.nullish(serversByExtension, {}),
+    /** Folders whose code may run without the user being asked. */
+    trustedWorkspaces: v.nullish(v.array(v.string('must be a path'), 'must be a list of paths'), []),
     lspTimeoutMs: v.nullish(
       v.message(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_TIMEOUT_MS)), BAD_TIMEOUT),
       1500,

@@ -1,6 +1,7 @@
 // An editor on files held in memory, or on a real folder for language servers to look at.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, normalize } from 'node:path'
+import { isWithin } from '../checkpoints/paths.ts'
 import { parseConfig } from './config.ts'
 import { Editor } from './editor.ts'
 import { Memory, tagOf } from './memory.ts'
@@ -22,6 +23,9 @@ export class Desk {
   readonly memory = new Memory()
   /** Throw from here to make a step, or the undoing of one, fail. */
   onStep = (_step: Step, _undoing: boolean) => {}
+  /** The user's answer, and the programs that it was asked for. */
+  allowsCode = false
+  readonly asked: string[] = []
   readonly #files = new Map<string, { bytes: Buffer; version: string }>()
   readonly #options: DeskOptions
   #clock = 0
@@ -80,6 +84,14 @@ export class Desk {
     return header?.slice(-9, -1)
   }
 
+  /** Writes as DSH's `write` does, and returns what is added to its result. */
+  async write(path: string, content: string) {
+    const before = this.#files.get(path)?.bytes.toString()
+    this.put(path, content)
+    this.memory.versions.set(path, this.#files.get(path).version)
+    return (await this.editor.afterWrite(path, before, this.#workspace, this.memory))?.report
+  }
+
   call(args: unknown) {
     return this.editor.edit(args, this.#workspace, this.memory)
   }
@@ -124,7 +136,11 @@ export class Desk {
       else versions.set(key, this.#files.get(key).version)
     }
     return {
-      localRoot: root,
+      local: root && {
+        root,
+        holds: (path) => isWithin(root, path),
+        mayRunCode: async (program) => (program && this.asked.push(program), this.allowsCode),
+      },
       signal: new AbortController().signal,
       locate: async (path) => ({ key: normalize(path), path: normalize(path), localPath: root && join(root, path) }),
       load: async ({ key }) => this.#files.get(key),

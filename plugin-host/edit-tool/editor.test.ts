@@ -28,13 +28,13 @@ test('null stands for an absent argument', async () => {
 
 test.each([
   [null, 'must be an object'],
-  [{ file_path: 'f' }, 'exactly one'],
+  [{ file_path: 'f' }, 'no change here'],
   [{ old_string: 'a', new_string: 'b' }, 'file_path is required'],
   [{ file_path: 'f', old_string: 1, new_string: 'b' }, 'old_string must be a string'],
-  [{ file_path: 'f', old_string: 'a', new_string: 'b', replace_all: 'false' }, 'true or false'],
+  [{ file_path: 'f', old_string: 'a', new_string: 'b', replace_all: 'maybe' }, 'true or false'],
   [{ file_path: 'f', old_string: '\uD83D', new_string: 'b' }, 'surrogate'],
   [{ file_path: 'f', old_string: 'a', new_string: '\0' }, 'NUL'],
-  [{ file_path: 'f', edits: '[]' }, 'edits must be a list'],
+  [{ file_path: 'f', edits: [3] }, 'must be an object'],
   [{ file_path: 'f', edits: [{ op: 'append', diff: '+x' }] }, 'op must be'],
   [{ file_path: 'f', edits: [{ diff: '+x' }], new_string: 'b' }, 'go with old_string only'],
   [{ file_path: 'f', edits: [{ op: 'create' }] }, 'takes the content'],

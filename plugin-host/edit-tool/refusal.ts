@@ -69,6 +69,10 @@ function clipBytes(text: string, limit: number): string {
 export const clip = (text: string, limit = 120): string =>
   text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text
 
+export const briefReasonOf = (error: unknown): string => clip(reasonOf(error), 200)
+
+export const NOT_ALLOWED = "the user has not allowed this workspace's code to run"
+
 export const quote = (text: string): string => JSON.stringify(clip(text))
 
 /** "lines 3, 9, 14" for up to five 0-based line indexes. */

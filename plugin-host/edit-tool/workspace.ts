@@ -34,9 +34,18 @@ export interface Performed {
   settle?(): Promise<void>
 }
 
+export interface LocalFolder {
+  /** The top of the project that the session works on. */
+  root: string
+  /** Whether the path is in the workspace, where the model can write. */
+  holds(path: string): boolean
+  /** Whether the user lets the workspace's code run. If that is open and a `program` is named, the user is asked. */
+  mayRunCode(program?: string): Promise<boolean>
+}
+
 export interface Workspace {
-  /** The session's folder, if it is on this machine's disk. */
-  localRoot?: string
+  /** Absent if the files are not on this machine's disk. */
+  local?: LocalFolder
   signal: AbortSignal
   locate(path: string): Promise<Place>
   /** Undefined if nothing is there. */

@@ -1,12 +1,11 @@
 // Edits in the one history. An entry holds what it takes to revert it, and none of the text that was removed.
 import * as v from 'valibot'
-import { EDITABLE_KINDS } from '../../workers/engine/api/edits.ts'
-import { titleOf } from '../../workers/engine/branch/cut.ts'
+import { EDITABLE_KINDS, titleOf } from '../../workers/engine/host.ts'
 import type { LiveSession } from '../adapter.ts'
 import type { HistoryEntry } from '../checkpoints/types.ts'
-import type { Host } from '../features.ts'
+import { addToHistory, type Details } from '../history/entries.ts'
+import type { Host } from '../host.ts'
 import { count, id } from '../protocol/shapes.ts'
-import { addToHistory, type Details } from '../rollback/history.ts'
 
 const swap = v.object({ kind: v.picklist(EDITABLE_KINDS), messageId: id, before: id, after: id })
 const change = v.union([v.object({ swaps: v.array(swap) }), v.object({ injectedTurns: v.array(count) })])
@@ -19,7 +18,7 @@ export function changeOf({ details }: HistoryEntry): Change | undefined {
   return parsed.success ? parsed.output.change : undefined
 }
 
-interface Deed extends Pick<Details, 'chat' | 'subject' | 'variant'> {
+export interface Deed extends Pick<Details, 'chat' | 'subject' | 'variant'> {
   change?: Change
   undoes?: string
 }

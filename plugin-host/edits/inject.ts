@@ -3,23 +3,28 @@
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { DraftTurnSchema } from '../../workers/engine/api/edit-schemas.ts'
-import { type DraftTurn, draftProblem } from '../../workers/engine/api/edits.ts'
-import { modelOf, seedBefore } from '../../workers/engine/branch/cut.ts'
-import { type LoggedTurn, turnsOf } from '../../workers/engine/branch/turns.ts'
-import { previewOf } from '../../workers/engine/cards/card-text.ts'
-import { editEvents } from '../../workers/engine/edits/apply.ts'
-import { refuseOn } from '../../workers/engine/edits/content.ts'
-import { draftEvents } from '../../workers/engine/edits/draft-turns.ts'
-import { dialectOf } from '../../workers/engine/format/versions.ts'
+import {
+  dialectOf,
+  draftEvents,
+  draftProblem,
+  type DraftTurn,
+  DraftTurnSchema,
+  editEvents,
+  type LoggedTurn,
+  modelOf,
+  previewOf,
+  refuseOn,
+  seedBefore,
+  turnsOf,
+} from '../../workers/engine/host.ts'
 import type { LiveSession, LoggedEvent, PlannedEvent, SessionLog } from '../adapter.ts'
-import { createBranch, newSessionId } from '../attempts/branch.ts'
-import type { Host } from '../features.ts'
+import { createBranch, editedSessionId } from '../attempts/branch.ts'
+import type { Host } from '../host.ts'
 import type { Applied } from '../protocol/edits.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
-import { reasonOf } from '../reason.ts'
 import { count, id } from '../protocol/shapes.ts'
-import { attemptAsync, warn } from '../warn.ts'
+import { reasonOf } from '../reason.ts'
+import { tryOrWarnAsync, warn } from '../warn.ts'
 import { record } from './history.ts'
 import { pendingFolderOf, pendingInjections } from './pending.ts'
 import { idleSession } from './write.ts'
@@ -92,7 +97,7 @@ async function replaceIfPartial(host: Host, source: SessionLog, injection: Injec
   if (!filled[0] || isWhole) return undefined
   const isMade = await dsh.read(branchId).catch(() => false)
   const branch = isMade ? { sessionId: branchId } : await branchWithAll(host, source, injection, filled[0])
-  if (!wentOn) await dsh.archive()?.add(sessionId)
+  await (wentOn ? host.sidebar.show(sessionId, { isKept: true }) : dsh.archive()?.add(sessionId))
   return branch
 }
 
@@ -100,7 +105,7 @@ export async function inject(host: Host, sessionId: string, drafts: DraftTurn[])
   for (const draft of drafts) refuseOn(draftProblem(draft))
   const session = await idleSession(host, sessionId)
   const afterTurn = turnsOf(session.events()).at(-1)?.turn ?? 0
-  const injection: Injection = { version: 1, sessionId, afterTurn, drafts, branchId: newSessionId() }
+  const injection: Injection = { version: 1, sessionId, afterTurn, drafts, branchId: editedSessionId() }
   const file = join(pendingFolderOf(host.dsh), `${injection.branchId}.json`)
   await mkdir(pendingFolderOf(host.dsh), { recursive: true })
   await writeFile(`${file}.tmp`, JSON.stringify(injection), { mode: 0o600, flush: true })
@@ -125,7 +130,7 @@ export async function inject(host: Host, sessionId: string, drafts: DraftTurn[])
 
 export async function recoverInjections(host: Host) {
   for (const file of pendingInjections(host.dsh))
-    await attemptAsync(`recovering the drafts in ${file}`, async () => {
+    await tryOrWarnAsync(`recovering the drafts in ${file}`, async () => {
       const injection = v.parse(injectionRecord, JSON.parse(await readFile(file, 'utf8')))
       await host.dsh.whenStarted()
       // A session that is gone, or never reached the disk, shows no part of the batch.

@@ -1,17 +1,14 @@
-import type { CardEdit } from '../../workers/engine/api/edits.ts'
-import { seedBefore } from '../../workers/engine/branch/cut.ts'
-import { turnsOf } from '../../workers/engine/branch/turns.ts'
-import { messageIn } from '../../workers/engine/api/edit-mark.ts'
-import { KINDS_OF_EVENT } from '../../workers/engine/edits/versions.ts'
-import { Refused } from '../../workers/engine/limits.ts'
+import { type CardEdit, KINDS_OF_EVENT, messageIn, Refused, seedBefore, turnsOf } from '../../workers/engine/host.ts'
 import type { LiveSession, LoggedEvent } from '../adapter.ts'
 import { createBranch } from '../attempts/branch.ts'
-import type { Host } from '../features.ts'
+import { goOnIn } from '../attempts/choose.ts'
+import { findUndoable } from '../history/entries.ts'
+import type { Host } from '../host.ts'
 import type { Applied } from '../protocol/edits.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import { badRequest } from '../protocol/refusals.ts'
-import { findUndoable } from '../rollback/history.ts'
 import { changeOf, record } from './history.ts'
+import { placeOfChange } from './place.ts'
 import { branchWith, idleSession, replaceInPlace } from './write.ts'
 
 const changedSince = () =>
@@ -53,16 +50,17 @@ async function revert(host: Host, entryId: string): Promise<Applied> {
 
   if (!change) {
     const session = await host.dsh.wake(parent as string)
-    await host.dsh.archive()?.remove(session.id)
+    await goOnIn(host, session.id, [entry.sessionId])
     const chat = { from: entry.sessionId, to: session.id }
     return { sessionId: session.id, entryId: await record(host, session, { ...deed, chat }) }
   }
-  const session = await idleSession(host, entry.sessionId)
-  if ('swaps' in change) {
-    const swaps = await replaceInPlace(session, (context) => change.swaps.map((swap) => context.reverse(swap)))
+  const { sessionId, change: held, edited } = await placeOfChange(host, entry.sessionId, change)
+  const session = await idleSession(host, sessionId)
+  if ('swaps' in held) {
+    const swaps = await replaceInPlace(session, (context) => held.swaps.map((swap) => context.reverse(swap, edited)))
     return { sessionId: session.id, swaps, entryId: await record(host, session, { ...deed, change: { swaps } }) }
   }
-  const branch = await branchWithout(host, session, change.injectedTurns)
+  const branch = await branchWithout(host, session, held.injectedTurns)
   const chat = { from: session.id, to: branch.id }
   return { sessionId: branch.id, entryId: await record(host, branch, { ...deed, chat }) }
 }

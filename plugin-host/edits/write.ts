@@ -1,13 +1,19 @@
 // The two ways in which edits enter a session. Each throws the engine's `Refused` before it writes.
-import type { Batch } from '../../workers/engine/api/edits.ts'
-import { dataOf } from '../../workers/engine/branch/turns.ts'
-import { editEvents } from '../../workers/engine/edits/apply.ts'
-import { messageIn } from '../../workers/engine/api/edit-mark.ts'
-import { LiveContext, type Replacement } from '../../workers/engine/edits/in-place.ts'
-import { dialectOf } from '../../workers/engine/format/versions.ts'
-import type { LiveSession, LoggedEvent } from '../adapter.ts'
+import {
+  type Batch,
+  dataOf,
+  dialectOf,
+  editEvents,
+  LiveContext,
+  messageIn,
+  type Replacement,
+  type Restoration,
+  restoreInEvents,
+  type RewrittenEvents,
+} from '../../workers/engine/host.ts'
+import type { LiveSession, LoggedEvent, SessionLog } from '../adapter.ts'
 import { checkWritable, createBranch } from '../attempts/branch.ts'
-import type { Host } from '../features.ts'
+import type { Host } from '../host.ts'
 import { busy } from '../protocol/refusals.ts'
 
 export async function idleSession({ dsh }: Host, sessionId: string) {
@@ -19,14 +25,16 @@ export async function idleSession({ dsh }: Host, sessionId: string) {
 
 export async function replaceInPlace(session: LiveSession, plan: (context: LiveContext) => Replacement[]) {
   const planNow = () => plan(new LiveContext(session.events(), session.surface(), dialectOf(session.header.version)))
-  // Planned twice: a refusal from inside the carrier would leave an empty turn behind.
+  // Planned twice: a refusal from inside the carrier turn would leave an empty turn behind.
   let planned = planNow()
-  await session.appendInCarrierTurn(() => (planned = planNow()).map(({ event }) => event))
+  const events = () => (planned = planNow()).map(({ event }) => event)
+  const needsTurn = planned.some(({ event }) => event.type !== 'user/message')
+  await (needsTurn ? session.appendInCarrierTurn(events) : session.appendBetweenTurns(events))
   return planned.map(({ swap }) => swap)
 }
 
-function firstTurnOf(events: readonly LoggedEvent[], { edits }: Batch) {
-  const ids = new Set<unknown>(edits.map(({ messageId }) => messageId))
+function firstTurnOf(events: readonly LoggedEvent[], messageIds: string[]) {
+  const ids = new Set<unknown>(messageIds)
   let turn = 1
   for (const event of events) {
     turn = dataOf(event, 'turn/start')?.turn ?? turn
@@ -35,12 +43,27 @@ function firstTurnOf(events: readonly LoggedEvent[], { edits }: Batch) {
   return 1
 }
 
-export function branchWith(host: Host, session: LiveSession, batch: Batch) {
+/** The branch is an attempt at the turn of the first of these messages. */
+function branchBy(
+  host: Host,
+  session: LiveSession,
+  messageIds: string[],
+  rewrite: (source: SessionLog) => Promise<RewrittenEvents> | RewrittenEvents,
+) {
   return session.exclusively(async () => {
     const source = { header: session.header, events: session.events() }
-    const { events } = await editEvents(source.header, source.events, batch)
-    const seed = events as unknown as LoggedEvent[]
+    const seed = (await rewrite(source)).events as unknown as LoggedEvent[]
     // The title is left to the seed, because the old one may repeat what was removed.
-    return createBranch(host, { kind: 'edit', turn: firstTurnOf(source.events, batch), source, seed, title: null })
+    return createBranch(host, { kind: 'edit', turn: firstTurnOf(source.events, messageIds), source, seed, title: null })
   })
+}
+
+export function branchWith(host: Host, session: LiveSession, batch: Batch) {
+  const edited = batch.edits.map(({ messageId }) => messageId)
+  return branchBy(host, session, edited, ({ header, events }) => editEvents(header, events, batch))
+}
+
+export function branchWithRestored(host: Host, session: LiveSession, restoration: Restoration) {
+  const named = [...restoration.summaryIds, ...restoration.messageIds]
+  return branchBy(host, session, named, ({ header, events }) => restoreInEvents(header, events, restoration))
 }

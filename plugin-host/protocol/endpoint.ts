@@ -1,4 +1,5 @@
 // The browser imports this folder's types, so nothing here may need Node.
+import type { Translated } from '../../workers/engine/api/language.ts'
 import type { GenericSchema, InferInput, InferOutput } from 'valibot'
 
 export interface Endpoint<Request extends GenericSchema = GenericSchema, Reply = unknown> {
@@ -22,10 +23,8 @@ export type Handlers<Endpoints extends Record<string, Endpoint>> = {
 }
 
 /** It carries its own words, so that neither the Client nor the app needs a table of them. */
-export interface Refusal {
+export interface Refusal extends Translated {
   code: string
-  en: string
-  zh: string
 }
 
 export type Answer<Value> = { ok: true; value: Value } | { ok: false; refusal: Refusal }

@@ -37,6 +37,20 @@ export const noArchive = () =>
     '此 DSH 无法恢复已归档的会话，因此没有归档任何内容。',
   )
 
+export const stillAtWork = (names: string[]) =>
+  new HostRefusal(
+    'still-at-work',
+    `A session stays in the sidebar, because it is still at work${names.length ? ` on: ${names.join(', ')}` : ''}. Try again when that has ended.`,
+    `有一个会话仍在运行${names.length ? `（${names.join('、')}）` : ''}，因此保留在侧边栏中。请在其结束后重试。`,
+  )
+
+export const outdatedDsh = (version?: string) =>
+  new HostRefusal(
+    'outdated-dsh',
+    `Message Forge does not work in DSH ${version ?? ''}. Update DSH to 0.2 or later.`,
+    `Message Forge 无法在 DSH ${version ?? ''} 中使用。请将 DSH 更新到 0.2 或更高版本。`,
+  )
+
 export const folderGone = (cwd: string) =>
   new HostRefusal('folder-gone', `The session's folder no longer exists: ${cwd}`, `会话的工作目录已不存在：${cwd}`)
 

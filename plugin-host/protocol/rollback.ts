@@ -1,11 +1,12 @@
 import * as v from 'valibot'
-import type { Block } from '../../workers/engine/format/events.ts'
+import type { Block } from '../../workers/engine/api/messages.ts'
 import type { Capped, Comparison, Diff, HistoryEntry, Plan, Usage } from '../checkpoints/types.ts'
+import type { Activity } from './attempts.ts'
+import { turnRange } from './changes.ts'
 import { endpoint, type Refusal } from './endpoint.ts'
-import { count, id, modelChoice, promptPart } from './shapes.ts'
+import { count, id, modelChoice, path, promptPart } from './shapes.ts'
 
 const turnOf = { sessionId: id, turn: count }
-const path = v.pipe(v.string(), v.nonEmpty())
 
 const intent = v.variant('kind', [
   /** Goes back to just before a prompt. */
@@ -17,8 +18,14 @@ const intent = v.variant('kind', [
     model: v.optional(modelChoice),
     content: v.optional(v.pipe(v.array(promptPart), v.nonEmpty())),
   }),
-  /** Brings the files of this session's attempt at `turn` into the workspace. */
-  v.object({ kind: v.literal('switch'), ...turnOf }),
+  /** Brings the files of this session's attempts from `turn` on into the workspace. If `optional`, it can be declined. */
+  v.object({ kind: v.literal('switch'), ...turnOf, optional: v.optional(v.boolean()) }),
+  /** Takes back what some turns did to the files, or to one file or hunk. The chat and later work stay. */
+  v.object({
+    kind: v.literal('revert-changes'),
+    ...turnRange,
+    piece: v.optional(v.object({ path, hunk: v.optional(id) })),
+  }),
   /** Undoes an entry of the history. */
   v.object({ kind: v.literal('revert'), entryId: id }),
 ])
@@ -28,7 +35,7 @@ const decision = v.object({
   previewId: id,
   chat: v.boolean(),
   /** The ticked files. A conflict needs a `choice`. */
-  files: v.array(v.object({ path, choice: v.optional(v.picklist(['keep', 'restore', 'merge'])) })),
+  files: v.array(v.object({ path, choice: v.optional(v.picklist(['keep', 'restore', 'merge', 'all'])) })),
 })
 export type Decision = v.InferOutput<typeof decision>
 
@@ -56,6 +63,8 @@ export interface Preview {
   chat?: {
     leaving: Capped<Excerpt>
     returning: Capped<Excerpt>
+    /** What the messages that leave have set going. It is stopped ahead of the files, and so holds nothing up. */
+    stopping?: Activity[]
     /** For what the messages do not tell: another session is shown, this one is archived, or an edit is reverted. */
     effect?: 'open' | 'archive' | 'edit'
   }
@@ -63,7 +72,9 @@ export interface Preview {
   plan?: Plan
   noFiles?: Refusal
   calls: Capped<OutsideCall>
-  /** Files cannot be restored while there are any. */
+  /** It also takes out, or brings in, the changes of another attempt. */
+  swapsAttempts: boolean
+  /** Files cannot be restored while there are any, and a running `session` blocks the chat's part too. */
   blockers: Blocker[]
   /** Of the sessions that the plan names, by id. */
   titles: Record<string, string>
@@ -76,9 +87,9 @@ export interface Applied {
 }
 
 export interface HistoryItem extends Pick<HistoryEntry, 'id' | 'time' | 'workspace' | 'sessionId' | 'pruned'> {
-  kind: 'undo' | 'resend' | 'switch' | 'revert' | 'edit' | 'repair'
-  /** An edit that added drafts, or a repair of a file from elsewhere. */
-  variant?: 'inject' | 'import'
+  kind: 'undo' | 'resend' | 'switch' | 'revert-changes' | 'revert' | 'edit' | 'repair'
+  /** An edit that added drafts, a repair of a file from elsewhere, or a revert of less than whole turns. */
+  variant?: 'inject' | 'import' | 'free' | 'restore' | 'file' | 'hunk'
   /** The session's title, and the start of the prompt or what else tells the entry from others. */
   title?: string
   subject?: string
@@ -93,9 +104,9 @@ export const ROLLBACK_ENDPOINTS = {
   'rollback.apply': endpoint(decision).replies<Applied>(),
   /** A diff that a plan or a comparison deferred. */
   'rollback.diff': endpoint(v.object({ id, path })).replies<Diff>(),
-  /** Whether the workspace holds changes of this turn or a later one. */
+  /** Whether another attempt at this turn should start from other files than the workspace holds. */
   'rollback.changed': endpoint(v.object(turnOf)).replies<boolean>(),
-  /** Whether any attempt at this turn changed files, and whether the workspace holds this session's. */
+  /** Whether any attempt from this turn on changed files, and whether the workspace holds this session's. */
   'rollback.attempts': endpoint(v.object(turnOf)).replies<{ changed: boolean; held: boolean }>(),
   'rollback.compare': endpoint(v.object({ ...turnOf, otherId: id })).replies<Comparison>(),
   /** Of the restores that involve the session: the one to undo, which is `fresh` until the next prompt, and the newest. */

@@ -1,7 +1,9 @@
 import * as v from 'valibot'
+import type { KnownEventTypes } from '../../workers/engine/api/event-types.ts'
 import { endpoint } from './endpoint.ts'
 
-export type FeatureName = 'retry' | 'edits' | 'rollback' | 'logs' | 'import' | 'archive' | 'commands' | 'editTool'
+export type FeatureName =
+  'retry' | 'edits' | 'rollback' | 'handOver' | 'logs' | 'import' | 'archive' | 'commands' | 'editTool' | 'delete'
 
 export interface Feature {
   name: FeatureName
@@ -25,4 +27,6 @@ export interface Status {
 
 export const STATUS_ENDPOINTS = {
   'status.get': endpoint(v.object({})).replies<Status>(),
+  /** Null if this DSH does not tell. */
+  'status.eventTypes': endpoint(v.object({})).replies<KnownEventTypes | null>(),
 }

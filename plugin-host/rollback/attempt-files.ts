@@ -1,54 +1,86 @@
 // Whose work the workspace holds. Paging through attempts moves the chat alone, so the open session does not tell.
+import type { SessionLog } from '../adapter.ts'
 import { familyOf, variantsAt } from '../attempts/groups.ts'
-import type { Host } from '../features.ts'
-import { detailsOf } from './history.ts'
-import { must } from './refusals.ts'
-import { changedFiles, type Checkpointed, checkpointsOf, stretchesOf } from './stretches.ts'
+import { detailsOf } from '../history/entries.ts'
+import type { Host } from '../host.ts'
+import { changedFiles, type Checkpointed, checkpointsOf, idsOf, exchangesOf } from '../turns/exchanges.ts'
+import { must } from '../turns/refusals.ts'
+
+export const checkpointsFrom = ({ checkpoints: store }: Host, log: SessionLog, turn: number) =>
+  checkpointsOf(
+    store,
+    log,
+    exchangesOf(log.events).filter((exchange) => exchange.turn >= turn),
+  )
 
 /** An attempt's log, and its checkpoints from `turn` on. */
-export async function attemptAt({ dsh, checkpoints: store }: Host, sessionId: string, turn: number) {
-  const log = await dsh.read(sessionId)
-  const stretches = stretchesOf(log.events).filter((stretch) => stretch.turn >= turn)
-  return { log, checkpoints: await checkpointsOf(store, log, stretches) }
+export async function attemptAt(host: Host, sessionId: string, turn: number) {
+  const log = await host.dsh.read(sessionId)
+  return { log, checkpoints: await checkpointsFrom(host, log, turn) }
 }
 
-/** The prompts whose changes a restore took out, and none has brought back. */
-export async function removedWork({ checkpoints }: Host, workspace: string | undefined) {
-  const removed = new Set<string>()
+/**
+ * By prompt, the last restore that took its changes out or brought them back. `madeWay` says that they went for another
+ * attempt's sake, which in a rollback of the files alone they do not.
+ */
+export async function restoredWork({ checkpoints }: Host, workspace: string | undefined) {
+  const restored = new Map<string, { isOut: boolean; madeWay?: boolean; time: number }>()
   for (const entry of (await must(checkpoints.history({ workspace }))).entries.reverse()) {
-    const work = entry.state === 'done' ? detailsOf(entry)?.work : undefined
-    for (const id of work?.removed ?? []) removed.add(id)
-    for (const id of work?.added ?? []) removed.delete(id)
+    const { work, chat, kind } = (entry.state === 'done' && detailsOf(entry)) || {}
+    const [time, madeWay] = [entry.time, kind === 'switch' || chat !== undefined]
+    for (const id of work?.removed ?? []) restored.set(id, { isOut: true, madeWay, time })
+    for (const id of work?.added ?? []) restored.set(id, { isOut: false, time })
   }
-  return removed
+  return restored
 }
 
-/** What has to leave the workspace, and what has to come in, for it to hold this session's attempt at `turn`. */
-export async function workToSwitch(host: Host, sessionId: string, turn: number) {
-  const { branches } = host.lineage
-  const rivals = [...variantsAt(branches, familyOf(branches, sessionId), sessionId, turn).values()].flat()
-  const own = await attemptAt(host, sessionId, turn)
-  const removed = await removedWork(host, own.log.header.cwd)
+export const oldestFirst = (checkpoints: Checkpointed[]) =>
+  [...new Map(checkpoints.map((each) => [each.messageId, each])).values()].sort((a, b) => a.time - b.time)
 
-  const others = new Map<string, Checkpointed>()
-  for (const rival of rivals.filter((id) => id !== sessionId)) {
-    // The log of an attempt may have been deleted.
-    const attempt = await attemptAt(host, rival, turn).catch(() => undefined)
-    for (const checkpoint of attempt?.checkpoints ?? []) others.set(checkpoint.messageId, checkpoint)
+/** The turns from `first` on at which other sessions took another way than this one, each with those sessions. */
+export function partingsOf({ lineage: { branches } }: Host, sessionId: string, first = 0) {
+  const family = familyOf(branches, sessionId)
+  const turns = new Set(family.flatMap((member) => branches.get(member)?.turn ?? []).filter((turn) => turn >= first))
+  return [...turns]
+    .map((turn) => {
+      const variants = [...variantsAt(branches, family, sessionId, turn).values()]
+      return { turn, rivals: variants.filter((members) => !members.includes(sessionId)).flat() }
+    })
+    .filter(({ rivals }) => rivals.length > 0)
+}
+
+/**
+ * What has to leave the workspace, and what has to come in, for it to hold this session's attempts from the turn `first`
+ * on. With a time as `after`, what was already so at that time is left out.
+ */
+export async function workToSwitch(host: Host, log: SessionLog, { first = 0, after = 0 }) {
+  const partings = partingsOf(host, log.header.id, first)
+  const restored = partings.length > 0 ? await restoredWork(host, log.header.cwd) : undefined
+  const isRecent = ({ messageId, time }: Checkpointed) => (restored?.get(messageId)?.time ?? time) > after
+  const [extra, missing]: [Checkpointed[], Checkpointed[]] = [[], []]
+  let changed = false
+  for (const { turn, rivals } of partings) {
+    const own = await checkpointsFrom(host, log, turn)
+    const ownIds = new Set(idsOf(own))
+    const others: Checkpointed[] = []
+    for (const rival of rivals) {
+      // The log of an attempt may have been deleted.
+      const attempt = await attemptAt(host, rival, turn).catch(() => undefined)
+      others.push(...(attempt?.checkpoints ?? []).filter(({ messageId }) => !ownIds.has(messageId)))
+    }
+    const displaced = own.filter(({ messageId }) => restored?.get(messageId)?.madeWay)
+    // An attempt that is in place was built on whatever came before it.
+    const since = displaced.length > 0 ? 0 : (own[0]?.time ?? 0)
+    extra.push(
+      ...others.filter((each) => changedFiles(each) && !restored?.get(each.messageId)?.isOut && each.time > since),
+    )
+    missing.push(...displaced)
+    changed ||= [...own, ...others].some(changedFiles)
   }
-  for (const { messageId } of own.checkpoints) others.delete(messageId)
-
-  const missing = own.checkpoints.filter((each) => removed.has(each.messageId))
-  // An attempt that is in place was built on whatever came before it.
-  const since = missing.length > 0 ? 0 : (own.checkpoints[0]?.time ?? 0)
-  const extra = [...others.values()]
-    .filter((each) => changedFiles(each) && !removed.has(each.messageId) && each.time > since)
-    .sort((a, b) => a.time - b.time)
   return {
-    log: own.log,
-    extra,
-    missing,
-    changed: [...own.checkpoints, ...others.values()].some(changedFiles),
+    extra: oldestFirst(extra.filter(isRecent)),
+    missing: oldestFirst(missing.filter(isRecent)),
+    changed,
     held: extra.length === 0 && !missing.some(changedFiles),
   }
 }

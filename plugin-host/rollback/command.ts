@@ -1,8 +1,8 @@
 // /rollback-undo
-import type { Host } from '../features.ts'
+import { isUndoable, restoresOf } from '../history/entries.ts'
+import type { Host } from '../host.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
-import { isUndoable, restoresOf } from './history.ts'
-import { needsReview, noRollback } from './refusals.ts'
+import { needsReview, noRollback, otherAttemptsFiles } from '../turns/refusals.ts'
 import { Rollbacks } from './rollbacks.ts'
 
 /** Acts at once where nothing needs a choice. Otherwise it refuses, and the page opens the preview. */
@@ -10,8 +10,9 @@ async function undo(host: Host, sessionId: string) {
   const rollbacks = new Rollbacks(host)
   const item = (await restoresOf(host, sessionId)).find(isUndoable)
   if (!item) throw noRollback()
-  const { id, chat, plan, noFiles } = await rollbacks.preview({ kind: 'revert', entryId: item.id })
+  const { id, chat, plan, noFiles, swapsAttempts } = await rollbacks.preview({ kind: 'revert', entryId: item.id })
   if (noFiles) throw new HostRefusal(noFiles.code, noFiles.en, noFiles.zh)
+  if (swapsAttempts) throw otherAttemptsFiles()
   const files = plan?.files ?? []
   const unsure = files.filter(({ selected }) => !selected).map(({ path }) => path)
   if (unsure.length > 0) throw needsReview(unsure)

@@ -1,12 +1,13 @@
-import type { Host } from '../features.ts'
+import { isUndoable, itemsOf, restoresOf } from '../history/entries.ts'
+import type { Host } from '../host.ts'
 import type { Handlers } from '../protocol/endpoint.ts'
 import type { ROLLBACK_ENDPOINTS } from '../protocol/rollback.ts'
-import { removedWork, workToSwitch } from './attempt-files.ts'
-import { isUndoable, itemsOf, restoresOf } from './history.ts'
+import { blockersIn } from '../turns/blockers.ts'
+import { changedFiles, checkpointsOf, promptsOf, exchangesOf } from '../turns/exchanges.ts'
+import { must } from '../turns/refusals.ts'
+import { partingsOf, restoredWork, workToSwitch } from './attempt-files.ts'
 import { compare } from './operations.ts'
-import { must } from './refusals.ts'
 import { Rollbacks } from './rollbacks.ts'
-import { changedFiles, checkpointsOf, promptsOf, stretchesOf } from './stretches.ts'
 
 export function rollbackHandlers(host: Host): Handlers<typeof ROLLBACK_ENDPOINTS> {
   const { dsh, checkpoints: store } = host
@@ -18,17 +19,21 @@ export function rollbackHandlers(host: Host): Handlers<typeof ROLLBACK_ENDPOINTS
     'rollback.diff': async ({ id, path }) => (await must(store.diff(id, path))).diff,
     async 'rollback.changed'({ sessionId, turn }) {
       const log = await dsh.read(sessionId)
-      const stretches = stretchesOf(log.events).filter((each) => each.turn >= turn)
+      // The retry itself then refuses, and names what runs.
+      if ((await blockersIn(host, log.header.cwd)).some(({ kind }) => kind === 'session')) return false
+      const exchanges = exchangesOf(log.events).filter((each) => each.turn >= turn)
       // Most retries follow a turn that did nothing, and need not wait for the store.
-      if (!stretches.some(({ usedTools }) => usedTools)) return false
-      const [checkpoints, removed] = await Promise.all([
-        checkpointsOf(store, log, stretches),
-        removedWork(host, log.header.cwd),
-      ])
-      return checkpoints.some((each) => changedFiles(each) && !removed.has(each.messageId))
+      const usedTools = exchanges.some((each) => each.usedTools)
+      const own = usedTools ? await checkpointsOf(store, log, exchanges) : []
+      const restored = usedTools ? await restoredWork(host, log.header.cwd) : undefined
+      if (own.some((each) => changedFiles(each) && !restored?.get(each.messageId)?.isOut)) return true
+      const after = exchanges[0]?.time ?? 0
+      const { extra, missing } = await workToSwitch(host, log, { after })
+      return extra.length > 0 || missing.some((each) => changedFiles(each) && each.time < after)
     },
     async 'rollback.attempts'({ sessionId, turn }) {
-      const { changed, held } = await workToSwitch(host, sessionId, turn)
+      if (partingsOf(host, sessionId, turn).length === 0) return { changed: false, held: true }
+      const { changed, held } = await workToSwitch(host, await dsh.read(sessionId), { first: turn })
       return { changed, held }
     },
     'rollback.compare': async ({ sessionId, turn, otherId }) =>
@@ -39,7 +44,7 @@ export function rollbackHandlers(host: Host): Handlers<typeof ROLLBACK_ENDPOINTS
       const item = restores.find(isUndoable)
       const [newest] = restores
       if (!newest) return { fresh: false }
-      const prompted = stretchesOf((await dsh.read(sessionId)).events).findLast((each) => promptsOf(each).length > 0)
+      const prompted = exchangesOf((await dsh.read(sessionId)).events).findLast((each) => promptsOf(each).length > 0)
       return { item, newest, fresh: item !== undefined && item.time > (prompted?.time ?? 0) }
     },
     async 'history.list'({ limit }) {

@@ -1,10 +1,10 @@
-import { dataOf } from '../../workers/engine/branch/turns.ts'
+import { dataOf } from '../../workers/engine/host.ts'
 import type { HostAdapter } from '../adapter.ts'
 import type { HistoryEntry } from '../checkpoints/types.ts'
-import type { Host } from '../features.ts'
-import { attemptAsync } from '../warn.ts'
-import { detailsOf } from './history.ts'
-import { hostRefusalOf, must } from './refusals.ts'
+import { detailsOf } from '../history/entries.ts'
+import type { Host } from '../host.ts'
+import { hostRefusalOf, must } from '../turns/refusals.ts'
+import { tryOrWarnAsync } from '../warn.ts'
 
 async function chatWasDone(dsh: HostAdapter, entry: HistoryEntry) {
   const proof = detailsOf(entry)?.proof
@@ -19,7 +19,7 @@ async function chatWasDone(dsh: HostAdapter, entry: HistoryEntry) {
 
 /** Settles the restores that a killed process left half done. Run it inside `Watcher.alone`. */
 export const recoverRestores = ({ dsh, checkpoints }: Host) =>
-  attemptAsync('recovering a restore', async () => {
+  tryOrWarnAsync('recovering a restore', async () => {
     const { restores } = await must(checkpoints.recover((entry) => chatWasDone(dsh, entry)))
     for (const restore of restores) if (!restore.ok) throw hostRefusalOf(restore)
   })

@@ -1,25 +1,26 @@
 // Previews, and carrying one out: the files first, then the chat, and the files back if the chat fails.
-import { overlap, realPath } from '../checkpoints/paths.ts'
 import type { Plan } from '../checkpoints/types.ts'
-import type { Host } from '../features.ts'
+import { addToHistory, type Details, stored } from '../history/entries.ts'
+import type { Host } from '../host.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
+import type { Applied, Decision, Intent, Preview } from '../protocol/rollback.ts'
 import { reasonOf } from '../reason.ts'
-import type { Applied, Blocker, Decision, Intent, Preview } from '../protocol/rollback.ts'
-import { attemptAsync } from '../warn.ts'
-import { capped, nameOf } from './excerpts.ts'
-import { addToHistory, type Details, stored } from './history.ts'
+import { blockersIn, refuseIfBlocked } from '../turns/blockers.ts'
+import { capped, nameOf } from '../turns/excerpts.ts'
+import { expired, hostRefusalOf, must, notPutBack, nothingChosen } from '../turns/refusals.ts'
+import { tryOrWarnAsync } from '../warn.ts'
 import { tellModel } from './note.ts'
 import { type Operation, resend, switchTo, undo } from './operations.ts'
 import { recoverRestores } from './recover.ts'
-import { blocked, expired, hostRefusalOf, must, notPutBack, nothingChosen } from './refusals.ts'
+import { revertChanges } from './revert-changes.ts'
 import { revert } from './revert.ts'
-import { isInTurn } from './stretches.ts'
 
 const HELD_PREVIEWS = 16
 
 function operationOf(host: Host, intent: Intent) {
   if (intent.kind === 'undo') return undo(host, intent)
   if (intent.kind === 'resend') return resend(host, intent)
+  if (intent.kind === 'revert-changes') return revertChanges(host, intent)
   return intent.kind === 'switch' ? switchTo(host, intent) : revert(host, intent.entryId)
 }
 
@@ -36,7 +37,9 @@ async function planOf({ plan }: Operation): Promise<Pick<Preview, 'plan' | 'noFi
 const sessionsNamedIn = ({ kept, files }: Plan) =>
   new Set([
     ...kept.items.flatMap(({ sessionIds }) => sessionIds),
-    ...files.flatMap(({ doubt }) => (doubt?.reason === 'overlap' ? doubt.sessionIds : [])),
+    ...files.flatMap(({ withDoubts, doubt = withDoubts?.doubt }) =>
+      doubt?.reason === 'overlap' ? doubt.sessionIds : [],
+    ),
   ])
 
 export class Rollbacks {
@@ -57,10 +60,24 @@ export class Rollbacks {
 
     const titles: Preview['titles'] = {}
     for (const named of plan ? sessionsNamedIn(plan) : []) titles[named] = await nameOf(this.#host.dsh, named)
-    const blockers = plan ? await this.#blockers(plan.workspace, plan.runningSessionIds) : []
     const { chat, calls = capped([]) } = operation
-    const shown = chat && { leaving: chat.leaving, returning: chat.returning, effect: chat.effect }
-    return { id, chat: shown, plan, noFiles, calls, blockers, titles }
+    const blockers = await blockersIn(this.#host, operation.workspace, plan?.runningSessionIds, chat)
+    const shown = chat && {
+      leaving: chat.leaving,
+      returning: chat.returning,
+      stopping: chat.stopping,
+      effect: chat.effect,
+    }
+    return {
+      id,
+      chat: shown,
+      plan,
+      noFiles,
+      calls,
+      blockers,
+      titles,
+      swapsAttempts: operation.swapsAttempts?.() ?? false,
+    }
   }
 
   apply({ previewId, chat: withChat, files }: Decision): Promise<Applied> {
@@ -87,25 +104,34 @@ export class Rollbacks {
     return applied
   }
 
-  async #restore({ chat, details, sessionId }: Operation, plan: Plan, files: Decision['files']) {
+  async #restore({ chat, details, sessionId, note }: Operation, plan: Plan, files: Decision['files']) {
     const { dsh, checkpoints } = this.#host
-    await this.#refuseIfBlocked(plan.workspace, [])
+    await refuseIfBlocked(this.#host, plan.workspace, [], chat)
+    if (chat?.from && chat.stopping)
+      await dsh.activities()?.stop(
+        chat.from,
+        chat.stopping.filter(({ kind }) => kind !== 'reminder'),
+      )
     // An attempt's files are the ones that its conversation describes.
     const noteId = chat || details.kind === 'switch' ? undefined : crypto.randomUUID()
+    const chosen = new Set(files.map(({ path }) => path))
+    // What a revert leaves is still the turn's work, for Retry and a switch of attempts to take out.
+    const isPartial = details.kind === 'revert-changes' && plan.files.some(({ path, git }) => !git && !chosen.has(path))
     const fields: Details = {
       ...details,
+      work: isPartial ? undefined : details.work,
       chat: chat && { from: chat.from, to: chat.to },
       proof: chat?.isNew && chat.to ? { sessionId: chat.to } : noteId ? { sessionId, messageId: noteId } : undefined,
     }
     const written = await checkpoints.apply({
       planId: plan.id,
       sessionId,
-      paths: files.map(({ path }) => path),
+      paths: [...chosen],
       choices: Object.fromEntries(files.flatMap(({ path, choice }) => (choice ? [[path, choice]] : []))),
       details: stored(fields),
     })
     if (!written.ok) {
-      await this.#refuseIfBlocked(plan.workspace, written.sessionIds ?? [])
+      await refuseIfBlocked(this.#host, plan.workspace, written.sessionIds ?? [])
       throw hostRefusalOf(written)
     }
 
@@ -113,32 +139,13 @@ export class Rollbacks {
     let applied: Applied = {}
     try {
       if (chat) applied = await chat.run()
-      if (noteId) await tellModel(dsh, sessionId, noteId, entry.files)
+      if (noteId) await tellModel(dsh, sessionId, noteId, entry.files, note?.(plan))
     } catch (error) {
       const { left } = await must(checkpoints.revert(entry.id))
       throw left.length > 0 ? notPutBack(reasonOf(error), left) : error
     }
     // Both parts are done. If this is lost, the next start finds the proof and commits.
-    await attemptAsync('committing a restore', () => must(checkpoints.commit(entry.id)))
+    await tryOrWarnAsync('committing a restore', () => must(checkpoints.commit(entry.id)))
     return applied
-  }
-
-  /** The store knows of turns in every process. Only DSH knows of jobs, and of turns that began before the plugin did. */
-  async #blockers(workspace: string, runningIds: string[]) {
-    const { dsh, watcher } = this.#host
-    const nearby = dsh.liveSessions().filter(({ header: { cwd } }) => cwd && overlap(realPath(cwd), workspace))
-    const inTurn = nearby.filter((session) => !session.isIdle() && isInTurn(session.events()))
-    const rootIds = new Set([...runningIds, ...inTurn.map((session) => watcher.rootOf(session).id)])
-    const turns = [...rootIds].map(async (id): Promise<Blocker> => {
-      const root = dsh.live(id)
-      return { kind: root && !isInTurn(root.events()) ? 'subagent' : 'session', name: await nameOf(dsh, id) }
-    })
-    const jobs = nearby.flatMap((session) => session.jobs().map((name): Blocker => ({ kind: 'job', name })))
-    return [...(await Promise.all(turns)), ...jobs]
-  }
-
-  async #refuseIfBlocked(workspace: string, runningIds: string[]) {
-    const blockers = await this.#blockers(workspace, runningIds)
-    if (blockers.length > 0) throw blocked(blockers.map(({ name }) => name))
   }
 }

@@ -1,119 +1,116 @@
 // A damaged or imported log becomes a new session.
-import type { Attachment, Header, Hints } from '../../workers/engine/api/types.ts'
-import { modelOf } from '../../workers/engine/branch/cut.ts'
-import { imagesOf } from '../../workers/engine/branch/images.ts'
-import { withSoundPrices } from '../../workers/engine/branch/prices.ts'
-import { readSeed } from '../../workers/engine/branch/read-seed.ts'
-import { startEngine } from '../../workers/engine/container/zstd.ts'
-import { isKnownVersion } from '../../workers/engine/format/versions.ts'
-import { outcomeOf } from '../../workers/engine/limits.ts'
-import { mapAttachments } from '../../workers/engine/rewrite/attachments.ts'
-import { rewriteEvents } from '../../workers/engine/rewrite/rewrite-events.ts'
-import type { Transform } from '../../workers/engine/rewrite/rewriter.ts'
-import { importedPreset, safeToImport } from '../../workers/engine/share/import.ts'
+import {
+  dataOf,
+  type Header,
+  importedPreset,
+  modelOf,
+  type NamedFile,
+  rewriteEvents,
+  type Transform,
+  without,
+  withoutRequests,
+  withoutSystemPrompts,
+  withSoundPrices,
+} from '../../workers/engine/host.ts'
 import type { HostAdapter, LoggedEvent, SessionLog } from '../adapter.ts'
-import { HostRefusal } from '../protocol/endpoint.ts'
-import { unknownFormat } from '../protocol/refusals.ts'
-import type { ModelChoice } from '../protocol/shapes.ts'
-import { attempt, warn } from '../warn.ts'
+import { handOver, withLeftBehindNote } from '../attempts/hand-over.ts'
+import { partingTurn, shownTurnsOf } from '../attempts/outline.ts'
+import { ensureTurn } from '../attempts/sidebar.ts'
+import type { Host } from '../host.ts'
+import { tryOrWarn, tryOrWarnAsync } from '../warn.ts'
+import { storeAttachments } from './import-attachments.ts'
+import { adopt, withModel } from './import-subagents.ts'
+import { readImport, type Source } from './read-import.ts'
 
-export interface Import {
-  file: Blob
-  hints: Hints
-  /** It is not from this DSH's own sessions folder. */
-  isForeign: boolean
-  cwd: string
+export interface Import extends Source {
+  subagents: NamedFile[]
+  /** Attachments, named as in DSH's export. */
+  media: NamedFile[]
   title?: string
+  /** For the new session. */
+  id?: string
+  /** The session of this DSH whose log it is. */
+  originalId?: string
+  /** The log was damaged, so the new session takes that one's place, under the same title. */
+  isRepair?: boolean
 }
 
-const unreadable = (code: string) =>
-  new HostRefusal(
-    'unreadable',
-    `No session can be made of this file (${code}). Open it to see why.`,
-    `无法用此文件创建会话（${code}）。请打开它查看原因。`,
-  )
-const otherFormat = (found: number, own: number) =>
-  new HostRefusal(
-    'other-format',
-    `This log has format v${found}, and this DSH uses v${own}. Download the repaired file for the DSH that wrote it.`,
-    `此日志为 v${found} 格式，而当前 DSH 使用 v${own}。请下载修复后的文件，用于写入它的 DSH。`,
-  )
+const WITHOUT_SETUP = [withoutRequests, withoutSystemPrompts]
 
-const without = (type: string): Transform => ({ segment: (entries) => entries.filter((entry) => entry.type !== type) })
-
-async function repair(id: string, { file, hints, isForeign, cwd }: Import) {
-  // The new session is nobody's subagent, and DSH has uploaded none of it.
-  const makeTransforms = () => [
-    without('subagent/descriptor'),
-    without('session-log-deepseek/delivery-accepted'),
-    ...(isForeign ? [safeToImport()] : []),
-  ]
-  await startEngine()
-  const read = await outcomeOf(() => readSeed(file, { header: { id, cwd }, makeTransforms }, { hints }))
-  if (!read.ok) throw unreadable(read.refusal.code)
-  return { header: read.value.header, events: read.value.events as unknown as LoggedEvent[] }
+/** The log's own model, if this DSH offers it. How hard it thinks is not for someone else's log to say. */
+async function modelFor(dsh: HostAdapter, { events }: SessionLog, isOwn: boolean) {
+  const [logged, usual] = [modelOf(events), dsh.defaultModel()]
+  const offered = (await dsh.models()).find(({ id }) => id === logged?.provider)?.models
+  if (!logged || !offered?.some(({ id }) => id === logged.model)) return usual
+  if (isOwn) return logged
+  const { provider, model } = logged
+  return provider === usual.provider && model === usual.model ? usual : { provider, model }
 }
 
-async function inOwnFormat(dsh: HostAdapter, log: SessionLog) {
-  const { version } = log.header
-  if (!isKnownVersion(dsh.formatVersion)) throw unknownFormat(dsh.formatVersion)
-  if (version === dsh.formatVersion) return log
-  if (version > dsh.formatVersion || !dsh.upgrade) throw otherFormat(version, dsh.formatVersion)
-  return dsh.upgrade(log).catch((error: unknown) => {
-    warn('upgrading a log', error)
-    throw otherFormat(version, dsh.formatVersion)
-  })
-}
-
-/** The log's own model, if this DSH has its provider. */
-async function modelFor(dsh: HostAdapter, events: readonly LoggedEvent[]) {
-  const own = modelOf(events)
-  return own && (await dsh.models()).some(({ id }) => id === own.provider) ? own : dsh.defaultModel()
-}
-
-async function presetFor(dsh: HostAdapter, header: Header, events: readonly LoggedEvent[], isForeign: boolean) {
+async function presetFor(dsh: HostAdapter, { header, events }: SessionLog, isOwn: boolean) {
   const selected = events.findLast(({ type }) => type === 'agent-preset/selected')?.data as
     Pick<Header, 'agentPreset'> | undefined
   const { agentPreset } = selected ?? header
-  const preset = isForeign ? importedPreset(agentPreset) : agentPreset
+  const preset = isOwn ? agentPreset : importedPreset(agentPreset)
   return preset !== undefined && (await dsh.hasPreset(preset)) ? preset : undefined
 }
 
-/** One such image would fail every request of the session. */
-async function unusable(dsh: HostAdapter, attachments: Attachment[], model: ModelChoice) {
-  const takesImages = attachments.length > 0 && (await dsh.acceptsImages(model))
-  const ids = new Set<string>()
-  for (const attachment of attachments)
-    if (!takesImages || !(await dsh.readImage(attachment))) ids.add(attachment.attachmentId)
-  return ids
+/** Damage can cost a log its system prompt or its tools, and DSH would carry on without them. */
+function hasSetup({ events }: SessionLog) {
+  const last = (type: string) => events.findLast((event) => event.type === type)
+  const first = dataOf(
+    events.find(({ surfaceOp }) => surfaceOp),
+    'system/message',
+  )
+  const { header } = dataOf(last('request/header'), 'request/header') ?? {}
+  return Boolean(header?.tools?.length && (header.system ?? first?.message.content.length))
 }
 
-export async function importLog(dsh: HostAdapter, request: Import) {
-  const id = `session-repaired-${crypto.randomUUID()}`
-  const { header, events } = await inOwnFormat(dsh, await repair(id, request))
-  const model = await modelFor(dsh, events)
-  const agentPreset = await presetFor(dsh, header, events, request.isForeign)
-  const gone = await unusable(dsh, [...imagesOf({ events }).values()], model)
+function rewritten({ header, events }: SessionLog, transforms: (Transform | false | undefined)[]) {
+  const needed = transforms.filter((transform) => typeof transform === 'object')
+  if (!needed.length) return withSoundPrices(events)
+  return withSoundPrices(
+    rewriteEvents(header, events, { makeTransforms: () => needed }).events as unknown as LoggedEvent[],
+  )
+}
 
-  const fixes = [
-    ...(gone.size
-      ? [
-          mapAttachments(
-            (attachment) => (gone.has(attachment.attachmentId) ? undefined : attachment),
-            'is not available here',
-          ),
-        ]
-      : []),
-    ...(!agentPreset && events.some(({ type }) => type === 'agent-preset/selected')
-      ? [without('agent-preset/selected')]
-      : []),
-  ]
-  const seed = fixes.length
-    ? (rewriteEvents(header, events, { makeTransforms: () => fixes }).events as unknown as LoggedEvent[])
-    : events
+/** `original` is the session whose conversation goes on in the new one: one of this DSH that stays in its workspace. */
+export async function importLog(host: Host, request: Import) {
+  const { dsh } = host
+  const { cwd, title, id = `session-repaired-${crypto.randomUUID()}` } = request
+  const main = await readImport(dsh, request)
+  const { isOwn } = main
+  const model = await modelFor(dsh, main, isOwn)
+  const agentPreset = await presetFor(dsh, main, isOwn)
+  const { subagents, withNewIds } = await adopt(dsh, main, { ...request, id, agentPreset })
+  const withAttachments = await storeAttachments(dsh, [main, ...subagents], request.media, model)
 
-  const { cwd, title } = request
-  return dsh.create({ id, seed: withSoundPrices(seed), cwd, agentPreset, model }, (session) => {
-    if (title) attempt('naming a session', () => session.rename(title))
+  const kept = rewritten(main, [
+    withAttachments,
+    withNewIds,
+    // The new session is nobody's subagent.
+    main.header.origin === 'subagent' && without(({ type }) => type === 'subagent/descriptor'),
+    ...(isOwn && hasSetup(main) ? [] : WITHOUT_SETUP),
+    !agentPreset && without(({ type }) => type === 'agent-preset/selected'),
+  ])
+  const original = isOwn && main.header.origin !== 'subagent' ? request.originalId : undefined
+  const seed = original ? await withLeftBehindNote(dsh, original, kept) : kept
+  const children = subagents.map((log) => ({
+    header: log.header,
+    events: rewritten(log, [withAttachments, withNewIds, withModel(model), ...WITHOUT_SETUP]),
+  }))
+  const replaced = request.isRepair ? original : undefined
+  const session = await dsh.create({ id, seed, cwd, agentPreset, model }, async (created) => {
+    if (title && !replaced) tryOrWarn('naming a session', () => created.rename(title))
+    await dsh.addSubagents?.(id, children)
   })
+  if (replaced) {
+    const turn = partingTurn(seed, shownTurnsOf(seed).at(-1)?.turn ?? 1)
+    await tryOrWarnAsync('recording an attempt', () =>
+      host.sidebar.add({ sessionId: id, parentId: replaced, turn, kind: 'repair' }),
+    )
+    await ensureTurn(session)
+  }
+  if (original) await tryOrWarnAsync('moving the pin and reminders', () => handOver(dsh, original, id))
+  return { session, original }
 }

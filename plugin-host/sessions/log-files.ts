@@ -1,10 +1,17 @@
 // DSH's sessions folder, read-only. DSH's own list leaves out, or fails on, the very files that need us.
-import { createReadStream } from 'node:fs'
-import { readdir, stat } from 'node:fs/promises'
+import { createReadStream, existsSync } from 'node:fs'
+import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { idOfSessionFolder, parseLogName, sessionFolderOf } from '../../workers/engine/format/location.ts'
-import { MIB } from '../../workers/engine/limits.ts'
+import {
+  idOfSessionFolder,
+  MIB,
+  parseLogName,
+  relativesOf,
+  sessionFolderOf,
+  SQLITE_STORE,
+  startEngine,
+} from '../../workers/engine/host.ts'
 import type { HostAdapter } from '../adapter.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import type { LogFile, Place } from '../protocol/logs.ts'
@@ -12,44 +19,41 @@ import type { LogFile, Place } from '../protocol/logs.ts'
 const PIECE_BYTES = 4 * MIB
 
 const notFiles = () =>
-  new HostRefusal('no-log-files', 'This DSH does not keep its sessions in files.', '此 DSH 没有把会话保存为文件。')
+  new HostRefusal(
+    'no-log-files',
+    'This DSH keeps its sessions in a database, which Message Forge cannot read. To see, repair or share a session, export it from DSH and open the zip in the Library.',
+    '此 DSH 把会话保存在数据库中，Message Forge 无法读取。如需查看、修复或分享会话，请先从 DSH 导出，再在日志库中打开该 zip 文件。',
+  )
 const logGone = (place: Place) =>
   new HostRefusal('log-gone', `There is no log at ${place.join('/')}.`, `找不到日志 ${place.join('/')}。`)
 
-function rootOf(dsh: HostAdapter) {
+export function rootOf(dsh: HostAdapter) {
   const root = dsh.sessionsFolder()
-  if (root === undefined) throw notFiles()
+  // Files that lie beside the database are no longer written.
+  if (root === undefined || existsSync(join(root, SQLITE_STORE))) throw notFiles()
   return root
 }
 
 /** A stray file in place of a folder has none. */
 const namesIn = (...path: string[]) => readdir(join(...path)).catch(() => [])
 
-async function logsOfSession(dsh: HostAdapter, project: string, folder: string): Promise<LogFile[]> {
-  const root = rootOf(dsh)
+/** DSH reads the newest format that it knows. When it upgrades a session, the older file stays, and goes stale. */
+async function logOfSession(dsh: HostAdapter, root: string, project: string, folder: string): Promise<LogFile[]> {
   const sessionId = idOfSessionFolder(folder)
-  const names = (await namesIn(root, project, folder)).filter((name) => parseLogName(name))
-  // DSH loads the newest format that is there, and upgrades an older one when it first writes.
   const versionOf = (name: string) => parseLogName(name)?.version ?? 0
-  const loaded = names
-    .filter((name) => versionOf(name) <= dsh.formatVersion)
-    .sort((a, b) => versionOf(a) - versionOf(b) || a.localeCompare(b))
-    .at(-1)
-  const archived = dsh.archive()?.ids().includes(sessionId) ?? false
-  const files = names.map(async (name): Promise<LogFile[]> => {
+  const isKnown = (name: string) => versionOf(name) <= dsh.formatVersion
+  const names = (await namesIn(root, project, folder))
+    .filter((name) => parseLogName(name))
+    .sort((a, b) => Number(isKnown(b)) - Number(isKnown(a)) || versionOf(b) - versionOf(a) || b.localeCompare(a))
+  for (const name of names) {
     const stats = await stat(join(root, project, folder, name)).catch(() => undefined)
-    if (!stats?.isFile()) return []
-    return [
-      {
-        place: [project, folder, name],
-        ...(name === loaded && { sessionId }),
-        bytes: stats.size,
-        modifiedAt: stats.mtimeMs,
-        archived,
-      },
-    ]
-  })
-  return (await Promise.all(files)).flat()
+    if (!stats?.isFile()) continue
+    const archived = dsh.archive()?.ids().includes(sessionId) ?? false
+    const running = dsh.live(sessionId)?.isIdle() === false
+    const facts = { bytes: stats.size, modifiedAt: stats.mtimeMs, archived, running }
+    return [{ place: [project, folder, name], ...(isKnown(name) && { sessionId }), ...facts }]
+  }
+  return []
 }
 
 export async function listLogs(dsh: HostAdapter, sessionId?: string) {
@@ -57,7 +61,7 @@ export async function listLogs(dsh: HostAdapter, sessionId?: string) {
   if (sessionId) await dsh.live(sessionId)?.flush()
   const byProject = (await namesIn(root)).map(async (project) => {
     const folders = sessionId ? [sessionFolderOf(sessionId)] : await namesIn(root, project)
-    return Promise.all(folders.map((folder) => logsOfSession(dsh, project, folder)))
+    return Promise.all(folders.map((folder) => logOfSession(dsh, root, project, folder)))
   })
   return (await Promise.all(byProject)).flat(2).sort((a, b) => b.modifiedAt - a.modifiedAt)
 }
@@ -69,6 +73,16 @@ export async function locate(dsh: HostAdapter, place: Place) {
   const stats = await stat(path).catch(() => undefined)
   if (!stats?.isFile()) throw logGone(place)
   return { path, bytes: stats.size }
+}
+
+/** The log's older formats and backups, and its parent's files. Each is named by its path below the sessions folder. */
+export async function copiesOf(dsh: HostAdapter, place: Place) {
+  const root = rootOf(dsh)
+  const list = async (path: string) => (await namesIn(root, path)).map((name) => ({ name, isFolder: false }))
+  // A copy in memory, because DSH may append to the parent meanwhile.
+  const read = async (path: string) => new Blob([await readFile(join(root, path)).catch(() => '')])
+  await startEngine()
+  return relativesOf({ name: '', list, read }, place.join('/'))
 }
 
 export async function readPiece(dsh: HostAdapter, place: Place, offset: number) {

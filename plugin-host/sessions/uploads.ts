@@ -1,5 +1,5 @@
 // Files that arrive in pieces, because DSH limits the size of a request.
-import { MAX_DECODED_BYTES, MIB } from '../../workers/engine/limits.ts'
+import { MAX_DECODED_BYTES, MIB } from '../../workers/engine/host.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import { badRequest } from '../protocol/refusals.ts'
 

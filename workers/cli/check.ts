@@ -2,13 +2,16 @@ import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import type { SessionRow } from '../engine/api/folder.ts'
+import { isBeyondRepair } from '../engine/api/codes.ts'
+import { IMPACT_TEXTS, impactKey, RELEASE_NAMES } from '../engine/api/texts.ts'
 import { diagnoseLog, startEngine } from '../engine/index.ts'
 import { MIB } from '../engine/limits.ts'
 import { openOnDisk } from './disk-blob.ts'
-import { checkOnDisk } from './disk-folder.ts'
+import { checkOnDisk, sessionsFolderAbove } from './disk-folder.ts'
+import { explainUnfound } from './dsh-home.ts'
 import { describeFindings, describePlace, explainFinding } from './findings.ts'
 import { readFileAsBlob, readInputs } from './input.ts'
-import { EXIT, explainRefusal, explainSystemError, isSystemError, print, UsageError } from './output.ts'
+import { EXIT, explainRefusal, isSystemError, print, printJson, UsageError } from './output.ts'
 import { progressLine } from './progress.ts'
 
 type Result = Pick<SessionRow, 'path' | 'health'> & Partial<SessionRow>
@@ -20,7 +23,7 @@ const read = (path: string, size: number) => (size > 8 * MIB ? openOnDisk(path) 
 
 const unreadable = (path: string, error: string): Result => ({ path, health: 'unreadable', error })
 
-function resultOf(root: string, { path, refusal, error, ...row }: SessionRow): Result {
+function resultOf(root: string, { path, refusal, error, hints: _, ...row }: SessionRow): Result {
   const reason = refusal ? explainRefusal(refusal) : error
   return { path: join(root, path), ...row, ...(reason !== undefined && { error: reason }) }
 }
@@ -35,6 +38,9 @@ async function checkAll(path: string) {
 async function* check(path: string): AsyncGenerator<Result> {
   try {
     if ((await stat(path)).isDirectory()) return yield* await checkAll(path)
+    // A file in a sessions folder is judged with its place. DSH does not read an older format or a backup there.
+    const placed = sessionsFolderAbove(path) ? await checkOnDisk(path) : undefined
+    if (placed?.rows.length) return yield* placed.rows.map((row) => resultOf(placed.root, row))
     const inputs = await readInputs(path, read)
     if (!inputs.ok) yield unreadable(path, explainRefusal(inputs.refusal))
     for (const { name, file, hints } of inputs.ok ? inputs.value.logs : []) {
@@ -43,7 +49,7 @@ async function* check(path: string): AsyncGenerator<Result> {
     }
   } catch (error) {
     if (!isSystemError(error)) throw error
-    yield unreadable(path, explainSystemError(error))
+    yield unreadable(path, explainUnfound(error))
   }
 }
 
@@ -51,30 +57,35 @@ function describe({
   path,
   health,
   header,
+  title,
   events = 0,
   findings = [],
   findingCounts = {},
   error = '',
+  release = '0.2',
+  impact = 'none',
   ...place
 }: Result) {
   const verdict = health === 'healthy' ? 'No problems found' : health
   return [
     header ? `${path}: ${verdict} (format v${header.version}, ${events} events)` : `${path}: unreadable. ${error}`,
+    ...(title ? [`  Title: ${title}`] : []),
+    ...(impact === 'none' ? [] : [`  In ${RELEASE_NAMES[release]}: ${IMPACT_TEXTS[impactKey(impact, release)]}.`]),
     ...describePlace(place),
-    ...describeFindings({ findings, findingCounts }),
+    ...describeFindings({ findings, findingCounts, release }),
   ]
 }
 
 function summarise(results: Result[]) {
-  const named = (title: string, isOne: (result: Result) => unknown) => {
-    const paths = results.filter(isOne).map(({ path }) => `  ${path}`)
-    return paths.length ? [`${title}:`, ...paths] : []
+  const named = (heading: string, isOne: (result: Result) => unknown) => {
+    const paths = results.filter(isOne).map(({ path, title }) => `  ${path}${title ? ` (${title})` : ''}`)
+    return paths.length ? [`${heading}:`, ...paths] : []
   }
   const healthy = results.filter(({ health }) => health === 'healthy').length
   return [
     '',
     `${healthy} of ${results.length} logs are healthy.`,
-    ...named('These stop DSH from starting', ({ blocksStartup }) => blocksStartup),
+    ...named('These stop DSH from starting, or from listing any session', ({ blocksStartup }) => blocksStartup),
     ...named('These will fail the next upgrade', ({ failsUpgrade }) => failsUpgrade),
     ...named('These are misplaced', ({ misplaced }) => misplaced),
     ...(results.some(({ health, blocksStartup }) => health === 'damaged' || blocksStartup)
@@ -95,9 +106,9 @@ export async function run(args: string[]) {
     }
   }
   const explained = (result: Result) => ({ ...result, findings: result.findings?.map(explainFinding) })
-  if (values.json) console.log(JSON.stringify(results.map(explained), null, 2))
+  if (values.json) printJson(results.map(explained))
   else if (results.length > 1) print(...summarise(results))
-  else if (results[0]?.health === 'damaged')
+  else if (results[0]?.health === 'damaged' && !results[0].findings?.some(isBeyondRepair))
     print('', 'For a repaired copy, run "message-forge repair FILE --out DIR".')
   return results.reduce((worst, { health }) => Math.max(worst, EXIT_OF_HEALTH[health]), EXIT.ok)
 }

@@ -2,9 +2,11 @@ import { existsSync, openAsBlob } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { checkFolder } from '../engine/folder/check.ts'
-import { type Folder, parentOf } from '../engine/folder/folder.ts'
-import { listedAs } from '../engine/folder/listing.ts'
+import type { Folder } from '../engine/folder/folder.ts'
+import { compressesLogs } from '../engine/folder/layout.ts'
+import { relativesOf } from '../engine/folder/relatives.ts'
 import { isProjectFolder } from '../engine/format/location.ts'
+import { openOnDisk } from './disk-blob.ts'
 import { readFileAsBlob } from './input.ts'
 
 const below = (root: string, path: string) => relative(root, resolve(path)).split(sep).join('/')
@@ -31,13 +33,13 @@ export function sessionsFolderAbove(path: string) {
   return project && dirname(project)
 }
 
-/** False for a log with a sound header, no parent and no copy beside it: its folder has nothing to add. */
-export async function hasRelatives(path: string) {
-  const root = sessionsFolderAbove(path) ?? dirname(path)
-  const [folder, log] = [diskFolder(root), below(root, path)]
-  const header = await listedAs(folder, log)
-  const logs = (await folder.list(parentOf(log))).filter(({ name }) => name.includes('.jsonl'))
-  return typeof header === 'string' || header.parentSession !== undefined || logs.length > 1
+/** The files that may hold what the log at `path` has lost. */
+export function relativesOnDisk(path: string) {
+  const root = sessionsFolderAbove(path) ?? dirname(resolve(path))
+  return relativesOf(
+    { ...diskFolder(root), read: (name) => Promise.resolve(join(root, name)).then(openOnDisk) },
+    below(root, path),
+  )
 }
 
 export function attachmentsBeside(sessionsFolder: string) {
@@ -61,8 +63,9 @@ export async function checkOnDisk(path: string, onProgress?: (progress: { done: 
   const options = {
     only,
     attachments: attachments === undefined ? undefined : diskFolder(attachments),
+    isCompressed: basename(resolve(root)) !== 'sessions' || (await compressesLogs(diskFolder(dirname(resolve(root))))),
     isWindows: sep === '\\',
     onProgress,
   }
-  return { root, folder, ...(await checkFolder(folder, options)) }
+  return { root, ...(await checkFolder(folder, options)) }
 }

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest'
-import { FINDINGS } from '../engine/api/codes.ts'
+import { EFFECTS } from '../engine/verdict/effects.ts'
 import { describeFindings } from './findings.ts'
 
 test('no finding is printed with an empty slot', () => {
-  const findings = Object.keys(FINDINGS).map((code) => ({ code, params: {}, byte: 0, endByte: 0, line: 1 }))
-  const lines = describeFindings({ findings, findingCounts: {} })
+  const place = { byte: 0, endByte: 0, line: 1 }
+  const findings = Object.keys(EFFECTS).map((code) => ({ code, params: {}, impact: 'load', ...place }))
+  const lines = describeFindings({ findings, findingCounts: {}, release: '0.2' })
   expect(lines.length).toBeGreaterThan(findings.length)
-  expect(lines.filter((line) => /\{\w+\}/.test(line))).toEqual([])
+  expect(lines.filter((line) => /\{\w+\}|undefined/.test(line))).toEqual([])
 })

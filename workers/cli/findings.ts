@@ -1,23 +1,23 @@
 // A diagnosis in words.
-import { FINDINGS } from '../engine/api/codes.ts'
+import { isBeyondRepair } from '../engine/api/codes.ts'
+import { FINDING_TEXTS } from '../engine/api/finding-texts.ts'
+import { groupedByCode, lossesIn } from '../engine/api/findings.ts'
 import type { SessionRow } from '../engine/api/folder.ts'
-import { fill, FINDING_TEXTS, IMPACT_TEXTS } from '../engine/api/texts.ts'
-import type { Finding, LogSummary } from '../engine/api/types.ts'
+import { fill } from '../engine/api/language.ts'
+import { IMPACT_TEXTS, impactKey } from '../engine/api/texts.ts'
+import type { Finding, Verdict, WrittenLog } from '../engine/api/types.ts'
 
 const PLACES_SHOWN = 5
 
 export function explainFinding(finding: Finding) {
   const { code, params } = finding
-  const { impact, dshError } = FINDINGS[code]
   const { title, cause, repair, lost } = FINDING_TEXTS[code]
   return {
     ...finding,
-    impact,
     title: fill(title, params),
     cause: fill(cause, params),
     repair: fill(repair, params),
     lost: lost && fill(lost, params),
-    dshError: dshError && fill(dshError, params),
   }
 }
 
@@ -25,37 +25,29 @@ const placeOf = ({ byte, endByte, line }: Finding) =>
   endByte > byte ? `bytes ${byte}-${endByte}` : line ? `line ${line}` : 'header'
 
 /** One paragraph for each kind of finding. */
-export function describeFindings({ findings, findingCounts }: Pick<LogSummary, 'findings' | 'findingCounts'>) {
-  return findings
-    .filter(({ code }, at) => findings.findIndex((other) => other.code === code) === at)
-    .flatMap((first) => {
-      const { code, title, impact, cause, repair, lost, dshError } = explainFinding(first)
-      const places = findings.filter((other) => other.code === code).slice(0, PLACES_SHOWN)
-      const more = (findingCounts[code] ?? 0) - places.length
-      return [
-        `  ${title} (${code}; ${places.map(placeOf).join(', ')}${more > 0 ? ` and ${more} more` : ''})`,
-        `    Effect:   ${IMPACT_TEXTS[impact]}.`,
-        ...(dshError ? [`    DSH says: ${dshError}`] : []),
-        `    Cause:    ${cause}`,
-        `    Repair:   ${repair}`,
-        ...(lost ? [`    Lost:     ${lost}`] : []),
-      ]
-    })
+export function describeFindings({
+  findings,
+  findingCounts,
+  release,
+}: Pick<Verdict, 'findings' | 'findingCounts' | 'release'>) {
+  return groupedByCode(findings).flatMap((group) => {
+    const { code, title, impact, cause, repair, lost, dshError } = explainFinding(group[0])
+    const places = group.slice(0, PLACES_SHOWN)
+    const more = (findingCounts[code] ?? 0) - places.length
+    return [
+      `  ${title} (${code}; ${places.map(placeOf).join(', ')}${more > 0 ? ` and ${more} more` : ''})`,
+      `    Effect:   ${IMPACT_TEXTS[impactKey(impact, release)]}.`,
+      ...(dshError ? [`    DSH says: ${dshError}`] : []),
+      `    Cause:    ${cause}`,
+      `    Repair:   ${repair}`,
+      ...(lost ? [`    Lost:     ${lost}`] : []),
+    ]
+  })
 }
 
 /** What only the folder around a log shows. */
-export function describePlace({
-  blocksStartup,
-  misplaced,
-  sameIdAs,
-  donor,
-  missingAttachments,
-  needsCwd,
-  repairedAs,
-}: Partial<SessionRow>) {
+export function describePlace({ sameIdAs, donor, missingAttachments, needsCwd, repairedAs }: Partial<SessionRow>) {
   const notes = [
-    blocksStartup && 'Stops DSH from starting.',
-    misplaced && 'Misplaced: DSH does not read a log at this path.',
     sameIdAs && `Has the same id as ${sameIdAs}.`,
     donor && `Lacks ${donor.messages} messages that ${donor.path} still holds. A repair brings them back.`,
     ...(missingAttachments ?? []).map(
@@ -65,4 +57,19 @@ export function describePlace({
     repairedAs && `Already repaired as ${repairedAs}.`,
   ]
   return notes.flatMap((note) => (note ? [`  ${note}`] : []))
+}
+
+export function describeLosses({ findings, restored = [] }: Pick<WrittenLog, 'findings' | 'restored'>) {
+  const left = findings.filter(isBeyondRepair).map((finding) => `Not cured: ${explainFinding(finding).title}.`)
+  const losses = lossesIn(findings).map(explainFinding)
+  return [
+    ...restored.map(({ name, messages }) => `Brought back ${messages} messages from ${name}.`),
+    ...(losses.length
+      ? [restored.length ? 'Lost, unless it was among those:' : 'Lost:']
+      : findings.length
+        ? ['Nothing was lost.']
+        : []),
+    ...losses.map(({ lost = '' }) => `  ${lost}`),
+    ...left,
+  ]
 }

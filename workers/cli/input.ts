@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
-import { basename, dirname, resolve } from 'node:path'
 import type { Bundle, Hints, NamedFile, Outcome } from '../engine/api/types.ts'
-import { isProjectFolder, parseLogName } from '../engine/format/location.ts'
 import { unpack, warmSecondCore } from '../engine/index.ts'
 import { MAX_DECODED_BYTES } from '../engine/limits.ts'
+import { hintsOf } from './hints.ts'
 import { UsageError } from './output.ts'
 
 export interface Input extends NamedFile {
@@ -17,14 +16,6 @@ export interface Inputs extends Bundle {
 
 /** A copy in memory, because DSH may append to the file while it is being read. */
 export const readFileAsBlob = async (path: string) => new Blob([await readFile(path)])
-
-function hintsOf(path: string): Hints {
-  const folder = dirname(resolve(path))
-  const [fileName, sessionFolder, projectFolder] = [basename(path), basename(folder), basename(dirname(folder))]
-  if (!parseLogName(fileName)) return { fileName }
-  if (isProjectFolder(projectFolder)) return { fileName, sessionFolder, projectFolder }
-  return { fileName, sessionFolder: sessionFolder.startsWith('session-') ? sessionFolder : undefined }
-}
 
 export function refuseFolder(path: string) {
   if (statSync(path).isDirectory())

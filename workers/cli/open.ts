@@ -16,7 +16,13 @@ export async function run(args: string[]) {
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new UsageError(`"${port}" is not a port number.`)
 
   const serve = sirv(fileURLToPath(new URL('../app', import.meta.url)), { etag: true, maxAge: 0 })
-  const server = createServer(serve).listen(Number(port), HOST)
+  const server = createServer((request, response) => {
+    // The file server fails on a range that runs backwards, and misreads any but the plainest.
+    const [, start, end] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '') ?? []
+    if (end && Number(end) < Number(start)) return void response.writeHead(416).end()
+    if (!start) delete request.headers.range
+    serve(request, response)
+  }).listen(Number(port), HOST)
   try {
     await once(server, 'listening')
   } catch (error) {

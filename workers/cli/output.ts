@@ -1,9 +1,10 @@
 // Printing, refusing and exit codes.
 import { getSystemErrorMap } from 'node:util'
-import { fill, REFUSAL_TEXTS } from '../engine/api/texts.ts'
+import { fill } from '../engine/api/language.ts'
+import { REFUSAL_TEXTS } from '../engine/api/texts.ts'
 import type { Refusal } from '../engine/api/types.ts'
 
-export const EXIT = { ok: 0, damaged: 1, refused: 2 }
+export const EXIT = { ok: 0, damaged: 1, notFound: 1, refused: 2 }
 
 export class UsageError extends Error {}
 
@@ -15,6 +16,17 @@ const printable = (text: string) =>
   )
 
 export const print = (...lines: string[]) => console.log(lines.map(printable).join('\n'))
+/** Inside a JSON string, the escapes that `print` writes mean the characters themselves. */
+export const printJson = (value: unknown) => console.log(JSON.stringify(value, null, 2).replace(/[^\n]+/g, printable))
+
+const STYLES = { bold: '1', dim: '2', found: '1;31' }
+const hasColours = process.stdout.isTTY && process.stdout.hasColors()
+
+/** A line or a part of one for `printStyled`, which takes no other text. */
+export const styled = (text: string, style?: keyof typeof STYLES) =>
+  style && hasColours ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m` : printable(text)
+export const printStyled = (lines: string[]) => console.log(lines.join('\n'))
+
 export const printError = (message: string) => console.error(printable(`message-forge: ${message}`))
 
 export function refuse(name: string, reason: string) {

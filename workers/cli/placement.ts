@@ -1,27 +1,52 @@
 // What is left for the user to do once a repaired log is written.
-import { homedir } from 'node:os'
-import { isAbsolute, join, resolve } from 'node:path'
-import { FINDINGS } from '../engine/api/codes.ts'
+import { readdirSync } from 'node:fs'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
 import type { WrittenLog } from '../engine/api/types.ts'
+import { parseLogName } from '../engine/format/location.ts'
+import { sessionsFolderAbove } from './disk-folder.ts'
+import { dshSessionsFolder } from './dsh-home.ts'
 
-export function placementSteps(
-  { header: { cwd }, path, imported, findings }: WrittenLog,
-  out: string,
-  keepsId: boolean,
-) {
-  const sessions = resolve(process.env.DSH_HOME || join(homedir(), '.dsh'), 'sessions')
+interface Repaired {
+  /** The file that was named. */
+  original: string
+  out: string
+  keepId: boolean
+}
+
+/** Without its newest log, DSH goes back to an older one beside it. */
+function setAsideStep({ findings, path }: WrittenLog, { original, out, keepId }: Repaired) {
+  const isSound = findings.every(({ impact }) => impact === 'none') && original.endsWith('.zstd')
+  if (isSound && !keepId) return []
+  if (!sessionsFolderAbove(original))
+    return ['If the original is in the sessions folder, add .bak to its name, and to that of every log beside it.']
+  const folder = dirname(resolve(original))
+  const logs = readdirSync(folder).flatMap((name) => (parseLogName(name) ? join(folder, name) : []))
+  const originals = [...new Set([resolve(original), ...logs])].filter((log) => log !== resolve(out, ...path))
+  return originals.map((log) => `Add .bak to the name of ${log}`)
+}
+
+function whereToFind({ header: { origin } }: WrittenLog, keepId: boolean) {
+  if (origin === 'subagent')
+    return keepId
+      ? 'Open it from the session that started it.'
+      : "It is a subagent's log, which its parent finds only with --keep-id."
+  if (keepId) return 'The session is where it was in the sidebar, or else under Ungrouped.'
+  return `Unfold Ungrouped, at the end of the sidebar. Until it is opened, the session is called Untitled, or after its working directory.`
+}
+
+export function placementSteps(written: WrittenLog, repaired: Repaired) {
+  const { header, path, imported } = written
+  const sessions = sessionsFolderAbove(repaired.original) ?? dshSessionsFolder()
   const steps = [
-    resolve(out) === sessions
-      ? 'It is in place. DSH lists it from its next start.'
-      : `Stop DSH and put this file at exactly ${join(sessions, ...path)}`,
-    keepsId && "It has the original's id, so first add .bak to the original's name.",
-    !keepsId &&
-      findings.some(({ code }) => FINDINGS[code].impact === 'startup') &&
-      'The original can stop DSH from starting. If it is in the sessions folder, add .bak to its name.',
-    imported && `It is imported: it goes on in ${cwd ?? 'no folder'}, read-only, and without any queued prompt.`,
-    cwd === undefined
-      ? 'The session has no working directory. Give one with --cwd.'
-      : !isAbsolute(cwd) && `DSH on this system refuses the working directory ${cwd}. Give another with --cwd.`,
+    'Stop DSH.',
+    ...setAsideStep(written, repaired),
+    ...(resolve(repaired.out) === sessions ? [] : [`Put the new file at exactly ${join(sessions, ...path)}`]),
+    `Start DSH. ${whereToFind(written, repaired.keepId)}`,
   ]
-  return steps.filter((step) => typeof step === 'string')
+  const { cwd = '' } = header
+  return [
+    ...steps.map((step, at) => `${at + 1}. ${step}`),
+    ...(imported ? [`It is imported: it goes on in ${cwd}, read-only, and without any queued prompt.`] : []),
+    ...(isAbsolute(cwd) ? [] : [`DSH on this system refuses the working directory ${cwd}. Give another with --cwd.`]),
+  ]
 }

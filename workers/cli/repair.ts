@@ -1,13 +1,14 @@
 import { existsSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
+import { createInterface } from 'node:readline/promises'
 import { parseArgs } from 'node:util'
 import { SHARED_CWD } from '../engine/api/share.ts'
 import type { NamedFile } from '../engine/api/types.ts'
-import { repairRow } from '../engine/folder/repair.ts'
+import { parseLogName } from '../engine/format/location.ts'
 import { diagnoseLog, repairLog, startEngine } from '../engine/index.ts'
-import type { RepairRequest } from '../engine/rewrite/repair.ts'
-import { attachmentsBeside, checkOnDisk, hasRelatives, imagePath } from './disk-folder.ts'
-import { describeFindings } from './findings.ts'
+import type { RepairRequest } from '../engine/repair/repair.ts'
+import { attachmentsBeside, checkOnDisk, imagePath, relativesOnDisk, sessionsFolderAbove } from './disk-folder.ts'
+import { describeFindings, describeLosses } from './findings.ts'
 import { type Input, readInputs, refuseFolder } from './input.ts'
 import { EXISTS, EXIT, explainRefusal, print, printError, refuse, UsageError } from './output.ts'
 import { placementSteps } from './placement.ts'
@@ -23,14 +24,26 @@ const OPTIONS = {
   import: { type: 'boolean' },
 } as const
 
-/** A log inside a sessions folder is repaired with what its siblings, its parent and its older generations hold. */
+/** A session without a working directory is not listed. Where nobody can be asked, it goes on here, read-only. */
+async function askForCwd(): Promise<RepairRequest> {
+  if (process.stdin.isTTY && process.stdout.isTTY) {
+    const terminal = createInterface({ input: process.stdin, output: process.stdout })
+    const answer = await terminal.question(`The log has lost its working directory. Which was it? [${process.cwd()}] `)
+    terminal.close()
+    return { cwd: resolve(answer.trim()) }
+  }
+  print('The log has lost its working directory, so the current one is taken. Give another with --cwd.')
+  return { cwd: process.cwd(), imported: true }
+}
+
+/** A log is repaired with what the files beside it, its parent and its siblings hold. */
 async function repairInput({ name, file, hints }: Input, request: RepairRequest) {
-  const checked = hints.projectFolder !== undefined && (await hasRelatives(name)) ? await checkOnDisk(name) : undefined
-  const row = checked?.rows[0]
-  if (!checked || !row)
-    return repairLog(file, { ...request, sharesFrames: true, hints: { ...hints, cwd: request.cwd } })
-  if (row.donor) print(`Bringing back ${row.donor.messages} messages from ${row.donor.path}`)
-  return repairRow(checked.folder, row, request)
+  const copies = hints.fileName && parseLogName(hints.fileName) ? await relativesOnDisk(name) : []
+  const repair = (more?: RepairRequest) => repairLog(file, { ...request, copies, mustBeFound: true, hints, ...more })
+  const outcome = await repair()
+  if (outcome.ok || outcome.refusal.code !== 'no-cwd') return outcome
+  const cwd = sessionsFolderAbove(name) && (await checkOnDisk(name)).rows[0]?.hints.cwd
+  return repair(cwd ? { cwd } : await askForCwd())
 }
 
 /** The images of a shared session that the DSH around `out` has already. */
@@ -84,8 +97,9 @@ export async function run(args: string[]) {
     print(
       written.findings.length ? `${name}:` : `${name}: No problems found`,
       ...describeFindings(written),
+      ...describeLosses(written),
       `Wrote ${target}`,
-      ...placementSteps(written, out, keepId),
+      ...placementSteps(written, { original: path, out, keepId }),
     )
   }
   return EXIT.ok

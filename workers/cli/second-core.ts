@@ -20,4 +20,6 @@ export async function withSecondCore<Result>(job: () => Promise<Result>) {
   }
 }
 
-if (!isMainThread) serveSecondCore(startEngine(), nodeEndpoint(workerData as MessagePort))
+const makeDetector = async () => new (await import('../engine/share/secrets/detector.ts')).Detector()
+
+if (!isMainThread) serveSecondCore(startEngine(), nodeEndpoint(workerData as MessagePort), makeDetector)

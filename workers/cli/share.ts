@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { dirname, extname, join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { isExportedSubagent } from '../engine/api/bundle.ts'
-import { defaultShareOptions, type SharedFile, type ShareFormat } from '../engine/api/share.ts'
+import { defaultShareOptions, type ShareFormat, type ShareOptions } from '../engine/api/share.ts'
 import type { Progress } from '../engine/api/types.ts'
 import { useStore } from '../engine/container/store.ts'
 import { subagentsOf } from '../engine/folder/subagents.ts'
@@ -15,12 +15,15 @@ import { attachmentsBeside, diskFolder, imagePath, sessionsFolderAbove } from '.
 import { type Inputs, readInputs, refuseFolder } from './input.ts'
 import { EXISTS, EXIT, explainRefusal, print, refuse, UsageError } from './output.ts'
 import { progressLine } from './progress.ts'
+import { describeShare, valuesToUnmask } from './share-report.ts'
 import { writeNewFile } from './write-file.ts'
 
 const FORMATS: Record<string, ShareFormat | undefined> = { '.html': 'html', '.htm': 'html', '.md': 'md', '.zip': 'zip' }
 const OPTIONS = {
   out: { type: 'string', short: 'o' },
   mask: { type: 'string', multiple: true },
+  unmask: { type: 'string', multiple: true },
+  list: { type: 'boolean' },
   'no-reasoning': { type: 'boolean' },
   'no-tool-output': { type: 'boolean' },
   'no-images': { type: 'boolean' },
@@ -45,22 +48,6 @@ async function sourceOf(path: string, { logs: [main, ...subagents], media }: Inp
   }
 }
 
-/** Names no value: the terminal may be shared too. */
-function describe({ hits, turns, subagents, withheldAttachments }: SharedFile, terms: string[]) {
-  const masked = hits.filter(({ count }) => count)
-  const kinds = [...new Set(masked.map(({ kind }) => kind))].map(
-    (kind) => `${kind} ${masked.filter((hit) => hit.kind === kind).length}`,
-  )
-  const missed = terms.flatMap((term, at) => (hits.some(({ value, count }) => value === term && !count) ? at + 1 : []))
-  return [
-    `Turns: ${turns}${subagents ? `. Subagent logs: ${subagents}` : ''}`,
-    `Masked values: ${kinds.join(', ') || 'none'}`,
-    ...missed.map((number) => `Term ${number} of --mask is nowhere in the copy. Check its spelling.`),
-    ...(withheldAttachments ? [`Attachments left out, as missing or not searchable: ${withheldAttachments}`] : []),
-    'No rule finds every secret, and none reads what an image shows. Read the file before you send it.',
-  ]
-}
-
 export async function run(args: string[]) {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: OPTIONS })
   const [[path], { out }] = [positionals, values]
@@ -79,7 +66,7 @@ export async function run(args: string[]) {
 
   const line = progressLine()
   const onProgress = ({ phase, fraction }: Progress) => line.show(`${phase} ${Math.round(100 * fraction)}%`)
-  const options = {
+  const options: ShareOptions = {
     ...defaultShareOptions(),
     format,
     terms: values.mask ?? [],
@@ -89,10 +76,14 @@ export async function run(args: string[]) {
     systemPrompt: !values['no-system-prompt'],
   }
   const sharer = await openSharer(await sourceOf(path, inputs.value), onProgress)
+  if (sharer.ok && values.unmask) {
+    const { hits } = await sharer.value.review(options).finally(line.clear)
+    options.unmasked = valuesToUnmask(values.unmask, hits)
+  }
   const shared = sharer.ok ? await sharer.value.export(options, onProgress) : sharer
   line.clear()
   if (!shared.ok) return refuse(path, explainRefusal(shared.refusal))
   await writeNewFile(out, shared.value.file)
-  print(`Wrote ${out}`, ...describe(shared.value, options.terms))
+  print(`Wrote ${out}`, ...describeShare(shared.value, options, values.list))
   return EXIT.ok
 }

@@ -6,6 +6,28 @@ const COMMANDS = {
     more: `  --port N      7343 by default. The browser keeps a library for each port.
   --no-browser  Only print the address.`,
   },
+  list: {
+    takes: '[PATH...] [--json]',
+    does: "List sessions with their titles, newest first. By default, those in DSH's sessions folder.",
+    more: `  --json  Print an array with one record a session.
+
+Exit 0 listed, 2 a PATH is unreadable.`,
+  },
+  search: {
+    takes: 'TEXT [PATH...] [--all] [--json]',
+    does: "Find text in sessions. By default, in DSH's sessions folder.",
+    more: `  -a, --all  Print every hit, and not only the first five of each conversation.
+  --json     Print an array with one record a conversation, with all of its hits.
+
+TEXT is one argument, so quote it. All of its words must occur in one message or tool
+call, in any case, also inside longer words. It may hold:
+  "a phrase"        project:NAME         after:2026-09-01    before:7d
+  role:user         tool:bash            turn:3              is:error
+
+Example: message-forge search 'timeout "npm test" project:shop after:2w'
+
+Exit 0 found, 1 nothing found, 2 a PATH is unreadable.`,
+  },
   check: {
     takes: 'PATH... [--json]',
     does: 'Diagnose logs, or a sessions folder such as ~/.dsh/sessions.',
@@ -31,6 +53,9 @@ Exit 0 written, 2 refused.`,
     does: 'Write a copy with its secrets masked, as .html, .md or .zip.',
     more: `  -o, --out FILE  Its ending chooses the format. Nothing is ever overwritten.
   --mask TERM     Mask this text too. Repeatable.
+  --unmask WHAT   Leave it readable: a placeholder such as masked-key-1, a kind such
+                  as random, "doubtful", or the value itself. Repeatable.
+  --list          List every masked value, and not only the first of each group.
   --no-reasoning, --no-tool-output, --no-images, --no-system-prompt
                   Leave that out.
 
@@ -44,11 +69,12 @@ export const isCommand = (name = ''): name is Command => Object.hasOwn(COMMANDS,
 
 const callOf = (name: Command) => `message-forge ${name} ${COMMANDS[name].takes}`
 
-const OVERVIEW = `Message Forge diagnoses, repairs and shares DeepSeek Harness session logs.
+const OVERVIEW = `Message Forge searches, diagnoses, repairs and shares DeepSeek Harness session logs.
 
 Usage:
 ${(Object.keys(COMMANDS) as Command[]).map((name) => `  ${callOf(name)}\n      ${COMMANDS[name].does}`).join('\n')}
 
+A session's id, or the start of one, can stand for any FILE or PATH.
 Add --help to a command for its options.`
 
 export const helpFor = (name?: string) =>

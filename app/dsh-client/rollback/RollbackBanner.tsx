@@ -13,16 +13,14 @@ export function RollbackBanner({ dsh, sessionId }: SessionProps) {
   const [dismissed, dismiss] = useState<string>()
   const { item, fresh } = useAnswer(dsh, 'rollback.latest', { sessionId, language: useObserved(dsh.language) }) ?? {}
   if (!item || !fresh || item.id === dismissed || item.kind === 'resend') return null
-  // The original keeps its messages, but the workspace may no longer hold what they describe.
-  const isOriginal = item.chat?.from === sessionId
-  const count = item.files.total
-  if (isOriginal && !count) return null
+  // In the original, the banner about another attempt's files speaks instead.
+  if (item.chat?.from === sessionId) return null
 
   const undo = () => rollBack(dsh, sessionId, { kind: 'revert', entryId: item.id })
   return (
     <div className="forge-row forge-editing forge-rolled-back" role="status">
       <Icon path={ICONS.undo} />
-      <span>{isOriginal ? t.filesGone(count) : t.rolledBack(Boolean(item.chat), count)}</span>
+      <span>{t.rolledBack(Boolean(item.chat), item.files.total)}</span>
       <button type="button" className="forge-action" aria-disabled={busy} onClick={() => run(undo)}>
         {t.undoRollback}
       </button>

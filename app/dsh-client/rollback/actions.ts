@@ -2,14 +2,12 @@ import { useEffect, useState } from 'react'
 import type { EndpointName, HostReply, HostRequest } from '../../../plugin-host/protocol/index.ts'
 import type { Applied, Intent } from '../../../plugin-host/protocol/rollback.ts'
 import type { ClientAdapter } from '../adapter.ts'
-import { openWithPrompt } from '../draft.ts'
 import { openDialog } from '../frame.ts'
 import { ask, useIsRunning, useObserved } from '../hooks.ts'
-import { createStore } from '../store.ts'
-
-/** Goes up with each restore that this page makes. */
-const restores = createStore(0)
-const countRestore = () => restores.set(restores.get() + 1)
+import { noticeFor } from '../NoticeBanner.tsx'
+import { moveTo, openWithPrompt } from '../turns/move.ts'
+import { reportStopped } from '../turns/StoppedBanner.tsx'
+import { countRestore, restores } from './restores.ts'
 
 async function preview(dsh: ClientAdapter, sessionId: string, intent: Intent) {
   const applied = await openDialog<Applied>(dsh, sessionId, 'rollback', intent)
@@ -21,10 +19,14 @@ async function preview(dsh: ClientAdapter, sessionId: string, intent: Intent) {
 export async function rollBack(dsh: ClientAdapter, sessionId: string, intent: Intent) {
   const { open, prefill } = (await preview(dsh, sessionId, intent)) ?? {}
   if (!open) return
-  if (!prefill) return dsh.openSession(open)
-  // The rollback has happened, so an image that DSH has lost must not keep its result from showing.
-  const text = prefill.filter(({ type }) => type === 'text')
-  await openWithPrompt(dsh, open, sessionId, prefill).catch(() => openWithPrompt(dsh, open, sessionId, text))
+  await (prefill ? openWithPrompt(dsh, open, sessionId, prefill) : moveTo(dsh, open))
+}
+
+/** Before going on in an attempt whose files are not in the workspace. False if the user gave up. */
+export async function offerOwnFiles(dsh: ClientAdapter, sessionId: string) {
+  const files = await dsh.call('rollback.attempts', { sessionId, turn: 0 })
+  if (!files.ok || files.value.held) return true
+  return (await preview(dsh, sessionId, { kind: 'switch', sessionId, turn: 0, optional: true })) !== undefined
 }
 
 /**
@@ -39,15 +41,20 @@ export async function resend(dsh: ClientAdapter, request: Omit<Extract<Intent, {
   const branch = content
     ? ask(dsh, 'turn.edit', { sessionId, turn, content })
     : ask(dsh, 'turn.retry', { sessionId, turn, model })
-  return (await branch).sessionId
+  return reportStopped(await branch)
 }
 
 /** The command has no way to open a session or a preview, so the page that ran it does. */
-export async function followCommand(dsh: ClientAdapter, sessionId: string, succeeded: boolean) {
+export async function followCommand(dsh: ClientAdapter, sessionId: string, answer?: string) {
   const { item, newest } = await ask(dsh, 'rollback.latest', { sessionId })
   countRestore()
-  if (succeeded && newest?.chat?.to) await dsh.openSession(newest.chat.to)
-  if (!succeeded && item) await rollBack(dsh, sessionId, { kind: 'revert', entryId: item.id })
+  const to = answer === undefined ? undefined : newest?.chat?.to
+  if (to) {
+    // DSH shows the answer in the session that is being left.
+    noticeFor(to).set(answer)
+    await moveTo(dsh, to)
+  }
+  if (answer === undefined && item) await rollBack(dsh, sessionId, { kind: 'revert', entryId: item.id })
 }
 
 /** The Host's answer, asked for again after each restore and whenever the session starts or stops. */

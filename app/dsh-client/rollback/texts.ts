@@ -9,7 +9,8 @@ export const TEXTS = {
       if (!count) return 'Rolled back the chat. No file was changed.'
       return chat ? `Rolled back the chat and ${files(count)}.` : `Restored ${files(count)}. The chat stays.`
     },
-    filesGone: (count: number) => `This is the chat from before a rollback, which changed ${files(count)}.`,
+    otherFiles: "The workspace holds another attempt's files.",
+    switchFiles: 'Switch the files',
     useFiles: 'Use its files',
     compareFiles: 'Compare files',
     notSent: 'Nothing was sent.',
@@ -22,7 +23,8 @@ export const TEXTS = {
       if (!count) return '已回滚对话，文件保持不变。'
       return chat ? `已回滚对话和 ${count} 个文件。` : `已恢复 ${count} 个文件，对话保持不变。`
     },
-    filesGone: (count: number) => `这是回滚之前的对话，那次回滚改动了 ${count} 个文件。`,
+    otherFiles: '工作区中是另一次尝试的文件。',
+    switchFiles: '切换文件',
     useFiles: '使用它的文件',
     compareFiles: '对比文件',
     notSent: '未发送任何内容。',

@@ -5,15 +5,22 @@ import { Failure } from '../Failure.tsx'
 import { reasonOf, useObserved, useTexts } from '../hooks.ts'
 import { resend } from '../rollback/actions.ts'
 import { TEXTS as ROLLBACK_TEXTS } from '../rollback/texts.ts'
-import { editingIn, endEditing } from './editing.ts'
+import { beginEditing, editingIn, endEditing, restoreAttachments, saveEditing, takePrompt } from './editing.ts'
+import { numberOf, useTurnFacts } from './facts.ts'
 import { ICONS } from './icons.ts'
 import { moveToBranch } from './move.ts'
 import { TEXTS } from './texts.ts'
 
 /** For as long as this shows, and no longer, sending makes a branch. */
-function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
+function Banner({ dsh, sessionId, turn, wanted }: SessionProps & { turn: number; wanted?: number }) {
   const t = useTexts(dsh, TEXTS)
+  const facts = useTurnFacts(dsh, sessionId)
   const [failure, setFailure] = useState<string>()
+
+  useEffect(() => {
+    restoreAttachments(dsh, sessionId).catch((error: unknown) => setFailure(reasonOf(error)))
+    return dsh.composer(sessionId).watch(() => saveEditing(dsh, sessionId))
+  }, [dsh, sessionId])
 
   useEffect(() => {
     function finish(branchId: string) {
@@ -23,6 +30,8 @@ function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
     }
     return dsh.composer(sessionId).divert(async (content) => {
       try {
+        // The prompt would go without the attachments that are still on their way back.
+        if (editingIn(sessionId).get()?.missing?.length) return ROLLBACK_TEXTS[dsh.language.get()].notSent
         const branchId = await resend(dsh, { sessionId, turn, content })
         if (!branchId) return ROLLBACK_TEXTS[dsh.language.get()].notSent
         // The composer empties itself first.
@@ -35,15 +44,25 @@ function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
     })
   }, [dsh, sessionId, turn])
 
+  const edit = (job: typeof takePrompt, other: number) => () =>
+    void job(dsh, sessionId, other).catch((error: unknown) => setFailure(reasonOf(error)))
+  const button = (label: string, onClick: () => void, autoFocus = false) => (
+    <button key={label} type="button" className="forge-action" autoFocus={autoFocus} onClick={onClick}>
+      {label}
+    </button>
+  )
+  const shown = (each: number) => (facts ? numberOf(facts, each) : each)
   return (
     <div className="forge-row forge-editing" role="status">
       <Icon path={ICONS.edit} />
       <span>
-        <strong>{t.editing(turn)}</strong> {t.editingHint}
+        <strong>{t.editing(shown(turn))}</strong> {wanted ? t.askToDiscard(shown(wanted)) : t.editingHint}
       </span>
-      <button type="button" className="forge-action" onClick={() => endEditing(dsh, sessionId)}>
-        {t.cancel}
-      </button>
+      <div className="forge-group">
+        {wanted
+          ? [button(t.discard, edit(takePrompt, wanted)), button(t.keepEditing, edit(beginEditing, turn), true)]
+          : button(t.cancel, () => endEditing(dsh, sessionId))}
+      </div>
       <Failure reason={failure} />
     </div>
   )
@@ -51,5 +70,5 @@ function Banner({ dsh, sessionId, turn }: SessionProps & { turn: number }) {
 
 export function EditingBanner(props: SessionProps) {
   const editing = useObserved(editingIn(props.sessionId))
-  return editing ? <Banner key={editing.turn} {...props} turn={editing.turn} /> : null
+  return editing ? <Banner key={editing.turn} {...props} turn={editing.turn} wanted={editing.wanted} /> : null
 }

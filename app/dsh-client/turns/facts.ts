@@ -1,47 +1,48 @@
-// What the Host says of the open session's turns. The page holds only the latest events, so it cannot tell by itself.
+// What the Host says of a session's turns. The page holds only the latest events, so it cannot tell by itself.
 import { useEffect } from 'react'
 import type { TurnFacts } from '../../../plugin-host/protocol/attempts.ts'
 import type { ClientAdapter } from '../adapter.ts'
 import { useIsRunning, useObserved } from '../hooks.ts'
-import { createStore } from '../store.ts'
+import { createStore, storesBySession } from '../store.ts'
 
 const RETRY_MS = 3000
 
-const known = createStore<{ sessionId: string; facts: TurnFacts } | undefined>(undefined)
-let asked = { state: '', turn: 0 }
+// A subagent's chat can be open beside its parent's.
+const factsOf = storesBySession<TurnFacts | undefined>(() => undefined)
+const asked = new Map<string, { state: string; seq: number }>()
 
-/** All rows share one call, which is made again for a later turn or a changed list of sessions. */
-function refresh(dsh: ClientAdapter, sessionId: string, state: string, turn: number) {
-  if (asked.state === state && asked.turn >= turn) return
-  const request = (asked = { state, turn })
+/** Goes up when this page changes a conversation in a way that DSH's list of sessions may not show. */
+const changes = createStore(0)
+export const attemptsChanged = () => changes.set(changes.get() + 1)
+
+/** All rows share one call, which is made again for a later event or a changed list of sessions. */
+function refresh(dsh: ClientAdapter, sessionId: string, state: string, seq: number) {
+  const earlier = asked.get(sessionId)
+  if (earlier?.state === state && earlier.seq >= seq) return
+  const request = { state, seq }
+  asked.set(sessionId, request)
+  const isWanted = () => asked.get(sessionId) === request
   async function load() {
-    if (asked !== request) return
+    if (!isWanted()) return
     const answer = await dsh.call('turns.describe', { sessionId })
-    if (asked !== request) return
-    if (answer.ok) known.set({ sessionId, facts: answer.value })
+    if (!isWanted()) return
+    if (answer.ok) factsOf(sessionId).set(answer.value)
     else if (answer.refusal.code === 'unreachable') setTimeout(() => void load(), RETRY_MS)
   }
   queueMicrotask(() => void load())
 }
 
-export function useTurnFacts(dsh: ClientAdapter, sessionId: string, turn: number) {
-  const list = useObserved(dsh.listVersion)
+/** `seq` is an event that the facts must know of. */
+export function useTurnFacts(dsh: ClientAdapter, sessionId: string, seq = 0) {
+  const list = [useObserved(dsh.listVersion), useObserved(changes)].join()
   const running = useIsRunning(dsh, sessionId)
-  const latest = useObserved(known)
-  useEffect(
-    () => refresh(dsh, sessionId, [sessionId, list, running].join(), turn),
-    [dsh, sessionId, list, running, turn],
-  )
-
-  const facts = latest?.sessionId === sessionId ? latest.facts : undefined
-  return {
-    isKnown: facts !== undefined,
-    hasPrompt: facts?.prompted.includes(turn) ?? false,
-    canContinue: facts?.continuable === turn && !running,
-    // A log that was deleted leaves its record behind.
-    attempts:
-      facts?.groups
-        .find((group) => group.turn === turn)
-        ?.attempts.filter((attempt) => dsh.isListed(attempt.sessionId)) ?? [],
-  }
+  useEffect(() => refresh(dsh, sessionId, [list, running].join(), seq), [dsh, sessionId, list, running, seq])
+  return useObserved(factsOf(sessionId))
 }
+
+/** The turn's number as the user counts, without those that the chat hides. */
+export const numberOf = ({ empty }: TurnFacts, turn: number) => turn - empty.filter((each) => each < turn).length
+
+/** The first turn from `turn` on that the chat does not hide. It may be yet to come. */
+export const shownTurnOf = (facts: TurnFacts, turn: number): number =>
+  facts.empty.includes(turn) ? shownTurnOf(facts, turn + 1) : turn

@@ -1,3 +1,5 @@
+const IN_CHINESE: Partial<Record<string, string>> = { reminder: '提醒', job: '后台任务', subagent: '子代理' }
+
 export const TEXTS = {
   en: {
     retry: 'Retry',
@@ -9,9 +11,18 @@ export const TEXTS = {
     attempts: 'Attempts',
     compare: 'Compare attempts',
     keep: 'Keep this attempt',
+    splitOff: 'Open as its own session',
+    wasSplitOff: 'This attempt is now a session of its own.',
+    attemptsAt: (turn: number) => `Attempts at turn ${turn}`,
+    applied: 'Applied the edits in a new attempt. The pager leads back to the earlier one.',
+    askToDiscard: (turn: number) => `Discard your changes, and edit turn ${turn} instead?`,
+    discard: 'Discard',
+    keepEditing: 'Keep editing',
     editing: (turn: number) => `Editing the prompt of turn ${turn}`,
     editingHint: 'Sending starts a new attempt from there.',
     cancel: 'Cancel',
+    activity: (kind: string, label: string) => `${kind} “${label}”`,
+    stopped: (names: string[]) => `Stopped what the other attempt had left running: ${names.join(', ')}.`,
   },
   zh: {
     retry: '重试',
@@ -23,8 +34,17 @@ export const TEXTS = {
     attempts: '尝试',
     compare: '对比尝试',
     keep: '保留此尝试',
+    splitOff: '作为独立会话打开',
+    wasSplitOff: '此尝试现在是独立的会话。',
+    attemptsAt: (turn: number) => `第 ${turn} 轮的尝试`,
+    applied: '已在新的尝试中应用编辑。可通过翻页回到之前的尝试。',
+    askToDiscard: (turn: number) => `放弃所做的修改，改为编辑第 ${turn} 轮？`,
+    discard: '放弃',
+    keepEditing: '继续编辑',
     editing: (turn: number) => `正在编辑第 ${turn} 轮的提示词`,
     editingHint: '发送后会从那里开始新的尝试。',
     cancel: '取消',
+    activity: (kind: string, label: string) => `${IN_CHINESE[kind] ?? kind}“${label}”`,
+    stopped: (names: string[]) => `已停止另一个尝试留下的：${names.join('、')}。`,
   },
 }

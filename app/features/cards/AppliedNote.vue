@@ -3,6 +3,7 @@ import { Check, X } from '@lucide/vue'
 import { defineAsyncComponent, shallowRef } from 'vue'
 import type { WrittenLog } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/edits.ts'
+import { formatEstimate } from '../../locales/formats.ts'
 import { t as common } from '../../locales/shell.ts'
 import { type Result, useApply } from '../../services/apply.ts'
 import { download } from '../../services/download.ts'
@@ -12,6 +13,9 @@ import { navigate } from '../../services/route.ts'
 defineProps<{ result: Result }>()
 
 const WORDS = { 'in-place': 'appliedInPlace', injected: 'appliedInjected', 'new-log': 'appliedNewLog' } as const
+
+const wordsOf = (result: Result) =>
+  result.way === 'freed' ? t('appliedFreed', { tokens: formatEstimate(result.tokens) }) : t(WORDS[result.way])
 
 const PlacementDialog = defineAsyncComponent(() => import('./PlacementDialog.vue'))
 
@@ -32,7 +36,7 @@ function save(written: WrittenLog) {
 
 <template>
   <div class="note row">
-    <p class="row" role="status"><Check /> {{ t(WORDS[result.way]) }}</p>
+    <p class="row" role="status"><Check /> {{ wordsOf(result) }}</p>
     <div class="buttons row" :inert="applier.isBusy">
       <template v-if="result.way === 'new-log'">
         <button class="button small" @click="navigate({ log: result.originalId })">{{ t('original') }}</button>
@@ -59,10 +63,9 @@ function save(written: WrittenLog) {
 .note {
   flex-wrap: wrap;
   gap: 4px 16px;
-  padding: 6px 10px 6px 20px;
+  padding: 4px 6px 4px 12px;
   border-top: 1px solid var(--line);
   background: var(--good-fill);
-  font-size: 13px;
 }
 p {
   flex: 1 1 280px;

@@ -18,7 +18,7 @@ const name = computed(() => props.attachment.name ?? t(props.type))
 /** An export keeps `media/<id>.<ext>` and `files/<2 hex>/<digest>/<name>`, and an id is `sha256:<digest>`. */
 const media = computedAsync(async () => {
   const digest = props.attachment.attachmentId.split(':').at(-1)
-  const all = log.entry ? await library.mediaOf(log.entry) : []
+  const all = log.entry ? await library.mediaOf(log.entry, props.attachment.attachmentId) : []
   return all.find((file) => digest && file.name.split(/[/:._]/).includes(digest)) ?? null
 })
 // Browsers tell raster formats by content. The fixed type keeps an SVG from ever being opened as a page.

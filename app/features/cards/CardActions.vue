@@ -6,7 +6,7 @@ import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/edits.ts'
 import { useStaging } from '../../services/staging.ts'
 import { useCardEdits } from './card-edits.ts'
-import { TRIMMED_FROM_CHARACTERS } from './trim.ts'
+import { TRIMMED_FROM_CHARACTERS } from '../../../workers/engine/api/trim.ts'
 
 const props = defineProps<{ card: Card }>()
 
@@ -20,23 +20,20 @@ onMounted(staging.warmUp)
 <template>
   <div class="actions row">
     <template v-if="edits.canEdit(card)">
-      <button v-if="edit" class="icon-button" :title="t('reset')" @click="staging.reset(keyOf(card))">
-        <RotateCcw />
+      <button v-if="edit" class="button small" @click="staging.reset(keyOf(card))">
+        <RotateCcw /> {{ t('reset') }}
       </button>
-      <button v-if="isLong" class="icon-button" :title="t('trim')" @click="edits.trim([card])"><Scissors /></button>
+      <button v-if="isLong" class="button small" @click="edits.trim([card])"><Scissors /> {{ t('trim') }}</button>
     </template>
-    <button class="icon-button" :title="t('toDraft')" @click="edits.makeDraft(card)"><FilePlus /></button>
     <button v-if="edits.canEdit(card)" class="button small" @click="edits.toggleExcluded([card])">
       <component :is="edit?.excluded ? Eye : EyeOff" /> {{ t(edit?.excluded ? 'include' : 'exclude') }}
     </button>
+    <button class="icon-button" :title="t('toDraft')" @click="edits.makeDraft(card)"><FilePlus /></button>
   </div>
 </template>
 
 <style scoped>
 .actions {
-  gap: 2px;
-}
-.button {
-  margin-left: 4px;
+  gap: 4px;
 }
 </style>

@@ -87,7 +87,7 @@ p:empty {
   border-style: dashed;
 }
 .code {
-  font: 12.5px/1.6 var(--mono);
+  font: var(--code);
 }
 del {
   background: var(--bad-fill);

@@ -9,10 +9,8 @@ import { useCardEdits } from './card-edits.ts'
 import { useFocusPlace } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
 import { useCardMarks } from './card-marks.ts'
+import { rowHeight } from './card-looks.ts'
 import CardRow from './CardRow.vue'
-
-const ROW_PX = 58
-const EDGE_PX = 8
 
 const [list, marks, edits, staging] = [useCardList(), useCardMarks(), useCardEdits(), useStaging()]
 const feed = useTemplateRef<HTMLElement>('feed')
@@ -23,10 +21,8 @@ const virtualizer = useVirtualizer(
     return {
       count: list.order.length,
       getScrollElement: () => feed.value,
-      estimateSize: () => ROW_PX,
+      estimateSize: () => rowHeight.value,
       overscan: 6,
-      paddingStart: EDGE_PX,
-      paddingEnd: EDGE_PX,
       // The selected card stays in the page, or scrolling would take the focus away.
       rangeExtractor(range: Parameters<typeof defaultRangeExtractor>[0]) {
         const places = defaultRangeExtractor(range)
@@ -49,6 +45,7 @@ const rows = computed(() =>
   }),
 )
 
+watch(rowHeight, () => virtualizer.value.measure())
 watchThrottled(
   () => [virtualizer.value.range?.startIndex ?? 0, virtualizer.value.range?.endIndex ?? 0, list.order] as const,
   ([first, last]) => list.fetchAround(first, last),
@@ -127,31 +124,25 @@ watch(
 }
 .placed {
   position: absolute;
-  inset-inline: 8px;
+  inset-inline: 0;
   user-select: none;
+}
+.placed.opening {
+  border-top-color: var(--line-strong);
+}
+.placed.cut {
+  border-top: 1px dashed var(--warn);
 }
 .cache-end {
   position: absolute;
-  display: flex;
-  gap: 8px;
-  align-items: center;
-  height: 0;
-  margin-top: -1px;
+  right: 56px;
+  padding: 0 6px;
+  border-radius: 6px;
+  background: var(--warn-fill);
   color: var(--warn);
-  font-size: 11px;
+  font-size: 9px;
+  line-height: 10px;
+  translate: 0 -50%;
   pointer-events: none;
-  inset-inline: 20px;
-}
-.cache-end::before,
-.cache-end::after {
-  flex: 1;
-  border-top: 1px dashed;
-  content: '';
-}
-.opening:not(.cut)::before {
-  position: absolute;
-  border-top: 1px solid var(--line);
-  content: '';
-  inset: 0 12px auto;
 }
 </style>

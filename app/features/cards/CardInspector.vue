@@ -13,9 +13,12 @@ import { useApply } from '../../services/apply.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { useStaging } from '../../services/staging.ts'
 import FactLine from '../../ui/FactLine.vue'
+import FeatureSlot from '../../ui/FeatureSlot.vue'
 import { useCardEdits } from './card-edits.ts'
 import { useFocusPlace } from './card-focus.ts'
 import { useCardList } from './card-list.ts'
+import { labelOf, nameOf } from './card-looks.ts'
+import { useCardMarks } from './card-marks.ts'
 import CardActions from './CardActions.vue'
 import RawTab from './RawTab.vue'
 import RenderedTab from './RenderedTab.vue'
@@ -27,6 +30,7 @@ const CardDiff = defineAsyncComponent(() => import('./CardDiff.vue'))
 const EditTab = defineAsyncComponent(() => import('./EditTab.vue'))
 
 const [log, list, edits, staging, applier] = [useOpenLog(), useCardList(), useCardEdits(), useStaging(), useApply()]
+const marks = useCardMarks()
 /** The last card stays until the next one's body is there, so that the heading and the text always belong together. */
 const shown = shallowRef<{ card: Card; body: ShownBody }>()
 const heading = computed(() => shown.value?.card ?? props.card)
@@ -73,25 +77,29 @@ useFocusPlace('editor', () => (!isBehind.value && locked.value ? laterPanel : un
     <div class="head">
       <div class="row">
         <h2 class="grow one-line">
-          {{ t(heading.kind) }} <span v-if="heading.label !== heading.kind" class="quiet">{{ heading.label }}</span>
+          {{ nameOf(heading) }} <span class="quiet">{{ labelOf(heading) }}</span>
         </h2>
-        <CardActions :card="heading" />
+        <!-- While cards are ticked, the actions are those of the selection. -->
+        <CardActions v-if="!marks.marked.size" :card="heading" />
         <button class="icon-button" :title="common('close')" @click="$emit('close')"><X /></button>
       </div>
       <FactLine :facts="details" />
-      <TabsList class="segments" :aria-label="t('view')">
-        <TabsTrigger value="rendered">{{ t('rendered') }}</TabsTrigger>
-        <TabsTrigger value="edit">{{ editTexts('edit') }}</TabsTrigger>
-        <TabsTrigger value="diff">{{ editTexts('diff') }}</TabsTrigger>
-        <TabsTrigger value="raw">{{ t('raw') }}</TabsTrigger>
+      <TabsList class="tabs" :aria-label="t('view')">
+        <TabsTrigger class="tab" value="rendered">{{ t('rendered') }}</TabsTrigger>
+        <TabsTrigger class="tab" value="edit">{{ editTexts('edit') }}</TabsTrigger>
+        <TabsTrigger class="tab" value="diff">{{ editTexts('diff') }}</TabsTrigger>
+        <TabsTrigger class="tab" value="raw">{{ t('raw') }}</TabsTrigger>
       </TabsList>
     </div>
+    <FeatureSlot place="inspector" :card="heading" />
     <TabsContent v-for="tab in ['rendered', 'edit', 'diff', 'raw']" :key="tab" class="panel" :value="tab">
       <div v-if="shown" :key="shown.card.index">
         <RenderedTab
           v-if="tab === 'rendered'"
           :body="shown.body"
           :kind="shown.card.kind"
+          :label="shown.card.label"
+          :is-error="shown.card.isError"
           :patch="edits.editOf(shown.card)?.patch"
         />
         <RawTab v-else-if="tab === 'raw'" :body="shown.body" />
@@ -111,18 +119,19 @@ useFocusPlace('editor', () => (!isBehind.value && locked.value ? laterPanel : un
   height: 100%;
 }
 .head {
-  padding: 10px 10px 10px 20px;
+  padding: 5px 6px 0 12px;
   border-bottom: 1px solid var(--line);
 }
-.segments {
+.tabs {
   display: flex;
-  margin: 8px 10px 0 0;
+  gap: 4px;
+  margin-left: -5px;
+  font-size: 12px;
 }
 .problem {
-  padding: 10px 20px;
+  padding: 8px 12px;
   background: var(--bad-fill);
   color: var(--bad);
-  font-size: 13px;
 }
 @media (width >= 800px) {
   .problem {
@@ -136,7 +145,7 @@ h2 span {
 .panel {
   flex: 1;
   min-height: 0;
-  padding: 16px 20px;
+  padding: 10px 12px;
   overflow-y: auto;
   container-type: size;
   outline-offset: -2px;

@@ -6,7 +6,8 @@ import type { Card } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/cards.ts'
 import { t as edits } from '../../locales/edits.ts'
 import { formatEstimate, formatTime } from '../../locales/formats.ts'
-import { CARD_LOOKS } from './card-looks.ts'
+import FeatureSlot from '../../ui/FeatureSlot.vue'
+import { CARD_COLOURS, labelOf, nameOf, rowHeight } from './card-looks.ts'
 
 const props = defineProps<{ card: Card; change?: CardEffect; isMarked?: boolean }>()
 defineEmits<{ mark: [MouseEvent] }>()
@@ -14,163 +15,166 @@ defineEmits<{ mark: [MouseEvent] }>()
 /** The bar is full at this many tokens. It grows by the root, so that small cards differ too. */
 const FULL_BAR_TOKENS = 8000
 
-const look = computed(() => CARD_LOOKS[props.card.kind])
 const isHeading = computed(() => props.card.kind === 'turn-start')
-const name = computed(() => (isHeading.value ? t('turn', { turn: props.card.turn }) : t(props.card.kind)))
+const name = computed(() => (isHeading.value ? t('turn', { turn: props.card.turn }) : nameOf(props.card)))
 const tokens = computed(() => (props.change ?? props.card).tokens)
 const preview = computed(() => (props.change?.state === 'edited' ? props.change : props.card).preview)
-const barWidth = computed(() => `${Math.min(Math.sqrt(tokens.value / FULL_BAR_TOKENS), 1) * 100}%`)
-const label = computed(() => {
-  const { kind, label, turn } = props.card
-  if (kind === 'user' && turn) return t('turn', { turn })
-  return isHeading.value || label === kind ? '' : label
-})
+const share = computed(() => `${Math.min(Math.sqrt(tokens.value / FULL_BAR_TOKENS), 1) * 100}%`)
+/** A model's name would stand on every other row, so only the inspector gives it. */
+const label = computed(() => (['assistant', 'reasoning'].includes(props.card.kind) ? '' : labelOf(props.card)))
 </script>
 
 <template>
   <article
     class="card"
-    :class="{
-      message: look.colour,
-      heading: isHeading,
-      hidden: card.state !== 'live',
-      marked: isMarked,
-      [change?.state ?? '']: change,
-    }"
-    :style="{ '--kind': look.colour }"
+    :class="[card.kind, change?.state, { hidden: card.state !== 'live', marked: isMarked }]"
+    :style="{ '--kind': CARD_COLOURS[card.kind], height: `${rowHeight}px` }"
     :aria-label="`${name}: ${preview || card.label}`"
   >
-    <button
-      v-if="!isHeading"
-      class="sign"
-      tabindex="-1"
-      :title="edits('select')"
-      :aria-pressed="isMarked"
-      @click.stop="$emit('mark', $event)"
-    >
-      <component :is="isMarked ? Check : look.icon" />
-    </button>
-    <div class="grow">
-      <div class="top row">
-        <strong>{{ name }}</strong>
-        <span v-if="isHeading" class="small-print">{{ formatTime(card.time) }}</span>
-        <span v-if="label" class="one-line small-print">{{ label }}</span>
-        <span v-if="card.isError" class="badge tone-bad">{{ t('error') }}</span>
-        <span v-if="card.repair" class="badge tone-warn">{{ t(card.repair) }}</span>
-        <span v-if="change?.problem" class="badge tone-bad">{{ edits('needsFix') }}</span>
-      </div>
-      <p v-if="preview && !isHeading" class="one-line">{{ preview }}</p>
-    </div>
-    <div v-if="card.state !== 'record'" class="cost small-print">
-      <span
-        ><span class="state">{{ change ? edits(change.state) : t(card.state) }}</span
-        ><template v-if="tokens"> · {{ formatEstimate(tokens) }}</template></span
+    <template v-if="isHeading">
+      <strong>{{ name }}</strong>
+      <span class="grow">{{ formatTime(card.time) }}</span>
+    </template>
+    <template v-else>
+      <button
+        class="tick"
+        tabindex="-1"
+        :title="edits('select')"
+        :aria-pressed="isMarked"
+        @click.stop="$emit('mark', $event)"
       >
-      <span v-if="tokens" class="bar"><span :style="{ width: barWidth }" /></span>
-    </div>
+        <span><Check v-if="isMarked" /></span>
+      </button>
+      <span class="kind">{{ name }}</span>
+      <p class="grow one-line">
+        <b v-if="label">{{ label }}</b> {{ preview }}
+      </p>
+    </template>
+    <FeatureSlot place="card" :card="card" />
+    <span v-if="card.isError" class="badge tone-bad">{{ t('error') }}</span>
+    <span v-if="card.repair" class="badge tone-warn">{{ t(card.repair) }}</span>
+    <span v-if="change?.problem" class="badge tone-bad">{{ edits('needsFix') }}</span>
+    <span v-if="change" class="badge tone-warn">{{ edits(change.state) }}</span>
+    <span v-else-if="card.state !== 'record'" :class="card.state === 'live' ? 'for-screen-readers' : 'aside'">{{
+      t(card.state)
+    }}</span>
+    <span v-if="card.kind === 'user' && card.turn" class="aside turn">{{ t('turn', { turn: card.turn }) }}</span>
+    <span class="cost aside" :style="{ '--share': share }">{{ tokens ? formatEstimate(tokens) : '' }}</span>
   </article>
 </template>
 
 <style scoped>
 .card {
   display: flex;
-  gap: 12px;
+  gap: 6px;
   align-items: center;
-  height: 56px;
-  padding: 0 12px;
-  border-radius: 10px;
+  padding-right: 10px;
+  border-top: 1px solid var(--line-faint);
   outline-offset: -2px;
-  color: var(--text-quiet);
+  font-size: 12px;
+  white-space: nowrap;
   cursor: pointer;
   contain: strict;
 }
 .card:hover {
-  background: var(--surface-quiet);
+  background: var(--hover);
 }
-.card[aria-current='true'] {
+.card:is([aria-current='true'], .marked) {
   background: var(--accent-fill);
 }
-.sign {
+.card[aria-current='true'] {
+  box-shadow: inset 2px 0 var(--accent);
+}
+.card:is(.hidden, .excluded, .reasoning, .injected, .system, .request) {
+  color: var(--text-quiet);
+}
+.turn-start {
+  padding-left: 10px;
+  background: var(--surface-quiet);
+}
+strong {
+  color: var(--text);
+}
+.tick {
   display: grid;
   flex: none;
   place-items: center;
-  width: 30px;
-  height: 30px;
-  border-radius: 9px;
+  align-self: stretch;
+  width: 28px;
+  margin-right: -6px;
 }
-.message .sign {
-  background: color-mix(in srgb, var(--kind) 14%, transparent);
-  color: var(--kind);
+.tick span,
+.tick .lucide {
+  display: block;
+  width: 12px;
+  height: 12px;
+  border-radius: 3px;
 }
-.message:not(.hidden) {
-  color: var(--text);
+.tick span {
+  box-shadow: inset 0 0 0 1px var(--line-strong);
 }
-.message.hidden .sign {
-  filter: grayscale(1);
+.card:hover .tick span {
+  box-shadow: inset 0 0 0 1px var(--text-quiet);
 }
-.card.marked .sign {
+.card.marked .tick span {
   background: var(--accent);
+  box-shadow: none;
   color: var(--surface);
 }
-.sign:hover {
-  box-shadow: inset 0 0 0 1.5px var(--accent);
+.kind {
+  flex: none;
+  min-width: 72px;
+  padding: 0 5px;
+  border-radius: 4px;
+  background: color-mix(in srgb, var(--kind, var(--system)) 13%, transparent);
+  color: color-mix(in srgb, var(--kind, var(--system)) 58%, var(--text));
+  font-size: 10.5px;
+  font-weight: 600;
+  line-height: 17px;
+  text-align: center;
 }
-.card.message.excluded {
+:is(.hidden, .excluded) .kind {
+  filter: grayscale(1);
+}
+.user p {
+  font-weight: 500;
+}
+.tool p {
   color: var(--text-quiet);
+}
+b {
+  margin-right: 3px;
+  font-family: var(--mono);
+  font-weight: 500;
+}
+.tool:not(.hidden, .excluded) b {
+  color: var(--text);
 }
 .excluded p {
   text-decoration: line-through;
 }
-.excluded:not(.marked) .sign {
-  filter: grayscale(1);
+.card :deep(.badge) {
+  padding: 0 6px;
+  font-size: 11px;
 }
-:is(.edited, .excluded) .state {
-  color: var(--warn);
-  font-weight: 600;
-}
-.top {
-  height: 20px;
-}
-strong {
-  flex: none;
-  font-size: 12.5px;
-  font-weight: 500;
-}
-:is(.message, .heading) strong {
-  font-weight: 600;
-}
-.heading strong {
-  color: var(--text);
-  font-size: 14px;
-}
-.heading .top::after {
-  flex: 1;
-  border-top: 1px solid var(--line);
-  content: '';
-}
-.badge {
-  padding-block: 0;
-}
-p {
-  font-size: 13.5px;
+.aside {
+  color: var(--text-quiet);
+  font-size: 11px;
+  font-variant-numeric: tabular-nums;
+  line-height: 18px;
 }
 .cost {
-  display: grid;
   flex: none;
-  gap: 5px;
-  justify-items: end;
+  width: 42px;
+  background: linear-gradient(var(--kind, transparent) 0 0) right bottom / var(--share) 2px no-repeat;
+  text-align: end;
 }
-.bar {
-  display: flex;
-  justify-content: end;
-  width: 56px;
-  height: 3px;
-  border-radius: 2px;
-  background: var(--fill);
-}
-.bar span {
-  min-width: 3px;
-  border-radius: 2px;
-  background: var(--kind, var(--system));
+@media (width < 560px) {
+  .turn {
+    display: none;
+  }
+  .cost {
+    width: 34px;
+  }
 }
 </style>

@@ -1,19 +1,22 @@
 <script setup lang="ts">
-import { ArrowDownWideNarrow, Keyboard, ListFilter, PanelLeft, Replace, Search } from '@lucide/vue'
+import { ArrowDownWideNarrow, ListFilter, PanelLeft, Replace, Search } from '@lucide/vue'
 import { defineAsyncComponent, useTemplateRef } from 'vue'
 import { t } from '../../locales/cards.ts'
 import { t as edits } from '../../locales/edits.ts'
+import { useOpenLog } from '../../services/open-log.ts'
 import { useStaging } from '../../services/staging.ts'
 import ChoiceSegments from '../../ui/ChoiceSegments.vue'
+import FeatureSlot from '../../ui/FeatureSlot.vue'
+import ScreenTools from '../../ui/ScreenTools.vue'
 import { useCardList } from './card-list.ts'
 
-defineEmits<{ help: []; leave: [] }>()
+defineEmits<{ leave: [] }>()
 const showsOutline = defineModel<boolean>('outline')
 const showsReplace = defineModel<boolean>('replace')
 
 const FilterMenu = defineAsyncComponent(() => import('./FilterMenu.vue'))
 
-const [list, staging] = [useCardList(), useStaging()]
+const [log, list, staging] = [useOpenLog(), useCardList(), useStaging()]
 const field = useTemplateRef<HTMLInputElement>('field')
 
 function addFilter(filter: string) {
@@ -25,33 +28,29 @@ defineExpose({ focusSearch: () => field.value?.select() })
 </script>
 
 <template>
-  <div class="toolbar row">
-    <button
-      class="icon-button outline"
-      :title="t('turns')"
-      :aria-pressed="showsOutline"
-      @click="showsOutline = !showsOutline"
-    >
-      <PanelLeft />
-    </button>
-    <ChoiceSegments v-model="list.view" :label="t('view')" :choices="['context', 'log'] as const" :name-of="t" />
-    <div class="finder row" role="search">
-      <Search class="lens" />
-      <input
-        ref="field"
-        v-model="list.search"
-        class="field"
-        type="search"
-        spellcheck="false"
-        :placeholder="t('searchShort')"
-        :aria-label="t('search')"
-        @keydown.enter="$event.isComposing || $emit('leave')"
-        @keydown.esc="$event.isComposing || list.search || $emit('leave')"
-      />
-      <span class="filters">
-        <!-- Its code loads once there is something to filter, so that it does not delay the first cards. -->
-        <FilterMenu v-if="list.listed" @pick="addFilter"><ListFilter /></FilterMenu>
-      </span>
+  <ScreenTools>
+    <div class="views row" :inert="!log.summary">
+      <ChoiceSegments v-model="list.view" :label="t('view')" :choices="['context', 'log'] as const" :name-of="t" />
+    </div>
+    <div class="tools row" :inert="!log.summary">
+      <div class="finder row" role="search">
+        <Search class="lens" />
+        <input
+          ref="field"
+          v-model="list.search"
+          class="field"
+          type="search"
+          spellcheck="false"
+          :placeholder="t('searchShort')"
+          :aria-label="t('search')"
+          @keydown.enter="$event.isComposing || $emit('leave')"
+          @keydown.esc="$event.isComposing || list.search || $emit('leave')"
+        />
+        <span class="filters">
+          <!-- Its code loads once there is something to filter, so that it does not delay the first cards. -->
+          <FilterMenu v-if="list.listed" @pick="addFilter"><ListFilter /></FilterMenu>
+        </span>
+      </div>
       <button class="icon-button" :title="t('bySize')" :aria-pressed="list.bySize" @click="list.bySize = !list.bySize">
         <ArrowDownWideNarrow />
       </button>
@@ -64,46 +63,58 @@ defineExpose({ focusSearch: () => field.value?.select() })
       >
         <Replace />
       </button>
-      <button class="icon-button help" :title="t('keys')" @click="$emit('help')"><Keyboard /></button>
+      <button
+        class="icon-button outline"
+        :title="t('turns')"
+        :aria-pressed="showsOutline"
+        @click="showsOutline = !showsOutline"
+      >
+        <PanelLeft />
+      </button>
+      <FeatureSlot place="toolbar" />
     </div>
-  </div>
+  </ScreenTools>
 </template>
 
 <style scoped>
-.toolbar {
-  flex-wrap: wrap;
+.views,
+.tools {
+  min-height: var(--bar);
+}
+.views {
+  margin-left: auto;
+}
+.tools {
+  flex: auto;
+  gap: 1px;
 }
 .finder {
   position: relative;
-  flex: 1 1 260px;
-  gap: 2px;
+  flex: 1 1 84px;
+  width: 84px;
+  margin-right: 2px;
 }
 .lens {
   position: absolute;
-  left: 10px;
+  left: 5px;
   color: var(--text-quiet);
 }
 .field {
-  height: 32px;
-  margin-right: 4px;
-  padding-left: 32px;
+  height: var(--small-control);
+  padding: 0 var(--small-control) 0 22px;
   border-color: var(--line);
   text-overflow: ellipsis;
 }
 .filters {
+  position: absolute;
+  right: 0;
   display: flex;
-  flex: 0 0 32px;
+}
+.tools > :deep(.button) {
+  margin-left: 3px;
 }
 @media (width >= 1100px) {
   .outline {
-    display: none;
-  }
-}
-@media (width < 560px) {
-  .segments {
-    flex: 1 0 auto;
-  }
-  .help {
     display: none;
   }
 }

@@ -4,16 +4,18 @@ import { computed, defineAsyncComponent, shallowRef, useTemplateRef, watch } fro
 import { t } from '../../locales/cards.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { route } from '../../services/route.ts'
-import WorkProgress from '../../ui/WorkProgress.vue'
 import { wantedFocus } from './card-focus.ts'
+import { cardOfEvent } from './card-of-event.ts'
 import { useCardKeys } from './card-keys.ts'
 import { useCardList } from './card-list.ts'
 import { useCardMarks } from './card-marks.ts'
+import { rowHeight } from './card-looks.ts'
 import CardFeed from './CardFeed.vue'
 import CardRow from './CardRow.vue'
 import CardToolbar from './CardToolbar.vue'
 import HealthBanner from './HealthBanner.vue'
 import KeyHelp from './KeyHelp.vue'
+import ListStatus from './ListStatus.vue'
 import ReplaceBar from './ReplaceBar.vue'
 import { useSearchHighlight } from './search-highlight.ts'
 import SelectionBar from './SelectionBar.vue'
@@ -24,8 +26,8 @@ import TurnOutline from './TurnOutline.vue'
 
 const CardInspector = defineAsyncComponent(() => import('./CardInspector.vue'))
 
-/** A screenful, because each further card delays the first paint. */
-const PEEKED_CARDS = Math.ceil(innerHeight / 72)
+/** Each further card would delay the first paint. */
+const screenful = () => Math.ceil(innerHeight / rowHeight.value)
 
 const log = useOpenLog()
 const list = useCardList()
@@ -39,7 +41,7 @@ const showsKeys = shallowRef(false)
 
 const isSheetOpen = computed(() => !hasInspectorRoom.value && list.isInspecting)
 // The tail alone does not tell which turn a card is in.
-const peeked = computed(() => log.peeked.slice(-PEEKED_CARDS).map((card) => ({ ...card, turn: 0 })))
+const peeked = computed(() => log.peeked.slice(-screenful()).map((card) => ({ ...card, turn: 0 })))
 
 function backToList() {
   list.isInspecting = showsOutline.value = false
@@ -49,6 +51,11 @@ function backToList() {
 function closeInspector() {
   if (hasInspectorRoom.value) list.selected = undefined
   backToList()
+}
+
+function openOverview() {
+  list.selected = undefined
+  list.isInspecting = true
 }
 
 function closeReplace() {
@@ -73,7 +80,28 @@ watch(
   () => (log.summary ? route.value.card : undefined),
   (card) => {
     if (!card || !/^\d+$/.test(card) || Number(card) >= (log.summary?.cards ?? 0)) return
-    list.reveal(Number(card))
+    void list.reveal(Number(card))
+    list.broughtWords = route.value.find ?? ''
+    list.isInspecting = list.broughtWords !== ''
+  },
+  { immediate: true },
+)
+watch(
+  () => (log.summary ? route.value.seq : undefined),
+  async (seq) => {
+    if (!seq) return
+    await list.reveal(await cardOfEvent(log, Number(seq)))
+    list.isInspecting = true
+  },
+  { immediate: true },
+)
+watch(
+  () => log.summary && route.value.sort === 'size',
+  (isWanted) => {
+    if (!isWanted) return
+    list.search = ''
+    list.view = 'context'
+    list.bySize = true
   },
   { immediate: true },
 )
@@ -81,27 +109,18 @@ watch(
 
 <template>
   <div class="screen">
+    <CardToolbar ref="toolbar" v-model:outline="showsOutline" v-model:replace="showsReplace" @leave="backToList" />
     <HealthBanner />
     <div ref="panes" class="panes">
       <div v-if="hasOutlineRoom || showsOutline" class="outline">
         <TurnOutline v-if="log.summary" :turns="log.summary.turns" @chosen="showsOutline && backToList()" />
       </div>
       <div class="middle" :inert="isSheetOpen">
-        <div class="top" :inert="!log.summary">
-          <CardToolbar
-            ref="toolbar"
-            v-model:outline="showsOutline"
-            v-model:replace="showsReplace"
-            @help="showsKeys = true"
-            @leave="backToList"
-          />
-          <ReplaceBar v-if="showsReplace" @close="closeReplace" />
-          <TokenBar v-if="hasInspectorRoom || !showsReplace" :summary="log.summary" />
-        </div>
-        <WorkProgress v-if="list.searching" class="strip" :progress="list.searching" @cancel="list.search = ''" />
-        <p role="status" class="small-print" :class="{ strip: list.listed?.query.search && !list.searching }">
-          {{ list.listed?.query.search && !list.searching ? t('matches', { count: list.order.length }) : '' }}
-        </p>
+        <ReplaceBar v-if="showsReplace" class="top" @close="closeReplace" />
+        <button v-else-if="!hasInspectorRoom && log.summary" class="top" @click="openOverview">
+          <TokenBar :summary="log.summary" is-brief />
+        </button>
+        <ListStatus />
         <div v-if="!list.listed" class="peeked" role="feed" aria-busy="true" tabindex="0" :aria-label="t('cards')">
           <div>
             <CardRow
@@ -115,14 +134,20 @@ watch(
         </div>
         <CardFeed v-else-if="list.order.length" />
         <p v-else class="none quiet">{{ t(list.listed.query.search ? 'noMatches' : 'noCards') }}</p>
-        <SelectionBar v-if="marks.marked.size" />
       </div>
-      <aside v-if="hasInspectorRoom || isSheetOpen" :aria-label="t('inspector')">
+      <aside v-if="hasInspectorRoom || isSheetOpen" :class="{ wide: list.selectedCard }" :aria-label="t('inspector')">
         <CardInspector v-if="list.selectedCard" :card="list.selectedCard" @close="closeInspector" />
-        <SessionFacts v-else-if="log.summary && hasInspectorRoom" :summary="log.summary" />
+        <SessionFacts
+          v-else-if="log.summary && (hasInspectorRoom || list.selected === undefined)"
+          :summary="log.summary"
+          :is-sheet="!hasInspectorRoom"
+          @help="showsKeys = true"
+          @close="backToList"
+        />
       </aside>
       <div v-if="isSheetOpen || (showsOutline && !hasOutlineRoom)" class="scrim" @click="backToList" />
     </div>
+    <SelectionBar v-if="marks.marked.size" />
     <StagingTray v-if="list.listed || peeked.length" />
     <KeyHelp v-if="showsKeys" @close="showsKeys = false" />
   </div>
@@ -137,8 +162,9 @@ aside {
   min-width: 0;
 }
 .screen {
+  position: relative;
   height: 100%;
-  min-height: 380px;
+  min-height: 240px;
 }
 .panes {
   position: relative;
@@ -148,7 +174,7 @@ aside {
 }
 .outline {
   flex: none;
-  width: 244px;
+  width: 220px;
   border-right: 1px solid var(--line);
   background: var(--surface-quiet);
 }
@@ -156,15 +182,8 @@ aside {
   flex: 1;
 }
 .top {
-  display: grid;
-  gap: 10px;
-  padding: 10px 16px;
+  padding: 5px 10px;
   border-bottom: 1px solid var(--line);
-}
-.strip {
-  padding: 6px 20px;
-  border-bottom: 1px solid var(--line);
-  background: var(--surface-quiet);
 }
 .peeked {
   display: flex;
@@ -173,9 +192,7 @@ aside {
   overflow-y: auto;
 }
 .peeked > div {
-  display: grid;
-  gap: 2px;
-  padding: 8px 8px 10px;
+  flex: 1 0 auto;
 }
 .none {
   flex: 1;
@@ -184,9 +201,12 @@ aside {
 }
 aside {
   flex: none;
-  width: clamp(340px, 34vw, 680px);
+  width: 320px;
   border-left: 1px solid var(--line);
   background: var(--surface);
+}
+aside.wide {
+  width: clamp(340px, 40vw, 760px);
 }
 .scrim {
   position: fixed;
@@ -203,7 +223,8 @@ aside {
   }
 }
 @media (width < 800px) {
-  aside {
+  aside,
+  aside.wide {
     position: fixed;
     z-index: 2;
     width: auto;

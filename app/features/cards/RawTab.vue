@@ -1,11 +1,17 @@
 <script setup lang="ts">
+import { defineAsyncComponent } from 'vue'
 import type { ShownBody } from '../../../workers/log.worker.ts'
 import { t } from '../../locales/cards.ts'
-import LongText from './LongText.vue'
+import ClippedNote from './ClippedNote.vue'
 
 defineProps<{ body: ShownBody }>()
+
+const JsonView = defineAsyncComponent(() => import('../../ui/JsonView.vue'))
 </script>
 
 <template>
-  <LongText :shown="body.raw" :label="t('rawJson')" is-json />
+  <div class="form">
+    <ClippedNote v-if="body.raw.whole" :whole="body.raw.whole" file-name="card.json" />
+    <JsonView :text="body.raw.text" :label="t('rawJson')" />
+  </div>
 </template>

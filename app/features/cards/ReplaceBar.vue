@@ -72,7 +72,7 @@ form {
 }
 .field {
   flex: 1 1 140px;
-  height: 32px;
+  height: var(--small-control);
   border-color: var(--line);
 }
 p {

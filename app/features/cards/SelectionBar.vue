@@ -1,8 +1,10 @@
 <script setup lang="ts">
+import { Download, Eye, EyeOff, RotateCcw, Scissors, X } from '@lucide/vue'
 import { t } from '../../locales/edits.ts'
 import { download } from '../../services/download.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { useStaging } from '../../services/staging.ts'
+import FeatureSlot from '../../ui/FeatureSlot.vue'
 import { useCardEdits } from './card-edits.ts'
 import { useCardMarks } from './card-marks.ts'
 
@@ -13,24 +15,32 @@ const setExcluded = (excluded: boolean) => edits.toggleExcluded(marks.take(), ex
 </script>
 
 <template>
-  <div class="selection foot-bar row">
+  <div class="selection foot-bar row" role="group" :aria-label="t('selection')">
+    <button class="icon-button" :title="t('clear')" @click="marks.clear()"><X /></button>
     <strong role="status">{{ t('selected', { count: marks.marked.size }) }}</strong>
     <button class="link" @click="marks.markAll()">{{ t('selectAll') }}</button>
-    <button class="link" @click="exportCards">{{ t('exportJson') }}</button>
-    <button class="link" @click="marks.clear()">{{ t('clear') }}</button>
-    <button v-if="staging.count" class="link" @click="setExcluded(false)">{{ t('include') }}</button>
-    <button class="button small" @click="setExcluded(true)">{{ t('exclude') }}</button>
+    <FeatureSlot place="selection" :indexes="marks.indexes()" />
+    <button class="button small" @click="exportCards"><Download />{{ t('exportJson') }}</button>
+    <template v-if="staging.count">
+      <button class="button small" @click="edits.reset(marks.take())"><RotateCcw />{{ t('reset') }}</button>
+      <button class="button small" @click="setExcluded(false)"><Eye />{{ t('include') }}</button>
+    </template>
+    <template v-if="staging.isReady">
+      <button class="button small" @click="edits.trim(marks.take())"><Scissors />{{ t('trim') }}</button>
+      <button class="button small" @click="setExcluded(true)"><EyeOff />{{ t('exclude') }}</button>
+    </template>
   </div>
 </template>
 
 <style scoped>
 .selection {
   flex-wrap: wrap;
-  gap: 4px 14px;
-  font-size: 13px;
+  gap: 4px 6px;
+  justify-content: end;
+  padding-left: 2px;
+  font-size: 12px;
 }
-strong {
-  flex: auto;
-  white-space: nowrap;
+.link {
+  margin: 0 auto 0 6px;
 }
 </style>

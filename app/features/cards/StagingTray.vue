@@ -6,22 +6,23 @@ import { t } from '../../locales/edits.ts'
 import { formatEstimate } from '../../locales/formats.ts'
 import { refusalText } from '../../locales/refusals.ts'
 import { useApply } from '../../services/apply.ts'
-import { surroundings } from '../../services/host.ts'
-import { useOpenLog } from '../../services/open-log.ts'
-import { NOTHING_STAGED } from '../../services/staged-storage.ts'
+import { NOTHING_STAGED, type Staged } from '../../services/staged-storage.ts'
 import { useStaging } from '../../services/staging.ts'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import AppliedNote from './AppliedNote.vue'
+import { useLateMatches } from './late-matches.ts'
 import { useWayOfApplying } from './way-of-applying.ts'
 
 const ReviewDialog = defineAsyncComponent(() => import('./ReviewDialog.vue'))
 
-const [log, staging, applier] = [useOpenLog(), useStaging(), useApply()]
+const [staging, applier] = [useStaging(), useApply()]
 const isReviewing = shallowRef(false)
+const hasUnseen = useLateMatches()
+/** The staged work, as it was when Apply stopped to show what had been added to it. */
+const grown = shallowRef<Staged>()
 const way = useWayOfApplying(() => ({ edits: [...staging.staged.edits.values()], scrubs: [...staging.staged.scrubs] }))
 const problem = computed(() => staging.forecast?.cards.find(({ problem }) => problem)?.problem)
-const isRunning = computed(() => surroundings.value?.running && surroundings.value.sessionId === log.entry?.sessionId)
-const canApply = computed(() => staging.count > 0 && !applier.isBusy && !problem.value && !isRunning.value)
+const canApply = computed(() => staging.count > 0 && !applier.isBusy && !problem.value && !applier.isRunning)
 
 const effects = computed(() => {
   const { tokensBefore = 0, tokensAfter = 0, uncachedTokens = 0 } = staging.forecast ?? {}
@@ -34,12 +35,13 @@ const effects = computed(() => {
 })
 const obstacle = computed(() => {
   if (problem.value) return refusalText(problem.value)
-  return applier.failure?.() ?? (isRunning.value && staging.count ? t('running') : '')
+  return applier.failure?.() ?? (applier.isRunning && staging.count ? t('running') : '')
 })
 
 const apply = (asBranch = false) =>
-  staging.inTurn(() => {
+  staging.inTurn(async () => {
     if (!canApply.value) return
+    if (await hasUnseen()) return void ([grown.value, isReviewing.value] = [staging.staged, true])
     isReviewing.value = false
     void applier.apply({ asBranch })
   })
@@ -49,6 +51,8 @@ useEventListener(
   'keydown',
   (event) => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.isComposing) return
+    // In a search field or in another dialog, the user is not asking for this.
+    if (event.target instanceof Element && event.target.closest('[role=search], form, dialog:not(.review)')) return
     event.preventDefault()
     event.stopPropagation()
     void apply()
@@ -75,10 +79,22 @@ useEventListener(
     <WorkProgress v-if="applier.progress" class="progress" :progress="applier.progress" @cancel="applier.cancel()" />
     <div v-else class="buttons row">
       <div class="history row">
-        <button class="icon-button" :title="t('undo')" :disabled="!staging.past.length" @click="staging.undo()">
+        <button
+          class="icon-button"
+          data-repeats
+          :title="t('undo')"
+          :disabled="!staging.past.length"
+          @click="staging.undo()"
+        >
           <Undo2 />
         </button>
-        <button class="icon-button" :title="t('redo')" :disabled="!staging.future.length" @click="staging.redo()">
+        <button
+          class="icon-button"
+          data-repeats
+          :title="t('redo')"
+          :disabled="!staging.future.length"
+          @click="staging.redo()"
+        >
           <Redo2 />
         </button>
         <button
@@ -103,7 +119,7 @@ useEventListener(
     <ReviewDialog
       v-if="isReviewing && staging.forecast"
       :forecast="staging.forecast"
-      :note="obstacle || way.text"
+      :note="obstacle || (grown === staging.staged ? t('grown') : way.text)"
       :can-apply="canApply"
       @apply="apply()"
       @close="isReviewing = false"
@@ -114,8 +130,7 @@ useEventListener(
 <style scoped>
 .tray {
   flex-wrap: wrap;
-  gap: 8px 16px;
-  min-height: 58px;
+  gap: 4px 16px;
 }
 .words {
   flex: 1 1 320px;

@@ -13,34 +13,25 @@ const emit = defineEmits<{ chosen: [] }>()
 const ENDINGS = ['error', 'aborted', 'interrupted', 'blocked', 'max-tokens'] as const
 
 const list = useCardList()
-/** A turn that only carried an edit has nothing to show. */
-const shown = computed(() =>
-  props.turns.flatMap((turn, at) =>
-    turn.preview || turn.tokens || turn.damaged || turn.reason !== 'completed' ? { turn, at } : [],
-  ),
-)
 const scroller = useTemplateRef<HTMLElement>('scroller')
 const virtualizer = useVirtualizer(
   computed(() => ({
-    count: shown.value.length,
+    count: props.turns.length,
     getScrollElement: () => scroller.value,
-    estimateSize: () => 56,
+    estimateSize: () => 44,
     overscan: 4,
-    paddingStart: 8,
-    paddingEnd: 8,
+    paddingStart: 4,
+    paddingEnd: 4,
   })),
 )
 const rows = computed(() =>
   virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
-    const row = shown.value[index]
-    return row ? { ...row.turn, at: row.at, start } : []
+    const turn = props.turns[index]
+    return turn ? { ...turn, at: index, start } : []
   }),
 )
 
-const follow = () =>
-  virtualizer.value.scrollToIndex(
-    shown.value.findLastIndex(({ at }) => list.selectedTurn < 0 || at <= list.selectedTurn),
-  )
+const follow = () => virtualizer.value.scrollToIndex(list.selectedTurn < 0 ? props.turns.length - 1 : list.selectedTurn)
 onMounted(() => nextTick(follow))
 watch(
   () => list.selectedTurn,
@@ -54,7 +45,7 @@ function endingOf({ reason }: Turn) {
 }
 
 function choose(at: number, firstCard: number) {
-  list.reveal(list.firstOfTurn(at) ?? firstCard)
+  void list.reveal(list.firstOfTurn(at) ?? firstCard)
   emit('chosen')
 }
 </script>
@@ -93,11 +84,11 @@ nav {
 }
 button {
   position: absolute;
-  width: calc(100% - 16px);
-  height: 54px;
-  margin: 0 8px;
-  padding: 0 10px;
-  border-radius: 10px;
+  width: calc(100% - 8px);
+  height: 43px;
+  margin: 0 4px;
+  padding: 0 8px;
+  border-radius: 8px;
   text-align: start;
 }
 button:hover,
@@ -120,7 +111,7 @@ button[aria-current='true'] {
 }
 .preview {
   display: block;
-  height: 20px;
-  font-size: 13px;
+  height: 18px;
+  font-size: 12px;
 }
 </style>

@@ -12,12 +12,12 @@ import {
 } from '../../../workers/engine/api/edits.ts'
 import type { Card } from '../../../workers/engine/api/types.ts'
 import type { EditableCard } from '../../../workers/engine/edits/context-view.ts'
+import { t } from '../../locales/edits.ts'
 import { EMPTY_TURN, useDrafts } from '../../services/drafts.ts'
-import { notifyFailure } from '../../services/notices.ts'
+import { notify, notifyFailure } from '../../services/notices.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { navigate } from '../../services/route.ts'
 import { useStaging } from '../../services/staging.ts'
-import { trimmed } from './trim.ts'
 
 type Cards = Card[] | Promise<Card[]>
 
@@ -61,12 +61,18 @@ export function useCardEdits() {
 
   const trim = (coming: Cards) =>
     staging.inTurn(async () => {
+      const before = staging.staged
       for (const card of (await coming).filter(canEdit)) {
-        const editable = await read(card)
-        const { texts } = patched(editable.content, editOf(card)?.patch)
-        const shorter = texts.map(trimmed)
-        if (!isSame(shorter, texts)) change(card, editable, { texts: shorter })
+        const { editable, fields } = await log.call((api) => api.trim(card, editOf(card)?.patch))
+        if (fields) change(card, editable, fields)
       }
+      if (staging.staged === before) notify({ tone: 'info', title: () => t('nothingToTrim') })
+    })
+
+  const reset = (coming: Cards) =>
+    staging.inTurn(async () => {
+      const targets = (await coming).flatMap((card) => (editOf(card) && targetOf(card)) ?? [])
+      if (targets.length) staging.stage(targets)
     })
 
   async function contentOf(card: Card): Promise<CardContent> {
@@ -91,7 +97,7 @@ export function useCardEdits() {
   /** The card's whole content as the log has it. */
   const useEditable = (card: () => Card) => computedAsync(() => read(card()), undefined, { onError: notifyFailure })
 
-  return { canEdit, editOf, changeOf, change, toggleExcluded, trim, makeDraft, useEditable }
+  return { canEdit, editOf, changeOf, change, toggleExcluded, trim, reset, makeDraft, useEditable }
 }
 
 function isSame(a: unknown, b: unknown): boolean {

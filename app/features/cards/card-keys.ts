@@ -1,4 +1,4 @@
-import { useEventListener } from '@vueuse/core'
+import { until, useEventListener } from '@vueuse/core'
 import { isTyping } from '../../ui/typing.ts'
 import { useStaging } from '../../services/staging.ts'
 import { useCardEdits } from './card-edits.ts'
@@ -53,7 +53,6 @@ export function useCardKeys(screenKeys: Keys) {
     t: () => edits.trim(marks.take()),
     u: staging.undo,
     U: staging.redo,
-    ...screenKeys,
   }
   // Elsewhere these keys scroll, or move between tabs.
   const inList: Keys = {
@@ -69,6 +68,14 @@ export function useCardKeys(screenKeys: Keys) {
     End: () => list.selectAt(Infinity),
   }
 
+  /** Keys that wait for the answer to a search, since the list still shows the cards of the one before. */
+  const waiting: (() => unknown)[] = []
+  async function onCurrentList(action: () => unknown) {
+    if (waiting.push(action) > 1) return
+    if (!list.isCurrent) await until(() => list.isCurrent).toBe(true)
+    for (const next of waiting.splice(0)) next()
+  }
+
   useEventListener('keydown', (event) => {
     const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event
     // Some layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
@@ -80,8 +87,9 @@ export function useCardKeys(screenKeys: Keys) {
     if (wantedFocus.value === 'editor' && key !== 'Escape') return
     const isOnList = target.matches('body, main, [role=feed], article')
     const action = anywhere[key] ?? (isOnList ? inList[shiftKey ? `Shift+${key}` : key] : undefined)
-    if (!action) return
+    if (!action && !screenKeys[key]) return
     event.preventDefault()
-    action()
+    if (action) void onCurrentList(action)
+    else screenKeys[key]?.()
   })
 }

@@ -1,13 +1,15 @@
 // Which cards are listed and which is selected. The page holds only their order, and the cards that were in view.
+import { until } from '@vueuse/core'
 import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef, watch } from 'vue'
 import { keyOf } from '../../../workers/engine/api/edits.ts'
+import { patternOf, splitSearch } from '../../../workers/engine/api/search.ts'
 import type { Card, CardQuery, Progress } from '../../../workers/engine/api/types.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { wantedFocus } from './card-focus.ts'
 
-const PAGE_CARDS = 60
+const PAGE_CARDS = 80
 const KEPT_CARDS = 3000
 
 export const useCardList = defineStore('card-list', () => {
@@ -15,8 +17,24 @@ export const useCardList = defineStore('card-list', () => {
   const view = shallowRef<CardQuery['view']>('context')
   const search = shallowRef('')
   const bySize = shallowRef(false)
-  /** Card indexes as they are listed, and the query that they answer. */
-  const listed = shallowRef<{ order: Uint32Array; query: CardQuery }>()
+  const showsRecords = shallowRef(false)
+  const query = computed((): CardQuery => ({
+    view: view.value,
+    search: search.value.trim(),
+    sort: bySize.value ? 'size' : 'order',
+    withRecords: showsRecords.value,
+  }))
+  /** Card indexes as they are listed, the query that they answer, and how many of DSH's records it can fold away. */
+  const listed = shallowRef<{ order: Uint32Array; query: CardQuery; records: number }>()
+  /** False while the list still shows the answer to an earlier query. */
+  const isCurrent = computed(() => JSON.stringify(listed.value?.query) === JSON.stringify(query.value))
+  /** The words that led here from a search of all sessions. */
+  const broughtWords = shallowRef('')
+  /** What to mark in the cards. */
+  const marking = computed(() => {
+    const { terms } = splitSearch(listed.value?.query.search || broughtWords.value)
+    return terms.length ? new RegExp(terms.map(patternOf).join('|'), 'gi') : undefined
+  })
   const searching = shallowRef<Progress>()
   const known = shallowReactive(new Map<number, Card>())
   const selected = shallowRef<number>()
@@ -65,8 +83,8 @@ export const useCardList = defineStore('card-list', () => {
       listed.value = selected.value = searching.value = undefined
       view.value = 'context'
       tab.value = 'rendered'
-      search.value = ''
-      bySize.value = isInspecting.value = false
+      search.value = broughtWords.value = ''
+      bySize.value = isInspecting.value = showsRecords.value = false
       known.clear()
     },
     { flush: 'sync' },
@@ -77,6 +95,7 @@ export const useCardList = defineStore('card-list', () => {
   watch(
     () => Boolean(search.value),
     (isSearching) => {
+      broughtWords.value = ''
       if (isSearching) [cameFromContext, view.value] = [view.value === 'context', 'log']
       else if (cameFromContext && (selectedCard.value?.state ?? 'live') === 'live') view.value = 'context'
     },
@@ -84,9 +103,7 @@ export const useCardList = defineStore('card-list', () => {
   )
 
   watch(
-    () =>
-      log.summary &&
-      ({ view: view.value, search: search.value.trim(), sort: bySize.value ? 'size' : 'order' } as const),
+    () => log.summary && { ...query.value },
     async (query, _, onCleanup) => {
       if (!query) return
       const run = new AbortController()
@@ -97,8 +114,8 @@ export const useCardList = defineStore('card-list', () => {
       try {
         const found = await log.call((api) => api.query(query, onProgress))
         if (!found) return
-        await fetchCards(startsAtEnd(query) ? found.slice(-PAGE_CARDS) : found.slice(0, PAGE_CARDS))
-        if (!run.signal.aborted) listed.value = { order: found, query }
+        await fetchCards(startsAtEnd(query) ? found.order.slice(-PAGE_CARDS) : found.order.slice(0, PAGE_CARDS))
+        if (!run.signal.aborted) listed.value = { ...found, query }
       } finally {
         if (!run.signal.aborted) searching.value = undefined
         // Progress travels on a channel of its own, and may come after the result.
@@ -138,12 +155,15 @@ export const useCardList = defineStore('card-list', () => {
   })
 
   /** Selects any card, widening the list if it is not there. */
-  function reveal(index: number) {
-    if (!order.value.includes(index)) {
-      search.value = ''
-      view.value = 'log'
-    }
+  async function reveal(index: number) {
     selected.value = index
+    if (order.value.includes(index)) return
+    search.value = ''
+    for (const widen of [() => (view.value = 'log'), () => (showsRecords.value = true)]) {
+      await until(isCurrent).toBe(true)
+      if (selected.value !== index || order.value.includes(index)) return
+      widen()
+    }
   }
 
   /** The earliest listed card of a turn, given by its place in the summary. */
@@ -172,7 +192,8 @@ export const useCardList = defineStore('card-list', () => {
   }
 
   return {
-    ...{ view, search, bySize, listed, order, searching, known, startsAtEnd, fetchAround },
+    ...{ view, search, bySize, showsRecords, broughtWords, marking },
+    ...{ listed, isCurrent, order, searching, known, startsAtEnd, fetchAround },
     ...{ selected, selectedCard, selectedTurn, position, isInspecting, tab, clickedEarly },
     ...{ selectAt, inspect, reveal, firstOfTurn, stepTurn },
   }

@@ -1,20 +1,26 @@
-import { Archive, Bot, Brain, Dot, Flag, Inbox, Play, Puzzle, Send, Settings2, User, Wrench, Zap } from '@lucide/vue'
-import type { Component } from 'vue'
-import type { CardKind } from '../../../workers/engine/api/types.ts'
+import { useMediaQuery } from '@vueuse/core'
+import { computed } from 'vue'
+import type { Card, CardKind } from '../../../workers/engine/api/types.ts'
+import { t } from '../../locales/cards.ts'
 
 /** Kinds with a colour can reach the model, and have it in the token bar too. */
-export const CARD_LOOKS: Record<CardKind, { icon: Component; colour?: string }> = {
-  'turn-start': { icon: Play },
-  'turn-end': { icon: Flag },
-  step: { icon: Dot },
-  user: { icon: User, colour: 'var(--user)' },
-  injected: { icon: Puzzle, colour: 'var(--injected)' },
-  assistant: { icon: Bot, colour: 'var(--assistant)' },
-  reasoning: { icon: Brain, colour: 'var(--reasoning)' },
-  system: { icon: Settings2, colour: 'var(--system)' },
-  tool: { icon: Wrench, colour: 'var(--tool)' },
-  request: { icon: Send, colour: 'var(--system)' },
-  compaction: { icon: Archive, colour: 'var(--injected)' },
-  queue: { icon: Inbox },
-  event: { icon: Zap },
+export const CARD_COLOURS: Partial<Record<CardKind, string>> = {
+  user: 'var(--user)',
+  injected: 'var(--injected)',
+  assistant: 'var(--assistant)',
+  reasoning: 'var(--reasoning)',
+  system: 'var(--system)',
+  tool: 'var(--tool)',
+  request: 'var(--system)',
+  compaction: 'var(--injected)',
 }
+
+const isForFingers = useMediaQuery('(pointer: coarse), (width < 560px)')
+/** In pixels. */
+export const rowHeight = computed(() => (isForFingers.value ? 38 : 24))
+
+/** In older formats, the card of the tool definitions also holds the system prompt. */
+export const nameOf = ({ kind, label }: Card) => t(kind === 'request' && label === 'system' ? 'systemAndTools' : kind)
+
+/** The label, unless it only repeats the card's name. */
+export const labelOf = ({ kind, label }: Card) => (kind === 'request' || label === kind ? '' : label)

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { diffTexts } from './text-diff.ts'
-import { trimmed } from './trim.ts'
+import { trimmed } from '../../../workers/engine/api/trim.ts'
 
 const text = fc.string({ unit: fc.constantFrom('a', 'b ', '\n', '\r\n', '缓', '🙂'), maxLength: 60 })
 const changed = (...args) => diffTexts(...args).flatMap(({ change, text }) => (change === 'same' ? [] : text))

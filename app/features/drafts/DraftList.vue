@@ -31,13 +31,13 @@ const detailOf = ({ prompt, reply, calls }: DraftTurn) =>
 
 <style scoped>
 ul {
-  padding: 0 8px 8px;
+  padding: 0 4px 4px;
   overflow-y: auto;
 }
 li {
   gap: 10px;
   padding: 0 10px;
-  border-radius: 10px;
+  border-radius: 8px;
 }
 li:hover {
   background: var(--fill);
@@ -48,7 +48,7 @@ li.open {
 button {
   display: grid;
   align-content: center;
-  height: 52px;
+  height: 42px;
   text-align: left;
 }
 </style>

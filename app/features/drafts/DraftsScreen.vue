@@ -14,7 +14,8 @@ import InjectBar from './InjectBar.vue'
 
 const store = useDrafts()
 const ticked = ref<string[]>([])
-const deleted = shallowRef<{ turn: DraftTurn; at: number }>()
+/** Restore brings them back one by one, the latest first. */
+const deleted = shallowRef<{ turn: DraftTurn; at: number }[]>([])
 const at = computed(() =>
   Math.max(
     store.drafts.findIndex(({ id }) => id === store.openId),
@@ -33,14 +34,15 @@ async function begin() {
 }
 
 function remove({ id, turn }: Draft) {
-  deleted.value = { turn, at: at.value }
+  deleted.value = [...deleted.value, { turn, at: at.value }]
   store.openId = (store.drafts[at.value + 1] ?? store.drafts[at.value - 1])?.id
   store.remove(id)
 }
 
-async function restore({ turn, at }: { turn: DraftTurn; at: number }) {
-  deleted.value = undefined
-  await store.add([turn], at)
+async function restore() {
+  const latest = deleted.value.at(-1)
+  deleted.value = deleted.value.slice(0, -1)
+  if (latest) await store.add([latest.turn], latest.at)
 }
 
 function move({ id }: Draft, step: number) {
@@ -88,19 +90,20 @@ picker.onChange((files) => void importFiles(Array.from(files ?? [])))
           <button v-if="open" class="link" @click="exportDrafts">{{ t('export') }}</button>
         </div>
         <DraftList v-model="ticked" :open-id="open?.id" />
-        <p v-if="deleted" class="tools row" role="status">
-          <span class="grow quiet">{{ t('deleted') }}</span>
-          <button class="link" @click="restore(deleted)">{{ t('restore') }}</button>
+        <p v-if="deleted.length" class="tools row" role="status">
+          <span class="grow quiet">{{ t('deleted', { count: deleted.length }) }}</span>
+          <button class="link" @click="restore">{{ t('restore') }}</button>
         </p>
       </div>
       <div class="desk">
         <div v-if="open" class="sheet">
           <div class="moves row">
-            <button class="icon-button" :title="t('up')" :disabled="at === 0" @click="move(open, -1)">
+            <button class="icon-button" data-repeats :title="t('up')" :disabled="at === 0" @click="move(open, -1)">
               <ArrowUp />
             </button>
             <button
               class="icon-button"
+              data-repeats
               :title="t('down')"
               :disabled="at === store.drafts.length - 1"
               @click="move(open, 1)"
@@ -129,7 +132,7 @@ picker.onChange((files) => void importFiles(Array.from(files ?? [])))
 }
 .screen {
   height: 100%;
-  min-height: 380px;
+  min-height: 240px;
 }
 .panes {
   display: flex;
@@ -138,14 +141,13 @@ picker.onChange((files) => void importFiles(Array.from(files ?? [])))
 }
 .shelf {
   flex: none;
-  width: 300px;
+  width: 280px;
   border-right: 1px solid var(--line);
   background: var(--surface-quiet);
 }
 .tools {
   gap: 14px;
-  padding: 12px 16px;
-  font-size: 13px;
+  padding: 8px 12px;
 }
 .desk {
   flex: 1;

@@ -28,10 +28,6 @@ const problem = computed(() => props.turns.map(draftProblem).find(Boolean))
 <style scoped>
 .bar {
   gap: 16px;
-  min-height: 58px;
-}
-p {
-  font-size: 13px;
 }
 .failure {
   color: var(--bad);

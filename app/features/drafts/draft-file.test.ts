@@ -21,6 +21,10 @@ test('a draft written by hand needs only the fields that it uses', async () => {
 
 test('any other file is refused with its fault', async () => {
   expect(await refusalOf(new Blob(['{"format"']))).toContain('JSON')
-  expect(await refusalOf(fileOf({ drafts: [DRAFT, { reply: 7 }] }))).toContain('drafts.1.reply')
+  expect(await refusalOf(fileOf({ drafts: [DRAFT, { reply: 7 }] }))).toBe(
+    'In draft 2, "reply" has a value of the wrong kind.',
+  )
+  expect(await refusalOf(fileOf({ drafts: [7] }))).toBe('Entry 1 of its list is not a draft.')
+  expect(await refusalOf(new Blob(['[1]']))).toBe('It is not a file of Message Forge drafts.')
   expect(await refusalOf(fileOf({ version: 2 }))).toContain('newer')
 })

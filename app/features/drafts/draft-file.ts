@@ -4,6 +4,7 @@ import { DraftTurnSchema } from '../../../workers/engine/api/edit-schemas.ts'
 import type { DraftTurn } from '../../../workers/engine/api/edits.ts'
 import { t } from '../../locales/drafts.ts'
 import { formatBytes } from '../../locales/formats.ts'
+import { t as common } from '../../locales/shell.ts'
 
 const FORMAT = 'message-forge/drafts'
 const VERSION = 1
@@ -15,9 +16,13 @@ const Contents = v.object({ drafts: v.array(DraftTurnSchema) })
 export const fileOfDrafts = (drafts: DraftTurn[]) =>
   new Blob([JSON.stringify({ format: FORMAT, version: VERSION, drafts }, null, 2)])
 
+/** Names the place of the fault. The parser's and the validator's own words would mean nothing to the user. */
 function notDrafts(error: unknown) {
-  const path = v.isValiError(error) && v.getDotPath(error.issues[0])
-  return t('notDrafts', { reason: `${path ? `${path}: ` : ''}${(error as Error).message.slice(0, 200)}` })
+  if (error instanceof SyntaxError) return t('notJson')
+  if (!v.isValiError(error)) return common('unreadable')
+  const [list, at, ...field] = error.issues[0].path?.map(({ key }) => key) ?? []
+  if (list !== 'drafts' || typeof at !== 'number') return t('notDrafts')
+  return t(field.length ? 'badField' : 'badDraft', { number: at + 1, field: field.join('.') })
 }
 
 /** Gives all of the drafts, or why there are none. */

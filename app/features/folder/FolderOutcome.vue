@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import type { RepairRun, UndoRun } from '../../../workers/engine/api/folder.ts'
 import { t } from '../../locales/folder.ts'
 import { refusalText } from '../../locales/refusals.ts'
+import RepairLosses from '../../ui/RepairLosses.vue'
 import { useFolder } from './folder.ts'
 
 const props = defineProps<{ outcome: RepairRun | UndoRun }>()
@@ -24,11 +25,18 @@ const paragraphs = computed((): { text: string; paths?: { path: string; why?: st
       path,
       why: `→ ${backup.slice(backup.lastIndexOf('/') + 1)}`,
     }))
-    return [...(written ? [{ text: t('byHand') }] : []), { text: t('renameByHand'), paths: renames }, failures]
+    return [
+      ...(written ? [{ text: t('byHand') }] : []),
+      { text: t('renameByHand'), paths: renames },
+      ...(written ? [{ text: t('whereToFind') }] : []),
+      failures,
+    ]
   }
   const canStart = !folder.report?.rows.some(({ blocksStartup }) => blocksStartup)
   return [
-    { text: `${t('repairedNote', { written, backups: backups.length })} ${canStart ? t('startDsh') : ''}` },
+    {
+      text: `${t('repairedNote', { written, backups: backups.length })} ${canStart ? t('startDsh') : ''} ${written ? t('whereToFind') : ''}`,
+    },
     failures,
   ]
 })
@@ -44,16 +52,34 @@ const paragraphs = computed((): { text: string; paths?: { path: string; why?: st
         </li>
       </ul>
     </template>
+    <div
+      v-if="'sessions' in outcome && outcome.sessions.length"
+      class="sessions"
+      tabindex="0"
+      role="group"
+      :aria-label="t('newSessions')"
+    >
+      <section v-for="{ path, title, findings, restored } in outcome.sessions" :key="path">
+        <strong>{{ title || path }}</strong>
+        <RepairLosses :findings="findings" :restored="restored" />
+      </section>
+    </div>
   </div>
 </template>
 
 <style scoped>
+section {
+  margin-top: 6px;
+}
+.sessions,
 ul {
   max-height: 240px;
   margin: 4px 0;
-  padding-left: 20px;
   overflow-y: auto;
   font-size: 13px;
   overflow-wrap: anywhere;
+}
+ul {
+  padding-left: 20px;
 }
 </style>

@@ -4,27 +4,24 @@ import type { FolderReport, RepairStep, SessionRow } from '../../../workers/engi
 import { isWindows } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/folder.ts'
 import { useFolder } from './folder.ts'
+import { titleOf } from './row-notes.ts'
 import StoppedDialog from './StoppedDialog.vue'
 
-const props = defineProps<{ report: FolderReport }>()
+const props = defineProps<{ report: FolderReport; only?: string }>()
 
 const ABSOLUTE_PATH = isWindows ? /^([A-Za-z]:[/\\]|\\\\)/ : /^\//
 
 const folder = useFolder()
 const rowAt = new Map(props.report.rows.map((row) => [row.path, row]))
 const rowOf = ({ path }: RepairStep) => rowAt.get(path) as SessionRow
-const isChosen = reactive(Object.fromEntries(props.report.steps.map(({ path, isOptional }) => [path, !isOptional])))
-const chosen = computed(() => props.report.steps.filter(({ path }) => isChosen[path]))
+const steps = props.report.steps.filter(({ path }) => path === (props.only ?? path))
+const isChosen = reactive(
+  Object.fromEntries(steps.map(({ path, isOptional }) => [path, !isOptional || Boolean(props.only)])),
+)
+const chosen = computed(() => steps.filter(({ path }) => isChosen[path]))
 const cwd = shallowRef('')
 const asksForCwd = computed(() => chosen.value.some((step) => step.writes && rowOf(step).needsCwd))
-/** A session that only lacks a working directory cannot do without one. Any other is repaired even so. */
-const isCwdValid = computed(() => {
-  const given = cwd.value.trim()
-  return (
-    !asksForCwd.value ||
-    (given ? ABSOLUTE_PATH.test(given) : chosen.value.every((step) => rowOf(step).health !== 'healthy'))
-  )
-})
+const isCwdValid = computed(() => !asksForCwd.value || ABSOLUTE_PATH.test(cwd.value.trim()))
 
 function describe(step: RepairStep) {
   const { donor, missingAttachments, isRedundant } = rowOf(step)
@@ -42,17 +39,17 @@ function describe(step: RepairStep) {
 <template>
   <StoppedDialog
     class="plan"
-    :title="t('planTitle')"
+    :title="t(only ? 'repairOne' : 'planTitle')"
     :action="t('confirmRepair', { count: chosen.length })"
     :disabled="!chosen.length || !isCwdValid"
     @confirm="folder.repair(chosen, cwd.trim() || undefined)"
   >
     <p class="quiet">{{ t(folder.isReadOnly ? 'planReadOnly' : 'planPromise') }}</p>
     <ul class="box">
-      <li v-for="step in report.steps" :key="step.path">
+      <li v-for="step in steps" :key="step.path">
         <label>
           <input v-model="isChosen[step.path]" type="checkbox" />
-          <strong class="one-line">{{ rowOf(step).title || step.path.split('/').at(-1) }}</strong>
+          <strong class="one-line">{{ titleOf(rowOf(step)) }}</strong>
           <code class="quiet">{{ step.path }}</code>
           <span>{{ describe(step) }}</span>
         </label>

@@ -3,12 +3,13 @@ import { shallowRef } from 'vue'
 import type { SessionRow } from '../../../workers/engine/api/folder.ts'
 import { t } from '../../locales/folder.ts'
 import { formatBytes, formatTime } from '../../locales/formats.ts'
-import { impactText, refusalText } from '../../locales/refusals.ts'
+import { impactText } from '../../locales/refusals.ts'
 import { t as common } from '../../locales/shell.ts'
-import { worstImpact } from '../../services/problems.ts'
 import { useFolder } from './folder.ts'
+import { notesOf, titleOf } from './row-notes.ts'
 
 defineProps<{ rows: SessionRow[] }>()
+defineEmits<{ explain: [row: SessionRow] }>()
 
 const PAGE = 200
 
@@ -30,19 +31,10 @@ function badgesOf(row: SessionRow) {
   return badges.length ? badges : badge(true, 'good', t('healthy'))
 }
 
-function notesOf(row: SessionRow) {
-  const { refusal, error, sameIdAs, donor, missingAttachments, repairedAs } = row
-  const impact = worstImpact(row)
-  const notes = [
-    refusal ? refusalText(refusal) : error,
-    !['none', 'startup', 'upgrade'].includes(impact) && impactText(impact),
-    sameIdAs && t('sameId'),
-    donor &&
-      t('donor', { count: donor.messages, name: donor.path.split('/').slice(donor.isParent ? -2 : -1)[0] ?? '' }),
-    missingAttachments.length > 0 && t('missingImages', { count: missingAttachments.length }),
-  ]
-  return repairedAs ? [] : notes.filter((note) => typeof note === 'string')
-}
+const allNotesOf = (row: SessionRow) =>
+  row.repairedAs ? [] : [...(row.impact === 'none' ? [] : [impactText(row)]), ...notesOf(row)]
+
+const needsExplaining = (row: SessionRow) => row.health !== 'healthy' || row.needsCwd
 </script>
 
 <template>
@@ -58,8 +50,8 @@ function notesOf(row: SessionRow) {
     <tbody>
       <tr v-for="row in rows.slice(0, limit)" :key="row.path">
         <td>
-          <button v-if="row.header" class="title one-line" @click="folder.showLog(row.path)">
-            {{ row.title || row.header.id }}
+          <button class="title one-line" @click="needsExplaining(row) ? $emit('explain', row) : folder.showLog(row)">
+            {{ titleOf(row) }}
           </button>
           <code class="quiet">{{ row.path }}</code>
         </td>
@@ -67,7 +59,7 @@ function notesOf(row: SessionRow) {
           <div class="badges row">
             <span v-for="{ tone, label } in badgesOf(row)" :key="label" class="badge" :class="tone">{{ label }}</span>
           </div>
-          <p v-for="note in notesOf(row)" :key="note" class="small-print">{{ note }}</p>
+          <p v-for="note in allNotesOf(row)" :key="note" class="small-print">{{ note }}</p>
         </td>
         <td class="time small-print">{{ formatTime(row.lastTime ?? 0) }}</td>
         <td class="size small-print">{{ formatBytes(row.bytes) }}</td>

@@ -7,11 +7,13 @@ import type {
   FolderReport,
   RepairRun,
   RepairStep,
+  SessionRow,
   UndoRun,
 } from '../../../workers/engine/api/folder.ts'
 import type { FolderWorkerApi, PickedFolder } from '../../../workers/folder.worker.ts'
 import { isWindows } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/folder.ts'
+import { copiesOfLog } from '../../services/copies.ts'
 import { download } from '../../services/download.ts'
 import { EngineWorker } from '../../services/engine.ts'
 import { useLibrary } from '../../services/library.ts'
@@ -100,9 +102,17 @@ export const useFolder = defineStore('folder', () => {
     else void worker?.call((api) => api.stopRepair())
   }
 
-  async function showLog(path: string) {
-    const file = await worker?.call((api) => api.read(path))
-    if (file) navigate({ log: useLibrary().add({ logs: [{ name: path, file }], media: [] })[0], screen: 'report' })
+  /** The library takes one copy of a file, however often it is shown. */
+  async function showLog({ path, hints, donor }: SessionRow) {
+    const read = await worker?.call((api) => api.read(path, donor !== undefined))
+    if (!read) return
+    const library = useLibrary()
+    const checked = { sha256: read.sha256, hints }
+    const known = library.entries.find((entry) => JSON.stringify(entry.checked) === JSON.stringify(checked))
+    const [id = ''] = known ? [known.id] : library.add({ logs: [{ name: path, file: read.file }], media: [] })
+    if (!known) await library.change(id, { checked })
+    copiesOfLog.set(id, read.copies)
+    navigate({ log: id })
   }
 
   useEventListener(

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { FileUp } from '@lucide/vue'
-import { useTemplateRef } from 'vue'
+import { shallowRef, useTemplateRef } from 'vue'
 import { inDshHome } from '../../locales/dsh-home.ts'
 import { t } from '../../locales/library.ts'
 import { useIntake } from '../../services/intake.ts'
@@ -20,7 +20,15 @@ async function addPicked() {
   await intake.addFiles(files)
 }
 
+const isAddingSample = shallowRef(false)
+
 async function addSample() {
+  if (isAddingSample.value) return
+  isAddingSample.value = true
+  await fetchSample().finally(() => (isAddingSample.value = false))
+}
+
+async function fetchSample() {
   const response = await fetch(SAMPLE)
   if (!response.ok) throw new Error(`${SAMPLE}: HTTP ${response.status}`)
   await intake.addFiles([new File([await response.blob()], SAMPLE)])

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { FileCheck, Laptop, Scale } from '@lucide/vue'
-import { computed } from 'vue'
+import { computed, defineAsyncComponent, shallowRef } from 'vue'
 import { t } from '../../locales/library.ts'
 import { useLibrary } from '../../services/library.ts'
 import DropZone from './DropZone.vue'
@@ -13,7 +13,11 @@ const PROMISES = [
   { name: 'honest', icon: Scale },
 ] as const
 
+// An empty library, which is the first screen of a new user, does without it.
+const LibrarySearch = defineAsyncComponent(() => import('./LibrarySearch.vue'))
+
 const library = useLibrary()
+const isSearching = shallowRef(false)
 const isEmpty = computed(() => library.isLoaded && !library.entries.length)
 /** Each log is followed by its subagents. */
 const rows = computed(() => {
@@ -36,8 +40,11 @@ const rows = computed(() => {
       </li>
     </ul>
     <section v-else-if="rows.length">
-      <h2 class="section-title">{{ t('library') }}</h2>
-      <ul class="logs box" :aria-label="t('library')">
+      <div class="heading">
+        <h2 class="section-title">{{ t('library') }}</h2>
+        <LibrarySearch @searching="isSearching = $event" />
+      </div>
+      <ul v-show="!isSearching" class="logs box" :aria-label="t('library')">
         <LogRow v-for="entry in rows" :key="entry.id" :entry="entry" />
       </ul>
       <StorageUse />
@@ -82,7 +89,16 @@ const rows = computed(() => {
   padding: 2px 0 0 24px;
   font-size: 13px;
 }
+.heading {
+  display: grid;
+  grid-template-columns: auto minmax(0, 360px);
+  gap: 10px 16px;
+  align-items: center;
+  justify-content: space-between;
+  min-height: 34px;
+  margin-bottom: 10px;
+}
 .logs {
-  margin: 10px 0 12px;
+  margin-bottom: 12px;
 }
 </style>

@@ -6,6 +6,7 @@ import { t } from '../../locales/sessions.ts'
 import { useDshImport } from '../../services/dsh-import.ts'
 import { explainFailure } from '../../services/notices.ts'
 import { useOpenLog } from '../../services/open-log.ts'
+import { isRepairable } from '../../services/problems.ts'
 
 const props = defineProps<{ summary: LogSummary }>()
 
@@ -13,7 +14,7 @@ const log = useOpenLog()
 const importing = useDshImport()
 const picked = shallowRef<string>()
 const failure = shallowRef<string>()
-const isDamaged = computed(() => props.summary.health === 'damaged')
+const isDamaged = computed(() => isRepairable(props.summary))
 const workspaceId = computed({
   get: () => picked.value ?? (importing.workspaceAt(props.summary.header.cwd) ?? importing.workspaces?.[0])?.id,
   set: (id) => (picked.value = id),

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { useElementSize } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
-import { fill } from '../../../workers/engine/api/texts.ts'
-import { findingText } from '../../locales/findings.ts'
+import { wordedFinding } from '../../locales/findings.ts'
 import { formatBytes } from '../../locales/formats.ts'
 import { t } from '../../locales/repair.ts'
 import { type FindingGroup, SEVERITY_TONES } from './finding-groups.ts'
@@ -34,7 +33,7 @@ const pins = computed(() => {
   return wanted.map((pin, at) => {
     const gap = Math.max(Math.min(pin.left, width.value - (wanted.length - at) * PIN_PX) - taken, 0)
     taken += gap + PIN_PX
-    const name = `${pin.number}. ${fill(findingText(pin.code).title, pin.first.params)}`
+    const name = `${pin.number}. ${wordedFinding(pin.first).title}`
     return { ...pin, name, gap: Math.floor(gap) }
   })
 })

@@ -1,54 +1,48 @@
 <script setup lang="ts">
 import { computed, shallowRef } from 'vue'
-import { FINDINGS } from '../../../workers/engine/api/codes.ts'
-import { fill } from '../../../workers/engine/api/texts.ts'
-import type { Finding } from '../../../workers/engine/api/types.ts'
-import { findingText } from '../../locales/findings.ts'
+import type { Release } from '../../../workers/engine/api/codes.ts'
+import { wordedFinding } from '../../locales/findings.ts'
 import { impactText } from '../../locales/refusals.ts'
 import { t } from '../../locales/repair.ts'
 import { type FindingGroup, SEVERITY_TONES } from './finding-groups.ts'
 import FindingPlace from './FindingPlace.vue'
 
-const props = defineProps<{ group: FindingGroup }>()
+const props = defineProps<{ group: FindingGroup; release: Release }>()
 
-const kind = computed(() => FINDINGS[props.group.code])
-const text = computed(() => findingText(props.group.code))
 const first = computed(() => props.group.findings[0])
+const text = computed(() => first.value && wordedFinding(first.value))
 const others = computed(() => props.group.findings.slice(1))
 const showsOthers = shallowRef(false)
-
-const worded = (template: string, { byte, line, params }: Finding) =>
-  fill(template, { byte, line: line ?? '…', ...params })
 </script>
 
 <template>
-  <section v-if="first" :id="`finding-${group.code}`" class="box" tabindex="-1">
+  <section v-if="first && text" :id="`finding-${group.code}`" class="box" tabindex="-1">
     <div class="head">
       <span class="pin" :class="SEVERITY_TONES[group.severity]">{{ group.number }}</span>
-      <h3>{{ worded(text.title, first) }}</h3>
-      <span class="badge tone-quiet">{{ impactText(kind.impact) }}</span>
+      <h3>{{ text.title }}</h3>
+      <span class="badge tone-quiet">{{ impactText({ impact: first.impact, release }) }}</span>
     </div>
     <div class="rest">
       <FindingPlace :finding="first" />
       <dl>
         <dt>{{ t('cause') }}</dt>
-        <dd>{{ worded(text.cause, first) }}</dd>
-        <template v-if="kind.dshError">
+        <dd>{{ text.cause }}</dd>
+        <template v-if="first.dshError">
           <dt>{{ t('dshError') }}</dt>
           <dd>
-            <code lang="en">{{ worded(kind.dshError, first) }}</code>
+            <code lang="en">{{ first.dshError }}</code>
           </dd>
         </template>
         <dt>{{ t('repair') }}</dt>
-        <dd>{{ worded(text.repair, first) }}</dd>
+        <dd>{{ text.repair }}</dd>
         <dt>{{ t('lost') }}</dt>
-        <dd :class="{ lost: text.lost }">{{ text.lost ? worded(text.lost, first) : t('nothingLost') }}</dd>
+        <dd :class="{ lost: text.lost }">{{ text.lost ?? t('nothingLost') }}</dd>
       </dl>
       <details v-if="others.length" @toggle="showsOthers = true">
         <summary class="quiet">{{ t('more', { count: others.length + group.unlisted }) }}</summary>
         <ul v-if="showsOthers">
           <li v-for="(finding, at) in others" :key="at">
-            {{ worded(text.title, finding) }}
+            {{ wordedFinding(finding).title }}
             <FindingPlace :finding="finding" />
           </li>
           <li v-if="group.unlisted" class="quiet">{{ t('unlisted', { count: group.unlisted }) }}</li>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { storeToRefs } from 'pinia'
 import { shallowRef } from 'vue'
+import { UNKNOWN_ID_PREFIX } from '../../../workers/engine/api/codes.ts'
 import { SHARED_CWD } from '../../../workers/engine/api/share.ts'
 import type { LogSummary } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/repair.ts'
@@ -30,6 +31,11 @@ const listsAttachments = shallowRef(false)
     <label>
       <span class="row"><input v-model="choices.keepId" type="checkbox" />{{ t('keepId') }}</span>
       <span class="small-print">{{ t('keepIdHint') }}</span>
+    </label>
+    <label v-if="choices.keepId && summary.header.id.startsWith(UNKNOWN_ID_PREFIX)">
+      {{ t('id') }}
+      <input v-model="choices.id" class="field" spellcheck="false" placeholder="session-…" />
+      <span class="small-print">{{ t('idHint') }}</span>
     </label>
     <label v-if="summary.header.version >= 4">
       <span class="row"><input v-model="choices.dropToolChanges" type="checkbox" />{{ t('dropToolChanges') }}</span>

@@ -1,22 +1,32 @@
 <script setup lang="ts">
 import { CircleCheck, Download } from '@lucide/vue'
 import { computed } from 'vue'
+import { isBeyondRepair } from '../../../workers/engine/api/codes.ts'
+import { mayHaveLost } from '../../../workers/engine/api/findings.ts'
 import type { LogSummary } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/repair.ts'
 import { bridge } from '../../services/host.ts'
-import { worstImpact } from '../../services/problems.ts'
+import { useOpenLog } from '../../services/open-log.ts'
+import { isRepairable } from '../../services/problems.ts'
 import { hrefOf, route } from '../../services/route.ts'
 import { useStaging } from '../../services/staging.ts'
 import PlacementSteps from '../../ui/PlacementSteps.vue'
+import RepairLosses from '../../ui/RepairLosses.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
 import ContinueInDsh from './ContinueInDsh.vue'
+import OtherCopies from './OtherCopies.vue'
 import { useRepair } from './repair.ts'
 import RepairChoices from './RepairChoices.vue'
+import WayOut from './WayOut.vue'
 
 const props = defineProps<{ summary: LogSummary }>()
 
-const [repair, staging] = [useRepair(), useStaging()]
-const isDamaged = computed(() => props.summary.health === 'damaged')
+const [log, repair, staging] = [useOpenLog(), useRepair(), useStaging()]
+const isDamaged = computed(() => isRepairable(props.summary))
+const uncured = computed(() => props.summary.findings.find(isBeyondRepair))
+const mayLack = computed(() => mayHaveLost(props.summary.findingCounts))
+/** DSH stores its logs compressed, so a plain one in its folder is in the way however sound it is. */
+const isInTheWay = computed(() => isDamaged.value || repair.choices.keepId || !log.entry?.path.endsWith('.zstd'))
 </script>
 
 <template>
@@ -24,15 +34,17 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
     <p v-if="staging.count" class="staged callout tone-warn">
       {{ t('staged', { count: staging.count }) }} <a :href="hrefOf({ log: route.log })">{{ t('toStaged') }}</a>
     </p>
-    <ContinueInDsh v-if="bridge" :summary="summary" />
+    <WayOut v-if="uncured" :finding="uncured" />
+    <ContinueInDsh v-if="bridge && (isDamaged || !uncured || !log.entry?.place)" :summary="summary" />
     <h2 class="section-title">{{ t(isDamaged ? 'repairTitle' : 'copyTitle') }}</h2>
     <p class="quiet">
       {{ t(repair.choices.keepId ? 'promiseSameId' : 'promise', { version: summary.header.version }) }}
     </p>
+    <OtherCopies v-if="mayLack" />
     <RepairChoices :summary="summary" />
     <button
       class="button large download"
-      :class="{ primary: !bridge }"
+      :class="{ primary: !bridge && (isDamaged || !uncured) }"
       :aria-disabled="Boolean(repair.progress)"
       @click="repair.progress || repair.repairAndDownload()"
     >
@@ -46,10 +58,17 @@ const isDamaged = computed(() => props.summary.health === 'damaged')
       <p v-if="repair.written?.imported" class="imported quiet">{{ t('imported') }}</p>
       <template v-if="repair.written">
         <h3 class="row"><CircleCheck />{{ t('placeTitle') }}</h3>
+        <RepairLosses
+          v-if="isDamaged"
+          class="losses"
+          :findings="repair.written.findings"
+          :restored="repair.written.restored"
+        />
         <PlacementSteps
           :path="repair.written.path"
-          :replaces="repair.choices.keepId"
-          :original-blocks="worstImpact(summary) === 'startup'"
+          :keeps-id="repair.choices.keepId"
+          :sets-aside="isInTheWay"
+          :is-subagent="summary.header.origin === 'subagent'"
         />
       </template>
     </div>
@@ -80,7 +99,8 @@ h2 {
 .failure {
   margin-top: 12px;
 }
-.staged {
+.staged,
+.losses {
   margin-bottom: 14px;
 }
 .staged a {

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatBytes, formatNumber } from '../../locales/formats.ts'
-import { impactText } from '../../locales/refusals.ts'
+import { effectText } from '../../locales/refusals.ts'
 import { t } from '../../locales/repair.ts'
 import { t as common } from '../../locales/shell.ts'
 import { downloadJson } from '../../services/download.ts'
 import { useOpenLog } from '../../services/open-log.ts'
-import { problemCount, worstImpact } from '../../services/problems.ts'
+import { problemCount } from '../../services/problems.ts'
 import { navigate } from '../../services/route.ts'
 import VerdictHeading from '../../ui/VerdictHeading.vue'
 import WorkProgress from '../../ui/WorkProgress.vue'
@@ -24,7 +24,7 @@ const verdict = computed(() => {
   if (summary.health === 'unsupported') return { tone: 'tone-warn', title: t('unsupported') }
   if (summary.health === 'damaged') {
     const title = common('problems', { count: problemCount(summary) })
-    return { tone: 'tone-bad', title, detail: impactText(worstImpact(summary)) }
+    return { tone: 'tone-bad', title, detail: effectText(summary) }
   }
   const detail = t('healthyDetail', { events: formatNumber(summary.events), size: formatBytes(summary.fileBytes) })
   return { tone: 'tone-good', title: common('healthy'), detail }
@@ -32,8 +32,8 @@ const verdict = computed(() => {
 
 function saveReport() {
   if (!log.summary) return
-  const { header, health, findingCounts, findings } = log.summary
-  const report = { version: 1, file: log.entry?.path, header, health, findingCounts, findings }
+  const { header, health, release, impact, findingCounts, findings } = log.summary
+  const report = { version: 1, file: log.entry?.path, header, health, release, impact, findingCounts, findings }
   downloadJson(report, 'integrity-report.json')
 }
 </script>
@@ -46,7 +46,7 @@ function saveReport() {
     </div>
     <RepairPanel v-if="log.summary.health !== 'unsupported'" class="repair" :summary="log.summary" />
     <div v-if="groups.length" class="findings">
-      <FindingCard v-for="group in groups" :key="group.code" :group="group" />
+      <FindingCard v-for="group in groups" :key="group.code" :group="group" :release="log.summary.release" />
       <p>
         <button class="link" @click="saveReport">{{ t('saveReport') }}</button>
       </p>

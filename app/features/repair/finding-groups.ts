@@ -1,5 +1,6 @@
-import { FINDINGS, type FindingCode, IMPACTS } from '../../../workers/engine/api/codes.ts'
-import { FINDING_TEXTS } from '../../../workers/engine/api/texts.ts'
+import type { FindingCode } from '../../../workers/engine/api/codes.ts'
+import { FINDING_TEXTS } from '../../../workers/engine/api/finding-texts.ts'
+import { groupedByCode } from '../../../workers/engine/api/findings.ts'
 import type { Finding, LogSummary } from '../../../workers/engine/api/types.ts'
 
 export const SEVERITY_TONES = { losing: 'tone-bad', mendable: 'tone-warn', note: 'tone-quiet' }
@@ -14,21 +15,16 @@ export interface FindingGroup {
   unlisted: number
 }
 
-function severityOf(code: FindingCode) {
-  if (FINDINGS[code].impact === 'none') return 'note'
+function severityOf({ code, impact }: Finding) {
+  if (impact === 'none') return 'note'
   return FINDING_TEXTS[code].lost ? 'losing' : 'mendable'
 }
 
-/** Worst first, and otherwise in file order. */
-export function groupFindings({ findings, findingCounts }: LogSummary): FindingGroup[] {
-  const rank = (code: FindingCode) => IMPACTS.indexOf(FINDINGS[code].impact)
-  return [...Map.groupBy(findings, ({ code }) => code)]
-    .sort(([a], [b]) => rank(a) - rank(b))
-    .map(([code, listed], at) => ({
-      code,
-      number: at + 1,
-      severity: severityOf(code),
-      findings: listed,
-      unlisted: (findingCounts[code] ?? listed.length) - listed.length,
-    }))
-}
+export const groupFindings = ({ findings, findingCounts }: LogSummary): FindingGroup[] =>
+  groupedByCode(findings).map((listed, at) => ({
+    code: listed[0].code,
+    number: at + 1,
+    severity: severityOf(listed[0]),
+    findings: listed,
+    unlisted: (findingCounts[listed[0].code] ?? listed.length) - listed.length,
+  }))

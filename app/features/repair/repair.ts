@@ -1,18 +1,22 @@
 import { defineStore } from 'pinia'
-import { ref, shallowRef, watch } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import { SHARED_CWD } from '../../../workers/engine/api/share.ts'
-import type { Progress, WrittenLog } from '../../../workers/engine/api/types.ts'
+import type { NamedFile, Progress, WrittenLog } from '../../../workers/engine/api/types.ts'
 import { refusalText } from '../../locales/refusals.ts'
 import { t } from '../../locales/repair.ts'
+import { copiesOfLog } from '../../services/copies.ts'
 import { download } from '../../services/download.ts'
+import { readDshCopies } from '../../services/dsh-logs.ts'
 import { Cancelled } from '../../services/engine.ts'
 import { hintsOf, useLibrary } from '../../services/library.ts'
 import type { LogEntry } from '../../services/log-storage.ts'
 import { explainFailure } from '../../services/notices.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 
-const noChoices = () => ({
-  keepId: false,
+/** A subagent's parent finds it by its id, and DSH lists it nowhere else. */
+const noChoices = (isSubagent = false) => ({
+  keepId: isSubagent,
+  id: '',
   cwd: '',
   agentPreset: '',
   dropToolChanges: false,
@@ -26,6 +30,7 @@ export const useRepair = defineStore('repair', () => {
   const progress = shallowRef<Progress>()
   const written = shallowRef<WrittenLog>()
   const failure = shallowRef<() => string>()
+  const copies = computed(() => copiesOfLog.get(log.entry?.id ?? '') ?? [])
   let running = new AbortController()
 
   function reset() {
@@ -35,14 +40,16 @@ export const useRepair = defineStore('repair', () => {
 
   async function write(entry: LogEntry, signal: AbortSignal) {
     const file = await library.requireFile(entry)
-    const { cwd, agentPreset, dropAttachments, ...switches } = choices.value
+    const { id, cwd, agentPreset, dropAttachments, ...switches } = choices.value
     const options = {
       ...switches,
       cwd: cwd.trim() || undefined,
       agentPreset: agentPreset.trim() || undefined,
       dropAttachments: [...dropAttachments],
       imported: switches.keepId ? undefined : entry.imported,
-      hints: hintsOf(entry),
+      mustBeFound: true,
+      copies: [...(entry.place ? await readDshCopies(entry.place) : []), ...copies.value],
+      hints: { ...hintsOf(entry), ...(id.trim() && { sessionFolder: id.trim() }) },
     }
     return log.write(
       signal,
@@ -72,11 +79,14 @@ export const useRepair = defineStore('repair', () => {
     if (written.value) download(written.value.file, written.value.path[2])
   }
 
-  watch(
-    () => log.entry?.id,
-    () => (choices.value = noChoices()),
-  )
+  function addCopies(files: NamedFile[]) {
+    if (log.entry) copiesOfLog.set(log.entry.id, [...copies.value, ...files])
+    reset()
+  }
+
+  const isSubagent = computed(() => log.summary?.header.origin === 'subagent' && !log.entry?.imported)
+  watch([() => log.entry?.id, isSubagent], () => (choices.value = noChoices(isSubagent.value)), { immediate: true })
   watch(choices, reset, { deep: true, flush: 'sync' })
 
-  return { choices, progress, written, failure, repairAndDownload, cancel: reset }
+  return { choices, copies, addCopies, progress, written, failure, repairAndDownload, cancel: reset }
 })

@@ -9,7 +9,9 @@ defineEmits<{ choose: [choice: Choice] }>()
 const SHOWN_REGIONS = 5
 const SIDES = ['current', 'base', 'checkpoint'] as const
 
-const offered = computed((): Choice[] => (props.conflict.merge ? ['keep', 'merge', 'restore'] : ['keep', 'restore']))
+const offered = computed((): Exclude<Choice, 'all'>[] =>
+  props.conflict.merge ? ['keep', 'merge', 'restore'] : ['keep', 'restore'],
+)
 </script>
 
 <template>

@@ -13,6 +13,7 @@ const props = defineProps<{
   compares?: boolean
   differenceOf?: (file: File) => Difference
   noteOf?: (file: File) => string
+  titleOf?: (file: File) => string | undefined
 }>()
 
 const PAGE = 100
@@ -24,7 +25,10 @@ const toggled = reactive(new Map<string, boolean>())
 const isOpen = (file: File, at: number) => toggled.get(file.path) ?? (at < OPEN_AT_FIRST || Boolean(file.conflict))
 const differenceOf = (file: File) => props.differenceOf?.(file) ?? file
 const countsOf = ({ diff }: Difference) => ('hunks' in diff && diff.hunks.length ? [diff] : [])
-const nameOf = ({ path, from, to }: File) => ((to ?? from)?.type === 'folder' ? `${path}/` : path)
+const hasMore = ({ diff, from, to, conflict }: File) =>
+  !('hunks' in diff) || diff.hunks.length > 0 || Boolean(conflict) || Boolean(from && to && from.mode !== to.mode)
+const nameOf = ({ path, from, to }: File) =>
+  (to ?? from)?.type === 'folder' ? `${path.replace(' → ', '/ → ')}/` : path
 </script>
 
 <template>
@@ -34,8 +38,8 @@ const nameOf = ({ path, from, to }: File) => ((to ?? from)?.type === 'folder' ? 
         <slot name="tick" :file="file" />
         <button class="row grow" :aria-expanded="isOpen(file, at)" @click="toggled.set(file.path, !isOpen(file, at))">
           <span class="about grow">
-            <code>{{ nameOf(file) }}</code>
-            <span v-if="noteOf?.(file)" class="small-print">{{ noteOf(file) }}</span>
+            <b v-if="titleOf?.(file)">{{ titleOf(file) }}</b>
+            <code v-else>{{ nameOf(file) }}</code>
           </span>
           <span class="marks row">
             <span v-for="{ added, removed } in countsOf(differenceOf(file))" :key="added" class="small-print">
@@ -46,8 +50,9 @@ const nameOf = ({ path, from, to }: File) => ((to ?? from)?.type === 'folder' ? 
                 t(compares ? `${file.kind}Compared` : file.kind)
               }}</span>
             </slot>
-            <ChevronRight class="quiet" />
+            <ChevronRight class="quiet" :class="{ unseen: !hasMore(file) }" />
           </span>
+          <span v-if="noteOf?.(file)" class="note small-print">{{ noteOf(file) }}</span>
         </button>
       </div>
       <template v-if="isOpen(file, at)">
@@ -85,7 +90,7 @@ li {
 }
 .head button {
   flex-wrap: wrap;
-  gap: 2px 8px;
+  gap: 0 8px;
   align-items: start;
   padding: 8px 10px 8px 12px;
   outline-offset: -2px;
@@ -95,7 +100,8 @@ li {
   display: grid;
   flex-basis: 120px;
 }
-code {
+code,
+b {
   font-weight: 600;
   line-height: 22px;
 }
@@ -106,6 +112,13 @@ code {
 }
 [aria-expanded='true'] .lucide {
   rotate: 90deg;
+}
+.note {
+  flex-basis: 100%;
+  overflow-wrap: anywhere;
+}
+.unseen {
+  visibility: hidden;
 }
 .more {
   padding: 8px;

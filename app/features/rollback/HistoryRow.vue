@@ -1,15 +1,24 @@
 <script setup lang="ts">
-import { ArrowLeftRight, Pencil, Redo2, RotateCw, Undo2, Wrench } from '@lucide/vue'
+import { ArrowLeftRight, FileDiff, Pencil, Redo2, RotateCw, Undo2, Wrench } from '@lucide/vue'
 import { computed } from 'vue'
 import type { HistoryItem } from '../../../plugin-host/protocol/rollback.ts'
 import { formatTime } from '../../locales/formats.ts'
-import { t } from '../../locales/rollback.ts'
+import { t } from '../../locales/history.ts'
+import { t as ofRollback } from '../../locales/rollback.ts'
 import FactLine from '../../ui/FactLine.vue'
 
 const props = defineProps<{ item: HistoryItem }>()
 defineEmits<{ undo: [] }>()
 
-const ICONS = { undo: Undo2, resend: RotateCw, switch: ArrowLeftRight, revert: Redo2, edit: Pencil, repair: Wrench }
+const ICONS = {
+  undo: Undo2,
+  resend: RotateCw,
+  switch: ArrowLeftRight,
+  'revert-changes': FileDiff,
+  revert: Redo2,
+  edit: Pencil,
+  repair: Wrench,
+}
 
 const facts = computed(() => {
   const { time, title, workspace, pruned } = props.item
@@ -26,12 +35,12 @@ const canUndo = computed(() => ['done', 'interrupted'].includes(props.item.state
       <p v-if="item.subject" class="one-line">{{ item.subject }}</p>
       <FactLine :facts="facts" />
       <details v-if="item.files.total" class="small-print">
-        <summary>{{ t('files', { count: item.files.total }) }}</summary>
+        <summary>{{ ofRollback('files', { count: item.files.total }) }}</summary>
         <p v-for="{ path, kind } in item.files.items" :key="path">
           <code>{{ path }}</code> {{ t(`${kind}Done`) }}
         </p>
         <p v-if="item.files.total > item.files.items.length">
-          {{ t('andMore', { count: item.files.total - item.files.items.length }) }}
+          {{ ofRollback('andMore', { count: item.files.total - item.files.items.length }) }}
         </p>
       </details>
     </div>

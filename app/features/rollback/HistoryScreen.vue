@@ -3,11 +3,14 @@ import { History } from '@lucide/vue'
 import { computedAsync, useEventListener } from '@vueuse/core'
 import { shallowRef, watch } from 'vue'
 import type { Applied, HistoryItem } from '../../../plugin-host/protocol/rollback.ts'
-import { t } from '../../locales/rollback.ts'
+import { t } from '../../locales/history.ts'
+import { useApply } from '../../services/apply.ts'
 import { bridge, callHost, surroundings } from '../../services/host.ts'
 import { explainFailure } from '../../services/notices.ts'
+import { copyStaged, ownerOfSession } from '../../services/staged-storage.ts'
 import HistoryRow from './HistoryRow.vue'
 import StoreUsage from './StoreUsage.vue'
+import TrashList from './TrashList.vue'
 
 const PAGE = 50
 
@@ -20,9 +23,11 @@ watch(
   () => reload(),
 )
 
-async function undo({ id }: HistoryItem) {
+async function undo({ id, sessionId, variant }: HistoryItem) {
   const applied = await bridge?.openDialog<Applied>('rollback', { kind: 'revert', entryId: id })
   reload()
+  if (applied) useApply().noteUndone(id)
+  if (applied?.open && variant === 'inject') await copyStaged(ownerOfSession(sessionId), ownerOfSession(applied.open))
   if (applied?.open) await bridge?.openSession(applied.open)
 }
 </script>
@@ -42,6 +47,7 @@ async function undo({ id }: HistoryItem) {
           {{ t('older') }}
         </button>
       </section>
+      <TrashList />
       <StoreUsage :usage="history.usage" />
     </template>
   </div>

@@ -22,6 +22,7 @@ const alerts = computed(() => {
     ...(preview?.noFiles
       ? [{ tone: 'quiet', text: `${t('noFiles')} ${inLanguage(preview.noFiles)}`, again: false }]
       : []),
+    ...(preview?.swapsAttempts && scope !== 'chat' ? [{ tone: 'quiet', text: t('swapsAttempts'), again: false }] : []),
     ...[...new Set(warnings)].map((text) => ({ tone: 'warn', text, again: false })),
   ]
 })

@@ -11,7 +11,7 @@ import PlanFiles from './PlanFiles.vue'
 import { usePreview } from './preview.ts'
 import PreviewAlerts from './PreviewAlerts.vue'
 import PreviewFacts from './PreviewFacts.vue'
-import SheetLayout from './SheetLayout.vue'
+import SheetLayout from '../../ui/SheetLayout.vue'
 
 const dialog = bridge?.dialog
 const intent = dialog?.params as Intent
@@ -20,16 +20,29 @@ const SCOPES = ['both', 'chat', 'files'] as const
 
 const state = usePreview(intent)
 const isResend = intent.kind === 'resend'
-const purpose = intent.kind === 'resend' ? (intent.content ? 'send' : 'retry') : intent.kind
+const purpose = computed(() => {
+  if (intent.kind === 'resend') return intent.content ? 'send' : 'retry'
+  return state.preview?.chat?.effect === 'archive' ? 'putAway' : intent.kind
+})
+const title = computed(() => {
+  if (intent.kind !== 'revert-changes') return t(`${purpose.value}Title`)
+  const { piece, first, last } = intent
+  if (piece) return t(piece.hunk ? 'hunkTitle' : 'fileTitle')
+  return t(first !== undefined && first === last ? 'turnTitle' : 'revert-changesTitle')
+})
 const canApply = computed(() => !state.isBusy && !state.isBlocked && (state.withChat || state.ticked.length > 0))
 const summary = computed(() => {
   if (!state.files.length) return ''
-  return state.ticked.length ? t('willRestore', { count: state.ticked.length }) : t('filesStay')
+  const count = state.ticked.filter(({ git }) => !git).length
+  if (count) return t('willRestore', { count })
+  return t(state.ticked.length ? 'onlyGit' : 'filesStay')
 })
 
 /** Conflicts and doubts may be far down the list. */
 const undecided = computed(() =>
-  state.scope === 'chat' ? 0 : state.files.filter((file) => !file.selected && state.choiceOf(file) === 'keep').length,
+  state.scope === 'chat'
+    ? 0
+    : state.files.filter((file) => !file.selected && !file.git && state.choiceOf(file) === 'keep').length,
 )
 
 async function apply(files: PlannedFile[]) {
@@ -42,7 +55,7 @@ onKeyStroke('Escape', (event) => state.isBusy && state.preview && event.preventD
 </script>
 
 <template>
-  <SheetLayout :title="t(`${purpose}Title`)" :hint="t(`${purpose}Hint`)" :aria-busy="state.isBusy">
+  <SheetLayout :title="title" :hint="t(`${purpose}Hint`)" :aria-busy="state.isBusy" @overflow="dialog?.grow">
     <template v-if="intent.kind === 'undo'" #controls>
       <ChoiceSegments
         v-model="state.scope"
@@ -56,7 +69,13 @@ onKeyStroke('Escape', (event) => state.isBusy && state.preview && event.preventD
     <PreviewAlerts :state="state" />
     <div v-if="state.preview" class="columns">
       <PlanFiles v-if="state.preview.plan" class="files" :state="state" :plan="state.preview.plan" />
-      <PreviewFacts class="facts" :preview="state.preview" :with-chat="state.withChat" />
+      <PreviewFacts
+        class="facts"
+        :is-revert="intent.kind === 'revert-changes'"
+        :preview="state.preview"
+        :with-chat="state.withChat"
+        :kept="state.kept"
+      />
     </div>
     <p v-else-if="state.isBusy" class="quiet" role="status">{{ t('reading') }}</p>
 
@@ -67,7 +86,20 @@ onKeyStroke('Escape', (event) => state.isBusy && state.preview && event.preventD
       <button class="button" :disabled="state.isBusy && Boolean(state.preview)" @click="dialog?.close()">
         {{ common('cancel') }}
       </button>
-      <button v-if="isResend" class="button" :disabled="state.isBusy || !state.preview" @click="apply([])">
+      <button
+        v-if="isResend"
+        class="button"
+        :disabled="state.isBusy || !state.preview || state.isTurnRunning"
+        @click="apply([])"
+      >
+        {{ t('keepFiles') }}
+      </button>
+      <button
+        v-if="intent.kind === 'switch' && intent.optional"
+        class="button"
+        :disabled="state.isBusy"
+        @click="dialog?.close({})"
+      >
         {{ t('keepFiles') }}
       </button>
       <button class="button primary" :disabled="!canApply" @click="apply(state.ticked)">

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Usage } from '../../../plugin-host/checkpoints/types.ts'
 import { formatBytes, formatTime } from '../../locales/formats.ts'
-import { t } from '../../locales/rollback.ts'
+import { t } from '../../locales/history.ts'
 
 defineProps<{ usage: Usage }>()
 </script>

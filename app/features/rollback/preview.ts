@@ -20,7 +20,23 @@ export function usePreview(intent: Intent) {
   const choiceOf = ({ path, selected }: PlannedFile) => choices.get(path) ?? (selected ? 'restore' : 'keep')
   const ticked = computed(() => (scope.value === 'chat' ? [] : files.value.filter((file) => choiceOf(file) !== 'keep')))
   const withChat = computed(() => scope.value !== 'files' && Boolean(preview.value?.chat))
-  const isBlocked = computed(() => ticked.value.length > 0 && Boolean(preview.value?.blockers.length))
+  const isTurnRunning = computed(
+    () =>
+      Boolean(preview.value?.plan ?? intent.kind !== 'revert') &&
+      Boolean(preview.value?.blockers.some(({ kind }) => kind === 'session')),
+  )
+  /** Less what the user has chosen to overwrite. */
+  const kept = computed(() => {
+    const { items = [], total = 0 } = preview.value?.plan?.kept ?? {}
+    const gone = new Set(
+      ticked.value.filter((file) => file.conflict && choiceOf(file) === 'restore').map(({ path }) => path),
+    )
+    const staying = items.filter(({ path }) => !gone.has(path))
+    return { items: staying, total: total - items.length + staying.length }
+  })
+  const isBlocked = computed(
+    () => isTurnRunning.value || (ticked.value.length > 0 && Boolean(preview.value?.blockers.length)),
+  )
 
   async function work<Result>(job: () => Promise<Result>) {
     if (isBusy.value) return undefined
@@ -59,8 +75,27 @@ export function usePreview(intent: Intent) {
 
   void work(ask)
   return reactive({
-    ...{ preview, failure, isRenewed, isBusy, scope, files, ticked, withChat, isBlocked, choiceOf },
-    choose: (file: PlannedFile, choice: Choice) => void choices.set(file.path, choice),
+    ...{
+      preview,
+      failure,
+      isRenewed,
+      isBusy,
+      scope,
+      files,
+      ticked,
+      withChat,
+      isTurnRunning,
+      isBlocked,
+      kept,
+      choiceOf,
+    },
+    choose(file: PlannedFile, choice: Choice) {
+      const others = files.value.filter((other) => other.group && other.group === file.group)
+      for (const other of others)
+        if (choice === 'keep' || choiceOf(other) === 'keep')
+          choices.set(other.path, choice === 'keep' ? choice : 'restore')
+      choices.set(file.path, choice)
+    },
     reload: () => work(ask),
     /** Undefined if nothing was changed. */
     apply: (chosen: PlannedFile[]) => work(() => apply(preview.value?.id ?? '', chosen)),

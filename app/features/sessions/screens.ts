@@ -4,7 +4,6 @@ import type { Screen } from '../../services/route.ts'
 
 const IN_DSH: Screen[] = [
   { id: 'sessions', scope: 'app', order: 5, label: () => t('sessions'), load: () => import('./SessionsScreen.vue') },
-  { id: 'compare', scope: 'dialog', load: () => import('./CompareScreen.vue') },
 ]
 
 export const screens = bridge ? IN_DSH : []

@@ -4,24 +4,35 @@ import { get, set } from 'idb-keyval'
 import { onScopeDispose, shallowReactive, shallowRef } from 'vue'
 import type { LogFile } from '../../../plugin-host/protocol/logs.ts'
 import { database } from '../../../workers/database.ts'
-import type { Impact } from '../../../workers/engine/api/codes.ts'
-import type { Health, Refusal } from '../../../workers/engine/api/types.ts'
+import { type Impact, isBeyondRepair, type Release } from '../../../workers/engine/api/codes.ts'
+import { stampOfEventTypes } from '../../../workers/engine/api/event-types.ts'
+import type { Health, LogSummary, Refusal } from '../../../workers/engine/api/types.ts'
 import { entryOfLog, readDshLog } from '../../services/dsh-logs.ts'
 import { type EngineWorker, withWorker } from '../../services/engine.ts'
+import { dshEventTypes } from '../../services/event-types.ts'
 import { callHost, HostRefused } from '../../services/host.ts'
 import { hintsOf } from '../../services/library.ts'
 import { notifyFailure } from '../../services/notices.ts'
-import { worstImpact } from '../../services/problems.ts'
+import { isRepairable } from '../../services/problems.ts'
 
 const CACHE_KEY = ['session-verdicts']
-/** This script's name changes with each build, and another build may judge differently. */
-const BUILD = import.meta.url
+/** This script's name changes with each build. Another build, or another DSH, may judge differently. */
+const currentBuild = async () => import.meta.url + stampOfEventTypes(await dshEventTypes())
+
+export const ENDINGS = ['stuck', 'failed', 'killed'] as const
+export type Ending = (typeof ENDINGS)[number]
 
 export interface Verdict {
   health: Health
   /** The file is no log at all. */
   refusal?: Refusal
   impact?: Impact
+  release?: Release
+  isRepairable?: boolean
+  /** How its last turn ended, if badly. `stuck` means that the next will too. */
+  ending?: Ending
+  /** The error that keeps coming back. */
+  error?: string
   title?: string
   /** Attempts share a title, and this tells them apart. */
   lastPrompt?: string
@@ -31,6 +42,16 @@ export interface Verdict {
 }
 
 export const stampOf = ({ place, bytes, modifiedAt }: LogFile) => [...place, bytes, modifiedAt].join('/')
+
+function endingOf({ findings, turns }: LogSummary): Pick<Verdict, 'ending' | 'error'> {
+  const stuck = findings.find((finding) => finding.code === 'stuck' || isBeyondRepair(finding))
+  if (stuck) return { ending: 'stuck', error: stuck.dshError }
+  const reason = turns.at(-1)?.reason
+  return { ending: reason === 'error' ? 'failed' : reason === 'interrupted' ? 'killed' : undefined }
+}
+
+/** A turn that is under way looks on disk like one that was killed. */
+export const shownEnding = ({ running }: LogFile, verdict?: Verdict) => (running ? undefined : verdict?.ending)
 
 async function judge(worker: EngineWorker, log: LogFile): Promise<Verdict> {
   const [entry, file] = [entryOfLog(log), await readDshLog(log.place)]
@@ -46,7 +67,10 @@ async function judge(worker: EngineWorker, log: LogFile): Promise<Verdict> {
   const { health, title, turns, header } = outcome.value
   return {
     health,
-    impact: worstImpact(outcome.value),
+    impact: outcome.value.impact,
+    release: outcome.value.release,
+    isRepairable: isRepairable(outcome.value),
+    ...endingOf(outcome.value),
     title: title || turns[0]?.preview,
     lastPrompt: turns.findLast(({ preview }) => preview)?.preview,
     cwd: header.cwd,
@@ -59,6 +83,8 @@ export function useSurvey() {
   const logs = shallowRef<LogFile[]>()
   const verdicts = shallowReactive(new Map<string, Verdict>())
   const isChecking = shallowRef(true)
+  /** Why there is no list. */
+  const failure = shallowRef<unknown>()
   const leaving = new AbortController()
 
   async function check(all: LogFile[], worker: EngineWorker) {
@@ -73,14 +99,15 @@ export function useSurvey() {
   }
 
   // The cache only saves time.
-  const save = () => set(CACHE_KEY, { build: BUILD, verdicts: new Map(verdicts) }, database).catch(console.warn)
+  const save = async () =>
+    set(CACHE_KEY, { build: await currentBuild(), verdicts: new Map(verdicts) }, database).catch(console.warn)
 
   async function survey() {
     const cached = await get<{ build: string; verdicts: Map<string, Verdict> }>(CACHE_KEY, database).catch(
       () => undefined,
     )
     const all = (logs.value = await callHost('logs.list', {}))
-    for (const stamp of cached?.build === BUILD ? all.map(stampOf) : []) {
+    for (const stamp of cached?.build === (await currentBuild()) ? all.map(stampOf) : []) {
       const verdict = cached?.verdicts.get(stamp)
       if (verdict) verdicts.set(stamp, verdict)
     }
@@ -88,8 +115,8 @@ export function useSurvey() {
   }
 
   void survey()
-    .catch(notifyFailure)
+    .catch((error: unknown) => (logs.value ? notifyFailure(error) : (failure.value = error)))
     .finally(() => (isChecking.value = false))
   onScopeDispose(() => leaving.abort())
-  return { logs, verdicts, isChecking }
+  return { logs, verdicts, isChecking, failure }
 }

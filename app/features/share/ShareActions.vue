@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Download, Share2, ShieldCheck } from '@lucide/vue'
+import { Check, Download, Share2 } from '@lucide/vue'
 import { computed, shallowRef, watch } from 'vue'
 import { formatBytes } from '../../locales/formats.ts'
 import { t } from '../../locales/share.ts'
@@ -53,7 +53,7 @@ watch(
       <p v-if="share.failure" class="failure" role="alert">{{ share.failure() }}</p>
       <p v-else-if="needsAnotherClick">{{ t('sendAgain') }}</p>
       <p v-else-if="share.finished" class="ready row">
-        <ShieldCheck />{{ t('ready', { size: formatBytes(share.finished.size) }) }}
+        <Check />{{ t('ready', { size: formatBytes(share.finished.size) }) }}
       </p>
       <p v-else-if="share.review?.turns === 0" class="quiet">{{ t('noTurns') }}</p>
       <p v-if="readable" class="failure">{{ t('readableCount', { count: readable }) }}</p>

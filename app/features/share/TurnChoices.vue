@@ -40,9 +40,9 @@ function toggle(turn: number, { shiftKey }: MouseEvent) {
       <button class="link" @click="share.choose({ leftOutTurns: numbers })">{{ t('none') }}</button>
     </div>
     <div v-if="isListed" class="list">
-      <label v-for="{ turn, preview } in turns" :key="turn" class="row">
+      <label v-for="{ turn, turnNumber, preview } in turns" :key="turn" class="row">
         <input type="checkbox" :checked="!leftOut.has(turn)" @click="toggle(turn, $event)" />
-        <span class="number quiet">{{ t('turn', { turn }) }}</span>
+        <span class="number quiet">{{ t('turn', { turn: turnNumber }) }}</span>
         <span class="one-line">{{ preview }}</span>
       </label>
     </div>

@@ -1,3 +1,4 @@
+import { until } from '@vueuse/core'
 import { proxy } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
@@ -15,8 +16,10 @@ import { Cancelled, EngineWorker } from '../../services/engine.ts'
 import { explainFailure } from '../../services/notices.ts'
 import { useOpenLog } from '../../services/open-log.ts'
 import { language } from '../../services/preferences.ts'
+import { ownerOf } from '../../services/staged-storage.ts'
 import { useStaging } from '../../services/staging.ts'
 import { requestFor } from './request.ts'
+import { readChoices, writeChoices } from './stored-choices.ts'
 
 export const MEDIA_TYPES = { html: 'text/html', md: 'text/markdown', zip: 'application/zip' }
 
@@ -25,6 +28,12 @@ export const useShare = defineStore('share', () => {
   const staging = useStaging()
   const choices = shallowRef(defaultShareOptions())
   const options = computed(() => ({ ...choices.value, language: language.value }))
+  const typed = shallowRef('')
+  /** Of the preview. */
+  const page = shallowRef(0)
+  const readable = computed(() => new Set(choices.value.unmasked))
+  /** Whose choices these are, once they are read. */
+  let owner: string | undefined
   const review = shallowRef<ShareReview>()
   /** The options that `review` shows. Nothing is exported that was not on the screen. */
   const reviewed = shallowRef<ShareOptions>()
@@ -47,21 +56,32 @@ export const useShare = defineStore('share', () => {
     return undefined
   }
 
+  async function restore(id: string, worker: { ended: boolean }) {
+    const stored = await readChoices(id)
+    if (worker.ended) return
+    choices.value = stored.options
+    typed.value = stored.typed
+    page.value = 0
+    owner = id
+  }
+
   async function load(worker: EngineWorker<ShareWorkerApi>) {
     if (!log.entry || !log.summary) return false
-    const request = await requestFor(log.entry, log.summary.header, staging.staged)
+    const { entry, summary } = log
+    await restore(ownerOf(entry) ?? entry.id, worker)
+    const request = await requestFor(entry, summary.header, staging.staged)
     const refusal = await worker.call((api) => api.open(request, onProgress(worker)))
     if (refusal) failure.value = () => refusalText(refusal)
     return !refusal
   }
 
   async function refresh() {
-    finished.value = undefined
-    const [current, shown] = [opened, options.value]
-    if (!current || !(await current.ready) || shown !== options.value) return
+    const [current, shown, at] = [opened, options.value, page.value]
+    const isOvertaken = () => shown !== options.value || at !== page.value
+    if (!current || !(await current.ready) || isOvertaken()) return
     const { worker } = current
-    const latest = await worker.call((api) => api.review(shown, onProgress(worker))).catch(fail)
-    if (!latest || shown !== options.value) return
+    const latest = await worker.call((api) => api.review(shown, at, onProgress(worker))).catch(fail)
+    if (!latest || isOvertaken()) return
     review.value = latest
     reviewed.value = shown
     progress.value = undefined
@@ -71,7 +91,7 @@ export const useShare = defineStore('share', () => {
   function close() {
     opened?.worker.end()
     if (isExporting.value) clearParked()
-    opened = review.value = reviewed.value = progress.value = finished.value = failure.value = undefined
+    opened = owner = review.value = reviewed.value = progress.value = finished.value = failure.value = undefined
   }
 
   /** Takes the session as it is now. What it gains while the user reviews it is not shared. */
@@ -85,6 +105,9 @@ export const useShare = defineStore('share', () => {
   }
 
   async function finish() {
+    // Whoever typed a term and went straight to Download wants it masked.
+    confirmTyped()
+    await until(() => reviewed.value === options.value || Boolean(failure.value) || !opened).toBe(true)
     const [worker, wanted] = [opened?.worker, options.value]
     if (finished.value || !worker || !canExport.value) return finished.value
     isExporting.value = true
@@ -100,14 +123,29 @@ export const useShare = defineStore('share', () => {
   }
 
   const choose = (change: Partial<ShareOptions>) => (choices.value = { ...choices.value, ...change })
-  const isReadable = ({ kind, value }: Hit) => kind !== 'term' && options.value.unmasked.includes(value)
+  const isReadable = ({ kind, value }: Hit) => kind !== 'term' && readable.value.has(value)
 
-  watch(options, refresh, { flush: 'sync' })
-  watch(
-    () => log.entry?.id,
-    () => (choices.value = defaultShareOptions()),
-    { flush: 'sync' },
-  )
+  function setReadable(hits: Hit[], isWanted: boolean) {
+    const values = new Set(hits.map(({ value }) => value))
+    choose({ unmasked: [...choices.value.unmasked.filter((value) => !values.has(value)), ...(isWanted ? values : [])] })
+  }
+
+  function addTerms(texts: string[]) {
+    const { terms } = choices.value
+    const added = new Set(texts.map((text) => text.trim()).filter((term) => term && !terms.includes(term)))
+    if (added.size) choose({ terms: [...terms, ...added] })
+  }
+
+  function confirmTyped() {
+    addTerms([typed.value])
+    typed.value = ''
+  }
+
+  watch(options, () => (finished.value = undefined), { flush: 'sync' })
+  watch([options, page], refresh, { flush: 'sync' })
+  watch([choices, typed], () => owner && writeChoices(owner, { options: choices.value, typed: typed.value }), {
+    flush: 'sync',
+  })
 
   return {
     options,
@@ -121,7 +159,12 @@ export const useShare = defineStore('share', () => {
     open,
     close,
     choose,
+    typed,
+    page,
     isReadable,
+    setReadable,
+    addTerms,
+    confirmTyped,
     finish,
   }
 })

@@ -1,11 +1,19 @@
 <script setup lang="ts">
 import { useAsyncState } from '@vueuse/core'
 import { t } from '../../locales/status.ts'
-import { callHost } from '../../services/host.ts'
+import { bridge, callHost } from '../../services/host.ts'
 import CopyButton from '../../ui/CopyButton.vue'
+import BringBack from './BringBack.vue'
 import { reportOf } from './report.ts'
 
-const { state: status, error } = useAsyncState(callHost('status.get', {}), undefined, { onError: () => undefined })
+async function loadStatus() {
+  const found = await callHost('status.get', {})
+  for (const feature of found.features)
+    if (!bridge?.hasComposer && ['retry', 'rollback'].includes(feature.name)) feature.off ??= 'lacking'
+  return found
+}
+
+const { state: status, error } = useAsyncState(loadStatus(), undefined, { onError: () => undefined })
 </script>
 
 <template>
@@ -31,6 +39,7 @@ const { state: status, error } = useAsyncState(callHost('status.get', {}), undef
           <span class="badge" :class="off ? 'tone-warn' : 'tone-good'">{{ t(off ? 'off' : 'on') }}</span>
         </li>
       </ul>
+      <BringBack />
     </template>
   </section>
 </template>

@@ -47,7 +47,14 @@ test('links are stored and never followed, and a FIFO is never opened', async ()
 })
 
 test('ignored, oversized and unreadable paths are not covered, which is not the same as absent', async () => {
-  const files = { '.gitignore': '*.log\n', 'a.log': '1', big: 'x'.repeat(101), grows: 'x', locked: '1', 'shut/f': '1' }
+  const files = {
+    '.gitignore': '*.log\n',
+    'a.log': 'x'.repeat(101),
+    big: 'x'.repeat(101),
+    grows: 'x',
+    locked: '1',
+    'shut/f': '1',
+  }
   const rig = setUp(files, { maxFileBytes: 100 })
   const deny =
     (path) =>
@@ -82,16 +89,15 @@ test.runIf(process.platform === 'linux')('a name that is not UTF-8 is not covere
 test('an ignored file that an edit tool writes is kept anyway, and marked as not for export', async () => {
   const rig = setUp({ '.gitignore': '.env*\nbuild/\n', '.env': 'KEY=old\n', 'build/out': 'old' })
   const before = rig.tree()
-  const turn = await rig.turn(async () => {
-    for (const path of ['.env', '.env', rig.at('.env.local'), 'build/out', '../elsewhere']) {
-      must(await rig.store.beforeEdit('main', path, Infinity))
-      fs.appendFileSync(path.startsWith('/') ? path : rig.at(path), 'new\n')
-    }
-  })
+  const turn = await rig.steps(
+    { '.env': 'KEY=old\nnew\n' },
+    { '.env': 'KEY=old\nnew\nnew\n', '.env.local': 'new\n' },
+    { 'build/out': 'new', '../elsewhere': 'new' },
+  )
   const plan = await rig.plan(turn)
   expect(listed(plan)).toEqual(['delete .env.local', 'modify .env', 'modify build/out'])
   expect(plan.files.every((file) => file.ignored && file.byEditTool)).toBe(true)
-  expect(plan.notCovered.items.map(({ path }) => path)).toEqual(['../elsewhere', 'build'])
+  expect(plan.notCovered.items.map(({ path }) => path)).toEqual(['../elsewhere'])
   expect(plan.notCovered.items[0]).toEqual({ path: '../elsewhere', reason: 'outside', changed: true })
   const entry = await rig.apply(plan)
   expect(rig.tree()).toEqual(before)
@@ -117,6 +123,7 @@ test('an edit of the same size with its mtime put back is seen, also after a res
   expect(listed(await rig.plan(await rig.turn(() => sneak('a'))))).toEqual(['modify a'])
   await settle()
   const turn = await rig.begin()
+  await rig.start()
   await rig.store.close()
   sneak('b')
   const opened = []
@@ -167,10 +174,7 @@ test.each([{ maxFiles: 20 }, { maxWorkspaceBytes: 200 }])('a tree over %o names 
 
 test("the store and DSH's home are left out when they lie in the workspace", async () => {
   const rig = setUp({ 'dsh/log': '1' }, (root) => ({ folder: join(root, 'store'), exclude: [join(root, 'dsh')] }))
-  const turn = await rig.turn(async () => {
-    await rig.store.beforeEdit('main', 'dsh/log', Infinity)
-    rig.write({ 'dsh/log': '2', a: '1' })
-  })
+  const turn = await rig.steps({ 'dsh/log': '2' }, 'echo 3 > dsh/log; echo 1 > a')
   expect(listed(await rig.plan(turn))).toEqual(['delete a'])
   const inside = await rig.store.beginTurn({ workspace: rig.folder, sessionId: 's', messageId: 'm' }, Infinity)
   expect(inside).toMatchObject({ code: 'bad-workspace' })
@@ -192,7 +196,7 @@ test('a capture that times out is recorded with its reason, and the one before n
 test('a steering prompt splits the turn, and a prompt that starts twice keeps both parts apart', async () => {
   const rig = setUp()
   const first = await rig.begin()
-  rig.write({ a: '1' })
+  await rig.call({ a: '1' })
   await rig.end()
   rig.write({ mine: '1' })
   must(await rig.store.beginTurn({ workspace: rig.workspace, sessionId: 'main', messageId: first }, Infinity))
@@ -206,9 +210,10 @@ test.each([
   ['nothing', 'true', []],
   ['names', 'echo new > d/e/new; rm d/a; mkdir -p x/y; rmdir empty', ['d/a', 'd/e/new']],
   ['types', 'rm -r d/e top; echo > d/e; mkdir top; echo > top/in', ['d/e', 'd/e/b', 'd/e/c.tmp', 'top', 'top/in']],
-  ['a rule that hides', 'echo "*.tmp" >> .gitignore', ['.gitignore', 'd/e/c.tmp']],
-  ['a rule that moves', 'mv d/.gitignore d/e', ['d/.gitignore', 'd/e/.gitignore', 'd/e/b']],
-  ['what git tracks', 'git rm -q --cached d/kept.log', ['d/kept.log']],
+  ['a rule that hides', 'echo "*.tmp" >> .gitignore', ['.gitignore']],
+  ['a rule that moves', 'mv d/.gitignore d/e', ['d/.gitignore', 'd/e/.gitignore']],
+  ['a rule that hides a folder', 'echo e/ >> .gitignore; echo > d/e/b', ['.gitignore']],
+  ['what git tracks', 'git rm -q --cached d/kept.log; echo > d/kept.log', ['d/kept.log']],
 ])(
   'after a restart, a snapshot sees what changed meanwhile and reads no other file: %s',
   async (_name, script, changed) => {

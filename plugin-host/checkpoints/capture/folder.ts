@@ -1,8 +1,7 @@
 import { readdirSync, type Stats } from 'node:fs'
 import { sep } from 'node:path'
 import { childPath, isRepositoryName } from '../paths.ts'
-import { type Entry, isUncovered, type Uncovered, uncovered } from '../storage/entries.ts'
-import type { NotCovered } from '../types.ts'
+import { type Entry, isUncovered, type Uncovered } from '../storage/entries.ts'
 import { GitRepository } from './git-repository.ts'
 import { enter, NO_RULES, readIgnoreFile, repositoryRules, type Rules, withIgnoreFile } from './ignore-rules.ts'
 import { NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
@@ -12,12 +11,14 @@ export interface Child {
   name: string
   absolute: string
   /** Set if the name alone rules the path out. */
-  barred: Uncovered | undefined
+  barred: 'repository' | 'excluded' | undefined
   /** `entry` holds for as long as the path has this stamp. */
   stamp: Stamp
   entry: Entry | null
-  /** Set from the walk that finds it changed until it is read. */
-  unread: Stats | undefined
+  /** Set from the walk that finds it changed until it is read: its stats, or true if they were not kept. */
+  unread: Stats | true | undefined
+  /** Covered although the ignore rules hide it. */
+  hidden: boolean
   folder: Folder | undefined
   /** The ignore rules' verdict, and whether it was for a folder. */
   ignored: boolean | undefined
@@ -38,10 +39,11 @@ export class Folder {
   judgedBy: number | undefined
   /** Its tree and the paths that this leaves out, unless it is dirty. */
   hash = ''
-  uncovered: Omit<NotCovered, 'changed'>[] = []
+  uncovered: (Uncovered & { path: string })[] = []
   dirty = true
   readable = true
   mode = 0
+  id: string | undefined
   stamp = NO_STAMP
   #hasGit = false
   #hasIgnoreFile = false
@@ -79,7 +81,7 @@ export class Folder {
     this.dirty = false
     this.uncovered = []
     for (const { name, entry } of this.children) {
-      if (isUncovered(entry)) this.uncovered.push({ path: childPath(this.path, name), reason: entry.reason })
+      if (isUncovered(entry)) this.uncovered.push({ ...entry, path: childPath(this.path, name) })
     }
   }
 
@@ -106,10 +108,11 @@ function newChild(name: string, absolute: string, excluded: Set<string>): Child 
   return {
     name,
     absolute,
-    barred: reason && uncovered(reason),
+    barred: reason,
     stamp: NO_STAMP,
     entry: null,
     unread: undefined,
+    hidden: false,
     folder: undefined,
     ignored: undefined,
     judgedAsFolder: false,

@@ -1,6 +1,9 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { listed, must, setUp } from '../workspace.fixture.ts'
+import { setUp } from '../workspace.fixture.ts'
+
+/** The changed files that git would not ignore. */
+const source = ({ files }) => files.filter(({ ignored }) => !ignored).map(({ path }) => path)
 
 test.each([
   ['version 2', 'git init -q', ''],
@@ -17,16 +20,16 @@ test.each([
   await rig.turn({})
   rig.shell(`git add -f a.txt ${long} build/中文/kept kept.log; ${convert}`)
   const plan = await rig.plan(await rig.turn(filled('2')))
-  expect(plan.files.map(({ path }) => path)).toEqual(['a.txt', long, 'build/中文/kept', 'kept.log'])
+  expect(source(plan)).toEqual(['a.txt', long, 'build/中文/kept', 'kept.log'])
 })
 
 test('a workspace inside a repository follows its rules, unless they ignore all of it', async () => {
   const rig = setUp({ '../.gitignore': '\ufeff*.log\r\n', 'kept.log': '0' })
   rig.shell('git init -q ..; git add -f kept.log; echo "*.tmp" > ../.git/info/exclude')
   const write = (content) => ({ 'a.log': content, 'a.tmp': content, 'kept.log': content })
-  expect(listed(await rig.plan(await rig.turn(write('1'))))).toEqual(['modify kept.log'])
+  expect(source(await rig.plan(await rig.turn(write('1'))))).toEqual(['kept.log'])
   rig.write({ '../.gitignore': '*\n' })
-  expect((await rig.plan(await rig.turn(write('2')))).files).toHaveLength(3)
+  expect(source(await rig.plan(await rig.turn(write('2'))))).toHaveLength(3)
 })
 
 test('random rules cover the files that git would add', async () => {
@@ -42,9 +45,9 @@ test('random rules cover the files that git would add', async () => {
       texts.forEach((lines, n) => rig.write({ [`${folders[n]}.gitignore`]: lines.map((l) => l.join('')).join('\n') }))
       round++
       const turn = await rig.turn(Object.fromEntries(files.map((path) => [path, `round ${round}`])))
-      const covered = must(await rig.store.planUndo(rig.turns([turn]))).plan.files.filter((f) => f.from.type === 'file')
+      const covered = source(await rig.plan(turn)).filter((path) => files.includes(path))
       const byGit = rig.shell('git ls-files -o --exclude-standard').split('\n')
-      expect(covered.map(({ path }) => path).sort()).toEqual(byGit.filter((path) => files.includes(path)).sort())
+      expect(covered.sort()).toEqual(byGit.filter((path) => files.includes(path)).sort())
     }),
     { seed: 5, numRuns: Number(process.env.FORGE_RUNS ?? 60) },
   )

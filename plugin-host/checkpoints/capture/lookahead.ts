@@ -40,7 +40,6 @@ export class Lookahead {
   readonly #startHelper: (() => Worker) | undefined
   #helper: Worker | undefined
   #sent: Child[] | undefined
-  #job: Job | undefined
 
   constructor(startHelper?: () => Worker) {
     this.#startHelper = availableParallelism() > 1 ? startHelper : undefined
@@ -73,10 +72,10 @@ export class Lookahead {
     return this.#helper
   }
 
-  /** Runs `walk` with the helper working on `files` meanwhile. */
-  during<Value>(files: Child[], walk: () => Value) {
+  /** Sets the helper to work on `files`, if it is worth it. Stop it when the walk ends. */
+  start(files: Child[]) {
     const helper = this.getReady(files.length)
-    if (!helper) return walk()
+    if (!helper) return undefined
     const job = {
       paths: this.#sent === files ? undefined : files.map(({ absolute }) => absolute).join('\0'),
       stamps: new Float64Array(new SharedArrayBuffer(files.length * BYTES_PER_STAMP)),
@@ -85,19 +84,26 @@ export class Lookahead {
     job.positions[HELPER] = files.length
     helper.postMessage(job)
     this.#sent = files
+    return new HeadStart(job)
+  }
+}
+
+/** The helper's part in one walk. */
+export class HeadStart {
+  readonly #job: Job
+
+  constructor(job: Job) {
     this.#job = job
-    try {
-      return walk()
-    } finally {
-      Atomics.store(job.positions, WALKER, files.length)
-      this.#job = undefined
-    }
+  }
+
+  stop() {
+    Atomics.store(this.#job.positions, WALKER, this.#job.stamps.length)
   }
 
   /** Whether the helper has, during this walk, seen the file with the stamp that it had before. */
   sawUnchanged({ slot, stamp }: Child) {
     const job = this.#job
-    if (!job || slot < 0 || stamp.size < 0) return false
+    if (slot < 0 || stamp.size < 0) return false
     if (slot >= Atomics.load(job.positions, HELPER)) return sameStamp(stampAt(job.stamps, slot), stamp)
     // Not at every file: the two threads would keep taking this memory from each other's cache.
     if (slot % 16 === 0) Atomics.store(job.positions, WALKER, slot)

@@ -1,7 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
 import { hasCode } from '../../reason.ts'
 import { type Entry, folderEntry, uncovered } from '../storage/entries.ts'
-import { lstatIfThere, NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
+import type { UncoveredReason } from '../types.ts'
+import { idOf, lstatIfThere, NO_STAMP, sameStamp, type Stamp, trustedStamp } from './stamps.ts'
 
 const ATTEMPTS = 3
 /** Should the path have just become a link or a FIFO, opening it neither follows nor waits. */
@@ -11,11 +12,16 @@ export interface Reader {
   maxFileBytes: number
   /** Returns the bytes' hash, and may store them. */
   keep: (bytes: Buffer) => string
+  /** Whether the bytes hold a secret that was erased, and must not be stored again. */
+  withholds?: (bytes: Buffer) => boolean
 }
 
 export const modeOf = (stats: Stats) => stats.mode & 0o7777
 
 export const markOf = (stats: Stamp) => `${stats.size}@${stats.mtimeMs}`
+
+export const leftOut = (reason: UncoveredReason, stats: Stats) =>
+  uncovered(reason, stats.isFile() && reason !== 'repository' ? markOf(stats) : undefined, idOf(stats))
 
 /** Undefined unless the file is, after the read, still the one that `stats` describes. */
 function readUnchanged(path: string, stats: Stats) {
@@ -43,18 +49,20 @@ export function readEntry(path: string, reader: Reader, known?: Stats): { entry:
     try {
       stats = (attempt === 0 ? known : undefined) ?? lstatIfThere(path)
       if (!stats) return unstamped(null)
-      if (stats.isDirectory()) return unstamped(folderEntry(modeOf(stats)))
+      if (stats.isDirectory()) return unstamped(folderEntry(modeOf(stats), '', idOf(stats)))
       if (stats.isSymbolicLink()) bytes = readlinkSync(path, 'buffer')
-      else if (!stats.isFile()) return unstamped(uncovered('special'))
-      else if (stats.size > reader.maxFileBytes) return unstamped(uncovered('too-large', markOf(stats)))
+      else if (!stats.isFile()) return unstamped(leftOut('special', stats))
+      else if (stats.size > reader.maxFileBytes) return unstamped(leftOut('too-large', stats))
       else bytes = readUnchanged(path, stats)
     } catch (error) {
       if (hasCode(error, 'ENOENT', 'ELOOP', 'EINVAL', 'EISDIR')) continue
       return unstamped(uncovered('unreadable'))
     }
     if (!bytes) continue
+    if (reader.withholds?.(bytes)) return unstamped(leftOut('erased', stats))
     const [type, mode] = stats.isFile() ? (['file', modeOf(stats)] as const) : (['link', 0o777] as const)
-    return { entry: { type, mode, size: bytes.length, hash: reader.keep(bytes) }, stamp: trustedStamp(stats, readAt) }
+    const entry = { type, mode, size: bytes.length, hash: reader.keep(bytes), id: idOf(stats) }
+    return { entry, stamp: trustedStamp(stats, readAt) }
   }
   return unstamped(uncovered('unsettled'))
 }

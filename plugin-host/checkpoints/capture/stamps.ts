@@ -10,6 +10,21 @@ const MAY_BE_MISSING = { throwIfNoEntry: false } as const
 
 export const lstatIfThere = (path: string) => lstatSync(path, MAY_BE_MISSING)
 
+/** An inode's number alone is given to the next new file, so its time of birth goes with it. */
+export const idOf = ({ ino, birthtimeMs }: Stats) => `${ino}@${birthtimeMs}`
+
+/** 0 where the system keeps no time of birth. */
+export const birthOf = (id: string) => Number(id.split('@')[1])
+
+/** For a look that may fail: the path may lead through a file, or be unreadable. */
+export function statsOrNothing(path: string) {
+  try {
+    return lstatIfThere(path)
+  } catch {
+    return undefined
+  }
+}
+
 export const sameStamp = (a: Stamp, b: Stamp) =>
   a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino
 

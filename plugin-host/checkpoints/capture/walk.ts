@@ -2,19 +2,29 @@ import type { Stats } from 'node:fs'
 import { checkDeadline, Refused } from '../refusal.ts'
 import type { Limits } from '../settings.ts'
 import { sameEntry, type Uncovered, uncovered } from '../storage/entries.ts'
+import type { Sliced } from '../storage/storage.ts'
 import { type Child, Folder } from './folder.ts'
 import { isTracked, matchesRule, type Rules } from './ignore-rules.ts'
-import type { Lookahead } from './lookahead.ts'
-import { markOf, modeOf } from './read-entry.ts'
-import { lstatIfThere, NO_STAMP, sameStamp } from './stamps.ts'
+import type { HeadStart } from './lookahead.ts'
+import { leftOut, modeOf } from './read-entry.ts'
+import { idOf, lstatIfThere, NO_STAMP, sameStamp } from './stamps.ts'
 
 const UNREADABLE = uncovered('unreadable')
+
+/** Ignored files up to this size are covered, as a `.env` must be, unless their folder is ignored. */
+export const SMALL_FILE_BYTES = 1024 * 1024
+/** Past these, ignored files are a cache or a build's output. */
+const HIDDEN_PER_FOLDER = 100
+const HIDDEN_BYTES = 64 * 1024 * 1024
+/** Keeping a file's stats until it is read saves a call, but they are the bulk of a first scan's memory. */
+const KEPT_STATS = 20_000
+const CHILDREN_AT_ONCE = 500
 
 export interface WalkContext {
   limits: Limits
   excluded: Set<string>
   deadline: number
-  lookahead: Lookahead
+  headStart: HeadStart | undefined
   /** Called with a folder seen for the first time, before it is listed. */
   recall: (folder: Folder) => void
 }
@@ -24,18 +34,26 @@ export interface Visit {
   stats: Stats
   /** Of the covered files directly in it. */
   bytes: number
+  /** How many ignored files in it are covered. */
+  hidden: number
+}
+
+interface Walk extends WalkContext {
+  visits: Visit[]
+  hiddenBytes: number
+  unread: number
 }
 
 function leaveOut(folder: Folder, child: Child, entry: Uncovered | null) {
-  if (child.folder || !sameEntry(child.entry, entry)) folder.dirty = true
+  if (child.folder || !sameEntry(child.entry, entry) || child.entry?.id !== entry?.id) folder.dirty = true
   child.entry = entry
   child.stamp = NO_STAMP
   child.folder = child.unread = undefined
 }
 
 /** The child's stats if it is to be covered, or else what to record for it. */
-function examine({ rules }: Folder, child: Child, maxFileBytes: number): Stats | Uncovered | null {
-  if (child.barred) return child.barred
+function examine(visit: Visit, child: Child, walk: Walk): Stats | Uncovered | null {
+  const { rules } = visit.folder
   let stats
   try {
     stats = lstatIfThere(child.absolute)
@@ -44,37 +62,54 @@ function examine({ rules }: Folder, child: Child, maxFileBytes: number): Stats |
   }
   // A name that is not valid UTF-8 is listed with replacement characters, and cannot be found by them.
   if (!stats) return child.name.includes('\ufffd') ? UNREADABLE : null
+  if (child.barred) return leftOut(child.barred, stats)
   const isFolder = stats.isDirectory()
   if (child.ignored === undefined || child.judgedAsFolder !== isFolder) {
     child.ignored = matchesRule(rules, child.name, isFolder)
     child.judgedAsFolder = isFolder
   }
-  if (child.ignored && !isTracked(rules, child.name)) return uncovered('ignored', isFolder ? undefined : markOf(stats))
-  return stats.size > maxFileBytes && stats.isFile() ? uncovered('too-large', markOf(stats)) : stats
+  const { maxFileBytes } = walk.limits
+  child.hidden = child.ignored && !isTracked(rules, child.name)
+  if (!child.hidden) return stats.size > maxFileBytes && stats.isFile() ? leftOut('too-large', stats) : stats
+  const isSmall = !isFolder && stats.size <= Math.min(SMALL_FILE_BYTES, maxFileBytes)
+  const hasRoom = visit.hidden < HIDDEN_PER_FOLDER && walk.hiddenBytes < HIDDEN_BYTES
+  if (!isSmall || !hasRoom || rules.matching().allIgnored) return leftOut('ignored', stats)
+  visit.hidden++
+  walk.hiddenBytes += stats.size
+  return stats
 }
 
-function visitChildren(visit: Visit, queue: Visit[], { lookahead, limits, recall }: WalkContext) {
+function visitChildren(visit: Visit, start: number, walk: Walk) {
   const { folder } = visit
-  for (const child of folder.children) {
-    if (child.ignored === false && lookahead.sawUnchanged(child) && child.stamp.size <= limits.maxFileBytes) {
+  const { headStart, limits, recall } = walk
+  const end = Math.min(start + CHILDREN_AT_ONCE, folder.children.length)
+  for (let at = start; at < end; at++) {
+    const child = folder.children[at] as Child
+    if (child.ignored === false && headStart?.sawUnchanged(child) && child.stamp.size <= limits.maxFileBytes) {
       visit.bytes += child.stamp.size
       continue
     }
-    const found = examine(folder, child, limits.maxFileBytes)
+    const wasHidden = child.hidden
+    const found = examine(visit, child, walk)
     if (!found || 'reason' in found) {
       leaveOut(folder, child, found)
     } else if (child.judgedAsFolder) {
       if (!child.folder) recall((child.folder = new Folder(child.absolute, child.name, folder)))
       child.stamp = NO_STAMP
       child.unread = undefined
-      if (child.folder.mode !== modeOf(found)) folder.dirty = true
-      child.folder.mode = modeOf(found)
-      queue.push({ folder: child.folder, stats: found, bytes: 0 })
+      const mode = modeOf(found)
+      // Spelling out an id costs as much as the stat itself.
+      const id = (sameStamp(found, child.folder.stamp) ? child.folder.id : undefined) ?? idOf(found)
+      if (child.folder.mode !== mode || child.folder.id !== id) folder.dirty = true
+      child.folder.mode = mode
+      child.folder.id = id
+      walk.visits.push({ folder: child.folder, stats: found, bytes: 0, hidden: 0 })
     } else {
-      visit.bytes += found.size
-      if (sameStamp(found, child.stamp)) continue
+      if (!child.hidden) visit.bytes += found.size
+      if (sameStamp(found, child.stamp) && child.hidden === wasHidden) continue
+      child.stamp = NO_STAMP
       child.folder = undefined
-      child.unread = found
+      child.unread = walk.unread++ < KEPT_STATS ? found : true
       folder.dirty = true
     }
   }
@@ -99,10 +134,11 @@ function tooLarge(visits: Visit[], excess: string, weigh: (visit: Visit) => numb
  * Stats every path and marks what changed, but reads no file: a tree over budget is refused before any of it is stored.
  * Returns the folders, parents first.
  */
-export function walk(root: Folder, stats: Stats, outerRules: Rules, context: WalkContext) {
+export function* walk(root: Folder, stats: Stats, outerRules: Rules, context: WalkContext): Sliced<Folder[]> {
   const { maxFiles, maxWorkspaceBytes } = context.limits
-  const visits: Visit[] = [{ folder: root, stats, bytes: 0 }]
-  let [files, bytes] = [0, 0]
+  const visits: Visit[] = [{ folder: root, stats, bytes: 0, hidden: 0 }]
+  const state = { ...context, visits, hiddenBytes: 0, unread: 0 }
+  let [files, bytes, pauseAt] = [0, 0, CHILDREN_AT_ONCE]
   for (const visit of visits) {
     const { folder } = visit
     checkDeadline(context.deadline)
@@ -119,7 +155,12 @@ export function walk(root: Folder, stats: Stats, outerRules: Rules, context: Wal
     files += folder.children.length
     if (files > maxFiles) throw tooLarge(visits, `${maxFiles} files`, (seen) => seen.folder.children.length)
     folder.updateRules(folder.parent?.rules ?? outerRules)
-    visitChildren(visit, visits, context)
+    for (let start = 0; start < folder.children.length; start += CHILDREN_AT_ONCE) {
+      visitChildren(visit, start, state)
+      if (files < pauseAt && start === 0) continue
+      pauseAt = files + CHILDREN_AT_ONCE
+      yield
+    }
     bytes += visit.bytes
     if (bytes > maxWorkspaceBytes) throw tooLarge(visits, `${maxWorkspaceBytes} bytes`, (seen) => seen.bytes)
   }

@@ -1,52 +1,70 @@
-import { type Change, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
+import { type Change, isFolder, isUncovered, reversed, sameEntry } from '../storage/entries.ts'
+import type { Step, StepChange } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
 import type { NotCovered } from '../types.ts'
+import { isCovered } from './layout.ts'
 import { mergeSteps } from './merge-states.ts'
-import type { OtherTurns } from './other-turns.ts'
-import { groupByPath, isCoveredStep } from './proposal.ts'
 import type { Span } from './spans.ts'
-import { changesIn, reversed, type TurnChange } from './turn-changes.ts'
+import { stepsToMake, type Work, type WorkStep } from './work.ts'
 
-const changesOf = (storage: Storage, spans: Span[], others?: OtherTurns) =>
-  spans.flatMap((span) => changesIn(storage, span, others))
+type StepsOf = (span: Span) => Step[]
 
-/** Whether the later attempt began with the earlier one's work still in the file. */
-function buildsOn(storage: Storage, later: Span[], earlierChanges: TurnChange[], path: string) {
-  const [first] = later
-  if (!first || earlierChanges.length === 0 || !earlierChanges.every(isCoveredStep)) return false
-  const start = storage.trees.find(first.before, path)
-  if (isUncovered(start)) return false
-  const { state, clash } = mergeSteps(storage.objects, start, earlierChanges)
-  return clash === 'none' && sameEntry(state, start)
+const changesByPath = (steps: { changes: StepChange[] }[]) =>
+  Map.groupBy(
+    steps.flatMap(({ changes }) => changes),
+    ({ path }) => path,
+  )
+
+/** Leaves in the workspace the earlier attempt's work that the later one began with. */
+function withoutBasis(storage: Storage, leaving: WorkStep[], later: Span[], stepsOf: StepsOf) {
+  const laterChanges = changesByPath(later.flatMap(stepsOf))
+  const isBasis = ([path, backwards]: [string, StepChange[]]) => {
+    const first = laterChanges.get(path)?.[0]
+    const start = first ? first.from : storage.trees.find(later[0]?.before ?? '', path)
+    if (isUncovered(start) || !backwards.every(isCovered)) return false
+    const { state, clash } = mergeSteps(storage.objects, start, backwards.map(reversed).reverse())
+    return clash === 'none' && sameEntry(state, start)
+  }
+  const basis = new Set([...changesByPath(leaving)].filter(isBasis).map(([path]) => path))
+  return leaving.map((step) => ({
+    ...step,
+    changes: step.changes.filter(({ path }) => !basis.has(path)),
+    moves: step.moves.filter(({ from }) => !basis.has(from)),
+  }))
 }
 
 /** Takes back one attempt's changes and makes the other's. Work that both contain is left alone. */
-export function switchSteps(storage: Storage, from: Span[], to: Span[], others: OtherTurns) {
-  const toIsLater = (to[0]?.turn?.started ?? 0) > (from[0]?.turn?.started ?? 0)
-  const ownOnly = (spans: Span[], later: Span[] | undefined) =>
-    [...groupByPath(changesOf(storage, spans, others))].flatMap(([path, changes]) =>
-      later && buildsOn(storage, later, changes, path) ? [] : changes,
-    )
-  return [...reversed(ownOnly(from, toIsLater ? to : undefined)), ...ownOnly(to, toIsLater ? undefined : from)]
+export function switchSteps(storage: Storage, from: Span[], to: Span[], work: Work) {
+  const leaving = stepsToMake(storage, from, 'out', work)
+  const toIsLater = (to[0]?.started ?? 0) > (from[0]?.started ?? 0)
+  return [
+    ...(toIsLater ? withoutBasis(storage, leaving, to, work.stepsOf) : leaving),
+    ...stepsToMake(storage, to, 'in', work),
+  ]
 }
 
 /** The paths that either attempt changed, from how the first left them to how the second did. */
-export function attemptDifferences(storage: Storage, first: Span[], second: Span[]) {
-  const a = groupByPath(changesOf(storage, first))
-  const b = groupByPath(changesOf(storage, second))
-  const endOf = (spans: Span[], own: TurnChange[] | undefined, path: string) => {
-    // An attempt with no turn yet stands where the other began.
-    const scanned = storage.trees.find(spans.at(-1)?.after ?? (first[0] ?? second[0])?.before ?? '', path)
+export function attemptDifferences(storage: Storage, first: Span[], second: Span[], stepsOf: StepsOf) {
+  const a = changesByPath(first.flatMap(stepsOf))
+  const b = changesByPath(second.flatMap(stepsOf))
+  const endOf = (spans: Span[], own: StepChange[] | undefined, other: StepChange[] | undefined, path: string) => {
     const last = own?.at(-1)
-    return isUncovered(scanned) && last ? last.to : scanned
+    if (last) return last.to
+    const root = spans.at(-1)?.after
+    const scanned = root === undefined ? undefined : storage.trees.find(root, path)
+    // An attempt with no turn yet stands where the other began, and so does one whose snapshot does not cover the path.
+    return scanned === undefined || isUncovered(scanned) || path.startsWith('../')
+      ? (other?.[0]?.from ?? null)
+      : scanned
   }
   const changes: Change[] = []
   const notCovered: NotCovered[] = []
   for (const path of new Set([...a.keys(), ...b.keys()])) {
-    const change = { path, from: endOf(first, a.get(path), path), to: endOf(second, b.get(path), path) }
+    const [ofA, ofB] = [a.get(path), b.get(path)]
+    const change = { path, from: endOf(first, ofA, ofB, path), to: endOf(second, ofB, ofA, path) }
     const gap = [change.from, change.to].find(isUncovered)
     if (gap) notCovered.push({ path, reason: gap.reason, changed: true })
-    if (isCoveredStep(change) && !sameEntry(change.from, change.to)) changes.push(change)
+    if (isCovered(change) && !sameEntry(change.from, change.to)) changes.push(change)
   }
   const isFile = (change: Change) => [change.from, change.to].some((state) => state && !isFolder(state))
   return { changes: changes.filter(isFile), notCovered }

@@ -5,8 +5,8 @@ import type { Objects } from '../storage/objects.ts'
 import type { Diff, Difference } from '../types.ts'
 import { isBinary } from './merge-text.ts'
 
-const MAX_DIFF_BYTES = 2 * 1024 * 1024
-const MAX_DIFF_MS = 1000
+export const MAX_DIFF_BYTES = 2 * 1024 * 1024
+export const MAX_DIFF_MS = 1000
 /** Once a preview has spent this on diffs, the rest wait until they are asked for. */
 const PREVIEW_BYTES = 8 * 1024 * 1024
 const PREVIEW_MS = 1000
@@ -26,7 +26,8 @@ function wholeFile(sign: '+' | '-', text: string) {
   return [{ oldStart: 1, oldLines, newStart: 1, newLines, lines: [...lines.map((line) => sign + line), ...ending] }]
 }
 
-function hunksOf(old: string, next: string) {
+/** Undefined if it takes too long. */
+export function hunksOf(old: string, next: string) {
   if (old === next) return []
   if (!old) return wholeFile('+', next)
   if (!next) return wholeFile('-', old)
@@ -47,15 +48,16 @@ export function diffOf(objects: Objects, { from, to }: Change): Diff {
   return { hunks, added: count('+'), removed: count('-') }
 }
 
+export const sideOf = (state: State) => state && { type: state.type, mode: state.mode, size: state.size }
+
 /** Describes the changes of one preview. */
 export function describer(objects: Objects) {
-  const side = (state: State) => state && { type: state.type, mode: state.mode, size: state.size }
   const deadline = Date.now() + PREVIEW_MS
   let bytes = 0
   return (change: Change): Difference => {
     const deferred = bytes > PREVIEW_BYTES || Date.now() > deadline
     const diff: Diff = deferred ? { omitted: 'deferred' } : diffOf(objects, change)
     if ('hunks' in diff) bytes += (change.from?.size ?? 0) + (change.to?.size ?? 0)
-    return { kind: kindOf(change), from: side(change.from), to: side(change.to), diff }
+    return { kind: kindOf(change), from: sideOf(change.from), to: sideOf(change.to), diff }
   }
 }

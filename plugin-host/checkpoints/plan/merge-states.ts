@@ -1,11 +1,12 @@
-import { type Covered, isFolder, sameContent, sameEntry, type State } from '../storage/entries.ts'
+import { type Covered, isFile, isFolder, sameContent, sameEntry, type State } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { Conflict } from '../types.ts'
-import { isBinary, mergeTextWithin } from './merge-text.ts'
+import { isBinary, mergeTextWithin, regionsIn } from './merge-text.ts'
 
 /** Above these, changes on both sides are a conflict over the whole file. */
 const MAX_MERGE_BYTES = 2 * 1024 * 1024
 const MAX_MERGE_MS = 3000
+const MOST_SINGLE_STEPS = 100
 
 export interface Step {
   from: State
@@ -59,11 +60,26 @@ function joinSteps(steps: Step[]) {
 
 /** Makes each step's change in turn, keeping whatever else has happened to the path. */
 export function mergeSteps(objects: Objects, current: State, steps: Step[]) {
+  const joined = joinSteps(steps)
+  const merge = mergeEach(objects, current, joined)
+  if (merge.clash === 'none' || joined.length === steps.length || steps.length > MOST_SINGLE_STEPS) return merge
+  // The path may stand where an earlier step left it, as after a hunk was reverted.
+  const singly = mergeEach(objects, current, steps)
+  return singly.clash === 'none' ? singly : merge
+}
+
+function mergeEach(objects: Objects, current: State, steps: Step[]) {
   let result: Merge = { state: current, clash: 'none', regions: [] }
-  for (const step of joinSteps(steps)) {
+  for (const step of steps) {
     const next = mergeStep(objects, result.state, step)
     const clash = result.clash === 'whole' || next.clash === 'none' ? result.clash : next.clash
-    result = { state: next.state, clash, regions: [...result.regions, ...next.regions] }
+    // A clash is shown as the file is now, and not as the steps before this one have left it.
+    const isOnDisk = next.regions.length === 0 || sameContent(result.state, current) || !isFile(current)
+    const regions = isOnDisk
+      ? next.regions
+      : regionsIn(objects.get(current.hash), objects.get((result.state as Covered).hash), next.regions)
+    const earlier = result.regions.filter(({ line }) => !regions.some((region) => region.line === line))
+    result = { state: next.state, clash, regions: [...earlier, ...regions].sort((a, b) => a.line - b.line) }
   }
   return result
 }

@@ -1,45 +1,80 @@
+import { resolve } from 'node:path'
 import { remember } from '../../remember.ts'
+import { names } from '../capture/attribution.ts'
+import { takenOut } from '../storage/marks.ts'
+import type { Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
-import { editsOf, type Turn, turnsSince } from '../storage/turns.ts'
-import type { Span } from './spans.ts'
+import { type Turn, turnsSince } from '../storage/turns.ts'
+import type { TimedMove } from './later-moves.ts'
+import { type Span, spanOf } from './spans.ts'
+import { stepsIn } from './work.ts'
 
-/** The turns of other sessions, and what each changed. */
+interface Claim {
+  sessionId: string
+  step: Step
+  /** A restore has taken the change out again. */
+  isOut: boolean
+}
+
+/** The steps of other sessions since some turns began, by the absolute paths that they changed. */
 export class OtherTurns {
-  readonly #storage: Storage
   readonly #workspace: string
-  readonly #turns: Turn[]
-  readonly #paths = new Map<Turn, Set<string>>()
+  readonly #claims = new Map<string, Claim[]>()
 
-  constructor(storage: Storage, workspace: string, own: Span[]) {
-    const ownIds = new Set(own.map(({ turn }) => turn?.id))
-    const since = own.reduce((clock, { turn }) => Math.min(clock, turn?.started ?? clock), Number.MAX_SAFE_INTEGER)
-    this.#storage = storage
+  /** Those in this workspace. */
+  readonly moves: TimedMove[] = []
+
+  /** With `onlyAlongside`, it reads just the turns that ran at the same time as one of `own`. */
+  constructor(storage: Storage, workspace: string, own: Span[], { onlyAlongside = false } = {}) {
     this.#workspace = workspace
-    this.#turns = turnsSince(storage, workspace, since).filter(({ id }) => !ownIds.has(id))
+    const ownIds = new Set(own.map(({ turn }) => turn?.id))
+    const since = own.reduce((clock, { started }) => Math.min(clock, started), Number.MAX_SAFE_INTEGER)
+    const isAlongside = ({ started, ended }: Turn) =>
+      own.some((span) => span.started < (ended ?? Infinity) && started < (span.turn?.ended ?? Infinity))
+    for (const turn of turnsSince(storage, since))
+      if (!ownIds.has(turn.id) && (!onlyAlongside || isAlongside(turn))) this.#add(storage, turn)
   }
 
-  /** Undefined if the turn's snapshots cannot tell. */
-  #changed(turn: Turn, path: string) {
-    const { before, after } = turn
-    if (!before || !after || turn.workspace !== this.#workspace) return undefined
-    const paths = remember(this.#paths, turn, () => {
-      const changes = [...this.#storage.trees.changes(before, after), ...editsOf(this.#storage, turn)]
-      return new Set(changes.map((change) => change.path))
-    })
-    return paths.has(path)
+  #add(storage: Storage, turn: Turn) {
+    const [{ sessionId }, span] = [turn, spanOf(turn)]
+    if (!span) return
+    const wasTakenOut = takenOut(storage, span.messageId)
+    for (const step of stepsIn(storage, span)) {
+      if (turn.workspace === this.#workspace) this.#addMoves(step, span.messageId)
+      for (const { path, doubt } of step.changes) {
+        const claim = { sessionId, step, isOut: wasTakenOut(path, step.started) }
+        if (!doubt) remember(this.#claims, resolve(turn.workspace, path), () => []).push(claim)
+      }
+    }
   }
 
-  #sessions(matches: (turn: Turn) => boolean) {
-    return [...new Set(this.#turns.filter(matches).map(({ sessionId }) => sessionId))]
+  #addMoves({ moves, changes, time }: Step, messageId: string) {
+    if (moves.length === 0) return
+    const before = new Map(changes.map(({ path, from }) => [path, from]))
+    // What the same step moved away was not overwritten.
+    for (const { from } of moves) before.delete(from)
+    for (const move of moves) this.moves.push({ ...move, time, messageId, overwritten: before.get(move.to) })
+  }
+
+  #sessions(path: string, matches: (claim: Claim) => boolean) {
+    const claims = this.#claims.size > 0 ? (this.#claims.get(resolve(this.#workspace, path)) ?? []) : []
+    return [...new Set(claims.filter(matches).map(({ sessionId }) => sessionId))]
   }
 
   authorsOf(path: string) {
-    return this.#sessions((turn) => this.#changed(turn, path) === true)
+    return this.#sessions(path, ({ isOut }) => !isOut)
   }
 
-  /** Sessions that ran at the same time as `own`, and so may have made its change to the path. */
-  rivalsFor(own: Turn, path: string) {
-    const overlaps = (turn: Turn) => turn.started < (own.ended ?? Infinity) && own.started < (turn.ended ?? Infinity)
-    return this.#sessions((turn) => overlaps(turn) && this.#changed(turn, path) !== false)
+  /** Puts in doubt what a command shares with another session's call at the same time, unless it alone names the path. */
+  withRivals(own: Step): Step {
+    if (own.call?.kind === 'edit') return own
+    const changes = own.changes.map((change) => {
+      const isNamedBy = ({ call }: Step) => call?.kind === 'edit' || names(call?.text ?? '', change.path)
+      const isRival = ({ step }: Claim) =>
+        step.started < own.ended && own.started < step.ended && (isNamedBy(step) || !isNamedBy(own))
+      const sessionIds = this.#sessions(change.path, isRival)
+      return sessionIds.length > 0 ? { ...change, doubt: { reason: 'overlap' as const, sessionIds } } : change
+    })
+    return { ...own, changes }
   }
 }

@@ -22,13 +22,13 @@ test('a large preview defers diffs, and gives them on request', async () => {
   expect(must(await rig.store.diff(plan.id, deferred.path)).diff).toMatchObject({ removed: 1 })
 })
 
-test('a changed .gitignore exposes nothing to deletion, and hides nothing that is then overwritten', async () => {
+test('a changed .gitignore exposes nothing to deletion', async () => {
   const rig = setUp({ '.gitignore': 'data/\n.env\n', 'data/db': 'rows', '.env': 'key', notes: '1' })
   const plan = await rig.plan(await rig.turn({ '.gitignore': 'notes\nout/\n', notes: '2', 'out/o': 'built' }))
-  expect(listed(plan)).toEqual(['modify .gitignore'])
-  expect(plan.notCovered.items.map(({ path }) => path)).toEqual(['.env', 'data', 'notes', 'out'])
+  expect(listed(plan)).toEqual(['modify .gitignore', 'modify notes'])
+  expect(plan.notCovered.items.map(({ path }) => path)).toEqual(['data', 'out'])
   await rig.apply(plan)
-  expect(['data/db', '.env', 'notes', 'out/o'].map(rig.read)).toEqual(['rows', 'key', '2', 'built'])
+  expect(['data/db', '.env', 'notes', 'out/o'].map(rig.read)).toEqual(['rows', 'key', '1', 'built'])
 })
 
 test("the user's edits between and after turns stay, merged where they share a file", async () => {
@@ -72,18 +72,6 @@ test('by default a file that the user edited, removed or made again after the tu
   expect(rig.tree()).toEqual(mine)
 })
 
-test('a file saved while the turn ran is not put down to the agent, and can be unticked', async () => {
-  const rig = setUp()
-  const turn = await rig.turn(async () => {
-    await rig.store.beforeEdit('main', 'd/agent', Infinity)
-    rig.write({ 'd/agent': '1', 'd/saved': '1' })
-  })
-  const plan = await rig.plan(turn)
-  expect(plan.files.map(({ byEditTool }) => byEditTool)).toEqual([true, false])
-  await rig.apply(plan, { paths: ['d/agent'] })
-  expect(Object.keys(rig.tree())).toEqual(['d', 'd/saved'])
-})
-
 test("another session's change to the same file stays", async () => {
   const rig = setUp({ a: numbered(9) })
   const turn = await rig.turn({ a: numbered(9, { 1: 'main' }) })
@@ -94,22 +82,38 @@ test("another session's change to the same file stays", async () => {
   expect(rig.read('a')).toBe(numbered(9, { 9: 'other' }))
 })
 
-test('what changed while two turns overlapped is asked about', async () => {
+test('a session whose change was taken back is not named for what the user saved', async () => {
+  const rig = setUp({ a: numbered(9) })
+  const turn = await rig.turn({ b: 'main' })
+  rig.write({ a: numbered(9, { 1: 'user' }) })
+  await rig.apply(await rig.plan(await rig.turn({ a: numbered(9, { 1: 'user', 9: 'other' }) }, 'other')))
+  expect((await rig.plan(turn)).kept.items).toEqual([{ path: 'a', sessionIds: [] }])
+})
+
+test("what changed while two sessions' commands ran is asked about, unless one call alone names it", async () => {
   const rig = setUp()
   const turn = await rig.turn(async () => {
     rig.write({ early: '1' })
     await rig.turn({ during: '1' }, 'other')
   })
+  const doubt = { reason: 'overlap', sessionIds: ['other'] }
   expect((await rig.plan(turn)).files).toMatchObject([
-    { path: 'during', selected: false, doubt: { reason: 'overlap', sessionIds: ['other'] } },
+    { path: 'during', selected: false, doubt },
     { path: 'early', selected: true },
   ])
+
+  await rig.begin('other')
+  const end = await rig.start({ sessionId: 'other', text: 'sleep 1' })
+  const named = await rig.steps('echo 1 > named', { edited: '1' })
+  await end()
+  expect((await rig.plan(named)).files.map(({ selected }) => selected)).toEqual([true, true])
 })
 
 test('a turn whose end was never captured is asked about', async () => {
   const rig = setUp({ a: '0' })
   const first = await rig.turn({ a: '1' })
   const killed = await rig.begin()
+  await rig.start()
   await rig.store.close()
   rig.write({ maybeMine: '1' })
   const plan = await rig.plan(first, killed, 'never-recorded')
@@ -121,26 +125,11 @@ test('a turn whose end was never captured is asked about', async () => {
 test('an ignored file that was edited in a killed turn can still be restored', async () => {
   const rig = setUp({ '.gitignore': '.env', '.env': 'old' })
   const killed = await rig.begin()
-  must(await rig.store.beforeEdit('main', '.env', Infinity))
+  await rig.start({ kind: 'edit', paths: ['.env'] })
   rig.write({ '.env': 'new' })
   await rig.store.close()
   await rig.apply(await rig.plan(killed), { paths: ['.env'] })
   expect(rig.read('.env')).toBe('old')
-})
-
-test('a moved HEAD and a merge under way are warned of, and git is not touched', async () => {
-  const rig = setUp({ a: '1' })
-  rig.shell('git init -q -b main; git add a; git commit -qm one; git pack-refs --all')
-  expect((await rig.plan(await rig.turn({}))).warnings).toEqual([])
-  const turn = await rig.turn(
-    'git checkout -qb next; echo 2 > a; git commit -qam two; git rev-parse main > .git/MERGE_HEAD',
-  )
-  const after = rig.tree()
-  const plan = await rig.plan(turn)
-  const [from, to] = ['main', 'next'].map((name) => `${name} ${rig.shell(`git rev-parse ${name}`).slice(0, 12)}`)
-  expect(plan.warnings).toEqual([{ code: 'head-moved', from, to }, { code: 'merge-under-way' }])
-  await rig.apply(plan)
-  expect(rig.tree()).toEqual({ ...after, a: after.a.replace('2\n', '1') })
 })
 
 test('a branch inherits checkpoints; an older prompt, or another folder, has none and is told why', async () => {
@@ -191,7 +180,7 @@ test('the diff of a file in another encoding shows the lines that changed', asyn
   ])
 })
 
-test('a file that the turn moved in from where no checkpoint holds it is not thrown away by default', async () => {
+test('a file that the turn moved in from outside is not thrown away by default, and one from inside goes back', async () => {
   const rig = setUp({ '.gitignore': '.env\n/data\n', '.env': 'key', 'data/a/b': 'rows', old: '1', target: '2' })
   rig.write({ '../download': 'only copy', '../report': 'only one', '../template': 'copied', '../linked': 'shared' })
   const written = Date.now()
@@ -201,8 +190,8 @@ test('a file that the turn moved in from where no checkpoint holds it is not thr
     await rig.turn(`${moves}; mv old new; cp -p ../template ../.x; mv ../.x copy; ln ../linked .`),
   )
   const doubted = plan.files.filter(({ doubt }) => doubt?.reason === 'moved-in').map(({ path }) => path)
-  expect(doubted).toEqual(['download', 'kept/a/b', 'settings', 'target'])
+  expect(doubted).toEqual(['download', 'target'])
   await rig.apply(plan)
-  expect(doubted.map(rig.read)).toEqual(['only copy', 'rows', 'key', 'only one'])
-  expect(['old', 'new', 'copy', 'linked'].filter(rig.exists)).toEqual(['old'])
+  expect([...doubted, '.env', 'data/a/b'].map(rig.read)).toEqual(['only copy', 'only one', 'key', 'rows'])
+  expect(['old', 'new', 'copy', 'linked', 'kept', 'settings'].filter(rig.exists)).toEqual(['old'])
 })

@@ -1,165 +1,265 @@
-import { randomUUID } from 'node:crypto'
-import { GitRepository } from '../capture/git-repository.ts'
+import { resolve } from 'node:path'
+import { remember } from '../../remember.ts'
+import type { DiskView } from '../capture/disk-view.ts'
+import { Places } from '../capture/places.ts'
 import type { Scanner, Snapshot } from '../capture/scanner.ts'
-import { byPath } from '../paths.ts'
 import { Refused } from '../refusal.ts'
-import type { Change } from '../storage/entries.ts'
-import { findJournal } from '../storage/history.ts'
-import type { Storage } from '../storage/storage.ts'
-import { runningSessions, type Turn } from '../storage/turns.ts'
-import type { Capped, Comparison, KeptChange, NotCovered, Plan, PlannedFile, Turns, Warning } from '../types.ts'
+import { findPiece } from '../review/piece.ts'
+import type { Piece } from '../review/types.ts'
+import { type Change, type Entry, sameEntry } from '../storage/entries.ts'
+import { findJournal, restoresSince } from '../storage/history.ts'
+import type { Step } from '../storage/steps.ts'
+import type { Sliced, Storage } from '../storage/storage.ts'
+import { runningSessions } from '../storage/turns.ts'
+import type { Comparison, Plan, PlannedFile, Turns } from '../types.ts'
 import { attemptDifferences, switchSteps } from './attempts.ts'
-import { deletionsFirst, describer, diffOf } from './differences.ts'
+import { groupDatabases, untickPartialDatabases } from './databases.ts'
+import { deletionsFirst, describer } from './differences.ts'
+import { capped, listKept, listNotCovered, warningsFor } from './facts.ts'
+import { gitOffers } from './git-offers.ts'
+import { LastCopies } from './last-copy.ts'
+import { followLaterMoves } from './later-moves.ts'
+import { Originals } from './originals.ts'
 import { OtherTurns } from './other-turns.ts'
+import { Present } from './present.ts'
+import type { HeldPlan, Previews } from './previews.ts'
 import { type Proposal, propose, type Proposed } from './proposal.ts'
+import { stepBack } from './restore-work.ts'
+import { RevertedMoves } from './reverted-moves.ts'
+import { narrowTo, possibleRows, untickWaiting } from './selection.ts'
 import { requireTurns, type Span, spansOf } from './spans.ts'
-import { changesAround, changesIn, reversed, type TurnChange } from './turn-changes.ts'
+import { stepsIn, stepsToMake, type Way, type WorkStep } from './work.ts'
 
-const HELD_PREVIEWS = 16
-const LISTED = 500
+type Since = Change<Entry | null>[]
 
-/** What `apply` needs of a plan. It stays here, so that a caller can pick from a plan but never write one. */
-export interface HeldPlan extends Pick<Plan, 'action' | 'workspace'>, Pick<Proposal, 'files' | 'implied'> {
-  undoes: string | null
-}
-
-interface Draft extends Pick<HeldPlan, 'action' | 'workspace' | 'undoes'> {
-  steps: TurnChange[]
+interface Draft extends Pick<HeldPlan, 'action' | 'undoes'> {
+  steps: WorkStep[]
   spans: Span[]
-  /** The first turn that the steps take back. */
-  since?: Turn
-  kept: KeptChange[]
+  /** The snapshot from before the work that is taken back, if any is. */
+  start?: string
+  marks?: HeldPlan['marks']
+  /** Paths that later moves have emptied. What stood there is not lost. */
+  left?: Set<string>
+  /** To offer one file alone: the paths that it has had. The rest of the work is judged as staying. */
+  only?: Set<string>
 }
 
-const capped = <Item>(items: Item[]): Capped<Item> => ({ items: items.slice(0, LISTED), total: items.length })
-
-function warningsFor(workspace: string, spans: Span[]) {
-  const warnings = spans
-    .filter(({ complete }) => !complete)
-    .map(({ messageId }): Warning => ({ code: 'incomplete-turn', messageId }))
-  const git = GitRepository.around(workspace)
-  const [from, to] = [spans[0]?.turn?.head, git?.head()]
-  if (from && to && from !== to) warnings.push({ code: 'head-moved', from, to })
-  if (git?.isMerging()) warnings.push({ code: 'merge-under-way' })
-  return warnings
+/** A workspace, just scanned, and the turns that a request names in it. */
+interface Scene {
+  workspace: string
+  snapshot: Snapshot
+  present: Present
+  spans: Span[][]
+  others: OtherTurns
+  revertedMoves: RevertedMoves
+  stepsOf: (span: Span) => Step[]
 }
 
-function listNotCovered(changed: NotCovered[], files: Proposed[], snapshot: Snapshot) {
-  const listed = new Set([...changed, ...files].map(({ path }) => path))
-  const rest = snapshot.uncovered().filter(({ path }) => !listed.has(path))
-  return capped([...changed.sort(byPath), ...rest.map((gap) => ({ ...gap, changed: false }))])
+function plannedFile(file: Proposed, describe: ReturnType<typeof describer>): PlannedFile {
+  const { path, selected, byEditTool, commands, merged, ignored, doubt, move, git, group, conflict, withDoubts } = file
+  const merge = conflict?.merge && describe({ ...file, to: conflict.merge })
+  return {
+    ...{ path, selected, byEditTool, commands, merged, ignored, ...describe(file) },
+    ...(doubt && { doubt }),
+    ...(move && { move }),
+    ...(git && { git, kind: 'modify' }),
+    ...(group && { group }),
+    ...(conflict && { conflict: { regions: conflict.regions, ...(merge && { merge }) } }),
+    ...(withDoubts && { withDoubts: { ...describe({ ...file, to: withDoubts.to }), doubt: withDoubts.doubt } }),
+  }
 }
 
-/** Makes previews, inside a transaction. It writes nothing to a workspace. */
+/**
+ * A file has no row if its changes cancel out, as when two attempts left it alike. They go out or come in all the same.
+ * One that the user has put back by hand is not marked, so that it stays as they left it.
+ */
+const marksWithoutRow = ({ tracks }: Proposal) =>
+  tracks.flatMap(({ path, row, changes }) => {
+    if (!row || !sameEntry(row.from, row.to)) return []
+    const cancelsOut = sameEntry(changes[0]?.from ?? null, changes.at(-1)?.to ?? null)
+    return cancelsOut || row.marks.some(({ isOut }) => !isOut)
+      ? row.marks.map((mark) => ({ ...mark, written: path }))
+      : []
+  })
+
+/** Makes previews, as sliced work. It writes nothing to a workspace. */
 export class Planner {
   readonly #storage: Storage
   readonly #scanner: Scanner
-  readonly #previews = new Map<string, { epoch: number; changes: Change[]; plan?: HeldPlan }>()
+  readonly #previews: Previews
 
-  constructor(storage: Storage, scanner: Scanner) {
+  constructor(storage: Storage, scanner: Scanner, previews: Previews) {
     this.#storage = storage
     this.#scanner = scanner
+    this.#previews = previews
   }
 
-  undo(turns: Turns, deadline: number) {
-    const { workspace } = turns
+  *undo(turns: Turns, deadline: number, way: Way = 'out'): Sliced<Plan> {
     requireTurns(this.#storage, turns)
-    const snapshot = this.#scanner.snapshot(workspace, deadline)
-    const spans = spansOf(this.#storage, turns, snapshot.root)
-    const others = new OtherTurns(this.#storage, workspace, spans)
-    const disk = this.#scanner.view(workspace)
-    const steps = reversed(spans.flatMap((span) => changesIn(this.#storage, span, others, disk)))
-    const kept = changesAround(this.#storage, spans, snapshot.root, others)
-    const since = spans[0]?.turn
-    return this.#present({ action: 'undo', workspace, undoes: null, steps, spans, since, kept }, snapshot)
+    const scene = yield* this.#scene(turns.workspace, [turns], deadline)
+    const spans = scene.spans.flat()
+    const work = this.#followed(stepsToMake(this.#storage, spans, way, scene), scene)
+    return yield* this.#plan({ action: 'undo', undoes: null, ...work, spans, start: spans[0]?.before }, scene, deadline)
   }
 
-  switch(from: Turns, to: Turns, deadline: number) {
-    const { workspace } = from
-    const { snapshot, first, second } = this.#attempts(from, to, deadline)
-    const others = new OtherTurns(this.#storage, workspace, [...first, ...second])
-    const steps = switchSteps(this.#storage, first, second, others)
-    const kept = changesAround(this.#storage, first, snapshot.root, others)
-    const spans = [...first, ...second]
-    const since = first[0]?.turn
-    return this.#present({ action: 'switch', workspace, undoes: null, steps, spans, since, kept }, snapshot)
+  /** Takes back the turns' work, or a piece of it, from under whatever came later. */
+  *revert(turns: Turns, piece: Piece | undefined, deadline: number): Sliced<Plan> {
+    if (!piece) return yield* this.undo(turns, deadline, 'revert')
+    const scene = yield* this.#scene(turns.workspace, [turns], deadline)
+    const spans = scene.spans.flat()
+    const { paths, step } = yield* findPiece(this.#storage, turns, piece)
+    const work = this.#followed(step ? [step] : stepsToMake(this.#storage, spans, 'revert', scene), scene)
+    // A hunk is lines that the user has just seen and chosen, so it is not searched for copies.
+    const start = step ? undefined : spans[0]?.before
+    return yield* this.#plan({ action: 'undo', undoes: null, ...work, spans, start, only: paths }, scene, deadline)
   }
 
-  undoRestore(id: string, deadline: number) {
-    const { workspace, changes, pruned, state } = findJournal(this.#storage, id)
+  #followed(steps: WorkStep[], { workspace, others, present }: Scene) {
+    const since = steps.reduce((earliest, { time }) => Math.min(earliest, time), Date.now())
+    const restored = restoresSince(this.#storage, workspace, since).flatMap(
+      ({ time, extent }) => extent.moves?.map((move) => ({ ...move, time })) ?? [],
+    )
+    return followLaterMoves(steps, [...others.moves, ...restored], present)
+  }
+
+  *switch(from: Turns, to: Turns, deadline: number): Sliced<Plan> {
+    const scene = yield* this.#scene(from.workspace, [from, to], deadline)
+    const [first = [], second = []] = scene.spans
+    const steps = switchSteps(this.#storage, first, second, scene)
+    return yield* this.#plan(
+      { action: 'switch', undoes: null, steps, spans: [...first, ...second], start: first[0]?.before },
+      scene,
+      deadline,
+    )
+  }
+
+  *undoRestore(id: string, leaving: Turns | undefined, deadline: number): Sliced<Plan> {
+    const journal = findJournal(this.#storage, id)
+    const { workspace, pruned, state } = journal
     if (pruned) throw new Refused('pruned', 'The rescue copy of this restore was removed to stay within the quota.')
     if (state === 'pending') throw new Refused('busy', 'This restore has not finished.')
     if (state === 'reverted') throw new Refused('bad-request', 'This restore was reverted: there is nothing to undo.')
-    // The restore may itself have brought back the rule that now hides one of its files.
-    const steps = reversed(changes).map((change) => ({ ...change, despiteIgnore: true }))
-    const draft: Draft = { action: 'undo-restore', workspace, undoes: id, steps, spans: [], kept: [] }
-    return this.#present(draft, this.#scanner.snapshot(workspace, deadline))
+    const scene = yield* this.#scene(workspace, leaving ? [leaving] : [], deadline)
+    const spans = scene.spans.flat()
+    const { step, marks } = stepBack(this.#storage, journal)
+    const steps = [...stepsToMake(this.#storage, spans, 'out', scene), step]
+    return yield* this.#plan({ action: 'undo-restore', undoes: id, steps, marks, spans }, scene, deadline)
   }
 
-  compare(a: Turns, b: Turns, deadline: number): Comparison {
-    const { first, second } = this.#attempts(a, b, deadline)
-    const { changes, notCovered } = attemptDifferences(this.#storage, first, second)
+  *compare(a: Turns, b: Turns, deadline: number): Sliced<Comparison> {
+    const {
+      spans: [first = [], second = []],
+      stepsOf,
+    } = yield* this.#scene(a.workspace, [a, b], deadline)
+    const { changes, notCovered } = attemptDifferences(this.#storage, first, second, stepsOf)
     const describe = describer(this.#storage.objects)
     const files = changes.map((change) => ({ path: change.path, ...describe(change) })).sort(deletionsFirst)
-    return { id: this.#hold(changes), files, notCovered }
+    return { id: this.#previews.hold(changes), files, notCovered }
   }
 
-  diff(id: string, path: string) {
-    const change = this.#preview(id).changes.find((file) => file.path === path)
-    if (!change) throw new Refused('bad-request', `The preview does not list ${path}.`, { paths: [path] })
-    return diffOf(this.#storage.objects, change)
-  }
-
-  held(id: string) {
-    const { plan } = this.#preview(id)
-    if (!plan) throw new Refused('bad-request', 'A comparison cannot be applied.')
-    return plan
-  }
-
-  release(id: string) {
-    this.#previews.delete(id)
-  }
-
-  #preview(id: string) {
-    const preview = this.#previews.get(id)
-    if (preview?.epoch !== this.#storage.epoch()) throw new Refused('stale', 'This preview has expired. Open it again.')
-    return preview
-  }
-
-  #hold(changes: Change[], plan?: HeldPlan) {
-    const id = randomUUID()
-    this.#previews.set(id, { epoch: this.#storage.epoch(), changes, plan })
-    for (const old of [...this.#previews.keys()].slice(0, -HELD_PREVIEWS)) this.release(old)
-    return id
-  }
-
-  #attempts(a: Turns, b: Turns, deadline: number) {
-    if (a.workspace !== b.workspace) throw new Refused('bad-request', 'The two attempts ran in different folders.')
+  *#scene(workspace: string, requests: Turns[], deadline: number): Sliced<Scene> {
+    const storage = this.#storage
+    if (requests.some((turns) => turns.workspace !== workspace))
+      throw new Refused('bad-request', 'The two attempts ran in different folders.')
     const isNamed = ({ messageIds }: Turns) => messageIds.length > 0
-    for (const turns of [a, b].filter(isNamed)) requireTurns(this.#storage, turns)
-    const snapshot = this.#scanner.snapshot(a.workspace, deadline)
-    const spans = (turns: Turns) => (isNamed(turns) ? spansOf(this.#storage, turns, snapshot.root) : [])
-    return { snapshot, first: spans(a), second: spans(b) }
+    for (const turns of requests.filter(isNamed)) requireTurns(storage, turns)
+    const snapshot = yield* this.#scanner.snapshot(workspace, deadline)
+    const present = new Present(
+      new Places(storage.trees, workspace, [['', snapshot.root]]),
+      this.#scanner.view(workspace),
+    )
+    const spans = requests.map((turns) => (isNamed(turns) ? spansOf(storage, turns, snapshot.root) : []))
+    const others = new OtherTurns(storage, workspace, spans.flat())
+    const known = new Map<Span, Step[]>()
+    const stepsOf = (span: Span) =>
+      remember(known, span, () => stepsIn(storage, span, present).map((step) => others.withRivals(step)))
+    const revertedMoves = new RevertedMoves(storage, workspace, spans.flat())
+    return { workspace, snapshot, present, spans, others, revertedMoves, stepsOf }
   }
 
-  #present({ action, workspace, undoes, steps, spans, since, kept }: Draft, snapshot: Snapshot): Plan {
-    const disk = this.#scanner.view(workspace)
-    const { files, implied, notCovered } = propose(this.#storage, steps, snapshot.root, disk, since)
-    const describe = describer(this.#storage.objects)
-    const plannedFile = ({ conflict, ...file }: Proposed): PlannedFile => {
-      const merge = conflict?.merge && describe({ ...file, to: conflict.merge })
-      const choice = conflict && { conflict: { regions: conflict.regions, ...(merge && { merge }) } }
-      return { ...file, ...describe(file), ...choice }
+  /** Single paths of another place are read from the disk. Only a move needs its snapshot, to tell what is ignored. */
+  *#presentFor(steps: WorkStep[], { workspace, present: { places } }: Scene, deadline: number): Sliced<Present> {
+    const reach = [...new Set(steps.flatMap((step) => step.places))]
+    for (const place of new Set(steps.flatMap((step) => (step.moves.length > 0 ? step.places : [])))) {
+      try {
+        places.roots.set(place, (yield* this.#scanner.snapshot(resolve(workspace, place), deadline)).root)
+      } catch (error) {
+        if (!(error instanceof Refused) || error.refusal.code !== 'bad-workspace') throw error
+      }
     }
+    const disk = this.#scanner.view(workspace, reach)
+    // A worktree that has been removed is not brought back in part.
+    const existing = reach.filter((place) => disk.entry(place)?.type === 'folder')
+    return new Present(places, this.#scanner.view(workspace, existing))
+  }
+
+  #lastCopies({ spans, snapshot, stepsOf }: Scene, { tracks }: Proposal, since: Since, disk: DiskView) {
+    const { objects, trees } = this.#storage
+    const all = spans.flat()
+    const recorded = new Set(all.flatMap(stepsOf).flatMap(({ changes }) => changes.map(({ path }) => path)))
+    const changes = new Map(since.map((change) => [change.path, change]))
+    // The user may have made an original after the work began, and deleted it again.
+    for (const root of new Set(since.length > 0 ? all.flatMap(({ before, after }) => [before, after]) : [])) {
+      for (const change of trees.changes(root, snapshot.root)) {
+        if (!change.to && !recorded.has(change.path)) changes.set(change.path, change)
+      }
+    }
+    const known = [...changes.values()]
+    const before = (step: WorkStep, path: string) => {
+      const span = all.findLast(({ started }) => started <= step.started)
+      return span && trees.find(span.before, path)
+    }
+    const originals = new Originals(disk, snapshot, { recorded, since: known, before })
+    return { originals, lastCopies: new LastCopies(objects, tracks, known, originals) }
+  }
+
+  *#plan(draft: Draft, scene: Scene, deadline: number): Sliced<Plan> {
+    const { action, undoes, steps, spans, start, marks = [], left, only } = draft
+    const { objects, trees } = this.#storage
+    const { workspace, snapshot, others, revertedMoves } = scene
+    const present = yield* this.#presentFor(steps, scene, deadline)
+    const { disk } = present
+    const emptied = revertedMoves.left.union(left ?? new Set<string>())
+    const since = start ? [...trees.changes(start, snapshot.root)].filter(({ path }) => !emptied.has(path)) : []
+    const proposal = propose(objects, steps, present)
+    const databases = groupDatabases(proposal, present, (path) => (start ? trees.find(start, path) : undefined))
+    const { files: possible, implied, obstructed } = possibleRows(proposal.files, disk)
+    const files = only ? narrowTo(only, possible) : possible
+    const offered = new Set([...files, ...implied])
+    for (const file of proposal.files) if (!offered.has(file)) file.selected = false
+
+    // A row that is unticked leaves something lost, or in the way, and that can untick others.
+    const { originals, lastCopies } = this.#lastCopies(scene, proposal, since, disk)
+    while (untickPartialDatabases(databases) || untickWaiting(files, implied, disk) || lastCopies.untick());
+    const offers = only ? [] : gitOffers(objects, steps, disk)
+    const rows = [...offers, ...files]
+    const ofRows = new Set([...rows, ...implied].flatMap((file) => file.marks))
+
+    const gaps = [...proposal.notCovered, ...obstructed]
+    const describe = describer(objects)
+    const runningSessionIds = runningSessions(this.#storage, workspace)
     return {
-      id: this.#hold(files, { action, workspace, undoes, files, implied }),
+      id: this.#previews.hold(rows, {
+        action,
+        workspace,
+        undoes,
+        files: rows,
+        implied,
+        reach: disk.reach,
+        marks: [...marks, ...(only ? [] : marksWithoutRow(proposal))].filter((mark) => !ofRows.has(mark)),
+      }),
       action,
       workspace,
-      files: files.map(plannedFile).sort(deletionsFirst),
-      kept: capped(kept),
-      notCovered: listNotCovered(notCovered, files, snapshot),
-      warnings: warningsFor(workspace, spans),
-      runningSessionIds: runningSessions(this.#storage, workspace),
+      files: [
+        ...offers.map((file) => plannedFile(file, describe)),
+        ...files.map((file) => plannedFile(file, describe)).sort(deletionsFirst),
+      ],
+      kept: listKept(only ? [] : since, steps, files, others),
+      notCovered: only
+        ? capped(gaps.filter(({ path }) => only.has(path)))
+        : listNotCovered(gaps, rows, snapshot, originals.changedSince(spans[0]?.time ?? Infinity)),
+      warnings: only ? [] : warningsFor(workspace, spans, offers, runningSessionIds),
+      runningSessionIds,
     }
   }
 }

@@ -1,6 +1,7 @@
-import type { DiskView } from '../capture/disk-view.ts'
-import { ancestorsOf } from '../paths.ts'
+import { shownText } from '../capture/attribution.ts'
+import { childPath } from '../paths.ts'
 import {
+  carriedEntry,
   type Change,
   type Entry,
   isFolder,
@@ -9,94 +10,169 @@ import {
   sameEntry,
   type State,
 } from '../storage/entries.ts'
-import type { Storage } from '../storage/storage.ts'
-import type { Turn } from '../storage/turns.ts'
-import type { Conflict, NotCovered, PlannedFile } from '../types.ts'
-import { arrange } from './arrange.ts'
-import { mergeSteps, type Step } from './merge-states.ts'
-import { movedInTest } from './moved-in.ts'
-import type { TurnChange } from './turn-changes.ts'
+import type { Mark } from '../storage/marks.ts'
+import type { Objects } from '../storage/objects.ts'
+import type { GitChange, StashChange } from '../storage/steps.ts'
+import type { Conflict, Doubt, NotCovered, PlannedFile } from '../types.ts'
+import { isCovered, Layout, type Track, type TrackChange } from './layout.ts'
+import { mergeSteps } from './merge-states.ts'
+import type { Present } from './present.ts'
+import type { WorkStep } from './work.ts'
+
+const NAMED_COMMANDS = 3
+
+/** Something that a move takes from `source` to `target` as it is. */
+export interface Passenger {
+  source: string
+  target: string
+  state: NonNullable<State>
+  /** A folder that the steps take away. It is made only if something needs it. */
+  isOptional?: boolean
+}
+
+type Shown = 'selected' | 'byEditTool' | 'commands' | 'merged' | 'ignored' | 'doubt' | 'move' | 'git' | 'group'
 
 /** A change to offer. In a conflict, `to` is the whole checkpoint, and `merge` the other way to settle it. */
-export interface Proposed
-  extends Change, Pick<PlannedFile, 'selected' | 'byEditTool' | 'merged' | 'ignored' | 'doubt'> {
+export interface Proposed extends Change, Pick<PlannedFile, Shown> {
+  /** Where it is on disk, or will be made. */
+  source: string
+  /** It has no place of its own until a move makes one. */
+  isNew?: boolean
+  changes: TrackChange[]
+  marks: Mark[]
   conflict?: { regions: Conflict['regions']; merge?: State }
+  withDoubts?: { to: State; doubt: Doubt }
+  /** Of a move: itself, and all that it holds. */
+  passengers?: Passenger[]
+  /** Of an offer for git: the files to write, and what they come to. */
+  gitWrites?: { changes: Change[]; change?: GitChange; stash?: StashChange }
 }
 
 export interface Proposal {
   files: Proposed[]
-  /** Folders to make or remove only along with something in them. */
-  implied: Change[]
   notCovered: NotCovered[]
+  /** Every track that has changes, with its state on disk and its row, if it has one. */
+  tracks: { path: string; now: Entry | null; changes: TrackChange[]; row?: Proposed }[]
 }
 
-export const isCoveredStep = (step: Change<Entry | null>): step is Change =>
-  !isUncovered(step.from) && !isUncovered(step.to)
-
-export const groupByPath = (steps: TurnChange[]) => Map.groupBy(steps, ({ path }) => path)
-
-function proposeOne(storage: Storage, path: string, from: State, steps: (TurnChange & Step)[], ignored: boolean) {
-  const { state, clash, regions } = mergeSteps(storage.objects, from, steps)
-  const checkpoint = steps.at(-1)?.to ?? null
-  const to = clash === 'none' ? state : checkpoint
-  if (sameEntry(from, to)) return undefined
-  const doubt = steps.find((step) => step.doubt)?.doubt
-  const proposed: Proposed = {
-    path,
-    from,
+/** Takes back the changes that are not in doubt. If that cannot be done alone, it offers all of them, unticked. */
+function settle(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
+  const doubt = changes.find((change) => change.doubt)?.doubt
+  const checkpoint = changes.length > 0 ? (changes.at(-1)?.to ?? null) : now
+  const all = mergeSteps(objects, now, changes)
+  const to = all.clash === 'none' ? all.state : checkpoint
+  const sure =
+    doubt &&
+    mergeSteps(
+      objects,
+      now,
+      changes.filter((change) => !change.doubt),
+    )
+  if (doubt && sure?.clash === 'none' && !sameEntry(now, sure.state)) {
+    const withDoubts = all.clash === 'none' && !sameEntry(to, sure.state) ? { to, doubt } : undefined
+    return {
+      to: sure.state,
+      selected: true,
+      merged: !sameContent(sure.state, checkpoint),
+      ...(withDoubts && { withDoubts }),
+    }
+  }
+  const conflict = all.clash === 'lines' ? { regions: all.regions, merge: all.state } : { regions: [] }
+  return {
     to,
-    selected: clash === 'none' && !doubt,
-    byEditTool: steps.some((step) => step.byEditTool),
+    selected: all.clash === 'none' && !doubt,
     merged: !sameContent(to, checkpoint),
-    ignored,
     ...(doubt && { doubt }),
+    ...(all.clash !== 'none' && { conflict }),
   }
-  if (clash !== 'none') proposed.conflict = clash === 'lines' ? { regions, merge: state } : { regions: [] }
-  return proposed
 }
 
-/**
- * Works out what making `steps`, in order, would do to the workspace whose snapshot is now `current`.
- * `since` is the first turn that they take back, if any.
- */
-export function propose(
-  storage: Storage,
-  steps: TurnChange[],
-  current: string,
-  disk: DiskView,
-  since?: Turn,
-): Proposal {
-  const candidates: Proposed[] = []
-  const notCovered: NotCovered[] = []
-  for (const [path, own] of groupByPath(steps)) {
-    const scanned = disk.bars(path) ?? storage.trees.find(current, path)
-    const ignored = isUncovered(scanned) && scanned.reason === 'ignored'
-    const now = ignored && own.some((step) => step.despiteIgnore) ? disk.entry(path) : scanned
-    const gap = [now, ...own.flatMap(({ from, to }) => [from, to])].find(isUncovered)
-    if (gap) notCovered.push({ path, reason: gap.reason, changed: true })
-    if (isUncovered(now) || !own.every(isCoveredStep)) continue
-    const proposed = proposeOne(storage, path, now, own, ignored)
-    if (proposed) candidates.push(proposed)
+function authorsOf(steps: WorkStep[]) {
+  const calls = steps.flatMap(({ call }) => call ?? []).reverse()
+  const commands = new Set(calls.filter(({ kind }) => kind !== 'edit').map(shownText))
+  return { byEditTool: calls.some(({ kind }) => kind === 'edit'), commands: [...commands].slice(0, NAMED_COMMANDS) }
+}
+
+/** The track's row, which may change nothing, and what is uncovered about it. */
+function rowFor(objects: Objects, present: Present, now: Entry | null, track: Track, path: string) {
+  const { changes } = track
+  const gap = changes.length > 0 ? [now, ...changes.flatMap(({ from, to }) => [from, to])].find(isUncovered) : undefined
+  const from = isUncovered(now) ? (now.id ? carriedEntry(now.id) : null) : now
+  const authors = authorsOf([...changes.filter(({ doubt }) => !doubt), ...track.moves].map(({ step }) => step))
+  const row: Proposed = {
+    ...{ path, source: path, from, changes, ...authors },
+    ...settle(objects, from, gap ? [] : changes.filter(isCovered)),
+    byEditTool: authors.byEditTool || changes.some(({ byEditTool }) => byEditTool),
+    ignored: present.isIgnored(path) || changes.some(({ to }) => !isUncovered(to) && to?.ignored === true),
+    marks: [...(gap ? [] : changes), ...track.moves].flatMap(({ marks }) => marks),
+    isNew: track.source === null,
   }
-  const wasMovedIn = since && movedInTest(storage, since, current, candidates)
-  for (const file of candidates) {
-    if (!file.selected || !wasMovedIn?.(file)) continue
-    file.selected = false
-    file.doubt = { reason: 'moved-in' }
+  return { row, now, gap }
+}
+
+/** Works out what making `steps`, in order, would do to the workspace. */
+export function propose(objects: Objects, steps: WorkStep[], present: Present): Proposal {
+  const layout = new Layout(objects, present, steps)
+  const proposal: Proposal = { files: [], notCovered: [], tracks: [] }
+  /** By path: what stays where it is on disk, and what has yet to be made. */
+  const [staying, made] = [new Map<string, Track>(), new Map<string, Track>()]
+  const look = (track: Track, path: string) => rowFor(objects, present, layout.now(track), track, path)
+
+  function offer({ row, now, gap }: ReturnType<typeof rowFor>) {
+    const { source: path, changes } = row
+    if (gap) proposal.notCovered.push({ path, reason: gap.reason, changed: true })
+    if (changes.length > 0) proposal.tracks.push({ path, now, changes, row: gap ? undefined : row })
+    if (row.move || !sameEntry(row.from, row.to)) proposal.files.push(row)
   }
 
-  const { changes, blocked } = arrange(candidates, [], disk)
-  for (const path of blocked) notCovered.push({ path, reason: 'obstructed', changed: true })
-  const possiblePaths = new Set(changes.map(({ path }) => path))
-  const possible = candidates.filter(({ path }) => possiblePaths.has(path))
-  const parents = new Set(possible.flatMap(({ path }) => ancestorsOf(path)))
-  const isImplied = ({ path, from, to, conflict }: Proposed) =>
-    parents.has(path) && !conflict && (from === null || to === null) && isFolder(from ?? to)
-  const implied = possible.filter(isImplied)
-  const files = possible.filter((file) => !isImplied(file))
+  /** `place` is where the track ends up, and `folderMove` the move that takes its folder along. */
+  function visit(track: Track, place: string, folderMove?: Proposed) {
+    const { source } = track
+    let [target, move] = [place, folderMove]
+    // What is gone is made where the moves would have put it.
+    if (source === null || ((folderMove || source !== place) && !layout.now(track))) {
+      // The gap that a move leaves has no changes, and must not take the place of a file to be made there.
+      if (track.changes.length > 0) made.set(target, { ...track, source: null })
+    } else if (!folderMove && source === place) staying.set(source, track)
+    else {
+      const found = look(track, source)
+      const { row } = found
+      // What is to go is not moved first.
+      if (track.moves.length > 0) move = row.from && row.to ? asMove(row, track, place) : undefined
+      if (move && row.from) {
+        move.passengers?.push({ source, target, state: row.from, isOptional: isFolder(row.from) && !row.to })
+        offer(found)
+      } else if (!move) staying.set((target = source), track)
+    }
+    const children = move && source !== null ? layout.childrenOf(track) : track.children
+    for (const [name, child] of children) visit(child, childPath(target, name), source === null ? undefined : move)
+  }
 
-  const ticked = files.filter(({ selected }) => selected)
-  const waiting = arrange(ticked, implied, disk).blocked
-  for (const file of files) if (waiting.has(file.path)) file.selected = false
-  return { files, implied, notCovered }
+  visit(layout.root, '')
+  for (const track of layout.replaced) if (track.source !== null) visit(track, track.source)
+  const leaving = new Map(proposal.files.map((file) => [file.path, file]))
+  for (const [path, track] of made) {
+    const [same, other] = [staying.get(path), leaving.get(path)]
+    if (same) {
+      same.changes.push(...track.changes)
+      same.moves.push(...track.moves)
+    } else offer(look(track, path))
+    // One path names two rows: what a move takes away from it, and what is then made there.
+    if (other) other.path = `${path} →`
+  }
+  for (const [path, track] of staying) if (track.changes.length > 0) offer(look(track, path))
+  return proposal
+}
+
+function asMove(row: Proposed, track: Track, target: string): Proposed {
+  const move = { from: row.source, to: target }
+  const doubt = track.moves
+    .map(({ step, marks }) => step.changes.find((change) => marks[0] && change.marks.includes(marks[0]))?.doubt)
+    .find(Boolean)
+  return Object.assign(row, {
+    path: `${move.from} → ${move.to}`,
+    move,
+    passengers: [],
+    ...(doubt && { selected: false, doubt }),
+  })
 }

@@ -9,8 +9,29 @@ export interface Span {
   turn: Turn | undefined
   before: string
   after: string
+  /** The next snapshot after the turn began that is not its own. */
+  next: string
+  /** When it began: a reading of the store's clock, and the time. */
+  started: number
+  time: number
   /** Otherwise one of its snapshots is missing, and the span reaches to the nearest: it may hold anyone's work. */
   complete: boolean
+}
+
+/** Of a turn by itself. Undefined if it has no checkpoint. */
+export function spanOf(turn: Turn): Span | undefined {
+  const { messageId, before, after, started, time } = turn
+  if (!before) return undefined
+  return {
+    messageId,
+    turn,
+    before,
+    after: after ?? before,
+    next: after ?? before,
+    started,
+    time,
+    complete: after !== null,
+  }
 }
 
 /** Refuses unless the first prompt has a checkpoint. */
@@ -30,8 +51,20 @@ export function spansOf(storage: Storage, request: Turns, current: string) {
   for (const [index, { messageId, turn }] of turns.entries()) {
     const previous = spans.at(-1)
     const before = turn?.before ?? previous?.after ?? start
-    const after = turn?.after ?? turns.find((later, at) => at > index && later.turn?.before)?.turn?.before ?? current
-    spans.push({ messageId, turn, before, after, complete: Boolean(turn?.after) })
+    const later = turns.find((each, at) => at > index && each.turn?.before)?.turn
+    const next = later?.before ?? current
+    const started = turn?.started ?? previous?.turn?.ended ?? previous?.started ?? 0
+    const time = turn?.time ?? previous?.time ?? 0
+    spans.push({
+      messageId,
+      turn,
+      before,
+      after: turn?.after ?? next,
+      next,
+      started,
+      time,
+      complete: Boolean(turn?.after),
+    })
   }
   return spans
 }

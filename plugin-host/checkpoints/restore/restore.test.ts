@@ -152,13 +152,15 @@ test.each(['../outside', 'd/../../outside', '.git/config', '/outside'])(
 
 test('a file and a folder swap back, but a folder that holds anything else stays', async () => {
   const rig = setUp({ '.gitignore': '*.log', file: '1', 'folder/f': '1', held: '1' })
-  const turn = await rig.turn('rm -r file folder held; mkdir file held; touch file/f folder held/f held/a.log')
+  const turn = await rig.turn(
+    'rm -r file folder held; mkdir file held; mkdir held/a.log; touch file/f folder held/f held/a.log/f',
+  )
   const plan = await rig.plan(turn)
   expect(plan.notCovered.items).toContainEqual({ path: 'held', reason: 'obstructed', changed: true })
   expect(await rig.tryApply(plan, { paths: ['file'] })).toMatchObject({ code: 'obstructed', paths: ['file'] })
   expect(await rig.tryApply(plan, { paths: ['folder/f'] })).toMatchObject({ code: 'obstructed' })
   await rig.apply(plan)
-  expect(['file', 'folder/f', 'held/a.log'].map(rig.read)).toEqual(['1', '1', ''])
+  expect(['file', 'folder/f', 'held/a.log/f'].map(rig.read)).toEqual(['1', '1', ''])
 })
 
 test('other names of a hard link keep their bytes, untouched files their inode, and changed ones are fresh', async () => {

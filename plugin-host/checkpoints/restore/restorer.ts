@@ -1,16 +1,19 @@
 import { rmSync, writeFileSync } from 'node:fs'
+import { GitRepository, sameHead } from '../capture/git-repository.ts'
 import type { Scanner } from '../capture/scanner.ts'
 import { lstatIfThere } from '../capture/stamps.ts'
 import { overlap } from '../paths.ts'
-import { arrange } from '../plan/arrange.ts'
-import type { HeldPlan } from '../plan/planner.ts'
+import type { HeldPlan } from '../plan/previews.ts'
+import { assemble, choose } from '../plan/selection.ts'
+import { gitPathOf } from '../plan/work.ts'
 import { refusalOf, Refused } from '../refusal.ts'
 import { type Change, contentHashes, sameEntry } from '../storage/entries.ts'
 import { addJournal, findJournal, type Journal, pendingJournals, saveJournal } from '../storage/history.ts'
+import { saveMarks } from '../storage/marks.ts'
 import type { Storage } from '../storage/storage.ts'
 import { runningSessions } from '../storage/turns.ts'
 import type { ApplyRequest, Json } from '../types.ts'
-import { selectChanges } from './selection.ts'
+import { stateAt } from './carried.ts'
 import { removeTemporaries, wayBack } from './way-back.ts'
 import { ChangeWriter } from './write-changes.ts'
 
@@ -62,8 +65,9 @@ export class Restorer {
       return await this.#storage.transaction(async () => {
         if (!lstatIfThere(journal.workspace)?.isDirectory())
           throw new Error(`There is no folder at ${journal.workspace}`)
-        removeTemporaries(journal, this.#scanner.view(journal.workspace))
-        const { changes, left } = wayBack(journal, this.#scanner.view(journal.workspace))
+        const view = () => this.#scanner.view(journal.workspace, journal.extent.reach)
+        removeTemporaries(journal, view())
+        const { changes, left } = wayBack(journal, view())
         await this.#write(journal, changes)
         const state = left.length > 0 ? 'interrupted' : 'reverted'
         return { journal: saveJournal(this.#storage, { ...journal, state }), left }
@@ -100,8 +104,8 @@ export class Restorer {
     throw new Refused('bad-request', 'This restore is not waiting for this process to commit or revert it.')
   }
 
-  #write({ workspace, id }: Journal, changes: Change[]) {
-    return new ChangeWriter(workspace, id, this.#storage.objects).write(changes)
+  #write(journal: Journal, changes: Change[]) {
+    return new ChangeWriter(journal, this.#storage.objects).write(changes)
   }
 
   #refuseIfBusy(workspace: string) {
@@ -117,14 +121,30 @@ export class Restorer {
 
   /** Every check, the rescue copy and the journal. It writes nothing to the workspace. */
   #prepare(plan: HeldPlan, request: ApplyRequest) {
-    const { workspace, action, undoes } = plan
-    this.#refuseIfBusy(workspace)
-    const disk = this.#scanner.view(workspace)
-    const chosen = selectChanges(plan, request)
-    const { changes, blocked } = arrange(chosen, plan.implied, disk)
-    const stale = [...new Set([...chosen, ...changes])]
-      .filter(({ path, from }) => !sameEntry(disk.entry(path), from))
-      .map(({ path }) => path)
+    const { workspace, action, undoes, reach } = plan
+    const disk = this.#scanner.view(workspace, reach)
+    for (const place of ['', ...reach]) this.#refuseIfBusy(disk.absolute(place))
+    const chosen = choose(plan.files, request)
+    // Offers for git build on each other in the plan's order, whatever the order of the ticks.
+    chosen.sort((a, b) => Number(a.file.git?.action === 'commits') - Number(b.file.git?.action === 'commits'))
+    const { wanted, changes, blocked, marks } = assemble(chosen, plan.implied, disk)
+    const git = [
+      ...new Map(
+        chosen.flatMap(({ file }) =>
+          file.gitWrites?.change ? [[file.gitWrites.change.path, file.gitWrites.change]] : [],
+        ),
+      ).values(),
+    ]
+    const movedOn = git.filter(({ path, from }) => {
+      const repository = new GitRepository(disk.absolute(path))
+      return repository.isLocked() || !sameHead(repository.head(), from)
+    })
+    const stale = [
+      ...[...new Set([...wanted, ...changes])]
+        .filter((change) => !sameEntry(stateAt(disk, change), change.from))
+        .map(({ path }) => path),
+      ...movedOn.map(gitPathOf),
+    ]
     if (stale.length > 0) throw new Refused('stale', `${some(stale)} changed after the preview.`, { paths: stale })
     if (blocked.size > 0) {
       const paths = [...blocked]
@@ -135,6 +155,14 @@ export class Restorer {
     this.#storage.objects.verify(contentHashes(changes.flatMap(({ from, to }) => [from, to])))
     const entry = { action, workspace, undoes, sessionId: request.sessionId, details: request.details }
     writeFileSync(this.#flag, '', { mode: 0o600, flush: true })
-    return addJournal(this.#storage, entry, 'pending', changes)
+    const moves = chosen.flatMap(({ file }) => file.move ?? [])
+    const stashes = chosen.flatMap(({ file }) => file.gitWrites?.stash ?? [])
+    const journal = addJournal(this.#storage, entry, 'pending', changes, { reach, moves, git, stashes })
+    const written = new Set(changes.map(({ path }) => path))
+    const folderMarks = plan.implied
+      .filter(({ path }) => written.has(path))
+      .flatMap(({ path, marks }) => marks.map((mark) => ({ ...mark, written: path })))
+    saveMarks(this.#storage, journal.id, [...plan.marks, ...marks, ...folderMarks])
+    return journal
   }
 }

@@ -2,12 +2,22 @@ import fs from 'node:fs'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readEntry } from '../capture/read-entry.ts'
-import { lstatIfThere } from '../capture/stamps.ts'
+import { idOf, lstatIfThere } from '../capture/stamps.ts'
 import { byPath } from '../paths.ts'
 import { hasCode } from '../../reason.ts'
 import { Refused } from '../refusal.ts'
-import { type Change, type Covered, isFolder, sameEntry, type State } from '../storage/entries.ts'
+import {
+  carriedEntry,
+  type Change,
+  type Covered,
+  isCarried,
+  isFolder,
+  sameEntry,
+  type State,
+} from '../storage/entries.ts'
+import type { Journal } from '../storage/history.ts'
 import { hashOf, type Objects } from '../storage/objects.ts'
+import { waitingPlaces } from './carried.ts'
 import { batchesOf, flushEach } from './flush.ts'
 
 const RETRY_DELAYS_MS = [10, 30, 100, 300, 600]
@@ -46,17 +56,20 @@ export class ChangeWriter {
   readonly #workspace: string
   readonly #journalId: string
   readonly #objects: Objects
+  readonly #waiting: Map<string, string>
   #staged = 0
 
-  constructor(workspace: string, journalId: string, objects: Objects) {
-    this.#workspace = workspace
-    this.#journalId = journalId
+  constructor(journal: Journal, objects: Objects) {
+    this.#workspace = journal.workspace
+    this.#journalId = journal.id
+    this.#waiting = waitingPlaces(journal)
     this.#objects = objects
   }
 
   async write(unsorted: Change[]) {
     const changes = unsorted.toSorted(byPath)
-    const removedFirst = ({ from, to }: Change) => from !== null && (!to || isFolder(from) !== isFolder(to))
+    const removedFirst = ({ from, to }: Change) =>
+      from !== null && (!to || isFolder(from) !== isFolder(to) || isCarried(from) || isCarried(to))
     const standing = (change: Change) => (removedFirst(change) ? null : change.from)
 
     // A read-only folder must let its content change, and gets its mode last.
@@ -66,7 +79,9 @@ export class ChangeWriter {
       }
     }
     for (const { path, from } of changes.filter(removedFirst).reverse()) {
-      await patiently(() => (isFolder(from) ? fs.rmdirSync : fs.unlinkSync)(this.#checked(path, from)))
+      if (from && isCarried(from))
+        await patiently(() => fs.renameSync(this.#checked(path, from), this.#waitingPlace(from)))
+      else await patiently(() => (isFolder(from) ? fs.rmdirSync : fs.unlinkSync)(this.#checked(path, from)))
     }
     for (const change of changes) {
       if (change.to?.type !== 'folder' || standing(change)) continue
@@ -74,8 +89,13 @@ export class ChangeWriter {
       fs.mkdirSync(absolute, change.to.mode | 0o700)
       keepOwner(absolute, dirname(absolute))
     }
+    for (const { path, to } of changes) {
+      if (to && isCarried(to)) await patiently(() => fs.renameSync(this.#waitingPlace(to), this.#checked(path, null)))
+    }
     const files = changes.flatMap((change) =>
-      change.to && !isFolder(change.to) ? [{ path: change.path, from: standing(change), to: change.to }] : [],
+      change.to && !isFolder(change.to) && !isCarried(change.to)
+        ? [{ path: change.path, from: standing(change), to: change.to }]
+        : [],
     )
     for (const batch of batchesOf(files)) await this.#replace(batch)
     for (const { path, to } of changes.toReversed()) {
@@ -84,8 +104,14 @@ export class ChangeWriter {
     await this.#flushFolders(changes)
   }
 
+  #waitingPlace({ hash }: Covered) {
+    const path = this.#waiting.get(hash)
+    if (!path) throw new Refused('bad-request', 'A move has no place to go to.')
+    return this.#inside(path)
+  }
+
   #inside(path: string) {
-    const absolute = join(this.#workspace, path)
+    const absolute = resolve(this.#workspace, path)
     if (fs.realpathSync.native(dirname(absolute)) === dirname(absolute)) return absolute
     throw new Refused('stale', `A folder above ${path} has become a link.`, { paths: [path] })
   }
@@ -93,7 +119,8 @@ export class ChangeWriter {
   /** The absolute path, after a last look that it holds only what the rescue copy has. */
   #checked(path: string, expected: State) {
     const absolute = this.#inside(path)
-    const { entry } = readEntry(absolute, HASH_ONLY)
+    const stats = isCarried(expected) && lstatIfThere(absolute)
+    const entry = stats ? carriedEntry(idOf(stats)) : readEntry(absolute, HASH_ONLY).entry
     if (isFolder(expected) ? isFolder(entry) : sameEntry(entry, expected)) return absolute
     throw new Refused('stale', `${path} changed during the restore.`, { paths: [path] })
   }
@@ -133,7 +160,7 @@ export class ChangeWriter {
     const gone = new Set(changes.filter(({ to }) => !isFolder(to)).map(({ path }) => path))
     const folders = [...new Set(changes.map(({ path }) => dirname(path)))].filter((path) => !gone.has(path))
     for (const batch of batchesOf(folders)) {
-      await flushEach(batch, (folder, opened) => opened.push(fs.openSync(join(this.#workspace, folder), 'r')))
+      await flushEach(batch, (folder, opened) => opened.push(fs.openSync(resolve(this.#workspace, folder), 'r')))
     }
   }
 }

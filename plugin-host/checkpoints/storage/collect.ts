@@ -2,12 +2,16 @@ import type { Refusal } from '../types.ts'
 import { contentHashes } from './entries.ts'
 import { type Journal, listJournals } from './history.ts'
 import { unlessDamaged } from './objects.ts'
+import { objectsOf, openCallsOf } from './steps.ts'
 import type { Storage } from './storage.ts'
 import { editsOf, runningTurns, type Turn } from './turns.ts'
 
 /** Collecting below the quota leaves room, so that it runs seldom. */
 const KEPT_SHARE = 0.75
+/** When what must stay is over the quota by itself, dropping this much more would gain nothing worth having. */
+const SPARED_SHARE = 0.1
 const INDEX_BYTES_PER_OBJECT = 100
+const RESCUE_MS = 30 * 24 * 3600 * 1000
 
 const PRUNED: Refusal = { ok: false, code: 'pruned', message: 'This checkpoint was removed to stay within the quota.' }
 
@@ -18,11 +22,13 @@ interface Stored {
   bytes: number
 }
 
-/** Marks what stays, within a budget of bytes. */
-function marker({ trees }: Storage, stored: Map<string, Stored>, budget: number) {
+/** Marks what stays. */
+function marker({ trees }: Storage, stored: Map<string, Stored>) {
+  let total = 0
   const live = new Set<string>()
   const liveTrees = new Set<string>()
-  function keep(roots: (string | null)[], contents: string[], whateverItTakes: boolean) {
+  /** False, and nothing is marked, if that would take the total past `most` bytes. */
+  function keep(roots: (string | null)[], contents: string[], most: number) {
     const foundTrees = new Set(roots.filter((root) => root !== null))
     const found = new Set(contents)
     for (const hash of foundTrees) {
@@ -35,13 +41,13 @@ function marker({ trees }: Storage, stored: Map<string, Stored>, budget: number)
     }
     const added = [...found].filter((hash) => !live.has(hash))
     const bytes = added.reduce((sum, hash) => sum + (stored.get(hash)?.bytes ?? 0) + INDEX_BYTES_PER_OBJECT, 0)
-    if (bytes > Math.max(budget, 0) && !whateverItTakes) return false
-    budget -= bytes
+    if (bytes > 0 && total + bytes > most) return false
+    total += bytes
     for (const hash of added) live.add(hash)
     for (const hash of foundTrees) liveTrees.add(hash)
     return true
   }
-  return { live, liveTrees, keep }
+  return { live, liveTrees, keep, total: () => total }
 }
 
 /** Drops the blocks that hold dead objects, after moving their live ones to new blocks. */
@@ -63,8 +69,8 @@ function sweep({ db, objects }: Storage, stored: Map<string, Stored>, live: Set<
 }
 
 /**
- * Always keeps what is under way, the newest rescue copy and the newest checkpoint. Then keeps rescue copies, and then
- * checkpoints, newest first, while they fit. The write lock keeps every other writer out meanwhile.
+ * Always keeps what is under way, the newest checkpoint and the rescue copies of 30 days. Then keeps older rescue copies,
+ * and then checkpoints, newest first, each if it fits. The write lock keeps every other writer out meanwhile.
  */
 export function collect(storage: Storage, quotaBytes: number) {
   const { db } = storage
@@ -73,27 +79,46 @@ export function collect(storage: Storage, quotaBytes: number) {
      FROM objects LEFT JOIN blocks ON id = block`,
   )
   const stored = new Map(rows.map((row) => [row.hash, row]))
-  const { live, liveTrees, keep } = marker(storage, stored, quotaBytes * KEPT_SHARE)
-  const keepRescue = ({ changes }: Journal, always: boolean) =>
-    keep([], contentHashes(changes.flatMap(({ from, to }) => [from, to])), always)
-  const keepTurn = (turn: Turn, always: boolean) => {
-    const edited = editsOf(storage, turn).flatMap(({ before, after }) => [before, after])
-    return keep([turn.before, turn.after], contentHashes(edited), always)
+  const { live, liveTrees, keep, total } = marker(storage, stored)
+  const keepRescue = ({ changes, extent }: Journal, most: number) => {
+    const indexes = (extent.git ?? []).flatMap(({ from, to }) => [from.index, to.index])
+    return keep([], contentHashes([...changes.flatMap(({ from, to }) => [from, to]), ...indexes]), most)
+  }
+  const keepTurn = (turn: Turn, most: number) => {
+    const open = openCallsOf(turn)
+    const entries = [
+      ...editsOf(storage, turn).flatMap(({ before, after }) => [before, after]),
+      ...(open?.known.map(([, entry]) => entry) ?? []),
+    ]
+    const roots = [turn.before, turn.after, ...(open?.roots.map(([, root]) => root) ?? [])]
+    return keep(roots, [...contentHashes(entries), ...objectsOf(storage, turn)], most)
   }
 
-  const running = runningTurns(storage)
-  const turns = db.all<Turn>('SELECT * FROM turns WHERE before IS NOT NULL AND ended IS NOT NULL ORDER BY ended DESC')
-  for (const turn of [...running, ...turns.splice(0, 1)]) keepTurn(turn, true)
+  const running = new Set(runningTurns(storage).map(({ id }) => id))
+  const turns = db.all<Turn>(
+    'SELECT * FROM turns WHERE before IS NOT NULL OR ended IS NULL ORDER BY ifnull(ended, started) DESC',
+  )
   const rescues = listJournals(storage).filter(({ changes }) => changes.length > 0)
-  for (const [index, rescue] of rescues.entries()) {
-    if (keepRescue(rescue, index === 0 || rescue.state === 'pending')) continue
-    db.run("UPDATE history SET pruned = 1, changes = '[]' WHERE id = ?", rescue.id)
+  for (const [index, turn] of turns.entries()) {
+    const hasJob = turn.open && storage.owners.isAlive(turn.owner)
+    if (index === 0 || running.has(turn.id) || hasJob) keepTurn(turn, Infinity)
   }
-  const firstDropped = turns.findIndex((turn) => !keepTurn(turn, false))
-  for (const { id } of firstDropped < 0 ? [] : turns.slice(firstDropped)) {
-    db.run('UPDATE turns SET before = NULL, after = NULL, refusal = ? WHERE id = ?', JSON.stringify(PRUNED), id)
-    db.run('DELETE FROM edits WHERE turn = ?', id)
+  for (const rescue of rescues) {
+    if (rescue.state === 'pending' || rescue.time > Date.now() - RESCUE_MS) keepRescue(rescue, Infinity)
   }
+
+  const room = quotaBytes - total()
+  const most = room < 0 ? total() + quotaBytes * SPARED_SHARE : Math.max(quotaBytes * KEPT_SHARE, total() + room / 2)
+  for (const rescue of rescues) {
+    if (!keepRescue(rescue, most)) db.run("UPDATE history SET pruned = 1, changes = '[]' WHERE id = ?", rescue.id)
+  }
+  for (const turn of turns) {
+    if (keepTurn(turn, most)) continue
+    const forget = 'UPDATE turns SET before = NULL, after = NULL, open = NULL, refusal = ? WHERE id = ?'
+    db.run(forget, JSON.stringify(PRUNED), turn.id)
+    for (const table of ['edits', 'steps']) db.run(`DELETE FROM ${table} WHERE turn = ?`, turn.id)
+  }
+  db.run("DELETE FROM marks WHERE restore IN (SELECT id FROM history WHERE state = 'reverted')")
   db.run("DELETE FROM history WHERE state = 'reverted'")
   sweep(storage, stored, live, liveTrees)
 }

@@ -3,41 +3,12 @@ import { join } from 'node:path'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import { hasCode } from '../../reason.ts'
 import { Refused } from '../refusal.ts'
-
-const FORMAT_VERSION = 1
+import { UPGRADES } from './schema.ts'
 
 const SQLITE_BUSY = 5
 const SQLITE_DAMAGED = [11, 26]
 const sqliteCode = (error: unknown) => ((error as { errcode?: number }).errcode ?? 0) & 0xff
 export const isLocked = (error: unknown) => sqliteCode(error) === SQLITE_BUSY
-
-const SCHEMA = `
-  CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
-  INSERT INTO counters VALUES ('clock', 0), ('sweeps', 0);
-  CREATE TABLE blocks (id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, data BLOB NOT NULL);
-  CREATE TABLE objects (
-    hash BLOB PRIMARY KEY, block INTEGER NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL
-  ) WITHOUT ROWID;
-  CREATE TABLE stamps (folder TEXT PRIMARY KEY, tree TEXT NOT NULL, data BLOB NOT NULL);
-  CREATE TABLE turns (
-    id INTEGER PRIMARY KEY, workspace TEXT NOT NULL, messageId TEXT NOT NULL, sessionId TEXT NOT NULL,
-    time INTEGER NOT NULL, started INTEGER NOT NULL, ended INTEGER, owner TEXT NOT NULL,
-    before TEXT, after TEXT, head TEXT, refusal TEXT
-  );
-  CREATE INDEX turns_by_message ON turns (messageId);
-  CREATE INDEX running_turns ON turns (sessionId) WHERE ended IS NULL;
-  CREATE INDEX turns_by_end ON turns (ended);
-  CREATE TABLE edits (
-    turn INTEGER NOT NULL, path TEXT NOT NULL, before TEXT NOT NULL, after TEXT, PRIMARY KEY (turn, path)
-  ) WITHOUT ROWID;
-  CREATE TABLE history (
-    id TEXT NOT NULL UNIQUE, action TEXT NOT NULL, workspace TEXT NOT NULL, sessionId TEXT NOT NULL,
-    time INTEGER NOT NULL, state TEXT NOT NULL, owner TEXT NOT NULL, pruned INTEGER NOT NULL,
-    undoes TEXT, details TEXT NOT NULL, changes TEXT NOT NULL
-  );
-  CREATE INDEX pending_history ON history (state) WHERE state = 'pending';
-  CREATE INDEX history_by_undoes ON history (undoes);
-  PRAGMA user_version = ${FORMAT_VERSION};`
 
 export function makePrivateFolder(folder: string) {
   mkdirSync(folder, { recursive: true, mode: 0o700 })
@@ -65,14 +36,14 @@ export class Database {
     try {
       this.exec('PRAGMA busy_timeout = 60000')
       const version = this.number('PRAGMA user_version')
-      if (version > FORMAT_VERSION) {
+      if (version > UPGRADES.length) {
         throw new Refused('newer-format', `A newer Message Forge wrote ${folder} (format ${version}). Update it.`)
       }
       if (version === 0) this.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL')
       this.#useWriteAheadLog()
       this.exec('PRAGMA journal_size_limit = 1048576; PRAGMA fullfsync = ON')
       this.begin(false)
-      if (this.number('PRAGMA user_version') === 0) this.exec(SCHEMA)
+      for (const upgrade of UPGRADES.slice(this.number('PRAGMA user_version'))) this.exec(upgrade)
       this.exec('COMMIT')
     } catch (error) {
       this.close()
@@ -137,6 +108,12 @@ export class Database {
   /** Moves the write-ahead log into the file and gives its space back. */
   settle() {
     this.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+  }
+
+  compact() {
+    this.exec('VACUUM')
+    if (this.number('PRAGMA wal_checkpoint(TRUNCATE)') !== 0)
+      throw new Refused('busy', 'Another DSH is reading the checkpoint store. Close it, and try again.')
   }
 
   close() {

@@ -6,6 +6,10 @@ export interface Covered {
   mode: number
   size: number
   hash: string
+  /** The same for as long as it is only renamed. See `idOf`. */
+  id?: string
+  /** A small file that the ignore rules hide. */
+  ignored?: true
 }
 
 export interface Uncovered {
@@ -13,6 +17,7 @@ export interface Uncovered {
   reason: UncoveredReason
   /** A file's size and time, so that a change to it can be reported. */
   mark?: string
+  id?: string
 }
 
 export type Entry = Covered | Uncovered
@@ -26,9 +31,27 @@ export interface Change<Side = State> {
   to: Side
 }
 
-export const uncovered = (reason: UncoveredReason, mark?: string): Uncovered => ({ type: 'uncovered', reason, mark })
+export const uncovered = (reason: UncoveredReason, mark?: string, id?: string): Uncovered => ({
+  type: 'uncovered',
+  reason,
+  mark,
+  id,
+})
 
-export const folderEntry = (mode: number, hash = ''): Covered => ({ type: 'folder', mode, size: 0, hash })
+export const folderEntry = (mode: number, hash = '', id?: string): Covered => ({
+  type: 'folder',
+  mode,
+  size: 0,
+  hash,
+  id,
+})
+
+/** Stands, in a restore, for an uncovered path that is renamed. */
+export const carriedEntry = (id: string): Covered => ({ type: 'carried', mode: 0, size: 0, hash: id })
+
+export const isCarried = (entry: Entry | null | undefined) => entry?.type === 'carried'
+
+export const isFile = (entry: Entry | null | undefined): entry is Covered & { type: 'file' } => entry?.type === 'file'
 
 export const isFolder = (entry: Entry | null | undefined) => entry?.type === 'folder'
 
@@ -45,5 +68,11 @@ export function sameEntry(a: Entry | null, b: Entry | null) {
 /** The objects that hold these entries' bytes. */
 export const contentHashes = (entries: (Entry | null | undefined)[]) =>
   entries.flatMap((entry) => (entry?.type === 'file' || entry?.type === 'link' ? [entry.hash] : []))
+
+export const reversed = <Item extends { from: unknown; to: unknown }>(item: Item): Item => ({
+  ...item,
+  from: item.to,
+  to: item.from,
+})
 
 export const kindOf = ({ from, to }: Change) => (!to ? 'delete' : from ? 'modify' : 'create')

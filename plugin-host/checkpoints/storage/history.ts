@@ -1,16 +1,28 @@
 import { randomUUID } from 'node:crypto'
 import { Refused } from '../refusal.ts'
-import type { HistoryEntry, Json, NewHistoryEntry } from '../types.ts'
+import type { HistoryEntry, Json, Move, NewHistoryEntry } from '../types.ts'
 import { type Change, kindOf, sameEntry } from './entries.ts'
+import type { GitChange, StashChange } from './steps.ts'
 import type { Storage } from './storage.ts'
 
 /** A restore's journal and, through the `from` side of each change, its rescue copy. */
 export interface Journal extends Omit<HistoryEntry, 'files'> {
   owner: string
   changes: Change[]
+  extent: Extent
 }
 
-type Row = Omit<Journal, 'changes' | 'details' | 'pruned'> & { changes: string; details: string; pruned: number }
+/** What the paths of a restore do not tell. */
+export interface Extent {
+  /** The folders and git's files, outside what a workspace covers, that it may write. */
+  reach?: string[]
+  moves?: Move[]
+  git?: GitChange[]
+  stashes?: StashChange[]
+}
+
+type Encoded = 'changes' | 'details' | 'extent'
+type Row = Omit<Journal, Encoded | 'pruned'> & Record<Encoded, string> & { pruned: number }
 
 function select({ db }: Storage, clause: string, ...values: (string | number | null)[]) {
   const undoneBy = "SELECT id FROM history WHERE undoes = entry.id AND state = 'done' ORDER BY rowid DESC"
@@ -21,6 +33,7 @@ function select({ db }: Storage, clause: string, ...values: (string | number | n
       pruned: row.pruned === 1,
       details: JSON.parse(row.details) as Json,
       changes: JSON.parse(row.changes) as Change[],
+      extent: JSON.parse(row.extent) as Extent,
     }))
 }
 
@@ -40,12 +53,22 @@ export const listJournals = (storage: Storage, workspace: string | null = null, 
     ...[workspace, limit],
   )
 
-export function addJournal(storage: Storage, entry: NewHistoryEntry, state: Journal['state'], changes: Change[]) {
+/** The finished restores of a workspace, oldest first. */
+export const restoresSince = (storage: Storage, workspace: string, time: number) =>
+  select(storage, "WHERE state = 'done' AND workspace = ? AND time >= ? ORDER BY rowid", workspace, time)
+
+export function addJournal(
+  storage: Storage,
+  entry: NewHistoryEntry,
+  state: Journal['state'],
+  changes: Change[],
+  extent: Extent = {},
+) {
   const id = randomUUID()
   storage.db.run(
-    'INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)',
+    'INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)',
     ...[id, entry.action, entry.workspace, entry.sessionId, Date.now(), state, storage.owners.self],
-    ...[entry.undoes ?? null, JSON.stringify(entry.details ?? null), JSON.stringify(changes)],
+    ...[entry.undoes ?? null, JSON.stringify(entry.details ?? null), JSON.stringify(changes), JSON.stringify(extent)],
   )
   return findJournal(storage, id)
 }
@@ -56,7 +79,7 @@ export function saveJournal({ db }: Storage, journal: Journal) {
   return journal
 }
 
-export const entryOf = ({ owner, changes, ...entry }: Journal): HistoryEntry => ({
+export const entryOf = ({ owner, changes, extent, ...entry }: Journal): HistoryEntry => ({
   ...entry,
   files: changes
     .filter(({ from, to }) => !sameEntry(from, to))

@@ -13,6 +13,7 @@ test('one quota holds across workspaces: old checkpoints go and say why, rescue 
   const rescued = rig.read('data')
   const restore = await rig.undo(oldest)
   const undone = fs.readFileSync(rig.at('data'))
+  const old = await rig.turn({ data: noise() })
   for (let round = 0; round < 25; round++) {
     await rig.turn({ data: noise() })
     must(await rig.store.beginTurn({ workspace: rig.at('../second'), sessionId: 's', messageId: `${round}` }, Infinity))
@@ -22,7 +23,7 @@ test('one quota holds across workspaces: old checkpoints go and say why, rescue 
   }
   expect(fs.statSync(join(rig.folder, 'store.db')).size).toBeLessThanOrEqual(quotaBytes)
   expect(must(await rig.store.usage()).usage).toMatchObject({ quotaBytes, rescueCopies: 1, workspaces: [{}, {}] })
-  expect(await rig.store.planUndo(rig.turns([oldest]))).toMatchObject({ code: 'pruned' })
+  expect(await rig.store.planUndo(rig.turns([old]))).toMatchObject({ code: 'pruned' })
 
   rig.write({ data: undone })
   const before = rig.tree()
@@ -30,6 +31,30 @@ test('one quota holds across workspaces: old checkpoints go and say why, rescue 
   expect(rig.tree()).toEqual(before)
   await rig.apply(must(await rig.store.planUndoRestore(restore.id)).plan)
   expect(rig.read('data')).toBe(rescued)
+})
+
+test('rescue copies stay for 30 days whatever the quota, and so does a checkpoint whose loss would gain nothing', async () => {
+  const rig = setUp({ small: '1', '../large/a': randomBytes(quotaBytes * 1.5) }, { quotaBytes })
+  const restores = [
+    await rig.undo(await rig.turn({ small: randomBytes(quotaBytes) })),
+    await rig.undo(await rig.turn({ small: '2' })),
+  ]
+  const small = await rig.turn({ small: '3' })
+  async function overflow() {
+    rig.write({ '../large/b': randomBytes(quotaBytes) })
+    must(
+      await rig.store.beginTurn(
+        { workspace: rig.at('../large'), sessionId: 's', messageId: `${Math.random()}` },
+        Infinity,
+      ),
+    )
+    await rig.end('s')
+    return must(await rig.store.history()).entries.map(({ pruned }) => pruned)
+  }
+  expect(await overflow()).toEqual([false, false])
+  expect((await rig.plan(small)).files).toHaveLength(1)
+  rig.sql('UPDATE history SET time = time - 31 * 24 * 3600 * 1000 WHERE id = ?', restores[0].id)
+  expect(await overflow()).toEqual([false, true])
 })
 
 test("collection spares another store's running turn and pending restore, and voids its caches", async () => {
@@ -86,7 +111,7 @@ test('a store in a newer format, or one that is no store, is refused and left as
   const rig = setUp()
   await rig.turn({})
   await rig.store.close()
-  rig.sql('PRAGMA user_version = 2')
+  rig.sql('PRAGMA user_version = 3')
   expect(await rig.store.usage()).toMatchObject({ code: 'newer-format' })
   rig.write({ '../store/store.db': 'text '.repeat(100) })
   expect(await rig.store.usage()).toMatchObject({ code: 'damaged', message: expect.stringContaining(rig.folder) })

@@ -1,5 +1,5 @@
 import { overlap } from '../paths.ts'
-import type { Prompt, Refusal, Turns } from '../types.ts'
+import type { Outcome, Prompt, Refusal, Turns } from '../types.ts'
 import type { Entry } from './entries.ts'
 import type { Storage } from './storage.ts'
 
@@ -17,16 +17,18 @@ export interface Turn extends Prompt {
   refusal: string | null
   /** Where git's HEAD stood at the start. */
   head: string | null
+  /** 1 if format 1 recorded it, as two snapshots. Otherwise its steps are its work. */
+  format: number
+  /** While calls of it are open, what was known before them: `OpenCalls`, as JSON. */
+  open: string | null
 }
 
-/** A path that an edit tool wrote. `after` is missing if the turn's end was not captured. */
+/** Format 1 only: a path that an edit tool wrote. `after` is missing if the turn's end was not captured. */
 export interface Edit {
   path: string
   before: Entry | null
   after?: Entry | null
 }
-
-export type Start = Pick<Turn, 'before' | 'head' | 'refusal'>
 
 const NO_CHECKPOINT: Refusal = {
   ok: false,
@@ -37,13 +39,19 @@ const NO_CHECKPOINT: Refusal = {
 export const whyNoCheckpoint = (turn: Turn | undefined) =>
   turn?.refusal ? (JSON.parse(turn.refusal) as Refusal) : NO_CHECKPOINT
 
-export function startTurn({ db, owners }: Storage, prompt: Prompt, { before, head, refusal }: Start) {
-  db.run(
-    `INSERT INTO turns (workspace, messageId, sessionId, time, started, owner, before, head, refusal)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[prompt.workspace, prompt.messageId, prompt.sessionId, Date.now(), db.advance('clock'), owners.self],
-    ...[before, head, refusal],
+export function startTurn({ db, owners }: Storage, prompt: Prompt, head: string | null) {
+  const [turn] = db.all<Turn>(
+    `INSERT INTO turns (workspace, messageId, sessionId, time, started, owner, head, format)
+     VALUES (?, ?, ?, ?, ?, ?, ?, 2) RETURNING *`,
+    ...[prompt.workspace, prompt.messageId, prompt.sessionId, Date.now(), db.advance('clock'), owners.self, head],
   )
+  return turn as Turn
+}
+
+export function saveCheckpoint({ db }: Storage, turn: Turn, snapshot: Outcome<{ root: string }>) {
+  turn.before = snapshot.ok ? snapshot.root : null
+  turn.refusal = snapshot.ok ? null : JSON.stringify(snapshot)
+  db.run('UPDATE turns SET before = ?, refusal = ? WHERE id = ?', turn.before, turn.refusal, turn.id)
 }
 
 export function finishTurn({ db }: Storage, turn: Turn, after: string | null) {
@@ -58,8 +66,11 @@ export function runningTurns(storage: Storage) {
   return turns.filter((turn) => !abandoned.includes(turn))
 }
 
-export const lastWorkspace = ({ db }: Storage) =>
-  db.all<Turn>('SELECT workspace FROM turns WHERE before IS NOT NULL ORDER BY id DESC LIMIT 1')[0]?.workspace
+/** Newest first. */
+export const recentWorkspaces = ({ db }: Storage) =>
+  db
+    .all<Turn>('SELECT workspace FROM turns WHERE before IS NOT NULL GROUP BY workspace ORDER BY max(id) DESC')
+    .map(({ workspace }) => workspace)
 
 export const runningSessions = (storage: Storage, workspace: string) =>
   runningTurns(storage)
@@ -82,23 +93,13 @@ export const findTurns = ({ db }: Storage, { workspace, sessionId, messageIds }:
     return turns.filter((turn) => turn.sessionId === session).map((turn) => ({ messageId, turn }))
   })
 
-/** Turns in or around the workspace that had not ended at that reading of the clock. */
-export const turnsSince = ({ db }: Storage, workspace: string, clock: number) =>
-  db
-    .all<Turn>('SELECT * FROM turns WHERE ended IS NULL OR ended > ?', clock)
-    .filter((turn) => overlap(turn.workspace, workspace))
+/** The turns of any workspace that had not ended at that reading of the clock. */
+export const turnsSince = ({ db }: Storage, clock: number) =>
+  db.all<Turn>('SELECT * FROM turns WHERE ended IS NULL OR ended > ?', clock)
 
 export function editsOf({ db }: Storage, turn: Turn): Edit[] {
   const parse = (json: string) => JSON.parse(json) as Entry | null
   return db
     .all<{ path: string; before: string; after: string | null }>('SELECT * FROM edits WHERE turn = ?', turn.id)
     .map(({ path, before, after }) => ({ path, before: parse(before), after: after ? parse(after) : undefined }))
-}
-
-/** Only a turn's first edit of a path sets `before`. */
-export function saveEdit({ db }: Storage, turn: Turn, { path, before, after }: Edit) {
-  db.run(
-    'INSERT INTO edits VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET after = excluded.after',
-    ...[turn.id, path, JSON.stringify(before), after === undefined ? null : JSON.stringify(after)],
-  )
 }

@@ -1,14 +1,18 @@
-// The Host adapter for a DSH with a session controller: 0.1.5, 0.1.7 and later.
+// The Host adapter for DSH 0.2 and later, which has a session controller.
 import { isDeepStrictEqual } from 'node:util'
-import { modelOf } from '../../../workers/engine/branch/cut.ts'
-import { isKnownVersion } from '../../../workers/engine/format/versions.ts'
+import { isKnownVersion, modelOf } from '../../../workers/engine/host.ts'
 import type { HostAdapter, NewSession } from '../../adapter.ts'
 import { cannotLoad, unknownFormat } from '../../protocol/refusals.ts'
 import { CORE_SERVICES, coreAdapter } from '../core/adapter.ts'
-import { eventsOf } from '../core/api.ts'
+import { eventsOf, rootOf } from '../core/api.ts'
 import { planAgent } from '../core/new-agent.ts'
+import { activitiesOf } from './activities.ts'
 import type { Context } from './api.ts'
+import { configOf } from './config.ts'
+import { knownEventTypes } from './event-types.ts'
+import { foreignLogs } from './foreign-logs.ts'
 import { serveApp, serveCalls } from './routes.ts'
+import { storedSessionsOf } from './stored-sessions.ts'
 import { upgrade } from './upgrade.ts'
 
 export const SERVICES = [...CORE_SERVICES, 'sessionController', 'sessionQuery']
@@ -17,16 +21,15 @@ async function createAgent(ctx: Context, request: NewSession) {
   const { workspace, sessionId, seed, meta, setUp } = await planAgent(ctx, request)
   const logged = modelOf(seed)
   const model = request.model ?? logged ?? ctx.agentDefaultModel.currentSelection()
-  // A session ends with the context that made it, and must not end when this plugin is reloaded.
-  const { agent } = await ctx.root.agents.create({
+  const { agent } = await rootOf(ctx).agents.create({
     sessionId,
     seed,
     inheritedEventCount: seed.length,
     meta: { ...meta, isSeeded: true },
     // These answer until the controller first looks at the session. From then on, its log decides.
     agentOptions: model,
-    async setup(agentCtx, agent = agentCtx.agent) {
-      await setUp(agentCtx, agent)
+    async setup(agentCtx, agent) {
+      await setUp(agentCtx)
       // The controller's own `selectModel` would also change the default for new sessions.
       if (agent.model) agent.model.select(model)
       else if (!isDeepStrictEqual(model, logged) || seed.some(({ type }) => type === 'model/selection'))
@@ -50,7 +53,7 @@ export function createAdapter(ctx: Context): HostAdapter {
 
   return {
     ...coreAdapter(ctx, {
-      inspect: (sessionId) => ctx.sessionController.inspect?.(sessionId) ?? observe(ctx, sessionId),
+      inspect: (sessionId) => observe(ctx, sessionId),
       async load(sessionId) {
         const found = await ctx.sessionController.resolveAgent(sessionId)
         if ('error' in found) throw cannotLoad(found.error.message)
@@ -60,9 +63,18 @@ export function createAdapter(ctx: Context): HostAdapter {
         return createAgent(ctx, request)
       },
     }),
+    ...foreignLogs(ctx),
     name: 'sessionController',
     formatVersion,
     upgrade,
+    config: configOf(ctx),
+    knownEventTypes,
+    activities: () => activitiesOf(ctx),
+    storedSessions: () => storedSessionsOf(ctx),
+    uploadedFile(sessionId, receiptId) {
+      const agent = ctx.agents.get(sessionId)
+      return agent && ctx.get('fileUploads')?.resolve(agent, receiptId)
+    },
     chosenModel(sessionId) {
       const agent = ctx.agents.get(sessionId)
       return Promise.resolve(agent && (agent.model?.current() ?? modelOf(eventsOf(agent.session))))

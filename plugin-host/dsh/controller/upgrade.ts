@@ -10,16 +10,15 @@ export interface Catalog {
 }
 
 interface CatalogPackage {
-  sessionFormatCatalog: Catalog
-  /** From v4, the upgrade must be told of the session's subagents. A new session has none. */
-  createSessionFormatCatalogWithChildren?(children: []): Catalog
+  /** The upgrade must be told of the session's subagents. A new session has none. */
+  createSessionFormatCatalogWithChildren(children: []): Catalog
 }
 
 const PACKAGE_NAME = '@deepseek-ai/dsh-session-format-catalog'
 
 export async function upgrade(log: SessionLog): Promise<SessionLog> {
   const formats = (await import(/* @vite-ignore */ PACKAGE_NAME)) as CatalogPackage
-  const catalog = formats.createSessionFormatCatalogWithChildren?.([]) ?? formats.sessionFormatCatalog
+  const catalog = formats.createSessionFormatCatalogWithChildren([])
   const restore = catalog.createRestore(log.header, { recovery: 'strict', validation: 'current' })
   for (const event of log.events) restore.decodeRow(event)
   const { header, events } = restore.finish()

@@ -1,6 +1,5 @@
 // The part of DSH that every adapter uses. Optional members are those that some releases lack.
-import type { Attachment, Header } from '../../../workers/engine/api/types.ts'
-import type { Message as LoggedMessage } from '../../../workers/engine/format/events.ts'
+import type { Attachment, Header, Message as LoggedMessage } from '../../../workers/engine/host.ts'
 import type { LoggedEvent, NewImage } from '../../adapter.ts'
 import type { ModelChoice } from '../../protocol/shapes.ts'
 
@@ -70,19 +69,50 @@ export interface PreStep {
 
 interface Events {
   'agent/pre-step': (step: PreStep, next: () => Promise<unknown>) => unknown
-  'tools/pre-execute': (
-    call: { agent?: Agent; name: string; arguments: unknown },
-    next: () => Promise<unknown>,
+  'agent/created': (event: { agent: Agent }) => void
+  'tools/execute': (
+    call: { agent?: Agent; callId?: string; rootCallId?: string; name: string; arguments: unknown },
+    next: () => Promise<{ isError?: boolean }>,
   ) => unknown
   'session/event': (session: Session, event: LoggedEvent) => void
 }
 
-interface OptionalServices {
-  /** Later releases take a session's id, and name it as `owner`. */
+interface JobEvent {
+  type: string
+  job?: Pick<Job, 'id' | 'label' | 'owner'> & { kind: string }
+}
+
+interface Job {
+  id: string
+  label: string
+  status: string
+  startedAt: number
+  ownerSession?: string
+  owner?: string
+}
+
+export interface OptionalServices {
+  /** 0.1.0 takes an agent, names it as `ownerSession`, and has no `events`. */
   jobs: {
-    list(owner: Agent | string): { label: string; status: string; ownerSession?: string; owner?: string }[]
-    events?: unknown
+    list(owner: Agent | string): Job[]
+    kill(id: string, owner: string, reason: string): unknown
+    wait(id: string, timeoutMs: number, owner: string): Promise<unknown>
+    events?: { subscribe(filter: { owners: 'all' }, listener: (event: JobEvent) => void): unknown }
   }
+  goals: {
+    get(agent: Agent):
+      | {
+          id: string
+          revision: number
+          phase: string
+          activation: string
+          roundsStarted: number
+          maxGoalRounds: number
+        }
+      | undefined
+    resume(agent: Agent, goal: { id: string; revision: number }): unknown
+  }
+  workingDirectory: { get(session: Session): string }
   loader: { await?(): Promise<void> }
   sessionPersistence: { root?: string }
   sessionProjectionCache: { write(session: Session): Promise<void> }
@@ -100,8 +130,12 @@ interface OptionalServices {
   }
 }
 
+const ROOT: unique symbol = Symbol.for('cordis.root')
+
 export interface Context {
-  root: Context
+  [ROOT]?: Context
+  /** From 0.2.2, reading it throws. */
+  root?: Context
   inject(services: readonly string[], use: (ctx: Context) => void): unknown
   get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined
   effect(setUp: () => () => unknown): unknown
@@ -116,17 +150,20 @@ export interface Context {
       inheritedEventCount?: number
       meta: Partial<Omit<Header, 'origin'>>
       agentOptions: ModelChoice
-      setup(agentCtx: { agent: Agent }, agent?: Agent): Promise<unknown>
+      setup(agentCtx: unknown, agent: Agent): Promise<void>
     }): Promise<{ agent: Agent }>
   }
   sessions: {
     get(id: string): Session | undefined
     flush(session: Session): Promise<unknown>
+    /** Makes a session that is neither listed nor stored. */
+    prepare(id: string, from?: { seed: readonly LoggedEvent[]; inheritedEventCount: number; meta: object }): Session
     /** Without them, a log that has offloaded images does not load. */
     messageProjections?: unknown
   }
   attachments: {
     readImage(image: Attachment): Promise<{ data: Uint8Array }>
+    readFileStream?(file: Attachment): AsyncIterable<Uint8Array>
     saveImages(images: NewImage[]): Promise<readonly Attachment[]>
   }
   agentDefaultModel: { currentSelection(): ModelChoice; saveSelection(model: ModelChoice): Promise<unknown> }
@@ -144,6 +181,13 @@ export interface Context {
     requireState?(): RegistryState
     setState?(state: RegistryState): Promise<void>
   }
+}
+
+/** A session ends with the context that made it, and must not end when this plugin is reloaded. */
+export function rootOf(ctx: Context) {
+  const root = ctx[ROOT] ?? ctx.root
+  if (!root) throw new Error('this DSH gives plugins no root context')
+  return root
 }
 
 export const eventsOf = (session: Session) => session.snapshotEvents?.() ?? session.events

@@ -1,4 +1,5 @@
 import type { Archive } from '../../adapter.ts'
+import { stillAtWork } from '../../protocol/refusals.ts'
 import type { Context } from './api.ts'
 
 type Registry = Context['workspaceRegistry']
@@ -26,7 +27,10 @@ export function archiveOf({ workspaceRegistry: registry }: Context): Archive | u
       ids: () => registry.archivedSessionIds,
       add: (sessionId) =>
         registry.archiveSession(sessionId).catch((error: unknown) => {
-          if ((error as Error).name !== 'WorkspaceUnknownSessionError') throw error
+          const { name, activity } = error as Error & { activity?: { kind: string; items?: { label?: string }[] }[] }
+          if (activity)
+            throw stillAtWork(activity.flatMap(({ kind, items }) => items?.map(({ label }) => label ?? kind) ?? []))
+          if (name !== 'WorkspaceUnknownSessionError') throw error
         }),
       remove,
     }

@@ -1,9 +1,6 @@
 // A turn that we wrote ourselves would collide with DSH's counter. So DSH opens one for a marker, and we fill it.
-import { withClaims } from '../../../workers/engine/branch/prices.ts'
-import { textBlock } from '../../../workers/engine/format/events.ts'
-import { MARKER_PREFIX } from '../../../workers/engine/branch/turns.ts'
-import { dialectOf } from '../../../workers/engine/format/versions.ts'
-import type { LiveSession } from '../../adapter.ts'
+import { dialectOf, MARKER_PREFIX, textBlock, withClaims } from '../../../workers/engine/host.ts'
+import type { LiveSession, PlannedEvent } from '../../adapter.ts'
 import { busy } from '../../protocol/refusals.ts'
 import { type Agent, type Context, eventsOf, type Message, type PreStep, type SessionClass } from './api.ts'
 
@@ -12,15 +9,15 @@ type Plan = Parameters<LiveSession['appendInCarrierTurn']>[0]
 /** A note waits for the next prompt, however long that takes, and starts no turn. */
 export const isNote = ({ source }: Message) => source.kind !== 'user'
 
-function append(ctx: Context, { session }: Agent, turn: number, plan: Plan) {
-  const dialect = dialectOf(session.header.version)
-  const planned = withClaims(plan({ turn, seq: session.seq }), eventsOf(session), session.surface.nodes, dialect)
+/** Writes all of the events, or none. */
+export function append(ctx: Context, { session }: Agent, events: PlannedEvent[]) {
+  const planned = withClaims(events, eventsOf(session))
   const numbered = planned.map((event, at) => ({ ...event, seq: session.seq + at, time: Date.now() }))
-  const events = [...eventsOf(session), ...numbered]
+  const whole = [...eventsOf(session), ...numbered]
   // `append` checks less than loading does, and cannot be taken back. A fork of all of it takes any fork markers.
   const asFork = 'isSeeded' in session.header ? { ...session.header, isSeeded: true } : undefined
   const sessionClass = session.constructor as unknown as SessionClass
-  sessionClass.create(session.id, events, asFork, events.length, ctx.sessions.messageProjections)
+  sessionClass.create(session.id, whole, asFork, whole.length, ctx.sessions.messageProjections)
   for (const { type, data, ...surface } of planned) session.append(type, data, surface)
 }
 
@@ -83,7 +80,7 @@ async function carry(ctx: Context, agent: Agent, plan: Plan, aside: SetAside) {
     // With another message DSH would open a step of its own, whose number would collide with ours.
     aside.add(others)
     try {
-      append(ctx, agent, turn, plan)
+      append(ctx, agent, plan({ turn, seq: agent.session.seq }))
       failure = undefined
     } catch (error) {
       failure = error as Error

@@ -1,20 +1,29 @@
 // What the status panel says of DSH. Nothing decides by it.
-import { createRequire } from 'node:module'
 import type { DshFacts } from '../../adapter.ts'
-import { editToolState } from '../edit-tool/state.ts'
-import type { Context } from './api.ts'
+import { editTool } from '../edit-tool/state.ts'
+import { type Context, eventsOf, rootOf } from './api.ts'
+import { dshVersion } from './release.ts'
 
-/** DSH's packages share one version, and a plugin resolves the running DSH's own. */
-function dshVersion() {
+function holds(check: () => unknown) {
   try {
-    return (createRequire(import.meta.url)('@deepseek-ai/dsh-session/package.json') as { version: string }).version
+    return Boolean(check())
   } catch {
-    return undefined
+    return false
   }
 }
 
+const hasMethods = (service: object, ...names: string[]) =>
+  names.every((name) => typeof Reflect.get(service, name) === 'function')
+
 export const factsOf = (ctx: Context): DshFacts => ({
   version: dshVersion(),
+  canBranch: holds(
+    () => hasMethods(rootOf(ctx).agents, 'create') && hasMethods(ctx.workspaceRegistry, 'resolveByPath'),
+  ),
+  canAppend: holds(() => {
+    const session = ctx.sessions.prepare('message-forge-probe')
+    return hasMethods(session, 'append') && hasMethods(session.constructor, 'create') && eventsOf(session).length >= 0
+  }),
   hasCommands: ctx.get('commands') !== undefined,
-  editTool: { ...editToolState },
+  editTool: editTool.facts(),
 })

@@ -1,14 +1,12 @@
 // What every DSH needs to make a session from a seed.
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { modelOf } from '../../../workers/engine/branch/cut.ts'
-import { imagesIn } from '../../../workers/engine/format/attachments.ts'
-import { dataOf } from '../../../workers/engine/branch/turns.ts'
+import { cancellationsAfter, dataOf, imagesIn, modelOf } from '../../../workers/engine/host.ts'
 import type { LoggedEvent, NewSession } from '../../adapter.ts'
 import { folderGone, modelUnavailable, noImages } from '../../protocol/refusals.ts'
-import { reasonOf } from '../../reason.ts'
 import type { ModelChoice } from '../../protocol/shapes.ts'
-import type { Agent, Context } from './api.ts'
+import { reasonOf } from '../../reason.ts'
+import type { Context } from './api.ts'
 
 export async function acceptsImages(ctx: Context, { provider, model }: ModelChoice) {
   return (await ctx.llm.resolveModelInfo(provider, model)).inputModalities?.includes('image') ?? true
@@ -16,20 +14,15 @@ export async function acceptsImages(ctx: Context, { provider, model }: ModelChoi
 
 /** From v3, and so after an upgrade too, a fork inherits its seed's queue and would run what is in it. */
 function withEmptyQueues(seed: readonly LoggedEvent[]): readonly LoggedEvent[] {
-  const waiting = { 'next-step': 0, 'next-turn': 0 }
-  for (const event of seed) {
-    const splice = dataOf(event, 'agent/inbox/spliced')
-    if (splice) waiting[splice.target] += splice.inserted.length - (splice.removedCount ?? 0)
-  }
-  const cancellations = Object.entries(waiting)
-    .filter(([, count]) => count > 0)
-    .map(([target, removedCount], at) => ({
-      type: 'agent/inbox/spliced',
-      seq: seed.length + at,
-      time: Date.now(),
-      data: { target, start: 0, removedCount, inserted: [], outcome: 'canceled' },
-    }))
-  return cancellations.length ? seed.concat(cancellations) : seed
+  const type = 'agent/inbox/spliced'
+  const cancellations = cancellationsAfter(seed.flatMap((event) => dataOf(event, type) ?? []))
+  return seed.concat(cancellations.map((data, at) => ({ type, seq: seed.length + at, time: Date.now(), data })))
+}
+
+/** Whether the model would be sent an image. One that a compaction has hidden does not count. */
+function showsImages(ctx: Context, id: string, seed: readonly LoggedEvent[]) {
+  const session = ctx.sessions.prepare(id, { seed, inheritedEventCount: seed.length, meta: { isSeeded: true } })
+  return session.deriveMessages().some(({ content }) => imagesIn(content).length > 0)
 }
 
 /** Whatever can refuse does so before the session exists, because DSH cannot delete one. */
@@ -44,17 +37,20 @@ export async function planAgent(ctx: Context, { id, seed, cwd, parentSession, ag
     model &&
       ctx.llm.resolveCallConfig(model).catch((error: unknown) => Promise.reject(modelUnavailable(reasonOf(error)))),
   ])
+  if (
+    model &&
+    !isDeepStrictEqual(model, modelOf(seed)) &&
+    !(await acceptsImages(ctx, model)) &&
+    showsImages(ctx, id, seed)
+  )
+    throw noImages(model.model)
 
   return {
     workspace,
     sessionId: id,
     seed: withEmptyQueues(seed),
     meta: { ...(cwd && { cwd }), ...(parentSession && { parentSession }), ...(preset && { agentPreset: preset.id }) },
-    /** A throw here takes the session back before anyone has seen it. */
-    setUp: async (agentCtx: unknown, { session }: Agent) => {
-      const showsImages = () => session.deriveMessages().some(({ content }) => imagesIn(content).length > 0)
-      if (model && showsImages() && !isDeepStrictEqual(model, modelOf(seed)) && !(await acceptsImages(ctx, model)))
-        throw noImages(model.model)
+    setUp: async (agentCtx: unknown) => {
       if (preset) await presets?.mount(agentCtx, preset.id)
     },
   }

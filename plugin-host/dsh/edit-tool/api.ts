@@ -1,4 +1,4 @@
-// The part of DSH's API that the edit tool uses. Optional members are those that some releases lack.
+// The part of DSH's API that the edit tool uses. Optional members are those that 0.1.0 or 0.2 lacks.
 
 export interface Target {
   targetKey: string
@@ -91,14 +91,21 @@ export interface ResultDecision {
 
 export interface Services {
   fs: FileService
-  tools: { get(name: string, scope: object): Tool | undefined }
+  tools: {
+    get(name: string, scope: object): Tool | undefined
+    /** From 0.2.3. */
+    registered?(name: string, scope: object): Tool | undefined
+  }
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
   agentPresets: {
     standingKeyFor?(presetId?: string): Promise<object>
     serviceFor?<Name extends keyof Services>(agent: Agent, name: Name): Services[Name] | undefined
   }
   sandboxPolicy: { resolve(request: { session: Session }): SandboxPolicy }
-  approval: object
+  approval: {
+    effectivePolicy(session: Session): string
+    request(request: object): Promise<'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'>
+  }
   workingDirectory: { ensure(agent: Agent, signal: AbortSignal): Promise<string> }
 }
 
@@ -108,6 +115,7 @@ interface Events {
   'agent-preset/selected': (sessionId: string) => void
   'fs/observed': (target: Target, observation: Observation, actor?: Execution) => void
   'fs/write-intent': (target: Target, actor: Execution | undefined, next: () => unknown) => Promise<unknown>
+  'tools/execute': (exec: Execution, next: () => Promise<ToolResult>) => Promise<ToolResult>
   'tools/post-execute': (
     exec: Execution,
     result: ToolResult,
@@ -135,3 +143,9 @@ export const serviceFor = <Name extends keyof Services>(
   agent: Agent,
   name: Name,
 ): Services[Name] | undefined => ctx.get('agentPresets')?.serviceFor?.(agent, name) ?? ctx.get(name)
+
+/** The tool that an agent calls by this name. From 0.2.3 `get` leaves out those that only a program may call. */
+export function toolOf(ctx: Context, agent: Agent, name: string): Tool | undefined {
+  const tools = ctx.get('tools')
+  return tools?.registered ? tools.registered(name, agent) : tools?.get(name, agent)
+}

@@ -2,15 +2,15 @@ import type { Memory } from '../../edit-tool/memory.ts'
 import type { Agent, Context, Execution, FileService, Services, Tool } from './api.ts'
 
 export interface Escalation {
-  sandbox_permissions?: unknown
-  justification?: unknown
+  sandbox_permissions: string
+  justification: string
 }
 
 /** What the stock tools of a session use. */
 export interface SessionServices {
   fs: FileService
   write: Tool | undefined
-  /** In later releases a session can change its directory. */
+  /** Absent on 0.1.0, where a session cannot change its directory. */
   workingDirectory: Services['workingDirectory'] | undefined
 }
 

@@ -1,7 +1,8 @@
-// Hosts that the pinned DSH cannot stand for: later releases, as their source describes them, and remote backends.
+// Hosts that the real DSH cannot stand for: remote backends, and those that lack a service.
 import { posix } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { apply } from './plugin.ts'
+import { editTool } from './state.ts'
 
 function hostWith({ fs: overrides = {}, services = {}, systemPrompt = {}, hasWrite = true } = {}) {
   const files = new Map([['/project/sub/a.ts', 'a\n']])
@@ -47,20 +48,10 @@ function hostWith({ fs: overrides = {}, services = {}, systemPrompt = {}, hasWri
   return { files, registered, edit, warn }
 }
 
-test("paths follow a session's current directory, and the guidance takes the place that DSH names", async () => {
-  const { files, registered, edit } = hostWith({
-    services: { workingDirectory: { ensure: async () => '/project/sub' } },
-    systemPrompt: { getSectionOrder: (name) => ({ TOOL_EDIT: 1300 })[name] },
-  })
-  await edit({ file_path: 'a.ts', old_string: 'a', new_string: 'b' })
-  expect(files.get('/project/sub/a.ts')).toBe('b\n')
-  expect(registered.section.order).toBe(1300)
-})
-
 test('a remote backend is edited without a language server, and nothing on it is deleted or moved', async () => {
   const { files, edit } = hostWith()
   const { report } = await edit({ file_path: 'sub/a.ts', old_string: 'a', new_string: 'b' })
-  expect(report).toContain('not checked: no server for remote files')
+  expect(report).toContain('only syntax was checked: no server for remote files')
   for (const entry of [{ op: 'delete' }, { rename: 'b.ts' }]) {
     await expect(edit({ file_path: 'sub/a.ts', edits: [entry] })).rejects.toThrow(/\[denied\].*only on the local disk/)
   }
@@ -86,8 +77,9 @@ test.each([
   ['no way to read bytes', { fs: { readBytes: undefined } }, 1],
   ['no prompt sections', { systemPrompt: { section: undefined } }, 1],
   ['another agent registry', { services: { agents: {} } }, 1],
-])('with %s, the stock tool stays', (_, host, warnings) => {
+])('with %s, the stock tool stays and the status says so', (_, host, warnings) => {
   const { registered, warn } = hostWith(host)
   expect(registered).toEqual({})
+  expect(editTool.facts().problem).toBeTruthy()
   expect(warn).toHaveBeenCalledTimes(warnings)
 })

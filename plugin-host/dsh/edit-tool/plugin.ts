@@ -2,13 +2,15 @@
 import { type Config, parseConfig } from '../../edit-tool/config.ts'
 import { GUIDANCE } from '../../edit-tool/request/instructions.ts'
 import { reasonOf } from '../../reason.ts'
-import { type Agent, type Context, type Dispose, serviceFor } from './api.ts'
+import { isOutdated } from '../core/release.ts'
+import { type Agent, type Context, type Dispose, serviceFor, toolOf } from './api.ts'
 import { Presenters } from './presenters.ts'
 import { tagReads } from './read-tags.ts'
 import type { Runner } from './runner.ts'
 import { Sessions } from './sessions.ts'
-import { editToolState } from './state.ts'
+import { editTool } from './state.ts'
 import { defineEditTool } from './tool.ts'
+import { checkWrites } from './write-checks.ts'
 import { guardWrites } from './write-intents.ts'
 
 export const name = 'message-forge-edit-tool'
@@ -17,7 +19,9 @@ const FILE_METHODS = ['resolve', 'processPath', 'stat', 'lstat', 'readBytes', 'w
 const GUIDANCE_ORDER = 102
 
 export function apply(ctx: Context, config?: unknown): void {
+  if (isOutdated()) return
   try {
+    ctx.effect(() => () => (editTool.facts = () => ({ isLoaded: false })))
     replaceEdit(ctx, parseConfig(config))
   } catch (error) {
     keepStock(error)
@@ -26,8 +30,20 @@ export function apply(ctx: Context, config?: unknown): void {
 
 // `dsh web` does not print what plugins log, and a mistyped setting must not go unseen.
 function keepStock(error: unknown) {
-  editToolState.problem = reasonOf(error)
+  editTool.facts = () => ({ isLoaded: true, problem: reasonOf(error) })
   console.warn(`${name}: DSH's own edit tool stays in place: ${reasonOf(error)}`)
+}
+
+/** Why a session that edits files does so without our tool, if one does. */
+function absenceOf(ctx: Context, hasOurs: (agent: Agent) => boolean): string | undefined {
+  const agents = ctx.get('agents')
+  if (!agents || !ctx.get('tools')) return 'this DSH has no registry of agents or of tools'
+  for (const agent of agents.list().filter((each) => !hasOurs(each))) {
+    const [edit, write, read, runCode] = ['edit', 'write', 'read', 'run_code'].map((tool) => toolOf(ctx, agent, tool))
+    if (edit) return 'a session has an edit tool that cannot be replaced'
+    if (runCode && !read && !write) return "this DSH hides the tools of a session's programs from plugins"
+  }
+  return undefined
 }
 
 function replaceEdit(ctx: Context, config: Config) {
@@ -50,7 +66,7 @@ function replaceEdit(ctx: Context, config: Config) {
     }
     try {
       unmount(agent)
-      const [stock, write] = ['edit', 'write'].map((tool) => ctx.get('tools')?.get(tool, agent))
+      const [stock, write] = ['edit', 'write'].map((tool) => toolOf(ctx, agent, tool))
       if (!stock?.parameters?.properties?.old_string || !write?.parameters?.properties?.content) return
       const fs = serviceFor(ctx, agent, 'fs')
       const missing = FILE_METHODS.find((method) => typeof fs?.[method] !== 'function')
@@ -69,10 +85,11 @@ function replaceEdit(ctx: Context, config: Config) {
   }
 
   guardWrites(ctx)
-  tagReads(ctx, runner, sessions, (agent) => mounted.has(agent))
-  Object.assign(editToolState, { isLoaded: true, problem: undefined })
+  const hasTool = (agent: Agent) => mounted.has(agent)
+  tagReads(ctx, runner, sessions, hasTool)
+  checkWrites(ctx, runner, sessions, hasTool)
+  editTool.facts = () => ({ isLoaded: true, problem: absenceOf(ctx, hasTool) })
   ctx.effect(() => () => {
-    editToolState.isLoaded = false
     for (const agent of [...mounted.keys()]) unmount(agent)
     presenters.takeBack()
     return loading?.then(

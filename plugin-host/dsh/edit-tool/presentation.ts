@@ -1,4 +1,4 @@
-// How DSH's UI draws a call. Both functions also run on old logs, so they trust nothing they are given.
+// How DSH 0.1.0 draws a call. Both functions also run on old logs, so they trust nothing they are given.
 import { clip } from '../../edit-tool/refusal.ts'
 import { isRecord } from '../../is-record.ts'
 import { parseRequest, type Request } from '../../edit-tool/request/request.ts'

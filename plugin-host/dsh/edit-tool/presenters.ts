@@ -2,7 +2,7 @@ import type { Context, Tool } from './api.ts'
 import { presentCall, presentResult } from './presentation.ts'
 
 /**
- * DSH draws a session that is not loaded with its preset's `edit`, which shows no diff for arguments that it does not
+ * DSH 0.1.0 draws a session that is not loaded with its preset's `edit`, which shows no diff for arguments that it does not
  * know. So that tool is given our presenters as a fallback, for as long as the plugin is on.
  */
 export class Presenters {

@@ -12,9 +12,11 @@ export type Runner = ReturnType<typeof createRunner>
 export function createRunner(config: Config) {
   const editor = new Editor(config)
   return {
-    edit: async (call: Call, args: unknown) => editor.edit(args, await openWorkspace(call), call.memory),
+    edit: async (call: Call, args: unknown) => editor.edit(args, await openWorkspace(call, config), call.memory),
     afterRead: async (call: Call, path: string, lines: ReadLine[]) =>
-      editor.afterRead(path, lines, await openWorkspace(call, MAX_TAGGED_MIB), call.memory),
+      editor.afterRead(path, lines, await openWorkspace(call, config, MAX_TAGGED_MIB), call.memory),
+    afterWrite: async (call: Call, path: string, before: string | undefined) =>
+      editor.afterWrite(path, before, await openWorkspace(call, config), call.memory),
     dispose: () => editor.dispose(),
   }
 }

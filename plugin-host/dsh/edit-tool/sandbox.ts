@@ -1,12 +1,11 @@
 // Stock `write` checks the sandbox and asks for approval itself, but for one file at a time and never for a removal.
 import { Refusal } from '../../edit-tool/refusal.ts'
-import type { Call } from './call.ts'
+import type { Call, Escalation } from './call.ts'
 import { type SandboxPolicy, serviceFor, type Target } from './api.ts'
 import { codeOf } from '../../reason.ts'
 import { toRefusal } from './errors.ts'
 
 interface SandboxPackage {
-  validateEscalationArgs(mode: unknown, justification: unknown): void
   approveEscalation(request: object, approval: object): Promise<string>
   sandboxDenialMarker(mode: string): string
   escalationHintMarker(subject: string): string
@@ -15,19 +14,33 @@ interface SandboxPackage {
 const PACKAGE_NAME = '@deepseek-ai/dsh-sandbox'
 const loadSandbox = () => import(/* @vite-ignore */ PACKAGE_NAME) as Promise<SandboxPackage>
 
+/** From the narrowest to the widest. */
+const MODES: unknown[] = ['read-only', 'workspace-write', 'danger-full-access']
+
+const standingPolicyOf = ({ ctx, agent }: Call) =>
+  serviceFor(ctx, agent, 'sandboxPolicy')?.resolve({ session: agent.session })
+
+/**
+ * Many models fill in both fields on every call. Only a wider mode with a reason is put to the user. Any other call runs
+ * with the access that the session has, and a denial then says how to ask.
+ */
+export function escalationOf(call: Call, args: Record<string, unknown>): Escalation | undefined {
+  const { sandbox_permissions: mode, justification } = args
+  if (typeof mode !== 'string' || typeof justification !== 'string' || !justification.trim()) return undefined
+  const isWider = call.fs.sandboxMode !== undefined && MODES.indexOf(mode) > MODES.indexOf(standingPolicyOf(call)?.mode)
+  return isWider ? { sandbox_permissions: mode, justification } : undefined
+}
+
 /** The policy for the whole call, after one approval if it asks for wider access. Undefined if nothing confines. */
-export async function policyFor({ ctx, agent, exec, fs, escalation }: Call): Promise<SandboxPolicy | undefined> {
-  if (fs.sandboxMode === undefined) {
-    if (escalation) throw new Refusal('denied', 'There is no sandbox here, so sandbox_permissions does not apply.')
-    return undefined
-  }
-  const standing = serviceFor(ctx, agent, 'sandboxPolicy')?.resolve({ session: agent.session })
+export async function policyFor(call: Call): Promise<SandboxPolicy | undefined> {
+  const { ctx, agent, exec, fs, escalation } = call
+  if (fs.sandboxMode === undefined) return undefined
+  const standing = standingPolicyOf(call)
   if (!standing) throw new Refusal('denied', "The session's sandbox policy is not available.")
   if (!escalation) return standing
   try {
     const { sandbox_permissions: requestedMode, justification } = escalation
     const sandbox = await loadSandbox()
-    sandbox.validateEscalationArgs(requestedMode, justification)
     const mode = await sandbox.approveEscalation(
       { requestedMode, justification, effectiveMode: standing.mode, subject: 'operation' },
       {

@@ -1,6 +1,6 @@
 import { Memory } from '../../edit-tool/memory.ts'
 import { remember } from '../../remember.ts'
-import { type Agent, type Context, type Execution, serviceFor, type Session } from './api.ts'
+import { type Agent, type Context, type Execution, serviceFor, type Session, toolOf } from './api.ts'
 import type { Call, SessionServices } from './call.ts'
 
 /** Keeps each session's memory for as long as DSH keeps the session, in step with what it reads and writes. */
@@ -24,7 +24,7 @@ export class Sessions {
 
   /** DSH searches all its services for each. It makes its `write` anew whenever one that `write` uses is replaced. */
   #servicesOf(agent: Agent): SessionServices {
-    const write = this.#ctx.get('tools')?.get('write', agent)
+    const write = toolOf(this.#ctx, agent, 'write')
     const known = this.#services.get(agent)
     if (write && known?.write === write) return known
     const fs = serviceFor(this.#ctx, agent, 'fs')

@@ -6,22 +6,30 @@ import type { Agent, Execution, Tool, ToolResult } from './api.ts'
 import { toToolError } from './errors.ts'
 import { presentCall, presentResult } from './presentation.ts'
 import type { Runner } from './runner.ts'
+import { escalationOf } from './sandbox.ts'
 import type { Sessions } from './sessions.ts'
 
 const ESCALATION_FIELDS = ['sandbox_permissions', 'justification']
 
 const STRING = { type: 'string' }
-const object = (properties: object) => ({ type: 'object', properties, required: Object.keys(properties) })
-const OUTPUT_SCHEMA = object({
-  report: STRING,
-  diffs: {
-    type: 'array',
-    items: object({ path: STRING, oldText: { oneOf: [STRING, { type: 'null' }] }, newText: STRING }),
-  },
+const object = (required: object, optional = {}) => ({
+  type: 'object',
+  properties: { ...required, ...optional },
+  required: Object.keys(required),
 })
+const OUTPUT_SCHEMA = object(
+  {
+    report: STRING,
+    diffs: {
+      type: 'array',
+      items: object({ path: STRING, oldText: { oneOf: [STRING, { type: 'null' }] }, newText: STRING }),
+    },
+  },
+  { path: STRING },
+)
 
-const escalationFieldsOf = <Value>(fields: Record<string, Value> = {}) =>
-  Object.entries(fields).filter(([name, value]) => ESCALATION_FIELDS.includes(name) && value != null)
+const escalationFieldsOf = (fields: Record<string, object> = {}) =>
+  Object.entries(fields).filter(([name]) => ESCALATION_FIELDS.includes(name))
 
 /** The definition that stands in for one agent's stock `edit`. */
 export function defineEditTool(
@@ -41,13 +49,12 @@ export function defineEditTool(
     output: {
       schema: OUTPUT_SCHEMA,
       render: (_: unknown, { report }: EditResult) => [{ type: 'text', text: report }],
-      presentationMeta: (_: unknown, { diffs }: EditResult) => ({ diffs }),
+      presentationMeta: (_: unknown, { diffs, path }: EditResult) => ({ diffs, ...(path && { path }) }),
     },
     async execute(args: unknown, exec: Execution): Promise<EditResult> {
       try {
-        const escalation = escalationFieldsOf(isRecord(args) ? args : {})
         const call = sessions.callOf(exec.agent ?? agent, exec)
-        if (escalation.length) call.escalation = Object.fromEntries(escalation)
+        call.escalation = escalationOf(call, isRecord(args) ? args : {})
         const result = await (await runner()).edit(call, args)
         reports.set(exec, result.report)
         return result

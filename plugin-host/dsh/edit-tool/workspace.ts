@@ -1,14 +1,19 @@
+import { existsSync } from 'node:fs'
+import { dirname, isAbsolute, join } from 'node:path'
+import { isWithin, realPath } from '../../checkpoints/paths.ts'
 import { readWhole } from './local-disk.ts'
+import type { Config } from '../../edit-tool/config.ts'
 import { Refusal } from '../../edit-tool/refusal.ts'
 import { MAX_FILE_MIB } from '../../edit-tool/text/limits.ts'
-import type { Place, Workspace } from '../../edit-tool/workspace.ts'
+import type { LocalFolder, Place, Workspace } from '../../edit-tool/workspace.ts'
 import { type FileService, type Session, type Target } from './api.ts'
 import type { Call } from './call.ts'
 import { hasCode } from '../../reason.ts'
 import { refuse } from './errors.ts'
+import { mayRunCode } from './trust.ts'
 import { Writer } from './writer.ts'
 
-/** Whether the backend's paths are this machine's. Later releases say so; in earlier ones the class shows it. */
+/** Whether the backend's paths are this machine's. DSH 0.2 says so; in 0.1.0 the class shows it. */
 function isLocal(fs: FileService, path: string): boolean {
   if (fs.processPathFromHostPath) return fs.processPathFromHostPath(path) === path
   for (let type: unknown = fs; type; type = Object.getPrototypeOf(type)) {
@@ -38,14 +43,26 @@ async function folderOf({ agent: { session }, fs }: Call, cwd: string | undefine
   return folder
 }
 
+/** A session that has moved to a worktree, or out of its project, works on another project. */
+function rootOf(directory: string, project: string): string {
+  for (let folder = directory; folder !== project && folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder
+  }
+  return isWithin(project, directory) ? project : directory
+}
+
 /** The session's files, as the editor sees them for one call. */
-export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<Workspace> {
+export async function openWorkspace(
+  call: Call,
+  { trustedWorkspaces }: Config,
+  maxMib = MAX_FILE_MIB,
+): Promise<Workspace> {
   const { ctx, agent, exec, fs } = call
   const { signal } = exec
   const project = agent.session.header.cwd
   const cwd = (await call.workingDirectory?.ensure(agent, signal)) ?? project
   const base = await folderOf(call, cwd)
-  const { real: root, isLocal: local } = await folderOf(call, project)
+  const { real: projectRoot, isLocal: local } = await folderOf(call, project)
 
   const targets = new Map<Place, Target>()
   const targetOf = (place: Place) => targets.get(place) ?? refuse(new Error(`${place.path} was not located`))
@@ -57,9 +74,20 @@ export async function openWorkspace(call: Call, maxMib = MAX_FILE_MIB): Promise<
     return folder ? path.slice(folder.length + 1) : path
   }
 
+  const root = rootOf(base.real, projectRoot)
+  const localFolder: LocalFolder = {
+    root,
+    holds: (path) => isWithin(root, path) || isWithin(projectRoot, path),
+    async mayRunCode(program) {
+      const workspace = isWithin(projectRoot, root) ? projectRoot : root
+      const isTrusted = trustedWorkspaces.some((folder) => isAbsolute(folder) && isWithin(realPath(folder), workspace))
+      return isTrusted || mayRunCode(call, workspace, program)
+    },
+  }
+
   return {
     signal,
-    localRoot: local ? root : undefined,
+    local: local ? localFolder : undefined,
     async locate(path) {
       // As in the stock tools, ".." leaves the real folder and not a link to it.
       const target = await fs.resolve(path, { cwd: path.includes('..') ? base.real : cwd, signal }).catch(refuse)

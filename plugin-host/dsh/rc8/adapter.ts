@@ -24,6 +24,7 @@ export function createAdapter(ctx: Context): HostAdapter {
     }),
     name: 'apiProxy',
     formatVersion: 0,
+    activities: () => undefined,
     chosenModel: async (sessionId) => ctx.agents.get(sessionId) && (await modelOf(sessionId)),
     models: async () => (await callApi(ctx.apiProxy.llm.models, {}, failed)).groups,
 

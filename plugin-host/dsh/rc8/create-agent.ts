@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { NewSession } from '../../adapter.ts'
 import { cannotLoad, modelUnavailable } from '../../protocol/refusals.ts'
 import type { ModelChoice } from '../../protocol/shapes.ts'
+import { rootOf } from '../core/api.ts'
 import { planAgent } from '../core/new-agent.ts'
 import { callApi, type Context } from './api.ts'
 
@@ -17,13 +18,12 @@ export async function createAgent(ctx: Context, request: NewSession) {
   const { id, model } = request
   const { workspace, sessionId, seed, meta, setUp } = await planAgent(ctx, request)
   const usual = ctx.agentDefaultModel.currentSelection()
-  // A session ends with the context that made it, and must not end when this plugin is reloaded.
-  const { agent } = await ctx.root.agents.create({
+  const { agent } = await rootOf(ctx).agents.create({
     sessionId,
     seed,
     meta: { ...meta, seedLength: seed.length },
     agentOptions: { provider: usual.provider, model: usual.model },
-    setup: (agentCtx) => setUp(agentCtx, agentCtx.agent),
+    setup: setUp,
   })
   // Until this call, the default model would answer in place of the session's own.
   const { current } = await callApi(ctx.apiProxy.sessions.models, { sessionId: id }, cannotLoad)

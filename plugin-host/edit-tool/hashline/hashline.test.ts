@@ -39,7 +39,7 @@ test.each([
 
 test.each([
   ['', 'PUT >$:\n+z\nPUT <1:\n+y', 'y\nz\n'],
-  ['a:\n b:\n  c\n', 'PUT >1*:\n+z\nPUT >2*:\n+ y\nPUT >3:\n+  x', 'a:\n b:\n  c\n  x\n y\nz\n'],
+  ['if a:\n if b:\n  c\n', 'PUT >1*:\n+z\nPUT >2*:\n+ y\nPUT >3:\n+  x', 'if a:\n if b:\n  c\n  x\n y\nz\n'],
 ])('insertions that meet in %j stay next to what they name', async (before, operations, after) => {
   const desk = await Desk.open({ 'f.py': before })
   await desk.hashline(desk.header('f.py'), operations)

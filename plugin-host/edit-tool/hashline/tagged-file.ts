@@ -1,10 +1,10 @@
+import { Blocks } from '../blocks/blocks.ts'
 import type { Memory, Snapshot } from '../memory.ts'
 import { listLines, Refusal } from '../refusal.ts'
 import { excerpt } from '../report/excerpt.ts'
 import type { Span } from '../text/line-edit.ts'
 import { Text } from '../text/text.ts'
 import type { Place } from '../workspace.ts'
-import { Blocks } from './blocks.ts'
 import type { Target } from './parse.ts'
 import { Recovery } from './recovery.ts'
 

@@ -1,3 +1,6 @@
+import { basename } from 'node:path'
+import type { Diagnostic } from 'vscode-languageserver-protocol'
+import { compare, type Findings, type Problem } from '../diagnostics/introduced.ts'
 import type { Outcome } from '../plan/outcomes.ts'
 import { Revision } from '../text/revision.ts'
 import { Text } from '../text/text.ts'
@@ -5,7 +8,8 @@ import { uriOf } from './connection.ts'
 import { canBeAsked, problemsOf } from './diagnostics.ts'
 import { readBody, samePath, type Texts } from './documents.ts'
 import { importersOf } from './importers.ts'
-import { compare, type Findings } from './introduced.ts'
+import { Positions } from './positions.ts'
+import { isScript } from './server-choice.ts'
 import type { Server } from './server.ts'
 
 const MAX_IMPORTERS = 40
@@ -16,6 +20,15 @@ export interface Subject {
   after?: string
   revision: Revision
   outcome?: Outcome
+}
+
+function toProblems(text: Text, diagnostics: readonly Diagnostic[]): Problem[] {
+  const positions = new Positions(text)
+  return diagnostics.map(({ range, severity, source, code, message }) => {
+    const label = code === undefined ? '' : `${source === 'ts' ? 'TS' : ''}${code} `
+    const words = typeof message === 'string' ? message : message.value
+    return { ...positions.locate(range.start), isError: severity !== 2, text: label + words.replace(/\s+/g, ' ') }
+  })
 }
 
 /**
@@ -46,11 +59,17 @@ export class Check {
     for (const path of paths) server.watcher.note(path)
     return server.use(paths, this.#signal, async () => {
       await this.#examine(server, this.subjects)
-      if (!canBeAsked(server)) return
+      if (!this.#before.size) return
+      if (!canBeAsked(server)) throw new Error('this server cannot be asked about them')
+      const gone = [...this.#before.keys()].filter((path) => this.#after.get(path) === undefined)
       // Only while a file is there can the server say who imports it.
-      if ([...this.#after.values()].includes(undefined)) server.documents.show(this.#before)
+      if (gone.length) server.documents.show(this.#before)
       const found = await importersOf(server, [...this.#before.keys()], this.#signal)
       const others = found.filter((path) => serves(path) && !paths.some((edited) => samePath(edited, path)))
+      // Other servers look for an imported file on the disk, so what its loss broke would seem to be older.
+      if (others.length && !gone.every(isScript)) {
+        throw new Error(`these may import what is gone: ${others.map((path) => basename(path)).join(', ')}`)
+      }
       this.importers = others.slice(0, MAX_IMPORTERS)
       this.importersSkipped = others.length - this.importers.length
       await this.#examineImporters(server)
@@ -79,7 +98,8 @@ export class Check {
     if (subjects.some(({ before }, index) => before && now[index]?.length)) documents.show(this.#before)
     const compared = subjects.map(async ({ before, after, revision }, index) => {
       const present = now[index] ?? []
-      if (after) this.findings.set(after, compare(revision, present.length ? await problems(before) : [], present))
+      const earlier = toProblems(revision.base, present.length ? await problems(before) : [])
+      if (after) this.findings.set(after, compare(revision, earlier, toProblems(revision.text, present)))
     })
     await Promise.all(compared)
   }

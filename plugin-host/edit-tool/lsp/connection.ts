@@ -1,8 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process'
+import type { ChildProcess, ChildProcessByStdio } from 'node:child_process'
 import { homedir } from 'node:os'
 import { basename, resolve } from 'node:path'
-import { PassThrough } from 'node:stream'
+import { PassThrough, type Readable, type Writable } from 'node:stream'
 import { pathToFileURL } from 'node:url'
+import spawn from 'cross-spawn'
 import {
   CancellationTokenSource,
   createMessageConnection,
@@ -15,14 +16,15 @@ import type {
   ConfigurationParams,
   InitializeResult,
   PublishDiagnosticsParams,
+  RegistrationParams,
   ServerCapabilities,
 } from 'vscode-languageserver-protocol'
 import { isRecord } from '../../is-record.ts'
+import { environmentWith } from '../programs/find.ts'
 import { until } from '../waiting.ts'
 import type { ServerSpec } from './server-choice.ts'
 
 const GRACE_MS = 500
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i
 
 const CAPABILITIES: ClientCapabilities = {
   general: { positionEncodings: ['utf-16'] },
@@ -34,11 +36,18 @@ const CAPABILITIES: ClientCapabilities = {
   },
   textDocument: {
     synchronization: { didSave: true },
-    diagnostic: {},
+    diagnostic: { dynamicRegistration: true },
     publishDiagnostics: { versionSupport: true },
     formatting: {},
     rangeFormatting: {},
   },
+  experimental: { serverStatusNotification: true },
+}
+
+interface ServerStatus {
+  quiescent: boolean
+  health?: string
+  message?: string
 }
 
 export const uriOf = (path: string): string => pathToFileURL(path).href
@@ -48,6 +57,8 @@ export class Connection {
   /** Settles when the server is ready for requests, or gone. */
   readonly ready: Promise<void>
   capabilities: ServerCapabilities = {}
+  /** rust-analyzer answers with empty lists until it has loaded the project, and says when it has. */
+  status?: ServerStatus
   onDiagnostics?: (published: PublishDiagnosticsParams) => void
   readonly #child: ChildProcess
   readonly #rpc: MessageConnection
@@ -57,14 +68,13 @@ export class Connection {
 
   constructor(spec: ServerSpec, root: string) {
     const [program = '', ...args] = spec.command
-    const inherited = Object.entries(process.env).filter(([name]) => !SECRET_NAME.test(name))
     // Not started in the workspace: `python -m x`, npx and Windows would all look for code there first.
     const child = (this.#child = spawn(/[\\/]/.test(program) ? resolve(root, program) : program, args, {
       cwd: homedir(),
-      env: { ...Object.fromEntries(inherited), ...spec.env },
+      env: environmentWith(spec.env),
       stdio: ['pipe', 'pipe', 'ignore'],
       windowsHide: true,
-    }))
+    }) as ChildProcessByStdio<Writable, Readable, null>)
     this.#exited = new Promise((done) => {
       const end = (reason: string) => {
         this.#life.abort(new Error(reason))
@@ -142,14 +152,21 @@ export class Connection {
     )
     rpc.onRequest('workspace/workspaceFolders', () => workspaceFolders)
     rpc.onRequest('workspace/applyEdit', () => ({ applied: false }))
-    // Registrations, progress and prompts need only an answer.
+    rpc.onRequest('client/registerCapability', ({ registrations }: RegistrationParams) => {
+      if (registrations.some(({ method }) => method === 'textDocument/diagnostic')) {
+        this.capabilities.diagnosticProvider ??= { interFileDependencies: true, workspaceDiagnostics: false }
+      }
+      return null
+    })
+    rpc.onNotification('experimental/serverStatus', (status: ServerStatus) => void (this.status = status))
+    // Progress and prompts need only an answer.
     rpc.onRequest(() => null)
     rpc.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) =>
       this.onDiagnostics?.(params),
     )
     rpc.listen()
 
-    const { capabilities } = await this.request<InitializeResult>(
+    const { capabilities, serverInfo } = await this.request<InitializeResult>(
       'initialize',
       {
         processId: process.pid,
@@ -161,6 +178,7 @@ export class Connection {
       this.gone,
     )
     this.capabilities = capabilities
+    if (serverInfo?.name === 'rust-analyzer') this.status ??= { quiescent: false }
     this.notify('initialized', {})
     if (settings) this.notify('workspace/didChangeConfiguration', { settings })
   }

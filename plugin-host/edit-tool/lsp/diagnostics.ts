@@ -26,6 +26,10 @@ export const canBeAsked = (server: Server): boolean =>
 
 /** The errors and warnings of an open document. */
 export async function problemsOf(server: Server, path: string, signal: AbortSignal): Promise<Diagnostic[]> {
+  const { connection } = server
+  while (connection.status?.quiescent === false) await pause(server, signal)
+  const { health = 'ok', message = 'the project did not load' } = connection.status ?? {}
+  if (health === 'error' || /Failed to (?:discover|load)/.test(message)) throw new Error(message.trim().split('\n')[0])
   const get = server.connection.capabilities.diagnosticProvider ? pull : isTsserver(server) ? askTsserver : awaitPush
   return (await get(server, path, signal)).filter(({ severity = 1 }) => severity <= 2)
 }
@@ -33,7 +37,8 @@ export async function problemsOf(server: Server, path: string, signal: AbortSign
 async function pull({ connection }: Server, path: string, signal: AbortSignal) {
   const params = { textDocument: { uri: uriOf(path) } }
   const report = await connection.request<DocumentDiagnosticReport>('textDocument/diagnostic', params, signal)
-  if (report.kind !== 'full') throw new Error('the server sent no list')
+  // gopls leaves `kind` empty.
+  if (!('items' in report)) throw new Error('the server sent no list')
   return report.items
 }
 
@@ -56,13 +61,19 @@ async function askTsserver({ connection }: Server, path: string, signal: AbortSi
   })
 }
 
-async function awaitPush({ connection, documents }: Server, path: string, signal: AbortSignal) {
+async function pause({ connection }: Server, signal: AbortSignal) {
+  connection.gone.throwIfAborted()
+  signal.throwIfAborted()
+  await sleep(POLL_MS)
+}
+
+async function awaitPush(server: Server, path: string, signal: AbortSignal) {
   for (;;) {
-    const published = documents.published(path)
+    // Pyright says only after its start that it wants to be asked.
+    if (canBeAsked(server)) return pull(server, path, signal)
+    const published = server.documents.published(path)
     const quiet = published?.diagnostics.length ? QUIET_MS : QUIET_AFTER_EMPTY_MS
     if (published && performance.now() - published.at >= quiet) return published.diagnostics
-    connection.gone.throwIfAborted()
-    signal.throwIfAborted()
-    await sleep(POLL_MS)
+    await pause(server, signal)
   }
 }

@@ -1,34 +1,55 @@
+import { basename } from 'node:path'
+import { remember } from '../../remember.ts'
 import type { Config } from '../config.ts'
-import { chooseServer, languageIdOf } from './server-choice.ts'
+import { languageOf } from '../syntax/languages.ts'
+import type { LocalFolder } from '../workspace.ts'
+import { findServer, KNOWN_SERVERS } from './found-servers.ts'
+import { chooseServer, isSwitchedOff, languageIdOf, type ServerSpec } from './server-choice.ts'
 import { Server } from './server.ts'
 
 const MAX_SERVERS = 6
+/** A server that is installed while DSH runs is found within this time. */
+const SEARCH_AGAIN_MS = 60_000
+
+/** Equal for the files of one folder that share a server. */
+export const keyOf = ({ command, initializationOptions, settings }: ServerSpec): string =>
+  JSON.stringify([command, initializationOptions, settings])
+
+/** Whether the server may be started. If `asks`, the user may be asked. */
+export const isAllowed = async (spec: ServerSpec, folder: LocalFolder, asks: boolean): Promise<boolean> =>
+  !spec.runsWorkspaceCode || folder.mayRunCode(asks ? basename(spec.command[0] ?? '') : undefined)
 
 /** One server per workspace and command, started on demand and replaced when it can no longer be used. */
 export class Pool {
   readonly #config: Config
   /** From the least recently used to the most. */
   readonly #servers = new Map<string, Server>()
+  readonly #found = new Map<string, Promise<ServerSpec | undefined>>()
   #disposed = false
 
   constructor(config: Config) {
     this.#config = config
   }
 
-  /** Equal for files that share a server, and undefined for a file that has none. */
-  commandFor(path: string): string | undefined {
-    const spec = chooseServer(path, this.#config)
-    return spec && JSON.stringify([spec.command, spec.initializationOptions, spec.settings])
+  async specFor(path: string, folder: LocalFolder): Promise<ServerSpec | undefined> {
+    if (isSwitchedOff(path, this.#config)) return undefined
+    const language = languageOf(path)
+    const [chosen, known] = [chooseServer(path, this.#config), language && KNOWN_SERVERS[language]]
+    if (chosen || !known) return chosen
+    const key = known.names.join() + folder.root
+    return remember(this.#found, key, () => {
+      setTimeout(() => this.#found.delete(key), SEARCH_AGAIN_MS).unref()
+      return findServer(known, folder)
+    })
   }
 
-  isRunning(root: string, path: string): boolean {
-    return this.#servers.get(this.#keyOf(root, path))?.isUsable ?? false
+  isRunning(spec: ServerSpec, root: string): boolean {
+    return this.#servers.get(keyOf(spec) + root)?.isUsable ?? false
   }
 
-  serverFor(root: string, path: string): Server {
-    const spec = chooseServer(path, this.#config)
-    if (!spec || this.#disposed) throw new Error('no server')
-    const key = this.#keyOf(root, path)
+  serverFor(spec: ServerSpec, root: string): Server {
+    if (this.#disposed) throw new Error('no server')
+    const key = keyOf(spec) + root
     const known = this.#servers.get(key)
     this.#servers.delete(key)
     if (known && !known.isUsable) void known.stop()
@@ -44,9 +65,5 @@ export class Pool {
   async dispose(): Promise<void> {
     this.#disposed = true
     await Promise.all([...this.#servers.values()].map((server) => server.stop()))
-  }
-
-  #keyOf(root: string, path: string) {
-    return `${this.commandFor(path) ?? ''}${root}`
   }
 }

@@ -1,9 +1,14 @@
 import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import type { Config, ServerConfig } from '../config.ts'
+import type { Program } from '../programs/find.ts'
 
 export interface ServerSpec extends ServerConfig {
-  env?: Record<string, string>
+  env?: Program['env']
+  /** Then it needs the user's yes. One that the user configured has it. */
+  runsWorkspaceCode?: boolean
+  /** On PATH, as opposed to configured or built in. */
+  wasFound?: boolean
 }
 
 const SCRIPT_IDS: Record<string, string | undefined> = {
@@ -26,7 +31,9 @@ const OTHER_IDS: Record<string, string | undefined> = {
   h: 'c',
   cc: 'cpp',
   cxx: 'cpp',
+  hh: 'cpp',
   hpp: 'cpp',
+  hxx: 'cpp',
   cs: 'csharp',
   kt: 'kotlin',
   sh: 'shellscript',
@@ -35,6 +42,11 @@ const OTHER_IDS: Record<string, string | undefined> = {
 }
 
 export const extensionOf = (path: string): string => extname(path).toLowerCase()
+
+export const isScript = (path: string): boolean => Object.hasOwn(SCRIPT_IDS, extensionOf(path).slice(1))
+
+export const isSwitchedOff = (path: string, config: Config): boolean =>
+  config.lspServers.get(extensionOf(path)) === false
 
 export function languageIdOf(path: string, config: Config): string {
   const extension = extensionOf(path)
@@ -71,10 +83,8 @@ function builtInServer(): ServerSpec | undefined {
 let builtIn: ServerSpec | undefined
 
 export function chooseServer(path: string, config: Config): ServerSpec | undefined {
-  const extension = extensionOf(path)
-  const configured = config.lspServers.get(extension)
-  if (configured === false) return undefined
-  if (!Object.hasOwn(SCRIPT_IDS, extension.slice(1))) return configured
+  const configured = config.lspServers.get(extensionOf(path)) || undefined
+  if (!isScript(path)) return configured
   const server = configured ?? config.lspCommand
   if (!server) return (builtIn ??= builtInServer())
   return {

@@ -32,6 +32,15 @@ export class Watcher {
     this.#scanned = this.#scan(root, true)
   }
 
+  /** As of the last `takeEvents`. */
+  get files(): ReadonlySet<string> {
+    return this.#files
+  }
+
+  get isComplete(): boolean {
+    return this.#folders.size < MAX_FOLDERS
+  }
+
   note(path: string): void {
     if (DEPENDENCIES.test(basename(path)) || this.#pending.size >= MAX_PENDING) this.overwhelmed = true
     else this.#pending.add(path)

@@ -36,7 +36,10 @@ const TYPOGRAPHY = /([\u2018-\u201B])|([\u201C-\u201F])|([\u2010-\u2015\u2212])|
 const plain = (_: string, single?: string, double?: string, dash?: string) =>
   single ? "'" : double ? '"' : dash ? '-' : ' '
 
-export const looseKey = (line: string): string => trimBoth(line.replace(TYPOGRAPHY, plain))
+/** With straight quotes, hyphens and ordinary spaces. Every offset stays. */
+export const plainly = (text: string): string => text.replace(TYPOGRAPHY, plain)
+
+export const looseKey = (line: string): string => trimBoth(plainly(line))
 
 export const EXACT: Rung = { shiftsIndentation: false, key: (line) => line }
 export const TRIMMED: Rung = { ignores: 'indentation', shiftsIndentation: true, key: trimBoth }

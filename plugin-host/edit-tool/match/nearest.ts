@@ -1,8 +1,9 @@
 import { quote, Refusal } from '../refusal.ts'
 import { excerpt } from '../report/excerpt.ts'
 import { indentOf, isBlank } from '../text/indentation.ts'
-import type { Text } from '../text/text.ts'
-import { looseKey } from './ladder.ts'
+import { type Text, toLf } from '../text/text.ts'
+import { looseKey, plainly } from './ladder.ts'
+import { findText } from './search.ts'
 
 // The hint is a courtesy, so its search has a fixed budget.
 const MAX_LINES = 200_000
@@ -12,12 +13,30 @@ const MAX_PROBE_LENGTH = 128
 const MIN_PROBE_LENGTH = 4
 const LONGEST_LETTER = 4
 const SHOWN_BEFORE_DIFFERENCE = 30
+const LINE_NUMBER = /^ *\d+(?:[:|] ?|[\t→])/
+const ESCAPE = /\\[nt"\\]/g
 
 /** The refusal for text that is not in the file. Similarity picks the lines it shows, and nothing else. */
 export function noMatch(text: Text, quoted: readonly string[], what: string): Refusal {
+  const slip = slipOf(text, quoted)
+  if (slip) return new Refusal('no_match', `${what} ${slip}`)
   const start = bySharedLines(text, quoted) ?? bySharedCharacters(text, quoted)
   const hint = start === undefined ? 'Nothing like it is there; read the file again.' : describe(text, quoted, start)
   return new Refusal('no_match', `${what} ${hint}`)
+}
+
+/** Names a way of misquoting that has nothing to do with the file, if undoing it finds the text. */
+function slipOf(text: Text, quoted: readonly string[]): string | undefined {
+  const body = toLf(text.body.slice(0, MAX_CHARACTERS))
+  const whole = quoted.join('\n')
+  const slips = {
+    'without the line numbers that read puts before it': quoted.map((line) => line.replace(LINE_NUMBER, '')).join('\n'),
+    'without the backslashes: it was escaped once too often': whole.replace(ESCAPE, (pair) =>
+      String(JSON.parse(`"${pair}"`)),
+    ),
+  }
+  const found = Object.entries(slips).find(([, meant]) => meant !== whole && meant.trim() && findText(body, meant) >= 0)
+  return found && `It is there ${found[0]}. Send the old and the new text as they stand in a file.`
 }
 
 function bySharedLines(text: Text, quoted: readonly string[]): number | undefined {
@@ -43,8 +62,8 @@ function bySharedLines(text: Text, quoted: readonly string[]): number | undefine
 /** Looks for the longest beginning or end of the first quoted line. */
 function bySharedCharacters(text: Text, quoted: readonly string[]): number | undefined {
   const offset = quoted.findIndex((line) => !isBlank(line))
-  const probe = quoted[offset]?.trim() ?? ''
-  const body = text.body.slice(0, MAX_CHARACTERS)
+  const probe = plainly(quoted[offset]?.trim() ?? '')
+  const body = plainly(text.body.slice(0, MAX_CHARACTERS))
   let [found, longest] = [-1, MIN_PROBE_LENGTH - 1]
   for (const cut of [(length: number) => probe.slice(0, length), (length: number) => probe.slice(-length)]) {
     for (let limit = Math.min(probe.length, MAX_PROBE_LENGTH); longest < limit;) {
@@ -94,6 +113,8 @@ function hiddenCause(found: string, wanted: string): string[] {
 /** Where to start comparing two lines: past the indentation, or further in if the quotation is part of a line. */
 function align(found: string, wanted: string): [number, number] {
   const from = indentOf(wanted).length
-  const hits = [MAX_PROBE_LENGTH, 32, 8].map((length) => found.indexOf(wanted.slice(from, from + length)))
+  const hits = [MAX_PROBE_LENGTH, 32, 8].map((length) =>
+    plainly(found).indexOf(plainly(wanted.slice(from, from + length))),
+  )
   return [hits.find((hit) => hit >= 0) ?? indentOf(found).length, from]
 }

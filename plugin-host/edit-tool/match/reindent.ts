@@ -1,6 +1,8 @@
 import { quote, Refusal } from '../refusal.ts'
 import { indentOf, indentUnit, isBlank, widthOf } from '../text/indentation.ts'
+import type { LineEdit } from '../text/line-edit.ts'
 import type { Text } from '../text/text.ts'
+import { keepUnchanged } from './unchanged.ts'
 
 interface Level {
   quoted: string
@@ -35,7 +37,7 @@ const stepsOf = (levels: Level[]) =>
 export class Reindenter {
   readonly #text: Text
   readonly #levels: Level[]
-  readonly #actualLines: Map<string, string | undefined>
+  readonly #lines: { quoted: string; actual: string }[]
   readonly #unit: string
   /** The width in the quoted text that stands for one `#unit` in the file. */
   readonly #quotedUnit: number
@@ -47,7 +49,7 @@ export class Reindenter {
     const span = { start, end: start + quoted.length }
     const actual = text.slice(span.start, span.end)
     const levels = (this.#levels = mapIndents(quoted, actual) ?? [])
-    this.#actualLines = new Map(quoted.map((line, index) => [line, actual[index]]))
+    this.#lines = quoted.map((line, index) => ({ quoted: line, actual: actual[index] ?? '' }))
 
     const indents = [...new Set(quoted.concat(added).flatMap((line) => (isBlank(line) ? [] : [indentOf(line)])))]
     const guess = guessUnit(indents)
@@ -75,10 +77,20 @@ export class Reindenter {
     return this.#unit === '\t' ? 'tabs' : "the file's indentation"
   }
 
-  adapt(line: string): string {
-    if (isBlank(line)) return line
-    const indent = indentOf(line)
-    return this.#actualLines.get(line) ?? this.#translate(indent, line) + line.slice(indent.length)
+  /** `first` is the index that the edits give the first quoted line. */
+  adapt(edits: readonly LineEdit[], first: number): LineEdit[] {
+    const removed = edits.flatMap(({ start, end }) => this.#lines.slice(start - first, end - first))
+    const given = edits.flatMap(({ lines }) => lines)
+    const reworded = keepUnchanged(removed, given)
+    // A quoted line that is written again, as when it is moved or copied, is the file's line.
+    const copies = new Map([...this.#lines, ...removed].map(({ quoted, actual }) => [quoted, actual]))
+    const adapted = given.map((line, index) => {
+      if (isBlank(line)) return line
+      const indent = indentOf(line)
+      return copies.get(line) ?? this.#translate(indent, line) + (reworded[index] ?? line).slice(indent.length)
+    })
+    let next = 0
+    return edits.map((edit) => ({ ...edit, lines: adapted.slice(next, (next += edit.lines.length)) }))
   }
 
   /** A line that was given as shallower than another has to stay so: in some languages that is its meaning. */

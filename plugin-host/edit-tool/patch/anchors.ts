@@ -1,8 +1,9 @@
+import type { Blocks } from '../blocks/blocks.ts'
 import { type Ladder, TRIMMED } from '../match/ladder.ts'
 import { findText } from '../match/search.ts'
 import { listLines, quote, Refusal } from '../refusal.ts'
 import { remember } from '../../remember.ts'
-import { depthOf } from '../text/indentation.ts'
+import type { Span } from '../text/line-edit.ts'
 import { countBelow, type Text } from '../text/text.ts'
 
 const MAX_OUTER_LINES = 100
@@ -18,9 +19,10 @@ export const ambiguousAnchor = (anchor: string, lines: readonly number[]): Refus
 export class Anchors {
   readonly #ladder: Ladder
   readonly #holding = new Map<string, number[]>()
-  readonly #scopeEnds = new Map<number, number>()
+  readonly #blocks: Blocks
 
-  constructor(ladder: Ladder) {
+  constructor(ladder: Ladder, blocks: Blocks) {
+    this.#blocks = blocks
     this.#ladder = ladder
   }
 
@@ -34,7 +36,7 @@ export class Anchors {
         ? [...new Set(outer.flatMap((line) => this.#below(anchor, line)))].sort((a, b) => a - b)
         : this.#between(anchor, 0, Infinity)
       if (!fits.length) {
-        const where = outer ? `after ${listLines(outer)}` : 'in the file'
+        const where = outer ? `under ${listLines(outer)}` : 'in the file'
         throw new Refusal('no_match', `The anchor ${quote(anchor)} is not ${where}. After "@@", quote a line as it is.`)
       }
       outer = fits
@@ -42,21 +44,36 @@ export class Anchors {
     return outer ?? []
   }
 
-  /** The first line after `index` that is no deeper than it and does not merely close or open a bracket. */
-  scopeEnd(index: number): number {
-    const { lines } = this.#ladder.text
-    return remember(this.#scopeEnds, index, () => {
-      const depth = depthOf(lines[index] ?? '')
-      const isOutside = (line: string) => /^\s*[^\s)\]{}]/.test(line) && depthOf(line) <= depth
-      let end = index + 1
-      while (end < lines.length && !isOutside(lines[end] ?? '')) end++
-      return end
+  /**
+   * Of the ascending `starts`, those that the anchor lines allow. One that opens a block allows only that block. Once
+   * any does, the others can still make a hunk ambiguous, but cannot place it.
+   */
+  allow(lines: readonly number[], starts: readonly number[]): number[] {
+    let [next, blocksEnd, isOpenEnded] = [0, 0, false]
+    const inBlocks: number[] = []
+    const allowed = starts.filter((start) => {
+      for (let line; (line = lines[next]) !== undefined && line <= start; next++) {
+        const end = this.#blocks.scopeEnd(line)
+        isOpenEnded ||= end === undefined
+        blocksEnd = Math.max(blocksEnd, end ?? 0)
+      }
+      if (start < blocksEnd) inBlocks.push(start)
+      return start < blocksEnd || isOpenEnded
     })
+    return inBlocks.length || !this.firstBlock(lines) ? allowed : []
+  }
+
+  firstBlock(lines: readonly number[]): Span | undefined {
+    for (const start of lines) {
+      const end = this.#blocks.scopeEnd(start)
+      if (end) return { start, end }
+    }
+    return undefined
   }
 
   #below(anchor: string, line: number) {
-    const nested = this.#between(anchor, line + 1, this.scopeEnd(line))
-    return nested.length ? nested : this.#between(anchor, line + 1, Infinity).slice(0, 1)
+    const end = this.#blocks.scopeEnd(line)
+    return end ? this.#between(anchor, line + 1, end) : this.#between(anchor, line + 1, Infinity).slice(0, 1)
   }
 
   /** Whole lines, or failing that the lines that hold the anchor. */

@@ -1,18 +1,21 @@
+import type { Blocks } from '../blocks/blocks.ts'
 import { Ladder } from '../match/ladder.ts'
 import { Reindenter } from '../match/reindent.ts'
 import { within } from '../refusal.ts'
 import { type LineEdit, narrow, type Rewrite } from '../text/line-edit.ts'
 import type { Text } from '../text/text.ts'
+import { Anchors } from './anchors.ts'
 import type { Hunk } from './hunks.ts'
 import { type Placement, placeHunks } from './placement.ts'
 
-export function applyHunks(text: Text, hunks: readonly Hunk[], fuzzy: boolean): Rewrite {
+export function applyHunks(text: Text, blocks: Blocks, hunks: readonly Hunk[], fuzzy: boolean): Rewrite {
   const notes: string[] = []
   const unmarked = hunks.map((hunk) => ({
     ...hunk,
     rows: hunk.rows.map(({ kind, text: row }) => ({ kind, text: text.withoutBom(row) })),
   }))
-  const edits = placeHunks(new Ladder(text, fuzzy), unmarked).flatMap((placement) =>
+  const ladder = new Ladder(text, fuzzy)
+  const edits = placeHunks(ladder, new Anchors(ladder, blocks), unmarked).flatMap((placement) =>
     within(placement.name, () => editsOf(text, placement, notes)),
   )
   const newline = hunks.find(({ noNewline }) => noNewline.before !== noNewline.after)?.noNewline
@@ -43,5 +46,5 @@ function editsOf(text: Text, { hunk, name, quoted, start, rung }: Placement, not
   }
   // Compared as quoted, so that a row that is removed and added again keeps the file's bytes.
   const edits = runs.flatMap((run) => narrow(quoted.slice(run.start - start, run.end - start), run.lines, run.start))
-  return layout ? edits.map((edit) => ({ ...edit, lines: edit.lines.map((line) => layout.adapt(line)) })) : edits
+  return layout ? layout.adapt(edits, start) : edits
 }

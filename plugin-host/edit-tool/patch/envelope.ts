@@ -2,6 +2,7 @@ import { quote, Refusal, within } from '../refusal.ts'
 import { isBlank } from '../text/indentation.ts'
 import { END_OF_FILE, parseHunks, withoutCr } from './hunks.ts'
 import type { Operation } from '../request/operation.ts'
+import { opensWithSearchBlock, parseSearchBlocks } from '../request/search-blocks.ts'
 
 const SECTION = /^\*\*\* (Add File|Delete File|Update File|Move to):(.*)$/s
 
@@ -41,11 +42,15 @@ export function parseEnvelope(lines: readonly string[]): Operation[] {
     }
   }
   if (!sections.length) throw new Refusal('syntax', 'The patch has no sections.')
-  return sections.map((section) => within(section.path, () => toOperation(section)))
+  return sections.flatMap((section) => within(section.path, () => toOperation(section)))
 }
 
-function toOperation({ verb, path, moveTo, body }: Section): Operation {
+function toOperation({ verb, path, moveTo, body }: Section): Operation | Operation[] {
   if (verb === 'Update File') {
+    if (opensWithSearchBlock(body)) {
+      const changes = parseSearchBlocks(body, () => path)
+      return moveTo ? [...changes, { kind: 'update', path, hunks: [], moveTo }] : changes
+    }
     const hunks = parseHunks(body)
     if (!hunks.length && !moveTo) throw new Refusal('syntax', 'The update has no hunks.')
     return { kind: 'update', path, hunks, moveTo }

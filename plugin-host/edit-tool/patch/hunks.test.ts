@@ -15,6 +15,12 @@ test.each([
   ['anchors that lead to one place', 'a1\na2\nx\n', '@@ a\n-x\n+y', 'a1\na2\ny\n'],
   ['a repeated anchor', 'x\nf:\n x\n x\n', '@@ f:\n- x\n+ y\n@@ f:\n- x\n+ z', 'x\nf:\n y\n z\n'],
   ['order settles a twin', 'x\nmid\nx\n', '@@\n-mid\n+MID\n@@\n-x\n+y', 'x\nMID\ny\n'],
+  [
+    'a loose match in the block beats an exact one below',
+    'a:\n  x \nb:\n  x\n',
+    '@@ a:\n-  x\n+  y',
+    'a:\n  y \nb:\n  x\n',
+  ],
   ['rows after an anchor', 'a\nb\n', '@@ a\n+x', 'a\nx\nb\n'],
   ['rows at the top', 'a\n', '@@ -0,0 +1 @@\n+x', 'x\na\n'],
   ['an append before another hunk', 'a\nb\n', '@@\n+z\n@@\n-a\n+x', 'x\nb\nz\n'],
@@ -34,7 +40,6 @@ test.each([
 
 test.each([
   ['an anchor that leads to two places', CLASSES, '@@ def run():\n-    go()\n+    x()', '[ambiguous] in f, hunk 1'],
-  ['an exact twin below the loose match of an anchor', 'a:\n  x \nb:\n  x\n', '@@ a:\n-  x\n+  y', '[ambiguous]'],
   ['a number that names neither twin', 'x\na\nx\n', '@@ -2 +2 @@\n-x\n+y', 'lines 1, 3'],
   ['hunks out of order', 'a\nb\n', '@@\n-b\n+y\n@@\n-a\n+x', '[no_match] in f, hunk 2'],
   ['hunks that overlap', 'a\nb\nc\n', '@@\n-a\n+x\n b\n@@\n b\n-c\n+z', 'without overlap'],

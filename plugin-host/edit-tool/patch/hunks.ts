@@ -46,7 +46,7 @@ export function parseHunks(payload: readonly string[]): Hunk[] {
     } else if (isHeader(line)) {
       const number = NUMERIC_HEADER.exec(line)?.[1]
       if (number !== undefined) hunk.line = Number(number)
-      else if (!EMPTY_HEADER.test(line)) hunk.anchors.push(line.slice(2).trim())
+      else if (!EMPTY_HEADER.test(line)) hunk.anchors.push(line.slice(2).trim().replace(/ @@$/, ''))
     } else if (kind === ' ' || kind === '-' || kind === '+') {
       hunk.rows.push({ kind, text: line.slice(1) })
     } else if (above && line.trimEnd() === END_OF_FILE) {

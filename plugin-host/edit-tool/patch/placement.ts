@@ -2,7 +2,7 @@ import { EXACT, type Ladder, type Match, type Rung } from '../match/ladder.ts'
 import { noMatch } from '../match/nearest.ts'
 import { listLines, Refusal, within } from '../refusal.ts'
 import { countBelow } from '../text/text.ts'
-import { ambiguousAnchor, Anchors } from './anchors.ts'
+import { ambiguousAnchor, type Anchors } from './anchors.ts'
 import type { Hunk } from './hunks.ts'
 
 export interface Placement {
@@ -28,8 +28,7 @@ const ambiguous = (starts: number[], name: string) =>
 const isAppend = ({ hunk, quoted }: Candidates) => !quoted.length && !hunk.anchors.length && hunk.line === undefined
 
 /** The only way to lay the hunks on the text in order and without overlap. */
-export function placeHunks(ladder: Ladder, hunks: readonly Hunk[]): Placement[] {
-  const anchors = new Anchors(ladder)
+export function placeHunks(ladder: Ladder, anchors: Anchors, hunks: readonly Hunk[]): Placement[] {
   const found: Candidates[] = []
   let total = 0
   for (const [index, hunk] of hunks.entries()) {
@@ -86,19 +85,21 @@ function candidatesOf(ladder: Ladder, anchors: Anchors, hunk: Hunk, quoted: stri
   const repeatsAnchor = hunk.anchors.length > 0 && previous?.hunk.anchors.join('\n') === hunk.anchors.join('\n')
   const floor = Math.max(anchorLines[0] ?? 0, repeatsAnchor ? (previous.starts[0] ?? 0) + previous.quoted.length : 0)
   const rungs = ladder.climb(quoted, Math.max(floor, hunk.atEnd ? text.count - quoted.length : 0), anchorLines)
-  const match = rungs.next().value
-  if (!match) {
-    const where = hunk.atEnd ? 'at the end of the file' : floor ? `at or after line ${floor + 1}` : 'in the file'
-    throw noMatch(text, quoted, `The context and "-" rows are not ${where} as whole lines.`)
+  let outside: number[] | undefined
+  for (const match of rungs) {
+    if (!anchorLines.length) return match
+    const starts = anchors.allow(anchorLines, match.starts)
+    if (starts.length > 1) throw ambiguousAnchor(hunk.anchors.at(-1) ?? '', anchorLines)
+    if (starts.length) return { rung: match.rung, starts }
+    outside ??= match.starts
   }
-  if (!anchorLines.length) return match
-
-  const [start = 0, ...others] = match.starts
-  if (others.length) throw ambiguousAnchor(hunk.anchors.at(-1) ?? '', anchorLines)
-  // An exact twin further down must not win over a looser match where the anchor points.
-  const end = anchors.scopeEnd(anchorLines.findLast((line) => line <= start) ?? start)
-  const nearer = start < end ? undefined : [...rungs].at(-1)?.starts[0]
-  return { rung: match.rung, starts: nearer !== undefined && nearer < end ? [nearer, start] : [start] }
+  const block = anchors.firstBlock(anchorLines)
+  if (block && outside) {
+    const where = `the block that "@@" names, lines ${block.start + 1}-${block.end}`
+    throw new Refusal('no_match', `The context and "-" rows are not in ${where}. They are at ${listLines(outside)}.`)
+  }
+  const where = hunk.atEnd ? 'at the end of the file' : floor ? `at or after line ${floor + 1}` : 'in the file'
+  throw noMatch(text, quoted, `The context and "-" rows are not ${where} as whole lines.`)
 }
 
 function insertionPoint(lineCount: number, hunk: Hunk, anchorLines: readonly number[]): number {

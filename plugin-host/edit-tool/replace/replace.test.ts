@@ -145,3 +145,13 @@ test('refusals and results stay small', async () => {
   expect(rows.filter((row) => /^\d+: /.test(row))).toHaveLength(40)
   expect(rows.at(-1)).toBe('Note: replaced 50000 occurrences.')
 })
+
+test.each([
+  ['1: a = "b"\n2: c', 'without the line numbers'],
+  ['     1\ta = "b"', 'without the line numbers'],
+  ['a = \\"b\\"\\nc', 'escaped once too often'],
+  ['说："你好"', 'first differs at line 3, column 4'],
+])('a miss of %j names its cause', async (oldString, cause) => {
+  const desk = await Desk.open({ f: 'a = "b"\r\nc\r\n他说：“你好”，再见\r\n' })
+  expect(await desk.replace('f', oldString, 'x')).toContain(cause)
+})

@@ -81,13 +81,10 @@ function looseSplice(text: Text, { body: content, starts }: Text, needle: string
 /** The new text of a loose match: the file's own lines where nothing changes, re-indented ones elsewhere. */
 function adapt(matched: string[], edits: LineEdit[], takesNewline: boolean, layout: Reindenter) {
   const actual = takesNewline ? [...matched, ''] : matched
-  const parts: string[][] = []
+  const parts: (readonly string[])[] = []
   let next = 0
-  for (const edit of edits) {
-    parts.push(
-      actual.slice(next, edit.start),
-      edit.lines.map((line) => layout.adapt(line)),
-    )
+  for (const edit of layout.adapt(edits, 0)) {
+    parts.push(actual.slice(next, edit.start), edit.lines)
     next = edit.end
   }
   return [...parts.flat(), ...actual.slice(next)].join('\n')

@@ -7,7 +7,8 @@ const FORMS: Record<Mode, string> = {
     'it must fit exactly one place, unless replace_all is true.',
   patch:
     'Patch, for several changes to one file: give file_path and edits. A diff holds hunks in file order: ' +
-    '"@@" (optionally followed by a line above the place), then rows starting with " ", "-" or "+".',
+    '"@@" (optionally followed by a line above the place), then rows starting with " ", "-" or "+". ' +
+    'An entry may give old_string and new_string instead.',
   apply_patch: [
     'Envelope, for several files: give input.',
     '*** Begin Patch',
@@ -21,6 +22,7 @@ const FORMS: Record<Mode, string> = {
     '+content',
     '*** Delete File: path',
     '*** End Patch',
+    'A unified diff works too.',
   ].join('\n'),
   hashline: [
     'By line number: give input. Start with the [path#TAG] of a read or edit result; all numbers refer to that text.',
@@ -47,6 +49,8 @@ const PARAMETERS = {
       properties: {
         op: { type: 'string', enum: ['update', 'create', 'delete'], description: 'Defaults to update.' },
         diff: text('Hunks; for create, the content.'),
+        old_string: { type: 'string' },
+        new_string: { type: 'string' },
         rename: text('A new path for the file.'),
       },
     },

@@ -1,12 +1,14 @@
-import { isRecord } from '../../is-record.ts'
+// Turns every notation that a model may use into operations or hashline sections.
 import { parseSections, type Section } from '../hashline/parse.ts'
 import { parseEnvelope } from '../patch/envelope.ts'
 import { parseHunks } from '../patch/hunks.ts'
-import type { Operation } from './operation.ts'
-import { Refusal, within } from '../refusal.ts'
-import { isBlank } from '../text/indentation.ts'
+import { quote, Refusal, within } from '../refusal.ts'
 import { toLf } from '../text/text.ts'
-import { payloadLines, unwrap } from './payload.ts'
+import { type Fields, fieldsOf, syntax } from './arguments.ts'
+import type { Operation } from './operation.ts'
+import { openEnvelope, payloadLines, unwrap } from './payload.ts'
+import { hasSearchBlocks, parseSearchBlocks } from './search-blocks.ts'
+import { isUnifiedDiff, parseUnifiedDiff } from './unified-diff.ts'
 
 export const MODES = ['replace', 'patch', 'apply_patch', 'hashline'] as const
 export type Mode = (typeof MODES)[number]
@@ -17,40 +19,32 @@ export interface Request {
   sections: Section[]
 }
 
-type Fields = Record<string, unknown>
-
-const syntax = (problem: string) => new Refusal('syntax', problem)
+const BARE_HEADER = /^[^\s[+-].*#[\dA-F]{8}$/i
+const HASHLINE_COMMAND = /^(?:PUT|CUT) [<>]?[\d$]/
 
 /** Reads the tool's arguments, which nothing has checked yet. */
 export function parseRequest(args: unknown, pinned: Mode | 'auto'): Request {
-  if (!isRecord(args)) throw syntax('The arguments must be an object.')
-  const payloads = ['old_string', 'edits', 'input'].filter((name) => args[name] != null)
-  if (payloads.length !== 1) {
-    throw syntax(`Give exactly one of old_string, edits and input, not ${payloads.join(' and ') || 'none'}.`)
+  const fields = fieldsOf(args)
+  const { oldString, edits, text } = fields
+  const given = Object.entries({ old_string: oldString, edits, input: text }).filter(([, value]) => value)
+  if (given.length > 1) {
+    throw syntax(`Give only one of old_string, edits and input, not ${given.map(([name]) => name).join(' and ')}.`)
   }
-  const expect = (mode: Mode) => {
-    if (pinned !== 'auto' && pinned !== mode) throw syntax(`Only the ${pinned} form is enabled, and this is ${mode}.`)
-    if (mode !== 'replace' && (args.new_string || args.replace_all)) {
-      throw syntax('new_string and replace_all go with old_string only.')
-    }
+  const isOneEntry = !edits && (fields.op ?? fields.rename) !== undefined
+  const request =
+    text && !isOneEntry ? parseText(text, fields.path) : { operations: parseEntries(fields), sections: [] }
+  if (!oldString && (fields.newString || (fields.replaceAll && !edits))) {
+    throw syntax('new_string and replace_all go with old_string only.')
   }
-  const input = stringAt(args, 'input')
-  if (input === undefined) {
-    expect(args.edits == null ? 'replace' : 'patch')
-    const path = pathOf(args)
-    const operations = within(path, () => (args.edits == null ? [parseReplace(path, args)] : parseEntries(path, args)))
-    return { operations, sections: [] }
-  }
-
-  const { lines, begun, ended } = unwrap(input)
-  const isHashline = lines[0]?.trimStart().startsWith('[') ?? false
-  expect(isHashline ? 'hashline' : 'apply_patch')
-  if (!ended && (begun || !isHashline)) {
-    throw syntax('The input does not end with "*** End Patch", so it may have been cut off. Send the whole patch.')
-  }
-  return isHashline
-    ? { operations: [], sections: parseSections(lines) }
-    : { operations: parseEnvelope(lines), sections: [] }
+  const mode = request.sections.length
+    ? 'hashline'
+    : oldString
+      ? 'replace'
+      : edits || isOneEntry
+        ? 'patch'
+        : 'apply_patch'
+  if (pinned !== 'auto' && pinned !== mode) throw syntax(`Only the ${pinned} form is enabled, and this is ${mode}.`)
+  return request
 }
 
 /** Every path that the request reads or writes. */
@@ -62,63 +56,125 @@ export const pathsOf = ({ operations, sections }: Request): string[] => [
   ),
 ]
 
-function stringAt(fields: Fields, name: string): string | undefined {
-  const value = fields[name] ?? undefined
-  if (value === undefined) return undefined
-  if (typeof value !== 'string') throw syntax(`${name} must be a string.`)
-  if (value.includes('\0') || !value.isWellFormed()) throw syntax(`${name} holds a NUL or half a surrogate pair.`)
-  return value
+/** Whether the request names a block, or a line that may open one. */
+export const needsBlocks = ({ operations, sections }: Request): boolean =>
+  operations.some((step) => step.kind === 'update' && step.hunks.some(({ anchors }) => anchors.length)) ||
+  sections.some(({ commands }) => commands.some(({ target }) => target.kind.endsWith('block')))
+
+const endsWithPath = (long: string, short: string) =>
+  `/${long.replaceAll('\\', '/')}`.endsWith(`/${short.replace(/^\.\//, '')}`)
+
+/** Of `file_path` and the name inside a patch, the one to use. A diff often names its file from another folder. */
+function choosePath(given: string | undefined, named?: string): string {
+  const path = given ?? named
+  if (!path) throw syntax('file_path is required.')
+  if (!named || endsWithPath(path, named) || endsWithPath(named, path)) return path
+  throw syntax(`file_path is ${quote(path)}, but the patch names ${quote(named)}.`)
 }
 
-function pathOf(args: Fields): string {
-  const [filePath, alias] = [stringAt(args, 'file_path'), stringAt(args, 'path')]
-  const path = filePath ?? alias ?? ''
-  if (isBlank(path)) throw syntax('file_path is required.')
-  if (path !== (alias ?? path)) throw syntax('file_path and path differ. Give only file_path.')
-  return path
+const only = (operations: Operation[]): Request => ({ operations, sections: [] })
+
+/** The first line tells the notation, because later ones may be a file's content. */
+function parseText(text: string, path: string | undefined): Request {
+  const wrapped = unwrap(text, hasSearchBlocks)
+  const { lines, begun, ended } = openEnvelope(wrapped)
+  const first = lines[0]?.trim() ?? ''
+  const resolve = (named?: string) => choosePath(path, named)
+  const isRow = !begun && /^[ +-]/.test(wrapped[0] ?? '')
+  const isEnvelope = first.startsWith('*** ') && (!isRow || (!path && ended))
+  if ((begun || isEnvelope) && !ended && !(isRow && path)) {
+    throw syntax('The input does not end with "*** End Patch", so it may have been cut off. Send the whole patch.')
+  }
+  if (!(isRow && path) && (first.startsWith('[') || BARE_HEADER.test(first))) {
+    return { operations: [], sections: parseSections(lines.map((line) => line.replace(BARE_HEADER, '[$&]'))) }
+  }
+  if (isEnvelope) return only(parseEnvelope(lines))
+  const bare = begun ? lines : wrapped
+  if (isUnifiedDiff(bare)) return only(parseUnifiedDiff(bare, resolve))
+  if (!first.startsWith('@@') && hasSearchBlocks(bare)) return only(parseSearchBlocks(bare, resolve))
+  if (lines.some((line) => HASHLINE_COMMAND.test(line))) {
+    throw syntax(`Line numbers need [path#TAG] above them, as read shows it, and not ${quote(first)}.`)
+  }
+  if (begun && !(path && first.startsWith('@@'))) return only(parseEnvelope(lines))
+  if (!path && !/^(?:@@|[ +-])/.test(bare[0] ?? '')) {
+    throw syntax(`${quote(first)} begins no patch. Start with "*** Begin Patch", "--- path" or [path#TAG].`)
+  }
+  const file = resolve()
+  return only([{ kind: 'update', path: file, hunks: within(file, () => parseHunks(bare)) }])
 }
 
-function parseReplace(path: string, args: Fields): Operation {
-  const [oldString, newString] = [stringAt(args, 'old_string'), stringAt(args, 'new_string')]
-  const all = args.replace_all ?? false
-  if (!oldString) throw syntax('old_string is empty. Quote the text to replace, or create the file with write.')
-  if (newString === undefined) throw syntax('new_string is required. To delete the text, give "".')
-  if (typeof all !== 'boolean') throw syntax('replace_all must be true or false.')
-  if (toLf(oldString) === toLf(newString)) throw new Refusal('no_change', 'old_string and new_string are the same.')
-  return { kind: 'replace', path, oldString, newString, all }
-}
-
-function parseEntries(path: string, { edits }: Fields): Operation[] {
-  if (!Array.isArray(edits) || !edits.length) throw syntax('edits must be a list of at least one { op, diff, rename }.')
-  return edits.map((entry: unknown, index) => {
-    const parse = () => parseEntry(path, entry)
-    const operation = edits.length > 1 ? within(`edit ${index + 1}`, parse) : parse()
+function parseEntries(call: Fields): Operation[] {
+  let { path } = call
+  const entries = call.edits ?? [call]
+  return entries.flatMap((entry, index) => {
+    const own = { replaceAll: call.replaceAll, ...entry, path: entry.path ?? path }
+    const places = [own.path, entries.length > 1 && `edit ${index + 1}`].filter(Boolean).join(', ')
+    const operations =
+      own.text || !places
+        ? numbered(own, entries.length > 1 ? index : undefined)
+        : within(places, () => parseEntry(own))
     // Later entries follow the file to its new name.
-    if (operation.kind === 'update') path = operation.moveTo ?? path
-    return operation
+    for (const each of operations) if (each.kind === 'update' && each.path === path) path = each.moveTo ?? path
+    return operations
   })
 }
 
-function parseEntry(path: string, entry: unknown): Operation {
-  if (!isRecord(entry)) throw syntax('Each of edits must be an object: { op, diff, rename }.')
-  const [op = 'update', diff, rename] = ['op', 'diff', 'rename'].map((name) => stringAt(entry, name))
-  const moveTo = rename === '' ? undefined : rename
-  const lines = payloadLines(diff ?? '')
-  if (op === 'update') {
-    const hunks = parseHunks(lines)
-    if (!hunks.length && !moveTo) throw syntax('An update needs a diff or a rename.')
-    return { kind: 'update', path, hunks, moveTo }
+/** A patch names its own files in a refusal. */
+const numbered = (entry: Fields, index: number | undefined) =>
+  index === undefined ? parseEntry(entry) : within(`edit ${index + 1}`, () => parseEntry(entry))
+
+function parseEntry(entry: Fields): Operation[] {
+  const { op = 'update', text, rename: moveTo } = entry
+  if (entry.edits) return parseEntries(entry)
+  if (text && (entry.oldString || entry.newString)) throw syntax('Give either old_string and new_string, or a diff.')
+  if (op === 'create' || op === 'delete') return [parseWholeFile(op, entry)]
+  if (op !== 'update' && !(op === 'replace' && entry.oldString))
+    throw syntax('op must be "update", "create" or "delete".')
+  const changes = text
+    ? parseDiff(text, entry.path)
+    : entry.oldString || entry.newString || !moveTo
+      ? [parseReplacement(entry)]
+      : []
+  if (!moveTo) return changes
+  const [change] = changes
+  if (changes.length === 1 && change?.kind === 'update') return [{ ...change, moveTo }]
+  return [...changes, { kind: 'update', path: choosePath(entry.path), hunks: [], moveTo }]
+}
+
+function parseDiff(text: string, path: string | undefined): Operation[] {
+  const { operations, sections } = parseText(text, path)
+  if (sections.length) throw syntax('Changes by line number go in input, not in edits.')
+  return operations
+}
+
+function parseReplacement({ path, oldString, newString, replaceAll, content }: Fields): Operation {
+  if (!oldString) {
+    if (content) throw syntax('To give a file its whole content, use write.')
+    if (newString) throw syntax('old_string is empty. Quote the text to replace, or create the file with write.')
+    throw syntax('There is no change here. Give old_string and new_string, edits with a diff, or input.')
   }
-  if (op !== 'create' && op !== 'delete') throw syntax('op must be "update", "create" or "delete".')
-  if (moveTo) throw syntax(`rename does not go with "${op}".`)
+  if (newString === undefined) throw syntax('new_string is required. To delete the text, give "".')
+  if (toLf(oldString) === toLf(newString)) throw new Refusal('no_change', 'old_string and new_string are the same.')
+  return { kind: 'replace', path: choosePath(path), oldString, newString, all: replaceAll ?? false }
+}
+
+function parseWholeFile(
+  op: 'create' | 'delete',
+  { text, content, rename, oldString, newString, path: given }: Fields,
+): Operation {
+  const path = choosePath(given)
+  const whole = content ?? newString
+  if (rename ?? oldString) throw syntax(`${rename ? 'rename' : 'old_string'} does not go with "${op}".`)
   if (op === 'delete') {
-    if (diff) throw syntax('"delete" removes the whole file and takes no diff.')
+    if (text || whole) throw syntax('"delete" removes the whole file and takes no diff.')
     return { kind: 'delete', path }
   }
-  if (diff === undefined) throw syntax('"create" takes the content in diff.')
+  if (whole && !text) return { kind: 'create', path, content: whole, mayOverwrite: true }
+  if (text === undefined) throw syntax('"create" takes the content in diff.')
+  const lines = payloadLines(text)
   // Empty lines after the last row are not rows. The first of them stands for that row's newline.
   const rowCount = lines.findLastIndex(Boolean) + 1
   const prefixed = rowCount > 0 && lines.slice(0, rowCount).every((line) => line.startsWith('+'))
-  const content = (prefixed ? lines.slice(0, rowCount + 1).map((line) => line.slice(1)) : lines).join('\n')
-  return { kind: 'create', path, content, mayOverwrite: true }
+  const rows = prefixed ? lines.slice(0, rowCount + 1).map((line) => line.slice(1)) : lines
+  return { kind: 'create', path, content: rows.join('\n'), mayOverwrite: true }
 }

@@ -1,4 +1,4 @@
-import { firstIndexWhere } from '../../../workers/engine/sorted.ts'
+import { firstIndexWhere } from '../../../workers/engine/host.ts'
 import { Refusal } from '../refusal.ts'
 import { MAX_LINES } from './limits.ts'
 

@@ -1,4 +1,5 @@
 // Edits and drafts as they are stored and sent. They name messages by id, because seqs change when a log is upgraded.
+import { isBlank } from './messages.ts'
 import { patternOf } from './search.ts'
 import type { Attachment, Card, CardKind, Refusal } from './types.ts'
 
@@ -83,7 +84,7 @@ export interface Swap extends Target {
   after: string
 }
 
-export type BranchReason = 'exclusion' | 'reply' | 'call' | 'flag' | 'injected' | 'history'
+export type BranchReason = 'exclusion' | 'reply' | 'call' | 'flag' | 'injected' | 'history' | 'upload'
 
 export interface CardForecast {
   key: string
@@ -163,8 +164,6 @@ export function callProblem({ name, arguments: args }: Pick<Patch, 'name' | 'arg
   const reason = args === undefined ? undefined : argumentsFault(args)
   return reason ? { code: 'edit-arguments', params: { reason } } : undefined
 }
-
-export const isBlank = (text: string) => !/\S/.test(text)
 
 export function draftProblem({ reply, calls }: DraftTurn): Refusal | undefined {
   if (!calls.length && isBlank(reply)) return { code: 'draft-empty', params: {} }

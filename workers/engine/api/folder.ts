@@ -1,18 +1,21 @@
 // What the check of a sessions folder gives. Paths have forward slashes and start below that folder.
-import type { Header, Health, LogSummary, Refusal } from './types.ts'
+import type { Header, Health, Hints, Refusal, Verdict, WrittenLog } from './types.ts'
 
 /** Another file that still holds messages which a session has lost. */
-export interface Donor {
+export interface FullerCopy {
   path: string
   messages: number
   /** A parent goes on after the fork, so only what lies before a shared message counts. */
   isParent: boolean
 }
 
-export interface SessionRow extends Pick<LogSummary, 'findings' | 'findingCounts' | 'events'> {
+export interface SessionRow extends Omit<Verdict, 'health'> {
   path: string
   bytes: number
   health: Health | 'unreadable'
+  /** What the folder says about it. */
+  hints: Hints
+  events: number
   header?: Header
   title?: string
   lastTime?: number
@@ -21,7 +24,6 @@ export interface SessionRow extends Pick<LogSummary, 'findings' | 'findingCounts
   error?: string
 
   blocksStartup: boolean
-  failsUpgrade: boolean
   /** It does not lie where its id and working directory say, or not under the name that DSH reads. */
   misplaced: boolean
   /** The path of the session that has the same id. */
@@ -32,7 +34,10 @@ export interface SessionRow extends Pick<LogSummary, 'findings' | 'findingCounts
   needsCwd?: boolean
   /** Images that DSH's store no longer has. Known only if the store is in reach. */
   missingAttachments: string[]
-  donor?: Donor
+  /** The name is part of the command's JSON. */
+  donor?: FullerCopy
+  /** Its older formats, to which DSH would go back if it alone were set aside. */
+  older?: string[]
   /** The new session that an earlier repair made of this file. */
   repairedAs?: string
 }
@@ -46,8 +51,8 @@ export interface RepairStep {
 }
 
 export interface FolderReport {
-  /** False for any other folder. Its logs are then checked one by one, and no repair is planned. */
-  isSessionsFolder: boolean
+  /** Only a whole sessions folder gets a plan of repair. In an `other`, no place is wrong. */
+  kind: 'sessions' | 'project' | 'other'
   /** The worst first. */
   rows: SessionRow[]
   steps: RepairStep[]
@@ -77,6 +82,8 @@ export interface StepFailure {
 
 export interface RepairRun {
   done: DoneStep[]
+  /** For each new session, what was wrong with its original, and what came back. */
+  sessions: ({ path: string; title?: string } & Pick<WrittenLog, 'findings' | 'restored'>)[]
   failures: StepFailure[]
 }
 

@@ -1,12 +1,13 @@
 // The words of the search language, which the page also needs to mark what was found.
-const TOKEN = /(?:(role|tool|turn|tokens|is):)?(?:"([^"]*)"?|(\S+))/gi
+/** A Chinese keyboard types curly quotes. */
+const TOKEN = /(?:(role|tool|turn|tokens|is):)?(?:"([^"]*)"?|“([^”]*)”?|(\S+))/gi
 
 /** Filters as a name and a value, in lower case, and the terms that must occur. */
 export function splitSearch(text: string) {
   const filters: [name: string, value: string][] = []
   const terms: string[] = []
-  for (const [, name, phrase, word] of text.matchAll(TOKEN)) {
-    const value = phrase ?? word ?? ''
+  for (const [, name, phrase, curlyPhrase, word] of text.matchAll(TOKEN)) {
+    const value = phrase ?? curlyPhrase ?? word ?? ''
     if (name) filters.push([name.toLowerCase(), value.toLowerCase()])
     else if (value) terms.push(value)
   }

@@ -1,8 +1,14 @@
 // What sharing takes and gives. Everything here survives structured cloning.
+import type { Language } from './language.ts'
 import type { NamedFile } from './types.ts'
 
 export type ShareFormat = 'html' | 'md' | 'zip'
-export type SecretKind = 'key' | 'token' | 'password' | 'private-key' | 'workspace' | 'home' | 'term'
+// prettier-ignore
+export const SECRET_KINDS = ['term', 'private-key', 'key', 'token', 'password', 'setting', 'random', 'workspace', 'home'] as const
+export type SecretKind = (typeof SECRET_KINDS)[number]
+export const isPath = (kind: SecretKind) => kind === 'workspace' || kind === 'home'
+
+export const PLACEHOLDER = /\[(?:masked-[a-z-]+-\d+|(?:workspace|home)(?:-\d+)?)\]/g
 
 /** Stands for the sender's working directory in a shared log's header, where DSH requires an absolute path. */
 export const SHARED_CWD = '/[workspace]'
@@ -11,7 +17,7 @@ export const SHARED_ID_PREFIX = 'session-shared-'
 export interface ShareOptions {
   format: ShareFormat
   /** Of the page's own labels. */
-  language: 'en' | 'zh'
+  language: Language
   reasoning: boolean
   toolOutput: boolean
   images: boolean
@@ -36,8 +42,9 @@ export const defaultShareOptions = (): ShareOptions => ({
 })
 
 export interface HitContext {
-  /** 0 outside any turn of the main log. */
+  /** As the chat counts it. 0 outside any turn of the main log. */
   turn: number
+  /** As the export has it, with other values masked. */
   before: string
   match: string
   after: string
@@ -48,6 +55,12 @@ export interface Hit {
   value: string
   kind: SecretKind
   placeholder: string
+  /** The name of the rule that found it. */
+  rule: string
+  /** Its name or its shape says that it is a secret. Any other hit is doubtful. */
+  isSure: boolean
+  /** It is masked everywhere. An ordinary word is masked only where a rule found it. */
+  spreads: boolean
   /** Every stored copy counts. */
   count: number
   contexts: HitContext[]
@@ -63,10 +76,10 @@ export interface ShareContents {
 }
 
 export interface ShareReview extends ShareContents {
-  /** The turns that hold anything to share, with the start of each one's prompt. */
-  choices: { turn: number; preview: string }[]
-  /** Markdown, or the page's markup with its style sheet. Images have a `data-attachment` name and no source. */
-  preview: { text: string; style?: string; isCut: boolean; media: NamedFile[] }
+  /** The turns that hold anything to share, with the start of each one's prompt and its number in the chat. */
+  choices: { turn: number; turnNumber: number; preview: string }[]
+  /** One page of the Markdown, or of the page's markup with its style sheet. Images have a `data-attachment` name and no source. */
+  preview: { text: string; style?: string; page: number; pages: number; media: NamedFile[] }
 }
 
 export interface SharedFile extends NamedFile, ShareContents {}

@@ -1,13 +1,22 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { FINDINGS } from './codes.ts'
-import { FINDING_TEXTS } from './texts.ts'
+import { EFFECTS } from '../verdict/effects.ts'
+import { FINDING_TEXTS } from './finding-texts.ts'
 
-const manual = readFileSync(new URL('../../../docs/repair.md', import.meta.url), 'utf8').replaceAll('\\', '')
+const manual = readFileSync(new URL('../../../docs/findings.md', import.meta.url), 'utf8').replaceAll('\\', '')
 const withoutSlots = (text: string) => text.replace(/\{\w+\}/g, '…')
+const SOME_PARAMS = [0, 4].map((version) => ({
+  version,
+  isFramed: 1,
+  isInStep: 1,
+  type: 'tool/result',
+  field: 'content',
+}))
 
-test.for(Object.keys(FINDINGS))("the manual gives DSH's error and the repair for %s", (code) => {
+test.for(Object.keys(EFFECTS))("the manual gives DSH's errors and the repair for %s", (code) => {
   const row = manual.split('\n').find((line) => line.startsWith(`| \`${code}\``))
-  expect(row).toContain(withoutSlots(FINDINGS[code].dshError ?? ''))
   expect(row).toContain(withoutSlots(FINDING_TEXTS[code].repair))
+  for (const rule of [EFFECTS[code]['0.1'], EFFECTS[code]['0.2']])
+    for (const params of SOME_PARAMS)
+      expect(row).toContain(withoutSlots((rule.impact ? rule : rule(params)).quote ?? ''))
 })

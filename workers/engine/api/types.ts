@@ -1,5 +1,5 @@
 // What the engine takes and gives. Everything here survives structured cloning.
-import type { FindingCode, RefusalCode } from './codes.ts'
+import type { FindingCode, Impact, RefusalCode, Release } from './codes.ts'
 
 export type Params = Record<string, string | number>
 
@@ -40,9 +40,14 @@ export interface Hints {
   projectFolder?: string
   /** The working directory to use if the header is lost, such as a sibling session's. */
   cwd?: string
+  /** The DSH that will read it. By default, the one that wrote it. */
+  release?: Release
+  /** What is wrong with its place, as only the folder around it shows. */
+  placeFault?: Pick<Fault, 'code' | 'params'>
 }
 
-export interface Finding {
+/** Something wrong with a log, before it is known what that does to DSH. */
+export interface Fault {
   code: FindingCode
   /** Fills the `{name}` slots of the code's texts. Values may come from the log: show them as text. */
   params: Params
@@ -55,6 +60,12 @@ export interface Finding {
   card?: number
   /** The JSON that the repair takes out of the log, shortened if long. */
   removed?: string
+}
+
+export interface Finding extends Fault {
+  impact: Impact
+  /** A part of the error that DSH gives, if this is the fault that it names and its words are known. */
+  dshError?: string
 }
 
 export type CardKind =
@@ -92,6 +103,8 @@ export interface Card {
   preview: string
   /** DSH's estimate, at four characters a token. 0 for what the model never sees. */
   tokens: number
+  /** The card that took it out of the context: a summary, or its own later version. 0 if none has. */
+  hiddenBy: number
   /** For a tool card, the id of its result. */
   messageId?: string
   callId?: string
@@ -118,6 +131,7 @@ export interface CardBody {
 }
 
 export interface Turn {
+  /** As the chat counts, without the turns that only carried an edit. The log's own number may be higher. */
   turn: number
   time: number
   /** The start of its first prompt. */
@@ -138,13 +152,21 @@ export type TokenGroup = 'system' | 'user' | 'injected' | 'assistant' | 'reasoni
 /** `unsupported` is an unknown format version: it is shown, and never rewritten. */
 export type Health = 'healthy' | 'damaged' | 'unsupported'
 
-export interface LogSummary {
-  header: Header
-  title?: string
+export interface Verdict {
   health: Health
+  release: Release
+  /** The worst of the findings'. */
+  impact: Impact
+  /** DSH 0.1.0 is meant, and 0.2 will refuse the log. */
+  failsUpgrade: boolean
   /** In file order, and at most 100 of a code. A healthy log has none, or only those of impact `none`. */
   findings: Finding[]
   findingCounts: Partial<Record<FindingCode, number>>
+}
+
+export interface LogSummary extends Verdict {
+  header: Header
+  title?: string
   /** Sizes after any outer wrapper, such as gzip, is taken off. */
   fileBytes: number
   decodedBytes: number
@@ -171,6 +193,8 @@ export interface CardQuery {
    */
   search?: string
   sort?: 'order' | 'size'
+  /** The workbench lists DSH's bookkeeping only when it is asked to. */
+  withRecords?: boolean
 }
 
 export interface RepairOptions {
@@ -190,6 +214,16 @@ export interface RepairOptions {
   imported?: boolean
   /** Attachments of a shared session that the recipient's DSH has. A note takes the place of any other. */
   keepAttachments?: string[]
+  /** Refuse to write a session that would not be found: one without a working directory, or that keeps a lost id. */
+  mustBeFound?: boolean
+  /** Files that may hold what the log has lost: its older formats, its backups, its parent. Any other is ignored. */
+  copies?: NamedFile[]
+}
+
+export interface Restored {
+  name: string
+  messages: number
+  isParent: boolean
 }
 
 export interface WrittenLog {
@@ -198,9 +232,12 @@ export interface WrittenLog {
   path: [string, string, string]
   /** Verified: read back, it has no finding. */
   file: Blob
-  /** What was wrong with the input. */
+  /** What was wrong with the input, and for which DSH. */
+  release: Release
   findings: Finding[]
   findingCounts: Partial<Record<FindingCode, number>>
+  /** The copies from which lost messages came back. */
+  restored?: Restored[]
   /** The rules for someone else's log were applied. */
   imported?: boolean
 }

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest'
-import { atVersion } from '../../../e2e/corpus/log.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
 import { dialectOf } from '../format/versions.ts'
 import { rewriteEvents } from '../rewrite/rewrite-events.ts'
+import { continuableTurn, turnsOf } from '../session/turns.ts'
 import { modelOf, seedBefore } from './cut.ts'
 import { withClaims, withSoundPrices } from './prices.ts'
 import { transcriptOf } from './transcript.ts'
-import { continuableTurn, turnsOf } from './turns.ts'
 
 const USER = { kind: 'user' }
 const PLUGIN = { kind: 'plugin', plugin: 'schedule' }

@@ -1,5 +1,6 @@
-import { withLaterEdits } from '../api/edit-mark.ts'
-import { dataOf, type LoggedEvent, type LoggedTurn } from './turns.ts'
+import type { LoggedEvent } from '../api/messages.ts'
+import { withLaterEdits } from '../session/edit-mark.ts'
+import { dataOf, type LoggedTurn } from '../session/turns.ts'
 
 /** The user's choices for the session as a whole. Going back in the conversation does not take them back. */
 const SETTINGS = new Set([
@@ -23,6 +24,19 @@ function latestSettings(events: readonly LoggedEvent[]) {
   return [...latest.values()].sort((a, b) => a.seq - b.seq)
 }
 
+/** A command such as `/plan <task>` starts its turn before it ends, and would show as running for good. */
+function endsOfOpenCommands(kept: readonly LoggedEvent[], later: readonly LoggedEvent[]) {
+  const idOf = ({ data }: LoggedEvent) => (data as { commandId: string }).commandId
+  const begun = new Set(kept.filter(({ type }) => type === 'command/run').map(idOf))
+  return later
+    .filter((event) => event.type === 'command/done' && begun.has(idOf(event)))
+    .map((event) => {
+      // The event that it cites may be one that is cut off.
+      const { sourceEventSeq, ...data } = event.data as { sourceEventSeq?: number }
+      return { ...event, data }
+    })
+}
+
 /**
  * The seed of a branch that ends just before `turn`, with the settings as they are now. A prompt that was queued
  * during an earlier turn stays in the seed's queue, which DSH never runs.
@@ -30,8 +44,9 @@ function latestSettings(events: readonly LoggedEvent[]) {
 export function seedBefore(events: readonly LoggedEvent[], turn: Pick<LoggedTurn, 'start'>): LoggedEvent[] {
   let cut = turn.start
   while (events[cut - 1]?.type === 'agent/inbox/spliced') cut--
-  const settings = latestSettings(events.slice(cut)).map((event, at) => ({ ...event, seq: cut + at }))
-  return withLaterEdits(events.slice(0, cut), events.slice(cut)).concat(settings)
+  const [kept, later] = [events.slice(0, cut), events.slice(cut)]
+  const carried = [...endsOfOpenCommands(kept, later), ...latestSettings(later)]
+  return withLaterEdits(kept, later).concat(carried.map((event, at) => ({ ...event, seq: cut + at })))
 }
 
 /** The session's title, and whether the user chose it. */

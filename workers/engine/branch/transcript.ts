@@ -1,40 +1,17 @@
 // One turn as a reader compares it with another.
+import type { Block, LoggedEvent } from '../api/messages.ts'
+import type { Transcript, TranscriptPart } from '../api/transcript.ts'
 import type { Dialect } from '../format/dialect.ts'
-import type { Block } from '../format/events.ts'
+import { clip, readableTextOf } from '../session/text.ts'
+import { dataOf, type LoggedTurn } from '../session/turns.ts'
 import { modelOf } from './cut.ts'
-import { dataOf, type LoggedEvent, type LoggedTurn } from './turns.ts'
 
 const SHOWN_CHARACTERS = { message: 200_000, tool: 4000 }
-
-export interface TranscriptPart {
-  type: 'prompt' | 'reasoning' | 'reply' | 'call' | 'result' | 'error'
-  /** A call's tool. */
-  name?: string
-  text: string
-}
-
-export interface Transcript {
-  parts: TranscriptPart[]
-  /** The kind of its end reason. A running turn has none. */
-  reason?: string
-  model?: string
-  milliseconds: number
-  outputTokens: number
-}
-
-const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text)
-
-const textOf = (blocks: Block[]) =>
-  blocks
-    .map((block) =>
-      'text' in block ? block.text : `[${'attachment' in block ? (block.attachment.name ?? block.type) : block.type}]`,
-    )
-    .join('\n')
 
 function replyPart(block: Block): TranscriptPart[] {
   if (block.type === 'tool-call')
     return [{ type: 'call', name: block.name, text: clip(block.arguments, SHOWN_CHARACTERS.tool) }]
-  const text = clip(textOf([block]), SHOWN_CHARACTERS.message)
+  const text = clip(readableTextOf([block]), SHOWN_CHARACTERS.message)
   return text.trim() ? [{ type: block.type === 'reasoning' ? 'reasoning' : 'reply', text }] : []
 }
 
@@ -44,10 +21,12 @@ function partsOf(event: LoggedEvent, dialect: Dialect): TranscriptPart[] {
   if (event.surfaceOp !== 'append') return []
   const said = dataOf(event, 'user/message')
   if (said?.source.kind === 'user')
-    return [{ type: 'prompt', text: clip(textOf(said.content), SHOWN_CHARACTERS.message) }]
+    return [{ type: 'prompt', text: clip(readableTextOf(said.content), SHOWN_CHARACTERS.message) }]
   const result = dataOf(event, 'tool/result')
   if (result)
-    return [{ type: 'result', text: clip(textOf(dialect.outputOf(result.message).content), SHOWN_CHARACTERS.tool) }]
+    return [
+      { type: 'result', text: clip(readableTextOf(dialect.outputOf(result.message).content), SHOWN_CHARACTERS.tool) },
+    ]
   return dataOf(event, 'assistant/message')?.message.content.flatMap(replyPart) ?? []
 }
 

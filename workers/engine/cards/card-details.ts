@@ -34,24 +34,24 @@ function unpacked([time, label, sources, messageId, callId, isError, repair]: Pa
 
 /** A page is a line of JSON, and then a line for each preview, which would be slow to escape. */
 export class DetailsWriter {
-  readonly #pages: Bytes[] = []
-  #open: Packed[] = []
-  #previews: string[] = []
+  private readonly pages: Bytes[] = []
+  private open: Packed[] = []
+  private previews: string[] = []
 
   add({ time, label, preview, sources, messageId, callId, isError, repair }: CardDetails) {
     const packed: Packed = [time, label, sources, messageId, callId, isError, repair]
-    this.#previews.push(preview)
-    if (this.#open.push(packed) === PAGE_CARDS) this.finish()
+    this.previews.push(preview)
+    if (this.open.push(packed) === PAGE_CARDS) this.finish()
   }
 
   finish() {
-    if (this.#open.length) {
-      const page = encodeText([JSON.stringify(this.#open), ...this.#previews].join('\n'))
-      this.#pages.push(this.#pages.length < PLAIN_PAGES ? page : encodeFrame(page))
+    if (this.open.length) {
+      const page = encodeText([JSON.stringify(this.open), ...this.previews].join('\n'))
+      this.pages.push(this.pages.length < PLAIN_PAGES ? page : encodeFrame(page))
     }
-    this.#open = []
-    this.#previews = []
-    return this.#pages
+    this.open = []
+    this.previews = []
+    return this.pages
   }
 }
 

@@ -1,13 +1,12 @@
-import type { LogSummary, Outcome } from '../api/types.ts'
+import type { LogSummary, Outcome, Verdict } from '../api/types.ts'
 import type { Entry } from '../format/events.ts'
-import { outcomeOf } from '../limits.ts'
-import { readLog, type ReadOptions } from '../read-log.ts'
-import { verdictOf } from './log-index.ts'
+import { readLog, type ReadOptions } from '../pass/read-log.ts'
+import { outcomeOf } from '../refused.ts'
+import { verdictOf } from '../verdict/verdict.ts'
 
-export type Diagnosis = Pick<LogSummary, 'header' | 'title' | 'health' | 'findings' | 'findingCounts' | 'events'>
+export type Diagnosis = Verdict & Pick<LogSummary, 'header' | 'title' | 'events'>
 
 class TitleSink {
-  readonly forgets = true
   title?: string
 
   add(segment: Entry[]) {
@@ -19,6 +18,6 @@ class TitleSink {
 export function diagnoseLog(file: Blob, options: ReadOptions = {}): Promise<Outcome<Diagnosis>> {
   return outcomeOf(async () => {
     const read = await readLog(file, () => new TitleSink(), { ...options, skims: true })
-    return { header: read.header, title: read.sink.title, events: read.events, ...verdictOf(read) }
+    return { header: read.header, title: read.sink.title, events: read.events, ...(await verdictOf(read)) }
   })
 }

@@ -2,19 +2,22 @@
 import type { CardKind, Finding, LogSummary, Outcome, Progress, TokenGroup } from '../api/types.ts'
 import type { Bytes } from '../container/bytes.ts'
 import type { Piece } from '../container/scan.ts'
-import { isKnownVersion } from '../format/versions.ts'
-import { outcomeOf } from '../limits.ts'
-import { readLog, type ReadLog, type ReadOptions } from '../read-log.ts'
-import { isDamage } from '../report.ts'
+import { eventTypesStamp } from '../format/versions.ts'
+import { readLog, type ReadLog, type ReadOptions } from '../pass/read-log.ts'
+import { outcomeOf } from '../refused.ts'
 import { firstIndexWhere } from '../sorted.ts'
+import { verdictOf } from '../verdict/verdict.ts'
 import { CardBuilder } from './card-builder.ts'
 import { type CardHead, type PackedHeads, packHeads } from './card-heads.ts'
 
 /** Raise it whenever the same file would give another index, so that cached ones are made again. */
-export const INDEX_VERSION = 3
+const INDEX_VERSION = 10
+
+/** An index holds only for the engine and the DSH with which it was made. */
+export const indexStamp = () => `${INDEX_VERSION} ${eventTypesStamp()}`
 
 export interface LogIndex {
-  version: number
+  stamp: string
   summary: LogSummary
   heads: PackedHeads
   /** The rest of each card, for a `DetailsReader`. */
@@ -31,6 +34,9 @@ export interface IndexOptions extends ReadOptions {
 }
 
 const GROUP_OF_KIND: Partial<Record<CardKind, TokenGroup>> = { request: 'system', compaction: 'injected' }
+/** For a kind of card that reaches the model. */
+export const groupOf = (kind: CardKind) => GROUP_OF_KIND[kind] ?? (kind as TokenGroup)
+export const noTokens = () => ({ system: 0, user: 0, injected: 0, assistant: 0, reasoning: 0, tool: 0 })
 
 function linkToCards(findings: Finding[], { cards, turns }: CardBuilder) {
   const byLine = findings.length ? cards.toSorted((a, b) => a.line - b.line) : []
@@ -42,31 +48,19 @@ function linkToCards(findings: Finding[], { cards, turns }: CardBuilder) {
     const card = byLine[firstIndexWhere(byLine, (other) => other.line > nearest) - 1]
     finding.card = card?.index
     const turn = turns[(card?.turn ?? 0) - 1]
-    if (turn && isDamage(finding)) turn.damaged = true
+    if (turn && finding.impact !== 'none') turn.damaged = true
   }
 }
 
-/** What the diagnosis found. The rules of known versions say nothing about an unknown one. */
-export function verdictOf({
-  header: { version },
-  report,
-}: ReadLog<unknown>): Pick<LogSummary, 'health' | 'findings' | 'findingCounts'> {
-  const { findings, counts } = report
-  if (isKnownVersion(version))
-    return { health: findings.some(isDamage) ? 'damaged' : 'healthy', findings, findingCounts: counts }
-  const finding: Finding = { code: 'unknown-version', params: { version }, byte: 0, endByte: 0, line: 0 }
-  return { health: 'unsupported', findings: [finding], findingCounts: { 'unknown-version': 1 } }
-}
-
-function summarise(read: ReadLog<CardBuilder>, context: CardHead[]): LogSummary {
+async function summarise(read: ReadLog<CardBuilder>, context: CardHead[]): Promise<LogSummary> {
   const { header, events, file, pieces, sink } = read
   const { cards, turns, attachments } = sink
   const { request, ...facts } = sink.facts
-  const verdict = verdictOf(read)
+  const verdict = await verdictOf(read)
   linkToCards(verdict.findings, sink)
-  const tokens = { system: 0, user: 0, injected: 0, assistant: 0, reasoning: 0, tool: 0 }
+  const tokens = noTokens()
   for (const card of context) {
-    tokens[GROUP_OF_KIND[card.kind] ?? (card.kind as TokenGroup)] += card.tokens
+    tokens[groupOf(card.kind)] += card.tokens
     const turn = turns[card.turn - 1]
     if (turn && card.kind !== 'request') turn.tokens += card.tokens
   }
@@ -88,11 +82,9 @@ export function indexLog(input: Blob, options: IndexOptions = {}): Promise<Outco
     const context = [...(request ? [request] : []), ...surface.flatMap((seq) => sink.cardsOf(seq))].filter(
       ({ tokens }) => tokens,
     )
-    // A replacement may cite more than it hides.
-    for (const card of context) card.state = 'live'
     return {
-      version: INDEX_VERSION,
-      summary: summarise(read, context),
+      stamp: indexStamp(),
+      summary: await summarise(read, context),
       heads: packHeads(sink.cards),
       details: sink.details.finish(),
       context: Uint32Array.from(context, ({ index }) => index),

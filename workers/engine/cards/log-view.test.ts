@@ -1,9 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest'
-import { atVersion } from '../../../e2e/corpus/log.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { bytesOf, jsonl } from '../../../e2e/corpus/storage.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
-import { judgeBytes } from '../../../e2e/judge/judge.ts'
+import { newCodingSession } from '../../../e2e/support/corpus/coding-session.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { bytesOf, jsonl } from '../../../e2e/support/corpus/storage.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
+import { judgeBytes } from '../../../e2e/support/judge/judge.ts'
 import { logName } from '../format/location.ts'
 import { indexLog, LogView, startEngine } from '../index.ts'
 
@@ -96,4 +97,17 @@ test('the cards of a very long log read alike, though the later ones are kept co
   const indexes = [0, 65_535, 65_536, 69_999]
   expect(view.cards(indexes)).toMatchObject(indexes.map((seq) => ({ seq, kind: 'event', preview: `标题 ${seq}` })))
   expect(() => view.cards([70_000])).toThrow('no card 70000')
+})
+
+test('a command that exits with an error is a failure, also where its long output is only skimmed', async () => {
+  const writer = newCodingSession(makeRng('failures'))
+  for (let turn = 0; turn < 30; turn++) writer.work()
+  const { find } = await open(bytesOf({ ...writer, version: 4 }))
+  const results = writer.events.filter(({ type }) => type === 'tool/result').map(({ data }) => data.message)
+  const exited = results.filter(({ content }) => content[0].text.endsWith('\n[exit code: 1]'))
+  expect(exited.some(({ content }) => content[0].text.length > 8000)).toBe(true)
+  expect(exited.some(({ content }) => content[0].text.length < 500)).toBe(true)
+  expect((await find('is:error')).map(({ messageId }) => messageId)).toEqual(
+    results.filter((result) => result.isError || exited.includes(result)).map(({ id }) => id),
+  )
 })

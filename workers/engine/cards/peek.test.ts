@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest'
-import { makeLargeLog } from '../../../e2e/corpus/large-log.ts'
-import { textOf } from '../container/unwrap.ts'
+import { makeLargeLog } from '../../../e2e/support/corpus/large-log.ts'
 import { spooled } from '../container/store.ts'
 import { indexLog, LogView, peekLog, startEngine } from '../index.ts'
+import { textOf } from '../pass/second-core.ts'
 
 beforeAll(() => startEngine())
 

@@ -1,7 +1,8 @@
 // DSH's export zip: a main log, its subagents' logs, and attachments.
 import { Zip, ZipDeflate, ZipPassThrough } from 'fflate'
 import type { Bundle, NamedFile } from '../api/types.ts'
-import { MAX_DECODED_BYTES, Refused } from '../limits.ts'
+import { Refused } from '../refused.ts'
+import { MAX_DECODED_BYTES } from '../limits.ts'
 import { hasAt, readRange, slicesOf } from './bytes.ts'
 import { isWebPage, mediaOfPage, PAGE_HEAD_BYTES } from './page.ts'
 import { Spool } from './store.ts'

@@ -15,19 +15,10 @@ export async function* slicesOf(file: Blob, size = 1 << 20) {
   for (let at = 0; at < file.size; at += size) yield readRange(file, at, at + size)
 }
 
-/** Frees a buffer that was made in this script. The collector lets tens of megabytes pile up. Node 20 cannot do this. */
-export const release = ({ buffer }: Bytes) => void (buffer as { transfer?: (length: number) => unknown }).transfer?.(0)
-
-/** Frees a buffer that the browser made, which it keeps until a full collection unless it is sent away. */
-export function sendAway({ buffer }: Bytes) {
-  const { port1, port2 } = new MessageChannel()
-  port2.close()
-  port1.postMessage(undefined, [buffer])
-  port1.close()
-}
-
-export function concat(parts: readonly ArrayLike<number>[]): Bytes {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0))
+/** The result lies in `room` if it fits there. */
+export function concat(parts: readonly ArrayLike<number>[], room?: Bytes): Bytes {
+  const length = parts.reduce((sum, part) => sum + part.length, 0)
+  const whole = room && length <= room.length ? room.subarray(0, length) : new Uint8Array(length)
   let at = 0
   for (const part of parts) {
     whole.set(part, at)

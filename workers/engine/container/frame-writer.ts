@@ -1,5 +1,5 @@
 import { KIB, MIB } from '../limits.ts'
-import { type Bytes, concat, encodeText, release } from './bytes.ts'
+import { type Bytes, concat, encodeText } from './bytes.ts'
 import { join, keep } from './store.ts'
 import { encodeFrame } from './zstd.ts'
 
@@ -9,26 +9,22 @@ const FRAME_TEXT_BYTES = 256 * KIB
 const BATCH_BYTES = 2 * MIB
 const NEWLINE = 10
 
-/** `ends` are where the frames end in `text`. The buffer comes back to be used again. */
+/** `ends` are where the frames end in `text`. */
 export function encodeBatch(text: Bytes, ends: number[]) {
   const frames = ends.map((end, at) => encodeFrame(text.subarray(ends[at - 1] ?? 0, end)))
-  const file = new Blob(frames)
-  frames.forEach(release)
-  return { file, spent: text }
+  return new Blob(frames)
 }
 
-export type BatchEncoder = (text: Bytes, ends: number[]) => Promise<ReturnType<typeof encodeBatch>>
+export type BatchEncoder = (text: Bytes, ends: number[]) => Promise<Blob>
 
 /** Writes rows as checksummed frames that each end on a line end. */
 export class FrameWriter {
   readonly #encodeBatch: BatchEncoder
-  readonly #batches: (Promise<Blob> | (() => Blob))[] = []
-  readonly #spare: Bytes[] = []
+  readonly #batches: Promise<Blob>[] = []
   readonly #encoder = new TextEncoder()
   #text: Bytes = new Uint8Array()
   #length = 0
   #ends: number[] = []
-  #markedBatches = 0
 
   constructor(encodeBatch: BatchEncoder) {
     this.#encodeBatch = encodeBatch
@@ -41,7 +37,7 @@ export class FrameWriter {
     if (this.#length + atMost > this.#text.length) {
       this.#flush()
       if (atMost > BATCH_BYTES) return void this.#batches.push(this.#alone(parts))
-      this.#text = this.#spare.pop() ?? new Uint8Array(BATCH_BYTES)
+      this.#text = new Uint8Array(BATCH_BYTES)
     }
     for (const part of parts) {
       if (typeof part === 'string') {
@@ -55,28 +51,20 @@ export class FrameWriter {
     if (this.#length - (this.#ends.at(-1) ?? 0) >= FRAME_TEXT_BYTES) this.#ends.push(this.#length)
   }
 
-  mark() {
+  /** The frames of all rows that were written. */
+  async body() {
     this.#flush()
-    this.#markedBatches = this.#batches.length
+    return join(await Promise.all(this.#batches))
   }
 
-  /** Puts ready frames in the place of all that was written since `mark`. Only the last for a mark are asked for. */
-  replaceSinceMark(frames: () => Blob) {
-    this.#batches.length = this.#markedBatches
-    this.#batches.push(frames)
-    this.#length = this.#ends.length = 0
-  }
-
-  /** The header comes last, because a rewrite can move the fork boundary that it names. */
-  async finish(headerRow: string) {
-    this.#flush()
-    const batches = this.#batches.map((batch) => (typeof batch === 'function' ? keep(batch()) : batch))
-    return join(await Promise.all([this.#alone([headerRow]), ...batches]))
+  /** The header comes last, because a rewrite can move the fork boundary that it names. `copied` follows it. */
+  async finish(headerRow: string, copied: Promise<Blob>[] = []) {
+    return join(await Promise.all([this.#alone([headerRow]), ...copied, this.body()]))
   }
 
   #flush() {
     if (this.#length > (this.#ends.at(-1) ?? 0)) this.#ends.push(this.#length)
-    if (this.#length) this.#batches.push(this.#encode(this.#text, this.#ends))
+    if (this.#length) this.#batches.push(keep(this.#encodeBatch(this.#text, this.#ends)))
     this.#text = new Uint8Array()
     this.#length = 0
     this.#ends = []
@@ -84,15 +72,6 @@ export class FrameWriter {
 
   #alone(parts: (Bytes | string)[]) {
     const text = concat([...parts.map((part) => (typeof part === 'string' ? encodeText(part) : part)), [NEWLINE]])
-    return this.#encode(text, [text.length])
-  }
-
-  #encode(text: Bytes, ends: number[]) {
-    return keep(
-      this.#encodeBatch(text, ends).then(({ file, spent }) => {
-        if (spent.length === BATCH_BYTES) this.#spare.push(spent)
-        return file
-      }),
-    )
+    return keep(this.#encodeBatch(text, [text.length]))
   }
 }

@@ -6,6 +6,7 @@ export const MAGIC = [0x28, 0xb5, 0x2f, 0xfd]
 export const CHECKSUM_FLAG = 0x04
 export const CHECKSUM_BYTES = 4
 export const MAX_BLOCK_BYTES = 128 * KIB
+export const RESERVED_FLAGS = 0x18
 const SINGLE_SEGMENT_FLAG = 0x20
 const MAX_WINDOW_LOG = 27
 const BLOCK_HEADER_BYTES = 3
@@ -38,7 +39,7 @@ export function isOrdinaryFrame(bytes: Bytes, start: number) {
   return (descriptor & CHECKSUM_FLAG) !== 0 && windowLog < MAX_WINDOW_LOG
 }
 
-export function frameAt(bytes: Bytes, start: number): FrameLayout {
+export function frameAt(bytes: Bytes, start: number, maxBlockBytes = MAX_BLOCK_BYTES): FrameLayout {
   const blocks: Block[] = []
   if (!hasAt(bytes, MAGIC, start)) return { state: 'invalid', end: start, blocks }
   const descriptor = bytes[start + MAGIC.length] ?? 0
@@ -47,7 +48,7 @@ export function frameAt(bytes: Bytes, start: number): FrameLayout {
     if (at + BLOCK_HEADER_BYTES > bytes.length) return { state: 'cut', end: at, blocks }
     const header = (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16)
     const type = (header >> 1) & 3
-    if (type === RESERVED_BLOCK || header >> 3 > MAX_BLOCK_BYTES) return { state: 'invalid', end: at, blocks }
+    if (type === RESERVED_BLOCK || header >> 3 > maxBlockBytes) return { state: 'invalid', end: at, blocks }
     const end = at + BLOCK_HEADER_BYTES + (type === RUN_BLOCK ? 1 : header >> 3)
     if (end > bytes.length) return { state: 'cut', end: at, blocks }
     blocks.push({ start: at, end })

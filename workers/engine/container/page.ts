@@ -1,7 +1,8 @@
-// The log and the attachments inside a shared page. docs/sharing.md describes the format.
+// The log and the attachments inside a shared page. docs/stored-formats.md describes the format.
 import { toBase64 } from '@exodus/bytes/base64.js'
 import type { NamedFile } from '../api/types.ts'
-import { KIB, MAX_DECODED_BYTES, Refused } from '../limits.ts'
+import { Refused } from '../refused.ts'
+import { KIB, MAX_DECODED_BYTES } from '../limits.ts'
 import { base64DigitsOf, decodeBase64Digits } from './base64.ts'
 import { type Bytes, decodeText, encodeText, find, readRange, slicesOf } from './bytes.ts'
 import { join, Spool, spooled } from './store.ts'

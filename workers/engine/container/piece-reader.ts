@@ -1,6 +1,8 @@
 import { MIB } from '../limits.ts'
 import { firstIndexWhere } from '../sorted.ts'
 import { type Bytes, concat, readRange } from './bytes.ts'
+import { frameAt } from './frames.ts'
+import { type Parts, partsOf } from './large-frame.ts'
 import type { Piece } from './scan.ts'
 import { decodeFrames } from './zstd.ts'
 
@@ -9,16 +11,34 @@ const PIECES_AHEAD = 4
 /** Those ahead must outlast as many that have just been read. */
 const LARGE_PIECE_BYTES = CACHE_BYTES / (3 * PIECES_AHEAD)
 
-/** A stretch of the log's decoded text. */
+/** A part of the log's decoded text. */
 export interface Span {
   offset: number
   length: number
 }
 
-export async function decodePiece(file: Blob, { kind, start, end, blocks = 0, salvage }: Piece): Promise<Bytes> {
-  if (kind === 'salvaged' || kind === 'skipped') return salvage ?? new Uint8Array()
-  const stored = await readRange(file, start, end)
-  const text = kind === 'text' ? stored : decodeFrames(stored, blocks)
+/** The large frame that was read last, and how far. Going on from there is quick, and going back starts it again. */
+let latest: { file: Blob; start: number; end: number; parts: Promise<Parts> } | undefined
+
+async function decodePart(file: Blob, frame: { start: number; end: number }, end: number) {
+  if (latest?.file !== file || latest.start !== frame.start || latest.end >= end) {
+    latest?.parts.then((parts) => parts.return(undefined)).catch(() => undefined)
+    const parts = readRange(file, frame.start, frame.end).then((bytes) => partsOf(bytes, frameAt(bytes, 0)))
+    latest = { file, start: frame.start, end, parts }
+  }
+  latest.end = end
+  // Callers wake in the order in which they came, so each finds its part still ahead.
+  const parts = await latest.parts
+  for (let part; (part = parts.next().value);) if (frame.start + part.end === end) return part.text
+}
+
+export async function decodePiece(
+  file: Blob,
+  { kind, start, end, blocks = 0, salvage, partOf }: Piece,
+): Promise<Bytes> {
+  if (salvage || kind === 'skipped') return salvage ?? new Uint8Array()
+  if (kind === 'text') return readRange(file, start, end)
+  const text = partOf ? await decodePart(file, partOf, end) : decodeFrames(await readRange(file, start, end), blocks)
   if (!text) throw new Error(`The file changed after it was read, at byte ${start}.`)
   return text
 }
@@ -28,7 +48,11 @@ export function inLargePieces(pieces: readonly Piece[]) {
   const large: Piece[] = []
   for (const piece of pieces) {
     const last = large.at(-1)
-    if (last?.kind !== 'frames' || piece.kind !== 'frames' || last.length + piece.length >= LARGE_PIECE_BYTES) {
+    if (
+      !last ||
+      ![last, piece].every(({ kind, salvage, partOf }) => kind === 'frames' && !salvage && !partOf) ||
+      last.length + piece.length >= LARGE_PIECE_BYTES
+    ) {
       large.push({ ...piece })
       continue
     }

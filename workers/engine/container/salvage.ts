@@ -1,4 +1,4 @@
-// Gets what it can out of one stretch of bytes that should have been a frame.
+// Gets what it can out of a range of bytes that should have been a frame.
 import { type Bytes, concat, encodeText, find, hasAt } from './bytes.ts'
 import { type Block, CHECKSUM_BYTES, CHECKSUM_FLAG, frameAt, headerLength, MAGIC } from './frames.ts'
 import { checksumOf, decodeFrames } from './zstd.ts'
@@ -62,9 +62,9 @@ const ruledOut = new Map<string, number>()
 export class Salvager {
   #budget = TRIAL_BUDGET
 
-  salvage(stretch: Bytes): Salvaged | undefined {
-    if (stretch.length < headerLength(0) + 4) return undefined
-    const variants = [MAGIC, DSH_FRAME_HEADER].map((start) => concat([start, stretch.subarray(start.length)]))
+  salvage(bytes: Bytes): Salvaged | undefined {
+    if (bytes.length < headerLength(0) + 4) return undefined
+    const variants = [MAGIC, DSH_FRAME_HEADER].map((start) => concat([start, bytes.subarray(start.length)]))
     const attempts = variants.map((frame) => {
       const { state, end, blocks } = frameAt(frame, 0)
       const stored = frame.subarray(blocks.at(-1)?.end)
@@ -73,10 +73,10 @@ export class Salvager {
     const exact = attempts.find(({ text, stored }) => text && checksumNearlyFits(text, stored))?.text
     if (exact) return { text: exact, trust: 'verified' }
     const [attempt] = attempts
-    if (!attempt || !hasAt(stretch, MAGIC)) return undefined
+    if (!attempt || !hasAt(bytes, MAGIC)) return undefined
 
     const { end } = attempt
-    const hasTail = attempt.state === 'whole' && end < stretch.length
+    const hasTail = attempt.state === 'whole' && end < bytes.length
     const unflipped =
       this.#unflipOneBit(attempt.frame) ?? (hasTail ? this.#unflipOneBit(attempt.frame.subarray(0, end)) : undefined)
     if (unflipped) return { text: unflipped, trust: 'verified' }

@@ -1,9 +1,12 @@
 // Walks a file once, and turns it into pieces of decoded text whatever its frames have been through.
 import type { FindingCode } from '../api/codes.ts'
-import { KIB, MAX_DECODED_BYTES, MAX_FRAME_BYTES, MIB, Refused } from '../limits.ts'
-import { type Bytes, encodeText, find, hasAt, readRange, sendAway } from './bytes.ts'
+import { Refused } from '../refused.ts'
+import { KIB, MAX_DECODED_BYTES, MAX_FRAME_BYTES, MIB } from '../limits.ts'
+import { type Bytes, encodeText, find, hasAt, readRange } from './bytes.ts'
 import { frameAt, type FrameLayout, isOrdinaryFrame, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
+import { LARGE_FRAME_BLOCKS, partsOf } from './large-frame.ts'
 import { Salvager } from './salvage.ts'
+import { withoutBadBytes } from './utf8.ts'
 import { decodeFrames } from './zstd.ts'
 
 const BATCH_BYTES = 128 * KIB
@@ -15,7 +18,7 @@ const BOMB_RATIO = 1000
 const MAX_STRAY_BLOCKS = 100_000
 const ROW_SIGN = encodeText('"type"')
 
-/** A stretch of the file, and where its text lies in the text of the whole log. */
+/** A range of the file's bytes, and where its text lies in the text of the whole log. */
 export interface Piece {
   start: number
   end: number
@@ -24,10 +27,14 @@ export interface Piece {
   /** `skipped` has no text. `salvaged` keeps its text, because the file cannot give it again. */
   kind: 'frames' | 'text' | 'salvaged' | 'skipped'
   blocks?: number
+  /** Set if it is one part of this large frame. If it also has `damage`, the parts before it cannot be trusted. */
+  partOf?: { start: number; end: number }
   /** Its frames may stand in a rewritten log as they are. */
   isOrdinary?: boolean
   salvage?: Bytes
   damage?: FindingCode
+  /** Its bytes are not UTF-8, and `salvage` has the text as DSH reads it. */
+  isMisencoded?: boolean
 }
 
 export interface Scanned {
@@ -35,30 +42,79 @@ export interface Scanned {
   text: Bytes
 }
 
-type Found = Pick<Piece, 'kind' | 'blocks' | 'isOrdinary' | 'salvage' | 'damage'> & { size: number; text?: Bytes }
+export interface ScanOptions {
+  /** The frames hold another file and not text, so its bytes must stay as they are. */
+  isBinary?: boolean
+  /** Large frames come in parts. The reader must be ready to start again if one of them fails. */
+  inParts?: boolean
+  /** The scan goes on after this piece. */
+  after?: Pick<Piece, 'end' | 'offset' | 'length'>
+}
+
+type Found = Omit<Piece, 'start' | 'end' | 'offset' | 'length'> & { size: number; text?: Bytes }
+
+function asUtf8(found: Found): Found {
+  const text = found.text && withoutBadBytes(found.text)
+  return text ? { ...found, text, salvage: text.slice(), isOrdinary: false, isMisencoded: !found.damage } : found
+}
+
+function isBomb({ blocks, end }: FrameLayout, start: number) {
+  const atMost = blocks.length * MAX_BLOCK_BYTES
+  return atMost > MAX_DECODED_BYTES && atMost > BOMB_RATIO * (end - start)
+}
 
 class Scanner {
   readonly #file: Blob
+  readonly #options: ScanOptions
   readonly #salvager = new Salvager()
   /** The unread bytes that are in memory. */
   #ahead: Bytes = new Uint8Array()
-  #at = 0
-  #offset = 0
+  #at: number
+  #offset: number
   /** Up to here, frames are decoded one by one: first the header's, later those of a batch that failed. */
   #singlyUntil = 1
   #inText = false
   /** The blocks of broken frames that were followed past the next frame's start. */
   #strayBlocks = 0
 
-  constructor(file: Blob) {
+  constructor(file: Blob, options: ScanOptions) {
+    const { end = 0, offset = 0, length = 0 } = options.after ?? {}
     this.#file = file
+    this.#options = options
+    this.#at = end
+    this.#offset = offset + length
   }
 
-  async next(): Promise<Scanned | undefined> {
-    if (this.#at >= this.#file.size) return undefined
-    await this.#readAhead(TEXT_BYTES + MAGIC.length)
-    while (this.#frameAt(0).state === 'cut' && (await this.#readAhead(2 * this.#ahead.length)));
-    const { size, text = new Uint8Array(), ...found } = this.#wholeFrames() ?? this.#anythingElse()
+  async *pieces() {
+    while (this.#at < this.#file.size) {
+      await this.#readAhead(TEXT_BYTES + MAGIC.length)
+      while (this.#frameAt(0).state === 'cut' && (await this.#readAhead(2 * this.#ahead.length)));
+      const frame = this.#frameAt(0)
+      if (!this.#comesInParts(frame) || isBomb(frame, 0)) {
+        yield this.#take(this.#wholeFrames() ?? this.#anythingElse())
+        continue
+      }
+      const partOf = { start: this.#at, end: this.#at + frame.end }
+      for (const { end, text } of await partsOf(this.#ahead, frame)) {
+        const size = partOf.start + end - this.#at
+        yield this.#take({
+          kind: 'frames',
+          size,
+          text,
+          partOf,
+          isOrdinary: true,
+          damage: text ? undefined : 'frame-lost',
+        })
+      }
+    }
+  }
+
+  #comesInParts({ state, blocks }: FrameLayout) {
+    return this.#options.inParts === true && state === 'whole' && blocks.length > LARGE_FRAME_BLOCKS
+  }
+
+  #take(stored: Found): Scanned {
+    const { size, text = new Uint8Array(), ...found } = this.#options.isBinary ? stored : asUtf8(stored)
     const piece = { start: this.#at, end: this.#at + size, offset: this.#offset, length: text.length, ...found }
     this.#ahead = this.#ahead.subarray(size)
     this.#at += size
@@ -71,7 +127,6 @@ class Scanner {
   async #readAhead(wanted: number) {
     if (this.#ahead.length >= wanted || this.#at + this.#ahead.length >= this.#file.size) return false
     if (wanted > MAX_FRAME_BYTES) throw new Refused('frame-too-large')
-    if (this.#at) sendAway(this.#ahead)
     this.#ahead = await readRange(this.#file, this.#at, this.#at + Math.max(wanted, READ_BYTES))
     return true
   }
@@ -90,9 +145,8 @@ class Scanner {
     // Frames of several blocks are large, so few of them fill a batch.
     while (size < limit && blocks - frames < 32) {
       const frame = this.#frameAt(size)
-      if (frame.state !== 'whole') break
-      const atMost = frame.blocks.length * MAX_BLOCK_BYTES
-      if (atMost > MAX_DECODED_BYTES && atMost > BOMB_RATIO * (frame.end - size)) {
+      if (frame.state !== 'whole' || (frames && this.#comesInParts(frame))) break
+      if (isBomb(frame, size)) {
         // Or it is a false start that leads through others.
         if (find(this.#ahead, MAGIC, size + 1) < frame.end) break
         throw new Refused('too-large')
@@ -123,34 +177,32 @@ class Scanner {
     const isFrame = hasAt(this.#ahead, MAGIC)
     const window = isFrame ? this.#ahead : this.#ahead.subarray(0, TEXT_BYTES + MAGIC.length)
     const size = Math.min(find(window, MAGIC, 1), isFrame ? this.#startOfPlainRows() : TEXT_BYTES)
-    const stretch = window.subarray(0, size)
+    const bytes = window.subarray(0, size)
     this.#strayBlocks += this.#frameAt(0).blocks.filter(({ start }) => start >= size).length
-    const isTorn = isFrame && this.#at + size === this.#file.size && frameAt(stretch, 0).state === 'cut'
+    const isTorn = isFrame && this.#at + size === this.#file.size && frameAt(bytes, 0).state === 'cut'
 
-    const salvaged = this.#inText && !isFrame ? undefined : this.#salvager.salvage(stretch)
+    const salvaged = this.#inText && !isFrame ? undefined : this.#salvager.salvage(bytes)
     if (salvaged) {
       const { text, trust } = salvaged
       const damage = { verified: 'frame-recovered', unverified: 'frame-unverified', partial: 'frame-lost' } as const
       return { kind: 'salvaged', size, text, salvage: text.slice(), damage: isTorn ? 'torn-tail' : damage[trust] }
     }
     if (isFrame) return { kind: 'skipped', size, damage: isTorn ? 'torn-tail' : 'frame-lost' }
-    if (this.#inText || find(stretch, ROW_SIGN) < size || (this.#at === 0 && stretch[0] === '{'.charCodeAt(0))) {
-      return { kind: 'text', size, text: stretch.slice() }
+    if (this.#inText || find(bytes, ROW_SIGN) < size || (this.#at === 0 && bytes[0] === '{'.charCodeAt(0))) {
+      return { kind: 'text', size, text: bytes.slice() }
     }
-    if (size < MAGIC.length && hasAt(stretch, MAGIC.slice(0, size)))
-      return { kind: 'skipped', size, damage: 'torn-tail' }
-    return { kind: 'skipped', size, damage: stretch.some(Boolean) ? 'junk-bytes' : 'zero-fill' }
+    if (size < MAGIC.length && hasAt(bytes, MAGIC.slice(0, size))) return { kind: 'skipped', size, damage: 'torn-tail' }
+    return { kind: 'skipped', size, damage: bytes.some(Boolean) ? 'junk-bytes' : 'zero-fill' }
   }
 }
 
-export async function* scanPieces(file: Blob): AsyncGenerator<Scanned> {
-  const scanner = new Scanner(file)
+export async function* scanPieces(file: Blob, options: ScanOptions = {}): AsyncGenerator<Scanned> {
   let sized = false
-  for (let scanned; (scanned = await scanner.next());) {
+  for await (const scanned of new Scanner(file, options).pieces()) {
     const { offset, length, end } = scanned.piece
     if (!sized && offset + length > Math.max(8 * MIB, BOMB_RATIO * end) && end < file.size) {
       // Decoding alone reaches the size limit far sooner than reading rows would.
-      for (const sizer = new Scanner(file); await sizer.next(););
+      for (const all = new Scanner(file, { ...options, isBinary: true }).pieces(); !(await all.next()).done;);
       sized = true
     }
     yield scanned

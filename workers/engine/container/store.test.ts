@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { makeLargeLog } from '../../../e2e/corpus/large-log.ts'
+import { makeLargeLog } from '../../../e2e/support/corpus/large-log.ts'
 import { startEngine } from '../index.ts'
-import { readLog } from '../read-log.ts'
+import { readLog } from '../pass/read-log.ts'
 import { IN_MEMORY, keep, useStore } from './store.ts'
 
 test('reading waits for a store that falls behind', async () => {

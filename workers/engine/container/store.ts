@@ -36,7 +36,7 @@ export async function storeCaughtUp() {
   while (unkept.size > MAX_UNKEPT_PARTS) await Promise.race(unkept)
 }
 
-/** Makes a file from start to end, with only its last stretch in memory. */
+/** Makes a file from start to end, with only its last part in memory. */
 export class Spool {
   readonly #parts: Promise<Blob>[] = []
   readonly #buffer = new Uint8Array(SPOOL_BYTES)

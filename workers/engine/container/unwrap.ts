@@ -1,15 +1,20 @@
 // Takes off what other tools put around a log, going by content and never by name.
-import { KIB, MAX_DECODED_BYTES, Refused } from '../limits.ts'
-import { scanOnAnyCore } from '../second-core.ts'
+import { Gunzip } from 'fflate'
+import { Refused } from '../refused.ts'
+import { KIB, MAX_DECODED_BYTES, MIB } from '../limits.ts'
 import { openArchive, ZIP_MAGIC } from './archive.ts'
-import { type Bytes, hasAt, readRange } from './bytes.ts'
+import { type Bytes, hasAt, readRange, slicesOf } from './bytes.ts'
 import { frameAt, MAGIC } from './frames.ts'
 import { isWebPage, logOfPage } from './page.ts'
 import { decodeBlocks } from './salvage.ts'
+import { scanPieces } from './scan.ts'
 import { spooled } from './store.ts'
+import { hasWrappedLines, joinLines } from './wrapped-lines.ts'
 
 const MAX_WRAPPERS = 4
 const HEAD_BYTES = 132 * KIB
+/** Real logs shrink 3 to 30 times. Below that size, any ratio is harmless. */
+const [MAX_GZIP_RATIO, HARMLESS_BYTES] = [200, 32 * MIB]
 
 interface Wrapper {
   name: string
@@ -27,42 +32,48 @@ const OTHER_FORMATS = {
   SQLite: ascii('SQLite format'),
 }
 
-/** A stream that breaks off, as a cut gzip file does, still gives what came before. */
-async function* partsOf(stream: ReadableStream<Uint8Array>) {
-  const reader = stream.getReader()
-  let size = 0
-  function endUnlessNothingCame(error: unknown) {
-    if (size === 0) throw new Refused('bad-archive', { reason: String(error) })
-    return undefined
-  }
-  for (let bytes; (bytes = await reader.read().then(({ value }) => value, endUnlessNothingCame));) {
-    if ((size += bytes.length) > MAX_DECODED_BYTES) throw new Refused('too-large')
-    yield bytes
+/** A file that breaks off still gives what came before. */
+async function* gunzip(file: Blob) {
+  const parts: Uint8Array[] = []
+  const inflater = new Gunzip((part) => parts.push(part))
+  let [read, size] = [0, 0]
+  for await (const slice of slicesOf(file)) {
+    // In small steps, so that a file which would fill the memory shows it early.
+    for (let at = 0; at < slice.length; at += 16 * KIB, read += 16 * KIB) {
+      try {
+        inflater.push(slice.subarray(at, at + 16 * KIB))
+      } catch (error) {
+        if (size === 0 && parts.length === 0) throw new Refused('bad-archive', { reason: String(error) })
+        return yield* parts
+      }
+      size += parts.reduce((sum, { length }) => sum + length, 0)
+      if (size > MAX_DECODED_BYTES) throw new Refused('too-large')
+      if (size > Math.max(HARMLESS_BYTES, MAX_GZIP_RATIO * read))
+        throw new Refused('gzip-bomb', { ratio: MAX_GZIP_RATIO })
+      yield* parts.splice(0)
+    }
   }
 }
 
-export async function* textOf(frames: Blob, onProgress?: (fraction: number) => void) {
-  for await (const { piece, text } of scanOnAnyCore(frames, false)) {
-    onProgress?.(piece.end / frames.size)
-    yield text
-  }
+async function* decoded(file: Blob, encoding: string) {
+  const decoder = new TextDecoder(encoding)
+  for await (const slice of slicesOf(file)) yield decoder.decode(slice, { stream: true })
 }
 
 const utf16 = (encoding: string, magic: number[]): Wrapper => ({
   name: 'UTF-16',
   magic,
-  open: (file) =>
-    spooled(partsOf(file.stream().pipeThrough(new TextDecoderStream(encoding)).pipeThrough(new TextEncoderStream()))),
+  open: (file) => spooled(decoded(file, encoding)),
 })
 
-const SECOND_ZSTD: Wrapper = { name: 'zstd', magic: MAGIC, open: (file) => spooled(textOf(file)) }
+async function* innerFile(file: Blob) {
+  for await (const { text } of scanPieces(file, { isBinary: true })) yield text
+}
+
+const SECOND_ZSTD: Wrapper = { name: 'zstd', magic: MAGIC, open: (file) => spooled(innerFile(file)) }
 
 const WRAPPERS: Wrapper[] = [
-  {
-    name: 'gzip',
-    magic: [0x1f, 0x8b, 0x08],
-    open: (file) => spooled(partsOf(file.stream().pipeThrough(new DecompressionStream('gzip')))),
-  },
+  { name: 'gzip', magic: [0x1f, 0x8b, 0x08], open: (file) => spooled(gunzip(file)) },
   { name: 'zip', magic: ZIP_MAGIC, open: async (file) => (await openArchive(file)).logs[0]?.file ?? new Blob([]) },
   utf16('utf-16le', [0xff, 0xfe]),
   utf16('utf-16be', [0xfe, 0xff]),
@@ -70,7 +81,10 @@ const WRAPPERS: Wrapper[] = [
 
 const PAGE: Wrapper = { name: 'HTML', magic: [], open: logOfPage }
 
+export const LINE_WRAP: Wrapper = { name: 'line wrap', magic: [], open: (file) => spooled(joinLines(file)) }
+
 function wrapperOf(head: Bytes) {
+  if (hasWrappedLines(head)) return LINE_WRAP
   if (isWebPage(head)) return PAGE
   const startsWith = (bytes: Bytes, wrappers: Wrapper[]) => wrappers.find(({ magic }) => hasAt(bytes, magic))
   const inner = decodeBlocks(head, frameAt(head, 0).blocks.slice(0, 1))
@@ -83,12 +97,12 @@ export interface Unwrapped {
   /** The names of the wrappers that DSH would trip over. */
   wrappers: string[]
   /** How the log was handed over. Neither way is damage. */
-  carrier?: 'zip' | 'page'
+  cameAs?: 'zip' | 'page'
 }
 
 export async function unwrap(file: Blob): Promise<Unwrapped> {
   const wrappers: string[] = []
-  let carrier: Unwrapped['carrier']
+  let cameAs: Unwrapped['cameAs']
   for (let depth = 0; depth <= MAX_WRAPPERS; depth++) {
     if (file.size === 0) throw new Refused('empty')
     if (file.size > MAX_DECODED_BYTES) throw new Refused('too-large')
@@ -96,9 +110,9 @@ export async function unwrap(file: Blob): Promise<Unwrapped> {
     const [format] = Object.entries(OTHER_FORMATS).find(([, magic]) => hasAt(head, magic)) ?? []
     if (format) throw new Refused('other-format', { format })
     const wrapper = wrapperOf(head)
-    if (!wrapper) return { file, wrappers, carrier }
-    if (wrapper === PAGE) carrier = 'page'
-    else if (wrapper.magic === ZIP_MAGIC) carrier ??= 'zip'
+    if (!wrapper) return { file, wrappers, cameAs }
+    if (wrapper === PAGE) cameAs = 'page'
+    else if (wrapper.magic === ZIP_MAGIC) cameAs ??= 'zip'
     else wrappers.push(wrapper.name)
     file = await wrapper.open(file)
   }

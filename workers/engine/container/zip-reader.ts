@@ -1,7 +1,8 @@
 // Inflates a zip's entries into the store. Loaded only when a zip is opened.
 import { BlobReader, type FileEntry, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js'
 import type { NamedFile } from '../api/types.ts'
-import { MAX_DECODED_BYTES, Refused } from '../limits.ts'
+import { Refused } from '../refused.ts'
+import { MAX_DECODED_BYTES } from '../limits.ts'
 import { Spool } from './store.ts'
 
 /** What macOS adds when it zips a folder. */

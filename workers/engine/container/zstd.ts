@@ -1,6 +1,7 @@
 import { compress, decompress, init } from '@bokuweb/zstd-wasm'
 import xxhash, { type XXHashAPI } from 'xxhash-wasm'
-import { MAX_FRAME_BYTES, MIB, Refused } from '../limits.ts'
+import { Refused } from '../refused.ts'
+import { MAX_FRAME_BYTES, MIB } from '../limits.ts'
 import { type Bytes, concat } from './bytes.ts'
 import { CHECKSUM_BYTES, CHECKSUM_FLAG, MAGIC, MAX_BLOCK_BYTES } from './frames.ts'
 
@@ -22,10 +23,7 @@ export function startEngine(zstdWasm?: string | Uint8Array) {
 
 /** Decodes whole frames that have `blocks` blocks in all, checking their checksums. Undefined if any fails. */
 export function decodeFrames(frames: Bytes, blocks: number): Bytes | undefined {
-  const length = SIZELESS_FRAME.length + frames.length
-  const input = length <= reusedInput.length ? reusedInput.subarray(0, length) : new Uint8Array(length)
-  input.set(SIZELESS_FRAME)
-  input.set(frames, SIZELESS_FRAME.length)
+  const input = concat([SIZELESS_FRAME, frames], reusedInput)
   const most = Math.min(Math.max(blocks, 1) * MAX_BLOCK_BYTES, MAX_FRAME_BYTES)
   for (let room = Math.min(4 * MIB + 8 * frames.length, most); ; room = Math.min(4 * room, most)) {
     try {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
-import { markersIn } from '../../../e2e/corpus/content.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
+import { markersIn } from '../../../e2e/support/corpus/content.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
 import { branchReasons, keyOf } from '../api/edits.ts'
-import { continuableTurn, turnsOf } from '../branch/turns.ts'
+import { continuableTurn, turnsOf } from '../session/turns.ts'
 import { apply, conversation, IMAGE, openAt, VERSIONS } from './edits.fixture.ts'
 
 const markerOf = (card) => markersIn([card.preview])[0]

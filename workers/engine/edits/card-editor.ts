@@ -1,13 +1,19 @@
 // Card edits as a rewrite: each reaches its message, that message's earlier versions, and every copy of either.
 import type { Batch, CardEdit } from '../api/edits.ts'
+import type { Message } from '../api/messages.ts'
 import type { Dialect } from '../format/dialect.ts'
-import { type Entry, type EntryOf, markChanged, type Message, messageOf, type Reply } from '../format/events.ts'
+import { type Entry, type EntryOf, markChanged, messageOf, type Reply } from '../format/events.ts'
+import { sameJson } from '../json.ts'
 import { FORGE } from '../mend/context.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
-import { sameJson } from '../rows/json.ts'
+import { textOf, textsOf } from '../session/text.ts'
 import { patchBlocks, refuseOn } from './content.ts'
-import { Copies, restateSource, rewords, textOf } from './copies.ts'
+import { Copies, rewords } from './copies.ts'
+import { argumentTexts, LostText } from './lost-text.ts'
+import { keepsSnapshots } from './mentioned-sessions.ts'
+import { Records } from './records.ts'
 import { editedReply, replyProblem, restate } from './replies.ts'
+import { restateSource } from './restate.ts'
 import { scrubber } from './scrub.ts'
 import { type Aliases, Versions } from './versions.ts'
 
@@ -19,7 +25,13 @@ export class CardEditor implements Transform {
   readonly #restated = new WeakSet<Reply>()
   readonly #dialect: Dialect
   readonly #versions: Versions
+  readonly #records: Records
   readonly #copies: Copies
+  readonly #lost = new LostText()
+  /** What each edited prompt said when it was queued. */
+  readonly #queued = new Map<string, string>()
+  /** What led up to a step waits for it, because a command or a plugin may log a prompt ahead of its message. */
+  #held: Entry[] = []
   readonly #scrubbers: Transform['segment'][]
   readonly #ofCall: (callId: string) => CardEdit | undefined
 
@@ -28,32 +40,54 @@ export class CardEditor implements Transform {
     this.#ofCall = (callId) => byCall.get(callId)
     this.#dialect = dialect
     this.#versions = new Versions(edits, aliases, dialect)
-    this.#copies = new Copies(this.#ofCall)
+    this.#records = new Records(this.#lost, (id) => rewords(this.#ofCall(id)), dialect)
+    this.#copies = new Copies(this.#ofCall, this.#records)
     this.#scrubbers = scrubs.map((scrub) => scrubber(scrub, dialect))
   }
 
+  /** A find and replace must see every text. */
+  resume() {
+    this.#records.hasMissedStart = true
+    return this.#scrubbers.length === 0
+  }
+
   segment(entries: Entry[]) {
+    for (const entry of entries) this.#held.push(entry)
+    return entries.at(-1)?.kind === 'step/end' ? this.release() : []
+  }
+
+  finish() {
+    const rest = this.release()
+    this.#versions.check()
+    return rest
+  }
+
+  /** Edits what is held. */
+  release() {
+    const entries = this.#held
+    this.#held = []
+    this.#lost.nextStep(entries)
     const prompts = entries.flatMap((entry) =>
-      entry.kind === 'user/message' ? [{ entry, before: textOf(entry.data) }] : [],
+      entry.kind === 'user/message' ? [{ entry, logged: textOf(entry.data.content) }] : [],
     )
     for (const entry of entries) this.#versions.see(entry)
     for (const scrub of this.#scrubbers) scrub(entries)
     const gone = new Set(entries.filter((entry) => entry.kind !== 'chunk' && !this.#edit(entry, entries)))
 
-    for (const { entry, before } of prompts) {
-      const after = gone.has(entry) ? '' : textOf(entry.data)
+    const isEdited = ({ data }: EntryOf<'user/message'>) => this.#versions.editsOf('user/message', data.id).length > 0
+    for (const [at, { entry, logged }] of prompts.entries()) {
+      const before = this.#queued.get(entry.data.id) ?? logged
+      const after = gone.has(entry) ? '' : textOf(entry.data.content)
       if (after !== before || gone.has(entry)) this.#copies.prompts.set(entry.seq, { before, after })
+      // A find and replace that changes a session's name in both has not taken the mention out.
+      const next = prompts[at + 1]?.entry
+      if (next && isEdited(entry) && !isEdited(next) && !keepsSnapshots(next, after)) gone.add(next)
     }
     const changed = entries.find((entry) => messageOf(entry) && (gone.has(entry) || entry.state === 'changed'))
     this.firstChange = Math.min(this.firstChange, changed?.seq ?? Infinity)
     const kept = this.#withoutLeftovers(entries, gone)
     const isStepEmptied = gone.size > 0 && kept.at(-2)?.kind === 'step/start' && kept.at(-1)?.kind === 'step/end'
     return isStepEmptied ? kept.slice(0, -2) : kept
-  }
-
-  finish() {
-    this.#versions.check()
-    return []
   }
 
   /** False if the entry goes. */
@@ -83,7 +117,10 @@ export class CardEditor implements Transform {
   #editUserMessage(message: Message, holder: Entry) {
     const [edit] = this.#versions.editsOf('user/message', message.id)
     if (!edit) return
+    if (holder.kind === 'agent/inbox/spliced') this.#queued.set(message.id, textOf(message.content))
+    const before = textsOf(message.content)
     message.content = edit.excluded ? [] : patchBlocks(message.content, edit.patch ?? {})
+    this.#lost.note(before, textsOf(message.content), edit.kind !== 'user')
     // Otherwise Retry would take the emptied queue entry for a prompt to send again.
     if (edit.excluded) message.source = this.#dialect.pluginSource(FORGE)
     restateSource(message)
@@ -96,6 +133,7 @@ export class CardEditor implements Transform {
     const content = editedReply(message.content, { reasoning, assistant, ofCall: this.#ofCall })
     if (!edits.length && sameJson(content, message.content)) return true
     refuseOn(replyProblem(content, reasoning))
+    this.#lost.note(textsOf(message.content), textsOf(content))
     message.content = content
     restate(reply, { reasoning, assistant })
     this.#restated.add(reply)
@@ -107,7 +145,7 @@ export class CardEditor implements Transform {
     const edit = this.#ofCall(start.data.callId)
     if (!edit) return true
     const { name = start.data.name, arguments: args = start.data.arguments } = edit.patch ?? {}
-    this.#copies.noteArguments(start.data.arguments, edit.excluded ? undefined : args)
+    this.#lost.note(argumentTexts(start.data.arguments), edit.excluded ? [] : argumentTexts(args))
     if (edit.excluded) return false
     Object.assign(start.data, { name, arguments: args.toWellFormed() })
     markChanged(start)
@@ -117,7 +155,9 @@ export class CardEditor implements Transform {
   #editResult(result: EntryOf<'tool/result'>, edit: CardEdit) {
     const { patch = {}, excluded } = edit
     const output = this.#dialect.outputOf(result.data.message)
+    const before = textsOf(output.content)
     output.content = patchBlocks(output.content, patch)
+    this.#lost.note(before, excluded ? [] : textsOf(output.content), true)
     if (patch.isError !== undefined) output.isError = patch.isError
     // DSH knows a call that never started by the exact words of its result.
     const isNotStarted = result.data.error?.code === 'TOOL_NOT_STARTED'

@@ -1,11 +1,13 @@
 // Reads and changes what a card holds within a message's blocks, and says which changes are not allowed.
-import { type CardContent, callProblem, type CardEdit, isBlank, type Patch, patched } from '../api/edits.ts'
+import { type CardContent, callProblem, type CardEdit, type Patch, patched } from '../api/edits.ts'
+import { type Block, isBlank } from '../api/messages.ts'
 import type { Refusal } from '../api/types.ts'
 import { attachmentsOf } from '../format/attachments.ts'
 import { usage as usageShape } from '../format/content-shapes.ts'
-import { type Block, isCall, textBlock } from '../format/events.ts'
-import { Refused } from '../limits.ts'
-import { sameJson } from '../rows/json.ts'
+import { isCall, textBlock } from '../format/events.ts'
+import { sameJson } from '../json.ts'
+import { Refused } from '../refused.ts'
+import { textsOf } from '../session/text.ts'
 
 export type TextType = 'text' | 'reasoning'
 type Said = Pick<CardContent, 'texts' | 'attachments'>
@@ -13,7 +15,7 @@ type Said = Pick<CardContent, 'texts' | 'attachments'>
 const REMOVED_NOTE = '[The attachment was removed.]'
 
 export function contentOf(blocks: Block[], type: TextType = 'text'): Said {
-  const texts = blocks.flatMap((block) => (block.type === type ? [block.text] : []))
+  const texts = textsOf(blocks, type)
   return { texts: texts.length ? texts : [''], attachments: type === 'text' ? attachmentsOf(blocks) : [] }
 }
 

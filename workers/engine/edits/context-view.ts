@@ -13,15 +13,16 @@ import {
   type Substitution,
   targetOf,
 } from '../api/edits.ts'
+import type { Block, Message } from '../api/messages.ts'
 import type { Card, CardQuery } from '../api/types.ts'
 import { previewOfArguments, previewOfBlocks, previewOfTool } from '../cards/card-text.ts'
-import { tokensOf, tokensOfText } from '../format/tokens.ts'
 import type { LogIndex } from '../cards/log-index.ts'
 import type { LogView } from '../cards/log-view.ts'
 import type { Dialect } from '../format/dialect.ts'
-import { type Block, isCall, type Message, type Payloads } from '../format/events.ts'
+import { isCall, type Payloads } from '../format/events.ts'
+import { tokensOf, tokensOfText } from '../format/tokens.ts'
 import { dialectOf } from '../format/versions.ts'
-import { isObject } from '../rows/json.ts'
+import { replacedRange } from '../session/surface.ts'
 import { contentOf, editProblem, fingerprintOf, patchBlocks } from './content.ts'
 import { editedReply, replyProblem } from './replies.ts'
 import { substituteInJson } from './scrub.ts'
@@ -77,9 +78,9 @@ export class ContextView {
       return { content, blocks, isSummary: false }
     }
     if (kind !== 'assistant' && kind !== 'reasoning') {
-      const { start, end, startSeq = start, endSeq = end } = isObject(surfaceOp) ? surfaceOp : {}
+      const { start, end } = replacedRange(surfaceOp) ?? {}
       const { content: blocks } = data as Message
-      return { content: contentOf(blocks), blocks, isSummary: kind === 'compaction' || startSeq !== endSeq }
+      return { content: contentOf(blocks), blocks, isSummary: kind === 'compaction' || start !== end }
     }
     const { message, usage } = data as Payloads['assistant/message']
     const { content: blocks, source } = message
@@ -109,7 +110,7 @@ export class ContextView {
     return false
   }
 
-  /** The edits that carry out a find and replace, on top of those in `staged`. */
+  /** The edits that make up a find and replace, on top of those in `staged`. */
   async substitute(substitution: Substitution, staged: ReadonlyMap<string, CardEdit>) {
     const [replaceIn, replaceInJson] = [substitute(substitution), substituteInJson(substitution)]
     const candidates = new Set(await this.#candidates(substitution, 'context'))
@@ -177,11 +178,15 @@ export class ContextView {
       const type = card.kind === 'reasoning' ? 'reasoning' : 'text'
       const own = blocks.filter((block) => !isCall(block) && (block.type === 'reasoning') === (type === 'reasoning'))
       const after = patchBlocks(own, edit.patch ?? {}, type)
-      const callOf = ({ name = '', arguments: args = '' }: CardContent) => ({ args, tokens: tokensOfText(name + args) })
+      const callOf = ({ name = '', arguments: args = '' }: CardContent) => ({
+        args,
+        tokens: tokensOfText(name) + tokensOfText(args),
+      })
       const [oldCall, call] = [callOf(content), callOf(patched(content, edit.patch))]
       const tokens = card.tokens + tokensOf(after) - tokensOf(own) + call.tokens - oldCall.tokens
       const said = previewOfBlocks(after)
-      const preview = card.kind === 'tool' ? previewOfTool(previewOfArguments(call.args), said) : said
+      const preview =
+        card.kind === 'tool' ? previewOfTool(previewOfArguments(call.args, edit.patch?.name ?? card.label), said) : said
       effect = { state: 'edited', tokens, preview, problem: editProblem(edit, content) }
     }
     this.#effects.set(edit, effect)
@@ -199,7 +204,8 @@ export class ContextView {
       const [reasoning, assistant] = [staged.get(keyOf(card)), staged.get(keyOf({ ...card, kind: 'assistant' }))]
       const edited = editedReply(outline, { reasoning, assistant, ofCall: (id) => byCall.get(id) })
       const problem = replyProblem(edited, reasoning)
-      if (problem ?? !edited.length) effects.set(place, { ...EXCLUDED, problem })
+      if (problem ?? !edited.length)
+        effects.set(place, { ...EXCLUDED, problem: problem ?? effects.get(place)?.problem })
     }
   }
 }

@@ -1,7 +1,12 @@
 import { describe, expect, test } from 'vitest'
 import { conversation } from '../../../e2e/app/conversation.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
+import { makeEntry } from '../format/events.ts'
+import { V4 } from '../format/v4.ts'
+import { rewriteEvents } from '../rewrite/rewrite-events.ts'
+import { editEvents } from './apply.ts'
 import { apply, openAt } from './edits.fixture.ts'
 
 const dataOf = (writer, type: string) => writer.events.find((event) => event.type === type).data
@@ -88,5 +93,58 @@ describe.each([0, 4])('in a v%i log', (version) => {
       expect(after.allText).not.toContain('swordfish')
       expect(after.allText).toContain('Search the web for: weather today')
     }
+  })
+})
+
+describe('records of a shape that the engine does not know', () => {
+  const SECRET = 'deploy --token hunter2hunter2 --region far-away'
+  function withRecord(type: string, dataOf: (callId: string) => object, { isLate = false } = {}) {
+    const writer = withCalls([['bash', { command: SECRET }]]).turn()
+    if (isLate) writer.turn()
+    const log = atVersion(writer, 4)
+    const call = log.events.findIndex((event) => event.type === 'tool/call')
+    const at = isLate ? log.events.length : log.events.findIndex((event) => event.type === 'step/end')
+    return { log, at, record: { type, data: dataOf(log.events[call].data.callId) } }
+  }
+  async function excluded({ log, at, record }) {
+    const known = Object.hasOwn(V4.payloads, record.type)
+    const insert = {
+      segment: (entries) =>
+        entries.flatMap((entry) => {
+          if (entry.seq !== at - 1) return [entry]
+          return [
+            entry,
+            { ...makeEntry('other', record.data, entry, record.type), rest: known ? undefined : { ignorable: true } },
+          ]
+        }),
+    }
+    const { events } = rewriteEvents(log.header, log.events, { makeTransforms: () => [insert] })
+    expect(events.map(({ type }) => type)).toContain(record.type)
+    const { id, source } = events.find(({ type }) => type === 'tool/result').data.message
+    const edits = [{ kind: 'tool', messageId: id, callId: source.callId, excluded: true }]
+    return (await editEvents(log.header, events, { edits, scrubs: [], drafts: [] })).events
+  }
+
+  test.each([
+    ['whole', () => ({ ran: { line: SECRET } })],
+    ['cut short', () => ({ label: `${SECRET.slice(0, 22)}…` })],
+    ['among other words', () => ({ note: `About to run "${SECRET}" now` })],
+    ['by one telling word', () => ({ args: ['hunter2hunter2'] })],
+    ['in an encoding, beside the id of its call', (callId) => ({ of: callId, line: `hunter2 ${btoa(SECRET)}` })],
+  ])('one goes that repeats an excluded call %s', async (_, dataOf) => {
+    expect(JSON.stringify(await excluded(withRecord('audit/entry', dataOf)))).not.toContain('hunter2')
+  })
+
+  test('one goes that repeats it turns later, and one stays that does not', async () => {
+    const late = withRecord('audit/entry', () => ({ summary: 'Used hunter2hunter2 once' }), { isLate: true })
+    expect(JSON.stringify(await excluded(late))).not.toContain('hunter2')
+    const other = withRecord('audit/entry', () => ({ summary: 'A deploy took place' }))
+    expect(JSON.stringify(await excluded(other))).toContain('A deploy took place')
+  })
+
+  test('one that others depend on keeps its shape', async () => {
+    const data = { version: 0, childId: 'child', childCreatedAt: 1, mode: 'continuable', label: SECRET }
+    const events = await excluded(withRecord('subagent/catalog', () => ({ ...data })))
+    expect(events.find(({ type }) => type === 'subagent/catalog').data).toEqual({ ...data, label: '[removed]' })
   })
 })

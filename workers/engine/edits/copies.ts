@@ -1,34 +1,9 @@
 // The records that repeat an edited message or call, and that the model never sees.
 import type { CardEdit } from '../api/edits.ts'
-import { type Entry, type EntryOf, markChanged, type Message } from '../format/events.ts'
+import type { Entry, EntryOf } from '../format/events.ts'
 import { offloadTargets } from '../format/references.ts'
-import { isJson, isList, isObject } from '../rows/json.ts'
-import { contentOf } from './content.ts'
-
-const TITLE_CHARACTERS = 60
-/** What a tool logs of its arguments while it runs. These records do not name their call. */
-const ARGUMENT_RECORDS = new Set(['todo/write', 'web/deepseek-search-llm-request'])
-
-export const textOf = ({ content }: Pick<Message, 'content'>) => contentOf(content).texts.join('\n')
-
-/** An injected message also keeps its text in its source. */
-export function restateSource({ source, content }: Message) {
-  const text = textOf({ content })
-  const [first] = isList(source.sections) ? source.sections : []
-  if (isObject(first)) source.sections = [{ ...first, text }]
-  if (typeof source.summary === 'string' && !text.includes(source.summary)) source.summary = titleFrom(text)
-}
-
-const titleFrom = (text: string) =>
-  Array.from(
-    text
-      .trim()
-      .slice(0, 4 * TITLE_CHARACTERS)
-      .replace(/\s+/g, ' '),
-  )
-    .slice(0, TITLE_CHARACTERS)
-    .join('')
-    .trimEnd()
+import type { Records } from './records.ts'
+import { titleFrom } from './restate.ts'
 
 interface Change {
   before: string
@@ -36,15 +11,12 @@ interface Change {
 }
 
 /** A model writes titles too, with its own capitals and punctuation, and in Chinese with no spaces. */
-function losesWordOf(title: string, change: Change) {
+export function losesWordOf(title: string, change: Change) {
   const [text = '', before = '', after = ''] = [title, change.before, change.after].map((one) => one.toLowerCase())
   const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text)]
   const words = [...text.split(/[\s…]+/), ...segments.flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []))]
   return words.some((word) => before.includes(word) && !after.includes(word))
 }
-
-const textsIn = (value: unknown): string[] =>
-  typeof value === 'string' ? [value] : typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : []
 
 export class Copies {
   /** The prompts that changed, by seq. */
@@ -53,16 +25,11 @@ export class Copies {
   readonly thinned = new Set<number>()
   readonly #ofCall: (callId: string) => CardEdit | undefined
   readonly #droppedApprovals = new Set<unknown>()
-  /** The texts that the calls of this step have lost from their arguments. */
-  #lostArguments: string[] = []
+  readonly #records: Records
 
-  constructor(ofCall: (callId: string) => CardEdit | undefined) {
+  constructor(ofCall: (callId: string) => CardEdit | undefined, records: Records) {
     this.#ofCall = ofCall
-  }
-
-  noteArguments(before: string, after = '{}') {
-    const [old = [], kept = []] = [before, after].map((json) => (isJson(json) ? textsIn(JSON.parse(json)) : []))
-    this.#lostArguments = this.#lostArguments.concat(old.filter((text) => text && !kept.includes(text)))
+    this.#records = records
   }
 
   /** Brings a record in line with the edits. False if it has to go. */
@@ -75,13 +42,18 @@ export class Copies {
       case 'sub-call/start':
       case 'sub-call/end':
         return !rewords(this.#ofCall(entry.data.rootCallId))
-      case 'step/end':
-        this.#lostArguments = []
+      case 'agent/inbox/spliced':
+        for (const copy of entry.data.inserted) this.#records.restateJobNotice(copy, entry)
         return true
+      case 'user/message':
+        this.#records.restateJobNotice(entry.data, entry)
+        return true
+      case 'command/run':
+      case 'command/done':
+        return this.#records.keeps(entry)
       case 'other':
-        if (ARGUMENT_RECORDS.has(entry.type))
-          return !textsIn(entry.data).some((text) => this.#lostArguments.some((lost) => text.includes(lost)))
-        return entry.type.startsWith('approval/') ? this.#keepsApproval(entry) : this.#keepsOffload(entry)
+        if (entry.type.startsWith('approval/')) return this.#keepsApproval(entry)
+        return this.#keepsOffload(entry) && this.#records.keeps(entry)
       default:
         return true
     }
@@ -95,7 +67,6 @@ export class Copies {
       .find((prompt) => losesWordOf(title, prompt))
     if (!changed) return true
     entry.data.title = titleFrom(changed.after)
-    markChanged(entry)
     return entry.data.title !== ''
   }
 
@@ -111,7 +82,6 @@ export class Copies {
     const kept = targets.filter(({ seq }) => !this.thinned.has(seq as number))
     if (kept.length === targets.length) return true
     entry.data.targets = kept
-    markChanged(entry)
     return kept.length > 0
   }
 }

@@ -1,8 +1,9 @@
 // A draft as the events of a turn, for a rewrite and for a live session alike.
-import { type DraftTurn, isBlank } from '../api/edits.ts'
+import type { DraftTurn } from '../api/edits.ts'
+import { type Block, isBlank } from '../api/messages.ts'
 import { randomId } from '../api/random-id.ts'
 import type { Dialect } from '../format/dialect.ts'
-import { type Block, type Entry, type Kind, makeEntry, messageOf, type Route } from '../format/events.ts'
+import { type Entry, type Kind, makeEntry, messageOf, type Route } from '../format/events.ts'
 import { FORGE } from '../mend/context.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
 
@@ -48,7 +49,10 @@ export function draftEvents(draft: DraftTurn, { turn, route, isFirst }: DraftPla
   if (!calls.length) reply([...reasoning, ...blocksOf(draft.reply)])
   else {
     reply([
-      ...reasoning,
+      // A provider in thinking mode rejects calls that come without reasoning.
+      ...(reasoning.length
+        ? reasoning
+        : blocksOf(`I will call ${calls.map(({ name }) => name).join(', ')}.`, 'reasoning')),
       ...calls.map(({ id, name, args }): Block => ({ type: 'tool-call', id, name, arguments: args })),
     ])
     for (const { id, name, args, result, isError } of calls) {

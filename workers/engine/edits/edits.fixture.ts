@@ -1,9 +1,9 @@
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { atVersion } from '../../../e2e/corpus/log.ts'
-import { bytesOf, fileName } from '../../../e2e/corpus/storage.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
-import { faultsOf, judgeBytes, readEvents } from '../../../e2e/judge/judge.ts'
-import { surfaceOf } from '../../../e2e/judge/messages.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { bytesOf, fileName } from '../../../e2e/support/corpus/storage.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
+import { faultsOf, judgeBytes, readEvents } from '../../../e2e/support/judge/judge.ts'
+import { surfaceOf } from '../../../e2e/support/judge/messages.ts'
 import { targetOf } from '../api/edits.ts'
 import { indexLog, LogView, startEngine } from '../index.ts'
 import { editLog } from './apply.ts'
@@ -81,7 +81,7 @@ export function conversation(seed, { compacted = false, interrupted = false } = 
   return writer
 }
 
-async function open(file: Blob) {
+export async function open(file: Blob) {
   await startEngine()
   const { value: index } = await indexLog(file)
   const view = new LogView(file, index)
@@ -91,7 +91,7 @@ async function open(file: Blob) {
   const exclude = (card) => ({ ...targetOf(card), excluded: true })
   const contents = () =>
     Promise.all(cards.map(async (card) => ({ kind: card.kind, ...(await context.read(card)).content })))
-  return { file, summary: index.summary, context, cards, edit, exclude, contents }
+  return { file, view, index, summary: index.summary, context, cards, edit, exclude, contents }
 }
 
 export const openAt = (writer, version) => open(new Blob([bytesOf(atVersion(writer, version))]))

@@ -1,11 +1,14 @@
 // Edits that a live session takes as replacements: the same message again, under the same id, with new content.
 import type { CardEdit, Swap, Target } from '../api/edits.ts'
-import type { LoggedEvent } from '../branch/turns.ts'
+import type { LoggedEvent, Message } from '../api/messages.ts'
+import type { Header } from '../api/types.ts'
 import type { Dialect } from '../format/dialect.ts'
-import type { Message } from '../format/events.ts'
-import { Refused } from '../limits.ts'
+import { isOwnMarker } from '../format/references.ts'
+import { dialectOf } from '../format/versions.ts'
+import { Refused } from '../refused.ts'
+import { messageIn } from '../session/edit-mark.ts'
+import { dataOf } from '../session/turns.ts'
 import { contentOf, editProblem, fingerprintOf, patchBlocks, refuseOn } from './content.ts'
-import { messageIn } from '../api/edit-mark.ts'
 
 export interface Replacement {
   event: Omit<LoggedEvent, 'seq' | 'time'>
@@ -14,18 +17,44 @@ export interface Replacement {
 
 const TYPE_OF_KIND: Partial<Record<Target['kind'], string>> = { user: 'user/message', tool: 'tool/result' }
 
+/** Each message's events, oldest first. */
+export function versionsById(events: readonly LoggedEvent[]) {
+  const versions = new Map<string, LoggedEvent[]>()
+  for (const event of events) {
+    const id = messageIn(event)?.id
+    if (id && !versions.get(id)?.push(event)) versions.set(id, [event])
+  }
+  return versions
+}
+
+export function holderIn(event: LoggedEvent, dialect: Dialect) {
+  const message = messageIn(event) as Message
+  return event.type === 'tool/result' ? dialect.outputOf(message) : message
+}
+
+/** Whether DSH's upload of the log has yet to reach what one of these messages says now. */
+export function awaitsUpload({ header, events }: { header: Header; events: readonly LoggedEvent[] }, ids: string[]) {
+  const receipts = events.flatMap((event) => dataOf(event, 'session-log-deepseek/delivery-accepted') ?? [])
+  const { throughSeq = -1 } =
+    receipts.findLast((receipt) => receipt.sessionId === header.id && isOwnMarker(receipt, header.version)) ?? {}
+  const versions = versionsById(events)
+  const said = (event: LoggedEvent) => fingerprintOf(contentOf(holderIn(event, dialectOf(header.version)).content))
+  return ids.some((id) => {
+    const all = versions.get(id) ?? []
+    const last = all.at(-1)
+    return last && !all.some((event) => event.seq <= throughSeq && said(event) === said(last))
+  })
+}
+
 /** A session's events, and the seqs of those that the model sees. Its methods throw `Refused`. */
 export class LiveContext {
-  readonly #versions = new Map<string, LoggedEvent[]>()
+  readonly #versions: Map<string, LoggedEvent[]>
   readonly #surface: Set<number>
   readonly #dialect: Dialect
   readonly #lastSeq: number
 
   constructor(events: readonly LoggedEvent[], surface: readonly number[], dialect: Dialect) {
-    for (const event of events) {
-      const id = messageIn(event)?.id
-      if (id && !this.#versions.get(id)?.push(event)) this.#versions.set(id, [event])
-    }
+    this.#versions = versionsById(events)
     this.#surface = new Set(surface)
     this.#dialect = dialect
     this.#lastSeq = events.length - 1
@@ -33,18 +62,26 @@ export class LiveContext {
 
   replace(edit: CardEdit): Replacement {
     const copy = structuredClone(this.#liveVersionOf(edit))
-    const holder = this.#holderIn(copy)
+    const holder = holderIn(copy, this.#dialect)
     refuseOn(editProblem(edit, contentOf(holder.content)))
     holder.content = patchBlocks(holder.content, edit.patch ?? {})
     return this.#replacement(edit, copy)
   }
 
-  /** Brings back the version that `swap` hid, which is still in the log. */
-  reverse(swap: Swap): Replacement {
-    const isIntact = this.#fingerprintOf(this.#liveVersionOf(swap)) === swap.after
-    const earlier = this.#versionsOf(swap).findLast((event) => this.#fingerprintOf(event) === swap.before)
-    if (!isIntact || !earlier) throw new Refused('edit-changed')
-    return this.#replacement(swap, structuredClone(earlier))
+  /** Brings back the version that `swap` hid. A branch has no copy of it, and takes it from the edited session. */
+  reverse(swap: Swap, edited: LiveContext = this): Replacement {
+    const copy = structuredClone(this.#liveVersionOf(swap))
+    const earlier = edited.#versionLike(swap, swap.before)
+    if (this.#fingerprintOf(copy) !== swap.after || !earlier) throw new Refused('edit-changed')
+    // DSH lets a replacement change only the content, and a branch has dropped the metadata that repeated it.
+    holderIn(copy, this.#dialect).content = structuredClone(holderIn(earlier, edited.#dialect).content)
+    return this.#replacement(swap, copy)
+  }
+
+  /** The swaps of the messages that this session has, or none if the edit never reached it. */
+  inherited(swaps: Swap[]) {
+    const wasReached = swaps.some((swap) => this.#versionLike(swap, swap.after))
+    return wasReached ? swaps.filter((swap) => this.#versionsOf(swap).length > 0) : []
   }
 
   /**
@@ -70,6 +107,10 @@ export class LiveContext {
     return this.#versions.get(messageId)?.filter(({ type }) => type === TYPE_OF_KIND[kind]) ?? []
   }
 
+  #versionLike(target: Target, fingerprint: string) {
+    return this.#versionsOf(target).findLast((event) => this.#fingerprintOf(event) === fingerprint)
+  }
+
   #liveVersionOf(target: Target) {
     const live = this.#versionsOf(target).find(({ seq }) => this.#surface.has(seq))
     const isPluginMessage = live && target.kind === 'user' && messageIn(live)?.source.kind !== 'user'
@@ -77,12 +118,7 @@ export class LiveContext {
     return live
   }
 
-  #holderIn(event: LoggedEvent) {
-    const message = messageIn(event) as Message
-    return event.type === 'tool/result' ? this.#dialect.outputOf(message) : message
-  }
-
   #fingerprintOf(event: LoggedEvent) {
-    return fingerprintOf(contentOf(this.#holderIn(event).content))
+    return fingerprintOf(contentOf(holderIn(event, this.#dialect).content))
   }
 }

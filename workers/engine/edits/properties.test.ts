@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { makeRng } from '../../../e2e/corpus/random.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
 import { keyOf, patched } from '../api/edits.ts'
 import { apply, conversation, openAt, VERSIONS } from './edits.fixture.ts'
 

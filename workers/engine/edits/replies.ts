@@ -1,7 +1,8 @@
 // One reply is up to three kinds of card: its reasoning, its text and its calls.
 import type { CardEdit } from '../api/edits.ts'
+import type { Block } from '../api/messages.ts'
 import type { Refusal } from '../api/types.ts'
-import { type Block, type Entry, isCall, markChanged, type Reply, type Usage } from '../format/events.ts'
+import { type Entry, isCall, markChanged, type Reply, type Usage } from '../format/events.ts'
 import { dropStreamedUsage } from '../format/stream.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
 import { patchBlocks } from './content.ts'
@@ -59,6 +60,7 @@ export function withoutStaleUsage(isStale: (reply: Reply) => boolean): Transform
       for (const entry of entries) held.push(entry)
       return released
     },
+    resume: () => true,
     finish() {
       const last = held.findLast((entry) => entry.kind === 'assistant/message')
       if (!last?.data.usage || !isStale(last)) return held

@@ -1,5 +1,6 @@
-// Carries a find and replace through every copy of every text, and leaves alone the names that DSH acts on.
-import { isBlank, keyOf, type Scrub, substitute, type Substitution } from '../api/edits.ts'
+// Takes a find and replace to every copy of every text, and leaves alone the names that DSH acts on.
+import { keyOf, type Scrub, substitute, type Substitution } from '../api/edits.ts'
+import { isBlank } from '../api/messages.ts'
 import type { Dialect } from '../format/dialect.ts'
 import { type Entry, messageOf } from '../format/events.ts'
 import { mapJsonText, mapTexts } from '../rewrite/texts.ts'
@@ -8,10 +9,10 @@ import { contentOf } from './content.ts'
 const PROMPT_SETTINGS = /^(request|system|developer)\//
 /** Their only free text is the message of a failure. */
 const SETTINGS = /^(llm\/retry|turn\/|step\/)/
-const PROSE_KEYS = /^(content|text|message|objective|prompt|description|subject|label|note|stderrSummary)$/
+export const PROSE_KEYS = /^(content|text|message|objective|prompt|description|subject|label|note|stderrSummary)$/
 /** No setting holds so long a mix of letters and digits by chance. */
-const DISTINCT = /^(?=.*\d)(?=.*[a-z]).{8}/i
-const EMPTIED = '[removed]'
+export const DISTINCT = /^(?=.*\d)(?=.*[a-z]).{8}/i
+export const EMPTIED = '[removed]'
 
 /** Fewer digits would change every count and line number in a tool's records. */
 const reachesNumbers = ({ find }: Substitution) => /^\d{4,}$/.test(find)

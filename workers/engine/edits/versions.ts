@@ -1,7 +1,9 @@
 // Follows each edited message through its replacements, to learn what the model sees of it in the end.
+import { isGapNote } from '../api/context.ts'
 import { type CardEdit, keyOf } from '../api/edits.ts'
 import type { Dialect } from '../format/dialect.ts'
 import { type Entry, isReplacement, messageOf } from '../format/events.ts'
+import { hiddenBy } from '../session/surface.ts'
 import { contentOf, editProblem, refuseOn } from './content.ts'
 
 export const KINDS_OF_EVENT: Partial<Record<string, CardEdit['kind'][]>> = {
@@ -46,7 +48,7 @@ export class Versions {
     if (!message) return
     const { id } = message
     const isSummary = isReplacement(entry) && !this.#isNewVersion(entry)
-    if (isReplacement(entry)) for (const seq of entry.cites ?? []) this.#hidden.add(seq)
+    for (const seq of hiddenBy(entry)) this.#hidden.add(seq)
     if (entry.kind === 'user/message') {
       const before = isReplacement(entry) && !isSummary ? this.#idOfSeq.get(entry.op.start) : undefined
       if (before && before !== id) this.#earlierIds.set(id, [before, ...(this.#earlierIds.get(before) ?? [])])
@@ -63,7 +65,8 @@ export class Versions {
   #isNewVersion(entry: Entry & { op: { start: number; end: number } }) {
     if (entry.kind !== 'user/message') return true
     const { start, end } = entry.op
-    return start === end && this.#idOfSeq.has(start) && !this.#dialect.isCheckpoint(entry.data.source)
+    const isStandIn = this.#dialect.isCheckpoint(entry.data.source) || isGapNote(entry.data.id)
+    return start === end && this.#idOfSeq.has(start) && !isStandIn
   }
 
   /** Refuses the batch unless every edit still fits its message. */

@@ -1,12 +1,14 @@
 // Checks a sessions folder: each log by itself, then against its place, its siblings and its other copies.
+import { mayHaveLost } from '../api/findings.ts'
 import type { FolderProgress, FolderReport, SessionRow } from '../api/folder.ts'
-import { projectFolderOf } from '../format/location.ts'
-import { findDonor, isPartOf, mayLackEarlier } from './donors.ts'
-import { blankRow, examine } from './examine.ts'
-import { filesIn, type Folder, isSessionsFolder, parentOf } from './folder.ts'
-import { type Candidate, hintsOf, type Layout, layoutOf } from './layout.ts'
-import { listedAs } from './listing.ts'
+import type { Hints } from '../api/types.ts'
+import { isProjectFolder, parseLogName, pathOf, projectFolderOf } from '../format/location.ts'
+import { findFullerCopy, isPartOf } from '../repair/copies.ts'
+import { examine } from './examine.ts'
+import { filesIn, type Folder, isSessionsFolder, nameOf, parentOf } from './folder.ts'
+import { type Candidate, candidatesIn, hintsOf } from './layout.ts'
 import { markRepaired, readRecords } from './records.ts'
+import { headerAt, relativesOf } from './relatives.ts'
 import { severityOf, stepOf } from './triage.ts'
 
 /** Two levels more than DSH reads, to find a copy that landed too deep. */
@@ -18,6 +20,8 @@ export interface CheckOptions {
   /** DSH's `attachments` folder, if it is in reach. */
   attachments?: Folder
   isWindows?: boolean
+  /** False if DSH is set to store plain logs. */
+  isCompressed?: boolean
   /** Only the logs at or below this path are reported. The others still serve as siblings. */
   only?: string
   onProgress?: (progress: FolderProgress) => void
@@ -25,67 +29,69 @@ export interface CheckOptions {
 
 class Check {
   readonly #folder: Folder
-  readonly #layout: Layout
   readonly #inSessionsFolder: boolean
   readonly #options: CheckOptions
   /** The logs that DSH lists, by id, and a working directory for each project folder. */
   readonly #pathOfId = new Map<string, string>()
   readonly #cwdOfProject = new Map<string, string>()
-  readonly #throwing = new Set<string>()
+  readonly #duplicates = new Map<string, string>()
   readonly #buckets = new Map<string, Promise<string[]>>()
+  /** Only a later DSH writes a later format, and it then reads the whole folder. */
+  #release: Hints['release']
 
-  constructor(folder: Folder, layout: Layout, inSessionsFolder: boolean, options: CheckOptions) {
+  constructor(folder: Folder, inSessionsFolder: boolean, options: CheckOptions) {
     this.#folder = folder
-    this.#layout = layout
     this.#inSessionsFolder = inSessionsFolder
     this.#options = options
   }
 
   /** Reads every header, as DSH does when it starts. */
-  async list() {
-    const listed = this.#layout.candidates.filter(
-      ({ place }) => this.#inSessionsFolder && (place === 'current' || place === 'older'),
-    )
-    const headers = await inTurns(listed, ({ path }) => listedAs(this.#folder, path))
-    for (const [at, { path, place }] of listed.entries()) {
-      const header = headers[at] ?? 'skipped'
-      if (header === 'throws') this.#throwing.add(path)
-      if (typeof header === 'string') continue
-      if (header.cwd !== undefined) this.#cwdOfProject.set(projectFolderOf(header.cwd), header.cwd)
-      if (place === 'older') continue
-      if (this.#pathOfId.has(header.id)) this.#throwing.add(path)
+  async list(candidates: Candidate[]) {
+    if (!this.#inSessionsFolder) return
+    if (candidates.some(({ path }) => parseLogName(nameOf(path))?.version)) this.#release = '0.2'
+    const listed = candidates.filter(({ fault }) => !fault)
+    const headers = await inTurns(listed, ({ path }) => headerAt(this.#folder, path))
+    for (const [at, { path }] of listed.entries()) {
+      const header = headers[at]
+      if (header?.cwd !== undefined) this.#cwdOfProject.set(projectFolderOf(header.cwd), header.cwd)
+      if (!header || pathOf(header).slice(0, 2).join('/') !== parentOf(path)) continue
+      if (this.#pathOfId.has(header.id)) this.#duplicates.set(path, header.id)
       else this.#pathOfId.set(header.id, path)
     }
   }
 
-  isReported = ({ path, place }: Candidate) => {
-    const { only } = this.#options
-    return (place !== 'older' || this.#throwing.has(path)) && (!only || path === only || path.startsWith(`${only}/`))
+  hintsOf({ path, fault }: Candidate): Hints {
+    const id = this.#duplicates.get(path)
+    const code = id === undefined ? fault : 'duplicate-id'
+    const params = { id: id ?? '', suffix: path.slice(path.lastIndexOf('.jsonl')) }
+    return {
+      ...hintsOf(path, this.#inSessionsFolder),
+      cwd: this.#cwdOfProject.get(path.split('/')[0] ?? ''),
+      release: this.#release,
+      placeFault: code && { code, params },
+    }
   }
 
-  async rowOf({ path, place, copies }: Candidate): Promise<SessionRow> {
-    const hints = hintsOf(path, this.#inSessionsFolder)
-    hints.cwd = this.#cwdOfProject.get(path.split('/')[0] ?? '')
-    const { row, images } = await examine(path, await this.#folder.read(path), hints)
-    const { header, findingCounts } = row
-    row.blocksStartup = place === 'blocking' || this.#throwing.has(path)
-    row.misplaced =
-      place === 'blocking' || place === 'ignored' || 'misplaced' in findingCounts || 'wrong-name' in findingCounts
+  async rowOf(candidate: Candidate): Promise<SessionRow> {
+    const { path, fault, older } = candidate
+    const [folder, hints] = [this.#folder, this.hintsOf(candidate)]
+    const file = fault === 'not-a-file' ? new Blob([]) : await folder.read(path)
+    const { row, images } = await examine(path, file, hints)
+    if (fault === 'not-a-file') return { ...row, refusal: undefined }
+    const { header } = row
+    row.older = older
     row.missingAttachments = await this.#missing(images)
     if (header && this.#inSessionsFolder) {
-      row.needsCwd = header.cwd === undefined ? !path.startsWith('_no-cwd/') : this.#isForeign(header.cwd)
+      const isAsWritten = path.startsWith('_no-cwd/') && row.health === 'healthy'
+      row.needsCwd = header.cwd === undefined ? !isAsWritten : this.#isForeign(header.cwd)
       const twin = this.#pathOfId.get(header.id)
       if (twin && twin !== path)
-        Object.assign(row, { sameIdAs: twin, isRedundant: await isPartOf(this.#folder, path, twin) })
+        Object.assign(row, { sameIdAs: twin, isRedundant: await isPartOf(file, await folder.read(twin)) })
     }
-    if (place === 'older') row.isRedundant = true
-    const parent =
-      header?.origin !== 'subagent' && mayLackEarlier(row) ? this.#pathOfId.get(header?.parentSession ?? '') : undefined
-    if (row.health !== 'unsupported' && (copies.length || parent))
-      row.donor = await findDonor(this.#folder, row, hints, copies, parent)
-    const hasOutsideFault =
-      row.blocksStartup || row.misplaced || row.donor !== undefined || row.missingAttachments.length > 0
-    if (row.health === 'healthy' && hasOutsideFault) row.health = 'damaged'
+    const isLog = parseLogName(nameOf(path)) && row.health !== 'unsupported' && !row.isRedundant
+    const copies = isLog ? await relativesOf(folder, path, mayHaveLost(row.findingCounts)) : []
+    if (copies.length) row.donor = await findFullerCopy(file, copies, hints)
+    if (row.health === 'healthy' && (row.donor || row.missingAttachments.length)) row.health = 'damaged'
     return row
   }
 
@@ -122,22 +128,34 @@ async function inTurns<Item, Result>(items: Item[], job: (item: Item) => Promise
   return results
 }
 
+/** A project's folder as the only one in a sessions folder. */
+function asSessionsFolder(project: Folder): Folder {
+  const inside = (path: string) => path.slice(project.name.length + 1)
+  return {
+    name: 'sessions',
+    list: (path) => (path ? project.list(inside(path)) : Promise.resolve([{ name: project.name, isFolder: true }])),
+    read: (path) => project.read(inside(path)),
+  }
+}
+
 export async function checkFolder(
-  folder: Folder,
+  picked: Folder,
   options: CheckOptions = {},
-): Promise<FolderReport & Pick<Layout, 'isCompressed'>> {
+): Promise<FolderReport & { folder: Folder; isCompressed: boolean }> {
+  const { isCompressed = true, only } = options
+  const folder = isProjectFolder(picked.name) ? asSessionsFolder(picked) : picked
   const inSessionsFolder = await isSessionsFolder(folder)
   const files = await filesIn(folder, '', MAX_DEPTH)
-  const layout = layoutOf(files, inSessionsFolder)
-  const check = new Check(folder, layout, inSessionsFolder, options)
-  await check.list()
-  const reported = layout.candidates.filter(check.isReported)
+  const candidates = candidatesIn(files, inSessionsFolder ? isCompressed : undefined)
+  const check = new Check(folder, inSessionsFolder, options)
+  await check.list(candidates)
+  const reported = candidates.filter(({ path }) => !only || path === only || path.startsWith(`${only}/`))
   let done = 0
   const rows = await inTurns(reported, async (candidate) => {
     // One file that cannot be read does not hide the others.
-    const row = await check.rowOf(candidate).catch((error: unknown) => ({
-      ...blankRow(candidate.path),
-      blocksStartup: candidate.place === 'blocking',
+    const row = await check.rowOf(candidate).catch(async (error: unknown) => ({
+      ...(await examine(candidate.path, new Blob([]), check.hintsOf(candidate))).row,
+      refusal: undefined,
       error: error instanceof Error ? error.message : String(error),
     }))
     options.onProgress?.({ done: ++done, total: reported.length })
@@ -152,10 +170,11 @@ export async function checkFolder(
   rows.sort((a, b) => severityOf(a) - severityOf(b) || (b.lastTime ?? 0) - (a.lastTime ?? 0))
   const latest = records.at(-1)
   return {
-    isSessionsFolder: inSessionsFolder,
-    isCompressed: layout.isCompressed,
+    kind: folder !== picked ? 'project' : inSessionsFolder ? 'sessions' : 'other',
+    folder,
+    isCompressed,
     rows,
-    steps: inSessionsFolder ? rows.flatMap(stepOf) : [],
+    steps: inSessionsFolder && folder === picked ? rows.flatMap(stepOf) : [],
     undoable: latest && { record: latest.name, time: latest.time, steps: latest.steps.length },
   }
 }

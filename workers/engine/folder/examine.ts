@@ -1,36 +1,20 @@
 // One log of the folder, diagnosed.
-import { FINDINGS, type FindingCode } from '../api/codes.ts'
 import type { SessionRow } from '../api/folder.ts'
-import type { Header, Hints } from '../api/types.ts'
+import type { Hints } from '../api/types.ts'
 import { previewOfBlocks } from '../cards/card-text.ts'
 import { attachmentsOf } from '../format/attachments.ts'
-import { verdictOf } from '../cards/log-index.ts'
 import { type Entry, isPrompt, messageOf } from '../format/events.ts'
-import { projectFolderOf } from '../format/location.ts'
-import { outcomeOf } from '../limits.ts'
-import { readLog } from '../read-log.ts'
+import { readLog } from '../pass/read-log.ts'
+import { outcomeOf } from '../refused.ts'
+import { verdictOf, verdictOfUnreadable } from '../verdict/verdict.ts'
 
-const NEWEST_VERSION = 4
-/** Besides those of impact `upgrade`: the first DSH lets these pass, and its migration does not. */
-const REFUSED_BY_UPGRADE = new Set<string>([
-  ...['call-id-repeated', 'call-unanswered', 'call-incomplete', 'result-unpaired', 'not-closed', 'not-opened'],
-  ...['turn-numbers', 'assistant-replacement', 'unknown-event'],
-])
-/** How DSH tells the model where it works. */
-const NAMED_CWD = /session workspace: ("(?:[^"\\]|\\.)+")|working directory is (\S+?)\.?(?=\s|$)/g
+const PLACE_CODES = ['misplaced', 'wrong-name', 'flat-file', 'wrong-encoding', 'unread-place']
 
 class Facts {
   title?: string
   firstPrompt?: string
   lastTime?: number
-  /** A working directory that the log's text names, and that fits the project folder. */
-  cwd?: string
   readonly images = new Set<string>()
-  readonly #project?: string
-
-  constructor({ cwd }: Header, project?: string) {
-    this.#project = cwd === undefined ? project : undefined
-  }
 
   add(segment: Entry[]) {
     for (const entry of segment) {
@@ -39,52 +23,22 @@ class Facts {
       const content = messageOf(entry)?.content
       if (!content) continue
       if (isPrompt(entry)) this.firstPrompt ??= previewOfBlocks(content)
-      else if (this.#project && entry.kind !== 'tool/result')
-        this.cwd ??= this.#cwdIn(content.map((block) => ('text' in block ? block.text : '')).join('\n'))
       for (const { attachmentId, mediaType } of attachmentsOf(content)) if (mediaType) this.images.add(attachmentId)
     }
   }
-
-  #cwdIn(text: string) {
-    const named = Array.from(
-      text.matchAll(NAMED_CWD),
-      ([, quoted, bare = '']) => quoted?.slice(1, -1).replaceAll('\\\\', '\\') ?? bare,
-    )
-    return named.find((cwd) => projectFolderOf(cwd) === this.#project)
-  }
 }
 
-export const blankRow = (path: string, bytes = 0): SessionRow => ({
-  path,
-  bytes,
-  health: 'unreadable',
-  events: 0,
-  findings: [],
-  findingCounts: {},
-  blocksStartup: false,
-  failsUpgrade: false,
-  misplaced: false,
-  missingAttachments: [],
-})
-
 export async function examine(path: string, file: Blob, hints: Hints): Promise<{ row: SessionRow; images: string[] }> {
-  const row = blankRow(path, file.size)
-  const outcome = await outcomeOf(() =>
-    readLog(file, (header) => new Facts(header, hints.projectFolder), { hints, skims: true }),
-  )
-  if (!outcome.ok) return { row: { ...row, refusal: outcome.refusal }, images: [] }
+  const outcome = await outcomeOf(() => readLog(file, () => new Facts(), { hints, skims: true }))
+  const verdict = await (outcome.ok ? verdictOf(outcome.value) : verdictOfUnreadable(file, hints))
+  const row = {
+    ...{ path, bytes: file.size, hints, ...verdict },
+    blocksStartup: verdict.impact === 'startup',
+    misplaced: PLACE_CODES.some((code) => code in verdict.findingCounts),
+    missingAttachments: [],
+  }
+  if (!outcome.ok) return { row: { ...row, health: 'unreadable', events: 0, refusal: outcome.refusal }, images: [] }
   const { header, events, sink } = outcome.value
-  const verdict = verdictOf(outcome.value)
-  const codes = Object.keys(verdict.findingCounts) as FindingCode[]
-  header.cwd ??= sink.cwd
-  Object.assign(row, verdict, {
-    header,
-    events,
-    title: sink.title ?? sink.firstPrompt,
-    lastTime: sink.lastTime ?? header.createdAt,
-    failsUpgrade:
-      header.version < NEWEST_VERSION &&
-      codes.some((code) => FINDINGS[code].impact === 'upgrade' || REFUSED_BY_UPGRADE.has(code)),
-  })
-  return { row, images: [...sink.images] }
+  const { title = sink.firstPrompt, lastTime = header.createdAt } = sink
+  return { row: { ...row, header, events, title, lastTime }, images: [...sink.images] }
 }

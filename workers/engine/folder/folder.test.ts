@@ -1,13 +1,15 @@
 import { describe, expect, test } from 'vitest'
 import { conversation } from '../../../e2e/app/conversation.ts'
-import { KINDS, makeCases } from '../../../e2e/corpus/cases.ts'
-import { atVersion, countThroughTurn, grow } from '../../../e2e/corpus/log.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { bytesOf, framesOf, jsonl, rowsOf, zframe } from '../../../e2e/corpus/storage.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
-import { judgeBytes } from '../../../e2e/judge/judge.ts'
+import { KINDS, makeCases } from '../../../e2e/support/corpus/cases.ts'
+import { allOf, renumber } from '../../../e2e/support/corpus/edits.ts'
+import { atVersion, countThroughTurn, grow } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { bytesOf, framesOf, jsonl, rowsOf, zframe } from '../../../e2e/support/corpus/storage.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
+import { judgeBytes } from '../../../e2e/support/judge/judge.ts'
 import { repairLog } from '../index.ts'
 import { blobOf, judged, textOfLog, valueOf } from '../share/share.fixture.ts'
+import { relativesOf } from './relatives.ts'
 import { checkFolder } from './check.ts'
 import { memoryFolder, placeOf } from './folder.fixture.ts'
 import { folderOf } from './folder.ts'
@@ -76,9 +78,8 @@ test('"Repair all" leaves nothing that blocks, changes no file, and can be undon
 
   const after = await checkFolder(folder)
   expect(after.steps).toEqual([])
-  expect(after.rows.filter(({ health }) => health !== 'healthy')).toMatchObject([
-    { path: placeOf(gap), repairedAs: expect.any(String) },
-  ])
+  expect(after.rows.filter(({ health }) => health !== 'healthy')).toEqual([])
+  expect(folder.files.has(`${placeOf(gap)}.bak`)).toBe(true)
 
   expect(await undoRepair(folder, after.undoable.record)).toEqual({ undone: 9, kept: [] })
   expect([...folder.files.keys()].sort()).toEqual([...before.keys()].sort())
@@ -134,7 +135,9 @@ test('a file that changed since the check is left alone, and a record cannot lea
 })
 
 test('a lost header takes the working directory that the log names, if no sibling has one', async () => {
-  const log = conversation('Alone', [['Hello', { says: 'Your working directory is /home/user/shop.' }]])
+  const log = conversation('Alone', [['Hello', { says: 'Your working directory is /home/user/elsewhere.' }]])
+  log.events.find(({ type }) => type === 'request/header').data.header.system +=
+    '\nYour working directory is /home/user/shop.'
   const { rows } = await checkFolder(memoryFolder({ [placeOf(log)]: framed(framesOf(log).slice(1)) }))
   expect(rows).toMatchObject([{ header: { id: log.header.id, cwd: '/home/user/shop' } }])
 })
@@ -214,6 +217,63 @@ test('a fork gets its start from its parent, and none of what the parent did lat
   expect(await contextOf(valueOf(await repairRow(folder, rows[0])))).toEqual(
     await contextOf(valueOf(await repairLog(blobOf(fork)))),
   )
+})
+
+describe('a fork that lost all it inherited', () => {
+  const exchanges = (...prompts: string[]) => prompts.map((prompt) => [prompt, { says: 'Yes' }])
+
+  /** It began with the parent's first turn, went on with two of its own, and has lost the first `lostTurns`. */
+  async function promptsAfterRepair(id: string, lostTurns: number) {
+    const parent = conversation('Jars', exchanges('One', 'Abandoned'))
+    const fork = conversation('Jars', exchanges('One', 'Retried', 'Three'))
+    const seedLength = countThroughTurn(fork.events, 1)
+    const createdAt = parent.events.at(-1).time + 1000
+    Object.assign(fork.header, { id, parentSession: parent.header.id, seedLength, createdAt })
+    const own = fork.events.slice(seedLength)
+    const header = { ...allOf(fork, 'request/header')[0] }
+    header.data = { ...header.data, reason: 'resume' }
+    own.splice(own.findIndex(({ type }) => type === 'user/message') + 1, 0, header)
+    for (const event of own) event.time = createdAt + 1
+    const whole = JSON.parse(JSON.stringify(renumber([...fork.events.slice(0, seedLength), ...own])))
+    const kept = whole.slice(countThroughTurn(whole, lostTurns))
+    for (const { data } of kept)
+      for (const message of [data, data.message, ...(data.inserted ?? [])]) if (message?.id) message.id += '-own'
+    const copies = [{ name: 'parent', file: blobOf(parent) }]
+    const context = await contextOf(valueOf(await repairLog(blobOf({ ...fork, events: kept }), { copies })))
+    return context.filter(({ role }) => role === 'user').map(({ text }) => text)
+  }
+
+  test('gets it from its parent', async () => {
+    expect(await promptsAfterRepair('session-fork', 1)).toEqual(['One', 'Retried', 'Three'])
+  })
+
+  test('does not get the abandoned attempt in place of a lost retry', async () => {
+    expect(await promptsAfterRepair('session-fork', 2)).toEqual(['Three'])
+  })
+
+  test('does not get back what the user may have edited out', async () => {
+    expect(await promptsAfterRepair('session-edited-1', 1)).toEqual(['Retried', 'Three'])
+  })
+
+  test('is still known as edited after a repair', async () => {
+    const log = conversation('Jars', exchanges('One'))
+    log.header.id = 'session-edited-1'
+    expect(valueOf(await repairLog(blobOf(log))).header.id).toMatch(/^session-edited-repaired-/)
+  })
+
+  test.for([
+    ['retry', 1],
+    ['edit', 0],
+  ])('with a recorded attempt of kind %s, has %i parent to draw on', async ([kind, count]) => {
+    const [parent, fork] = [conversation('Jars', exchanges('One')), conversation('Jars', exchanges('One'))]
+    Object.assign(fork.header, { id: 'session-fork', parentSession: parent.header.id })
+    const folder = memoryFolder({
+      [placeOf(parent)]: bytesOf(parent),
+      [placeOf(fork)]: bytesOf(fork),
+      '../message-forge/attempts/session-fork.json': JSON.stringify({ version: 1, kind, createdAt: 1 }),
+    })
+    expect(await relativesOf(folder, placeOf(fork))).toHaveLength(count)
+  })
 })
 
 test('a deleted image and a working directory of another system are repaired on request', async () => {

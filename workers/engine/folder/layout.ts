@@ -1,32 +1,23 @@
 // Which files of a sessions folder DSH reads, and which it trips over by their name and place alone.
+import type { FindingCode } from '../api/codes.ts'
 import type { Hints } from '../api/types.ts'
 import { parseLogName } from '../format/location.ts'
-import { nameOf, parentOf } from './folder.ts'
+import { type Folder, filesIn, nameOf, parentOf } from './folder.ts'
 
 const LOG_SUFFIX = /\.jsonl(\.zstd)?$/
-/** Backups and renamed copies, but not a file that is still being written. */
-const COPY_NAME = /^session.*\.jsonl(?!.*\.(crswap|partial|tmp)$)/
-/** With this many plain logs and no compressed one, DSH is set to write plain ones. */
-const PLAIN_ROOT_LOGS = 3
+const SETTINGS_FILE = /^(profiles\/[^/]+\/)?[^/]+\.ya?ml$/
+const COMPRESSION_OFF = /^[^#\n]*\bcompression["']?\s*:\s*["']?none\b/m
 
 export interface Candidate {
   path: string
-  /**
-   * `current`: the generation that DSH reads. `older`: one that only an older DSH would read.
-   * `blocking`: its name or place stops DSH. `ignored`: DSH never looks there.
-   */
-  place: 'current' | 'older' | 'blocking' | 'ignored'
-  /** Older generations and backups beside it, the newest format first. */
-  copies: string[]
-}
-
-export interface Layout {
-  candidates: Candidate[]
-  isCompressed: boolean
+  /** Without one, it is the file that DSH reads in its folder. */
+  fault?: FindingCode
+  /** The older formats beside it, to which DSH would go back without it. */
+  older: string[]
 }
 
 const depthOf = (path: string) => path.split('/').length
-const versionOf = (path: string) => Number(/^session\.v(\d+)/.exec(nameOf(path))?.[1] ?? 0)
+const versionOf = (path: string) => parseLogName(nameOf(path))?.version ?? -1
 
 export function hintsOf(path: string, inSessionsFolder: boolean): Hints {
   const [fileName = '', sessionFolder, projectFolder] = path.split('/').reverse()
@@ -37,35 +28,41 @@ export function hintsOf(path: string, inSessionsFolder: boolean): Hints {
   }
 }
 
-export function layoutOf(files: string[], inSessionsFolder: boolean): Layout {
-  const named = files.flatMap((path) => (depthOf(path) === 3 && parseLogName(nameOf(path))) || [])
-  const isCompressed = named.length < PLAIN_ROOT_LOGS || named.some(({ compressed }) => compressed)
+/** DSH compresses its logs unless a settings file in its home says otherwise. */
+export async function compressesLogs(home: Folder) {
+  const paths = [...(await filesIn(home, '', 1)), ...(await filesIn(home, 'profiles', 2))]
+  for (const path of paths.filter((path) => SETTINGS_FILE.test(path)))
+    if (COMPRESSION_OFF.test(await (await home.read(path)).text())) return false
+  return true
+}
+
+/** `isCompressed` is left out for a folder that is not DSH's, where no place is wrong. */
+export function candidatesIn(files: string[], isCompressed?: boolean): Candidate[] {
   const byFolder = new Map<string, string[]>()
   for (const path of files) if (!byFolder.get(parentOf(path))?.push(path)) byFolder.set(parentOf(path), [path])
 
-  const candidates = [...byFolder.values()].flatMap((paths) => {
+  return [...byFolder].flatMap(([folder, paths]) => {
     const isGeneration = (path: string) => {
       const promised = parseLogName(nameOf(path))
-      return promised !== undefined && (!inSessionsFolder || promised.compressed === isCompressed)
+      return promised !== undefined && promised.compressed === (isCompressed ?? promised.compressed)
     }
-    const highest = paths.filter(isGeneration).reduce((most, path) => Math.max(most, versionOf(path)), -1)
-    function placeOf(path: string): Candidate['place'] | undefined {
-      const isOlder = isGeneration(path) && versionOf(path) < highest
-      if (!inSessionsFolder) return isOlder ? undefined : 'current'
-      if (depthOf(path) === 2) return 'blocking'
-      if (depthOf(path) !== 3) return isOlder ? undefined : 'ignored'
-      if (isGeneration(path)) return isOlder ? 'older' : 'current'
-      if (parseLogName(nameOf(path))) return 'blocking'
-      return highest < 0 ? 'ignored' : undefined
+    const generations = paths.filter(isGeneration)
+    const older = generations.filter((path) => generations.some((other) => versionOf(other) > versionOf(path)))
+    function candidateOf(path: string): Candidate | [] {
+      const withFault = (fault?: FindingCode) => ({ path, fault, older: fault || !isGeneration(path) ? [] : older })
+      if (isCompressed !== undefined && depthOf(path) === 2) return withFault('flat-file')
+      if (older.includes(path)) return []
+      if (isCompressed === undefined) return withFault()
+      if (depthOf(path) !== 3) return withFault('unread-place')
+      if (isGeneration(path)) return withFault()
+      if (parseLogName(nameOf(path))) return withFault('wrong-encoding')
+      return generations.length ? [] : withFault('unread-place')
     }
-    const placed = paths.filter((path) => LOG_SUFFIX.test(path)).map((path) => ({ path, place: placeOf(path) }))
-    const ownRows = new Set(placed.flatMap(({ path, place }) => (place && place !== 'older' ? [path] : [])))
-    const copies = paths
-      .filter((path) => COPY_NAME.test(nameOf(path)) && !ownRows.has(path))
-      .sort((a, b) => versionOf(b) - versionOf(a))
-    return placed.flatMap(({ path, place }) =>
-      place ? [{ path, place, copies: place === 'current' && isGeneration(path) ? copies : [] }] : [],
-    )
+    // Some unpacking tools make a folder of the file's name.
+    const isNamedAsLog = isCompressed !== undefined && depthOf(folder) === 3 && parseLogName(nameOf(folder))
+    return [
+      ...(isNamedAsLog ? [{ path: folder, fault: 'not-a-file' as const, older: [] }] : []),
+      ...paths.filter((path) => LOG_SUFFIX.test(path)).flatMap(candidateOf),
+    ]
   })
-  return { candidates, isCompressed }
 }

@@ -2,7 +2,7 @@
 import * as v from 'valibot'
 import type { DoneStep, SessionRow } from '../api/folder.ts'
 import { sha256Of } from '../container/digest.ts'
-import { isJson } from '../rows/json.ts'
+import { isJson } from '../json.ts'
 import { type Folder, parentOf } from './folder.ts'
 
 const RECORD_VERSION = 1

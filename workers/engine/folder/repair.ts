@@ -1,39 +1,23 @@
-// "Repair all": new sessions are written, blocking originals are renamed, and a record of it all comes first.
+// "Repair all": new sessions are written, originals that DSH cannot use are renamed, and a record of it all comes first.
 import type { DoneStep, FolderProgress, RepairRun, RepairStep, SessionRow } from '../api/folder.ts'
-import type { Outcome, WrittenLog } from '../api/types.ts'
+import type { WrittenLog } from '../api/types.ts'
 import { sha256Of } from '../container/digest.ts'
 import { scanPieces } from '../container/scan.ts'
 import { logName } from '../format/location.ts'
-import { MIB, outcomeOf } from '../limits.ts'
-import { repairLog, type RepairRequest } from '../rewrite/repair.ts'
-import { refillFrom } from './donors.ts'
+import { MIB } from '../limits.ts'
+import { repairLog, type RepairRequest } from '../repair/repair.ts'
 import { exists, type Folder, nameOf, type WritableFolder } from './folder.ts'
-import { hintsOf } from './layout.ts'
 import { newRecord, recordFile } from './records.ts'
+import { relativesOf } from './relatives.ts'
 
 /** The record is saved once for each batch, ahead of the batch's changes. */
 const BATCH_STEPS = 25
 const BATCH_BYTES = 32 * MIB
 
 /** Repairs one log of a checked folder with all that the folder knows about it. */
-export async function repairRow(
-  folder: Folder,
-  row: SessionRow,
-  request: RepairRequest = {},
-): Promise<Outcome<WrittenLog>> {
-  const { path, donor, header } = row
-  const hints = { ...hintsOf(path, true), cwd: header?.cwd }
-  // With nothing left of the file itself, the other copy is the session.
-  if (donor && !header)
-    return repairLog(await folder.read(donor.path), { ...request, hints: { sessionFolder: hints.sessionFolder } })
-  const file = await folder.read(path)
-  const refill = donor && (await outcomeOf(() => refillFrom(folder, row, donor, file, hints)))
-  return repairLog(file, {
-    ...request,
-    cwd: request.cwd ?? header?.cwd,
-    hints,
-    makeRefill: refill?.ok ? refill.value : undefined,
-  })
+export async function repairRow(folder: Folder, { path, hints, donor }: SessionRow, request: RepairRequest = {}) {
+  const copies = donor && (await relativesOf(folder, path))
+  return repairLog(await folder.read(path), { ...request, hints, copies })
 }
 
 export interface FolderRepair {
@@ -68,6 +52,10 @@ async function freeBackupPath(folder: Folder, path: string) {
   }
 }
 
+const setAside = async (folder: Folder, path: string): Promise<Prepared> => ({
+  done: { path, sha256: await sha256Of(await folder.read(path)), backup: await freeBackupPath(folder, path) },
+})
+
 async function apply(folder: WritableFolder, { done: { path, backup, written }, file }: Prepared) {
   if (written && file) {
     if (await exists(folder, written.path)) throw new Error(`${written.path} exists already.`)
@@ -84,7 +72,7 @@ export async function repairFolder(
   folder: WritableFolder,
   { rows, steps, isCompressed, cwd, onProgress, signal }: FolderRepair,
 ): Promise<RepairRun> {
-  const run: RepairRun = { done: [], failures: [] }
+  const run: RepairRun = { done: [], sessions: [], failures: [] }
   const fail = (path: string) => (error: unknown) =>
     void run.failures.push({ path, error: error instanceof Error ? error.message : String(error) })
   const rowAt = new Map(rows.map((row) => [row.path, row]))
@@ -92,7 +80,7 @@ export async function repairFolder(
   let record = newRecord(Date.now())
   while (await exists(folder, record.name)) record = newRecord(record.time + 1)
 
-  async function prepare({ path, writes, setsAside }: RepairStep): Promise<Prepared | undefined> {
+  async function prepare({ path, writes, setsAside }: RepairStep): Promise<Prepared[]> {
     const row = rowAt.get(path)
     const original = await folder.read(path)
     if (!row || (original.size !== row.bytes && !row.error))
@@ -102,28 +90,37 @@ export async function repairFolder(
       sha256: await sha256Of(original),
       backup: setsAside ? await freeBackupPath(folder, path) : undefined,
     }
-    if (!writes) return { done }
+    if (!writes) return [{ done }]
     const moved = row.needsCwd && cwd ? { cwd } : { imported: false }
     const outcome = await repairRow(folder, row, {
       ...moved,
+      mustBeFound: true,
       dropAttachments: row.missingAttachments,
       parentSession: newIds.get(row.header?.parentSession),
     })
     if (!outcome.ok) run.failures.push({ path, refusal: outcome.refusal })
     // DSH must start even if this session cannot be saved.
-    if (!outcome.ok) return setsAside ? { done } : undefined
+    if (!outcome.ok) return row.blocksStartup ? [{ done }] : []
     if (row.header && !row.sameIdAs) newIds.set(row.header.id, outcome.value.header.id)
     const { file, path: target } = await asStored(outcome.value, isCompressed)
-    return { done: { ...done, written: { path: target, sha256: await sha256Of(file) } }, file }
+    const { findings, restored } = outcome.value
+    run.sessions.push({ path, title: row.title, findings, restored })
+    const older = await Promise.all((setsAside ? (row.older ?? []) : []).map((path) => setAside(folder, path)))
+    return [{ done: { ...done, written: { path: target, sha256: await sha256Of(file) } }, file }, ...older]
   }
 
-  const batch: Prepared[] = []
+  const batch: Prepared[][] = []
+  async function applyAll(changes: Prepared[]) {
+    for (const prepared of changes) {
+      await apply(folder, prepared)
+      run.done.push(prepared.done)
+    }
+  }
   async function flush() {
     if (batch.length === 0) return
-    record.steps.push(...batch.map(({ done }) => done))
+    record.steps.push(...batch.flat().map(({ done }) => done))
     await folder.write(record.name, recordFile(record))
-    for (const prepared of batch.splice(0))
-      await apply(folder, prepared).then(() => run.done.push(prepared.done), fail(prepared.done.path))
+    for (const changes of batch.splice(0)) await applyAll(changes).catch(fail(changes[0]?.done.path ?? ''))
   }
 
   // A parent comes before its forks and subagents, so that they can name its new id.
@@ -131,11 +128,11 @@ export async function repairFolder(
   for (const [at, step] of steps.toSorted((a, b) => createdAt(a) - createdAt(b)).entries()) {
     if (signal?.aborted) break
     const prepared = await prepare(step).catch(fail(step.path))
-    if (prepared) batch.push(prepared)
-    if (batch.length >= BATCH_STEPS || batch.reduce((sum, { file }) => sum + (file?.size ?? 0), 0) > BATCH_BYTES)
+    if (prepared?.length) batch.push(prepared)
+    if (batch.length >= BATCH_STEPS || batch.flat().reduce((sum, { file }) => sum + (file?.size ?? 0), 0) > BATCH_BYTES)
       await flush()
     onProgress?.({ done: at + 1, total: steps.length })
   }
   await flush()
-  return run
+  return { ...run, sessions: run.sessions.filter(({ path }) => run.done.some((done) => done.path === path)) }
 }

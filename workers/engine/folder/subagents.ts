@@ -1,16 +1,16 @@
 import type { Header } from '../api/types.ts'
 import { idOfSessionFolder } from '../format/location.ts'
 import { filesIn, type Folder, nameOf, parentOf } from './folder.ts'
-import { layoutOf } from './layout.ts'
-import { listedAs } from './listing.ts'
+import { candidatesIn } from './layout.ts'
+import { headerAt } from './relatives.ts'
 
 /** The logs of the subagents that the session in `sessionPath` started, and of theirs. They share its project folder. */
 export async function subagentsOf(folder: Folder, sessionPath: string) {
-  const { candidates } = layoutOf(await filesIn(folder, parentOf(sessionPath), 2), true)
+  const candidates = candidatesIn(await filesIn(folder, parentOf(sessionPath), 2))
   const subagents: { path: string; header: Header }[] = []
-  for (const { path } of candidates.filter(({ place }) => place === 'current')) {
-    const header = await listedAs(folder, path)
-    if (typeof header === 'object' && header.origin === 'subagent') subagents.push({ path, header })
+  for (const { path } of candidates) {
+    const header = await headerAt(folder, path)
+    if (header?.origin === 'subagent') subagents.push({ path, header })
   }
   const family = new Set([idOfSessionFolder(nameOf(sessionPath))])
   const found: { file: Blob }[] = []

@@ -1,27 +1,28 @@
 // What each checked log needs, and how urgently.
-import { type FindingCode, FINDINGS, IMPACTS } from '../api/codes.ts'
+import { IMPACTS, isBeyondRepair } from '../api/codes.ts'
 import type { RepairStep, SessionRow } from '../api/folder.ts'
 
 export function stepOf(row: SessionRow): RepairStep[] {
-  const { path, health, header, donor, blocksStartup, isRedundant, repairedAs, findingCounts } = row
+  const { path, health, header, donor, blocksStartup, isRedundant, repairedAs, impact, findings } = row
+  // A browser cannot rename a folder.
+  if ('not-a-file' in row.findingCounts) return []
+  const faults = findings.filter((finding) => finding.impact !== 'none' && !isBeyondRepair(finding))
+  const isNeeded = faults.length > 0 || donor !== undefined
+  const isWanted = isNeeded || row.needsCwd === true || row.missingAttachments.length > 0
   const canWrite = health === 'unreadable' ? donor !== undefined : health !== 'unsupported'
-  const writes = canWrite && !isRedundant && !repairedAs && (health !== 'healthy' || row.needsCwd === true)
+  const writes = canWrite && !isRedundant && !repairedAs && isWanted
   if (!writes && !blocksStartup) return []
-  const faults = (Object.keys(findingCounts) as FindingCode[]).filter((code) => FINDINGS[code].impact !== 'none')
-  // The first DSH writes every subagent's descriptor that way, and its parent would not know a copy.
-  const isAsWritten = faults.every((code) => code === 'descriptor' && header?.origin === 'subagent')
-  return [
-    { path, writes, setsAside: blocksStartup, isOptional: isAsWritten && !blocksStartup && !row.misplaced && !donor },
-  ]
+  // A subagent's parent would not know the copy.
+  const isSubagent = header?.origin === 'subagent'
+  const isOptional =
+    !isNeeded || (!donor && (impact === 'risk' || (isSubagent && faults.every(({ code }) => code === 'descriptor'))))
+  // An original that cannot be used would go on showing in DSH under the session's title.
+  const isUseless = !isSubagent && IMPACTS.indexOf(impact) <= IMPACTS.indexOf('continue')
+  return [{ path, writes, setsAside: blocksStartup || isUseless, isOptional: isOptional && !blocksStartup }]
 }
 
 /** Lower is worse. */
-export function severityOf(row: SessionRow) {
-  if (row.blocksStartup) return -1
-  if (row.repairedAs) return IMPACTS.length + 1
-  if (row.health === 'healthy' && !row.needsCwd) return IMPACTS.length + 2
-  const impacts = (Object.keys(row.findingCounts) as FindingCode[]).map((code) =>
-    IMPACTS.indexOf(FINDINGS[code].impact),
-  )
-  return Math.min(row.health === 'unreadable' ? 0 : IMPACTS.length, ...impacts)
+export function severityOf({ blocksStartup, repairedAs, health, needsCwd, impact }: SessionRow) {
+  if (repairedAs && !blocksStartup) return IMPACTS.length
+  return health === 'healthy' && !needsCwd ? IMPACTS.length + 1 : IMPACTS.indexOf(impact)
 }

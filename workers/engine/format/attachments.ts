@@ -1,6 +1,6 @@
+import type { Block } from '../api/messages.ts'
 import type { Attachment } from '../api/types.ts'
-import { isObject } from '../rows/json.ts'
-import type { Block } from './events.ts'
+import { isObject } from '../json.ts'
 
 /** The attachments in a message's blocks and in its tool's output, in their order. */
 export function attachmentsOf(blocks: Block[], type?: 'image' | 'file', found: Attachment[] = []) {

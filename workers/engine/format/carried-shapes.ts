@@ -1,4 +1,5 @@
 // Events that the engine only carries. DSH's migration checks them to the last field; from v3 it takes any object.
+import { isCount, type JsonObject } from '../json.ts'
 import { blocks, route } from './content-shapes.ts'
 // prettier-ignore
 import { anything, between, boolean, count, type Fields, integer, list, name, object, oneOf, or, positive, type Shape, string, such, variant } from './shape.ts'
@@ -131,6 +132,15 @@ export const CARRIED_PAYLOADS: Fields = {
   'tool-workflow/agent-end': object({ ...workflowAgent, outcome: oneOf('completed', 'failed', 'cancelled') }),
   'web/deepseek-search-llm-request': object({ endpoint: name, apiVersion: name, body: searchBody }),
 }
+
+const MODES_OF_CATALOG_VERSION = [['one-shot', 'continuable'], ['one-shot', 'continuable', 'unknown'], ['external']]
+
+/** The one carried event that DSH checks from v3 on. A later version of it is a later DSH's to check. */
+export const catalogPayload = such(object({ version: count, childId: string }), (fact: JsonObject) => {
+  const modes: unknown[] | undefined = MODES_OF_CATALOG_VERSION[fact.version as number]
+  const hasFitLabel = typeof fact.label === 'string' || (fact.label === undefined && fact.mode !== 'continuable')
+  return !modes || (modes.includes(fact.mode) && hasFitLabel && isCount(fact.childCreatedAt))
+})
 
 const rating = object(
   { messageId: string, rating: oneOf('positive', 'negative'), version: string, createdAt: count, updatedAt: count },

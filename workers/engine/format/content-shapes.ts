@@ -1,6 +1,5 @@
 // What DSH admits inside a message and a stream.
-import { isList, isObject } from '../rows/json.ts'
-import { unreadTextOf } from '../rows/unread-text.ts'
+import { isList, isObject, type JsonObject } from '../json.ts'
 // prettier-ignore
 import { anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, object, oneOf, or, positive, type Shape, string, such, variant, when } from './shape.ts'
 
@@ -14,6 +13,15 @@ const image = object(
   { name: string, originalDimensions: object(size) },
 )
 const argumentsText: Shape = (value) => (typeof value === 'string' ? value : JSON.stringify(value ?? {}))
+
+/** A block that cannot stay what it is, with all that it says. */
+export function asText(block: object): { type: 'text'; text: string } {
+  const { type, ...fields } = block as JsonObject
+  const { text, ...others } = fields
+  const isPlain = typeof text === 'string' && Object.keys(others).length === 0
+  const said = type === 'tool-call' ? `${String(fields.name)} ${String(fields.arguments)}` : JSON.stringify(fields)
+  return { type: 'text', text: isPlain ? text : `[${String(type)}: ${said}]` }
+}
 
 export const block: Shape = variant(
   'type',
@@ -29,15 +37,18 @@ export const block: Shape = variant(
       { isError: boolean },
     ),
   },
-  (value, { closed }) => {
-    if (!closed) return value
-    return isObject(value) && typeof value.text === 'string' ? { type: 'text', text: value.text } : undefined
-  },
+  (value, { closed }) => (closed ? asText(value as object) : value),
 )
 
-const blockList = list((value, mending) =>
-  typeof value === 'string' ? { type: 'text', text: value } : unreadTextOf(value) ? value : block(value, mending),
-)
+/** A malformed block keeps its words. An attachment's bytes would only fill the context window. */
+function salvaged(value: unknown) {
+  if (value === null || value === undefined) return undefined
+  if (!isObject(value)) return { type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) }
+  const isAttachment = value.type === 'image' || value.type === 'file'
+  return isAttachment ? { type: 'text', text: `[This ${String(value.type)} could not be read.]` } : asText(value)
+}
+
+const blockList = list((value, mending) => block(value, mending) ?? salvaged(value), 'content')
 export const blocks: Shape = (value, mending) => blockList(typeof value === 'string' ? [value] : value, mending)
 
 export const usage = object(

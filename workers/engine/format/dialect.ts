@@ -1,5 +1,5 @@
-import type { JsonObject } from '../rows/json.ts'
-import type { Message, Source, ToolOutput } from './events.ts'
+import type { Message, Source, ToolOutput } from '../api/messages.ts'
+import type { JsonObject } from '../json.ts'
 import type { Fields } from './shape.ts'
 
 /** All that differs between format versions. */
@@ -7,6 +7,8 @@ export interface Dialect {
   version: number
   /** DSH's migration admits only known events, keys and sources. */
   closed: boolean
+  /** No upgrade follows it yet, and DSH releases keep adding to it without a new number. */
+  isNewest?: true
   /** Chunks are events of their own, and not a `stream` inside the reply. */
   hasChunkEvents: boolean
   /** The system prompt is the first message, and not a part of the request header. */
@@ -15,6 +17,18 @@ export interface Dialect {
   forkBoundary: 'header' | 'marker'
   /** DSH replays a fork's queue from the start of its log, and not from that boundary. */
   inheritsQueue?: true
+  /** DSH 0.1.0 neither writes nor reads it. */
+  needsRelease?: '0.2'
+  /** A list of cited seqs may hold ranges. */
+  hasSeqRanges?: true
+  /** DSH refuses a `tool-result` block outside a tool's message. */
+  refusesStrayResults?: true
+  /** A fork closes the calls that were open at its boundary, with results whose ids start with `forked-`. */
+  hasForkClosers?: true
+  /** The values that a header's `origin` may have. */
+  origins: readonly unknown[]
+  /** Presets that DSH no longer has, with the one that took the place of each. */
+  retiredPresets?: ReadonlyMap<string | undefined, string>
   replaceKeys: readonly [start: string, end: string]
   /** The type of a sub-call's end. Its start adds `-start`. */
   subCallType: string

@@ -1,46 +1,7 @@
 // The one model that every format version is read into.
-import type { Attachment } from '../api/types.ts'
-import type { JsonObject } from '../rows/json.ts'
-import type { Row } from '../rows/row-splitter.ts'
-
-export interface TextBlock {
-  type: 'text' | 'reasoning'
-  text: string
-}
-export interface CallBlock {
-  type: 'tool-call'
-  id: string
-  name: string
-  arguments: string
-}
-/** A tool's answer. Up to v3 it is a block of its message; in v4 these are fields of the message itself. */
-export interface ToolOutput {
-  toolCallId: string
-  content: Block[]
-  isError?: boolean
-}
-export type Block =
-  | TextBlock
-  | CallBlock
-  | ({ type: 'tool-result' } & ToolOutput)
-  | { type: 'image' | 'file'; attachment: Attachment }
-  | { type: 'tool-addition' | 'tool-removal' }
-
-export interface Source extends JsonObject {
-  kind: string
-  plugin?: string
-  provider?: string
-  model?: string
-  callId?: string
-}
-
-export interface Message {
-  /** Empty until the mender has found or made one. */
-  id: string
-  role: string
-  content: Block[]
-  source: Source
-}
+import type { Block, Message } from '../api/messages.ts'
+import type { JsonObject } from '../json.ts'
+import type { Row } from '../rows/row.ts'
 
 export interface Usage {
   inputTokens: number
@@ -56,6 +17,7 @@ export interface Chunk {
   id?: string
   name?: string
   argumentsDelta?: string
+  blockType?: string
   block?: Block
   usage?: Usage
   reason?: { kind: string }
@@ -167,8 +129,8 @@ export interface EntryOf<K extends Kind> {
   origin: number
   /** Its seq in the output; -1 until it is numbered. */
   seq: number
-  /** `surfaceOp`, without the version's spelling. */
-  op: 'append' | Range | undefined
+  /** `surfaceOp`, without the version's spelling. The mender adds the seqs of the messages in the range. */
+  op: 'append' | (Range & { hidden?: number[] }) | undefined
   /** `sourceEventSeqs`. */
   cites: number[] | undefined
   /** The entries of its step that it is to cite: a reply's chunks, a result's call. */
@@ -181,7 +143,7 @@ export interface EntryOf<K extends Kind> {
   inherited: boolean
   /** The row it came from. A made entry has its neighbour's, for the position. */
   row: Row
-  /** `renumbered`: only numbers differ from the stored row. */
+  /** Only a `stored` entry is written by copying its row. A `renumbered` one is not known to differ in more than numbers. */
   state: 'stored' | 'renumbered' | 'changed' | 'made'
 }
 export type Entry = { [K in Kind]: EntryOf<K> }[Kind]
@@ -210,6 +172,7 @@ export function markRenumbered(entry: Entry) {
   if (entry.state === 'stored') entry.state = 'renumbered'
 }
 
+/** The mender then checks what depends on the entry's content: a reply's stream, and the tokens that a compaction claims. */
 export function markChanged(entry: Entry) {
   if (entry.state !== 'made') entry.state = 'changed'
 }

@@ -1,7 +1,10 @@
+import { UNKNOWN_ID_PREFIX } from '../api/codes.ts'
 import type { Header, Hints } from '../api/types.ts'
 import type { Report } from '../report.ts'
-import { isCount, isName, type JsonObject, oddNumberIn } from '../rows/json.ts'
+import { isCount, isName, type JsonObject } from '../json.ts'
+import { oddNumberIn } from '../rows/json.ts'
 import { idOfSessionFolder, isAbsolutePath, logName, parseLogName, pathOf } from './location.ts'
+import { namedCwd } from './named-cwd.ts'
 import { timeOf } from './packed-rows.ts'
 import { anything, boolean, count, type Mending, name, object, or, string, when } from './shape.ts'
 import { dialectOf, inferVersion, isKnownVersion } from './versions.ts'
@@ -11,7 +14,7 @@ const TOP = { byte: 0, line: 0 }
 export const isHeaderRow = (row: JsonObject) => row.type === 'session' && ('id' in row || 'version' in row)
 
 function headerShape(defaults: Header) {
-  const { forkBoundary } = dialectOf(defaults.version)
+  const { forkBoundary, origins } = dialectOf(defaults.version)
   return object(
     {
       type: anything,
@@ -25,7 +28,7 @@ function headerShape(defaults: Header) {
       cwd: when((cwd) => typeof cwd === 'string' && isAbsolutePath(cwd)),
       parentSession: string,
       agentPreset: string,
-      origin: when((origin) => origin === 'subagent' || (origin === 'side' && defaults.version >= 4)),
+      origin: when((origin) => origins.includes(origin)),
       ...(forkBoundary === 'header' && { seedLength: count }),
     },
   )
@@ -38,7 +41,7 @@ export function readHeader(stored: JsonObject | undefined, rows: JsonObject[], h
   const defaults: Header = {
     type: 'session',
     version: isCount(stored?.version) ? stored.version : inferVersion(rows, named),
-    id: isName(hints.sessionFolder) ? idOfSessionFolder(hints.sessionFolder) : `session-unknown-${createdAt}`,
+    id: isName(hints.sessionFolder) ? idOfSessionFolder(hints.sessionFolder) : `${UNKNOWN_ID_PREFIX}${createdAt}`,
     createdAt,
     delegationDepth: stored?.origin === 'subagent' ? 1 : 0,
   }
@@ -46,15 +49,17 @@ export function readHeader(stored: JsonObject | undefined, rows: JsonObject[], h
   const odd = stored && oddNumberIn(stored)
   if (odd !== undefined) mending.fixes.push([odd, undefined])
   const header = headerShape(defaults)(stored ?? { ...defaults }, mending) as Header
-  if (header.cwd === undefined && hints.cwd && (!stored || mending.fixes.some(([field]) => field === 'cwd'))) {
-    header.cwd = hints.cwd
+  if (header.cwd === undefined && (!stored || mending.fixes.some(([field]) => field === 'cwd'))) {
+    const cwd = hints.cwd || namedCwd(rows, hints.projectFolder)
+    if (cwd) header.cwd = cwd
   }
 
   if (!stored) report.add('header-lost', TOP)
   else for (const [field, old] of mending.fixes) report.add('header-fields', TOP, { field }, old)
-  if (header.agentPreset === 'code' && header.version >= 3 && isKnownVersion(header.version)) {
+  const successor = dialectOf(header.version).retiredPresets?.get(header.agentPreset)
+  if (successor && isKnownVersion(header.version)) {
     report.add('preset-retired', TOP)
-    header.agentPreset = 'ptc'
+    header.agentPreset = successor
   }
   return header
 }
@@ -64,7 +69,7 @@ export function checkPlace(header: Header, compressed: boolean, hints: Hints, re
   const { fileName = '', sessionFolder, projectFolder } = hints
   const [project, session] = pathOf(header)
   const promised = parseLogName(fileName)
-  const inSessionsFolder = projectFolder !== undefined
+  const inSessionsFolder = projectFolder !== undefined && !hints.placeFault
   if (promised && fileName !== logName(header.version, compressed)) {
     report.add('wrong-name', TOP, { name: fileName, expected: logName(header.version) })
   }

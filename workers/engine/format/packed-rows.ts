@@ -1,5 +1,5 @@
 // Up to v1, consecutive deltas of one block are stored as one row. The engine keeps them packed.
-import { isCount, isList, isObject, type JsonObject } from '../rows/json.ts'
+import { isCount, isList, isObject, type JsonObject } from '../json.ts'
 import { anything, count, type Mending, object, or, string } from './shape.ts'
 
 export const PACKED_TYPES = new Set<unknown>(['text-chunks', 'reasoning-chunks', 'tool-call-chunks'])

@@ -1,8 +1,8 @@
 // The payload of each event type, as DSH's migration checks it. Messages are mended on their own.
-import { isCount, isObject } from '../rows/json.ts'
+import { isCount, isObject } from '../json.ts'
 import { blocks, chunk, failure, route, usage } from './content-shapes.ts'
 // prettier-ignore
-import { alwaysClosed, anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, variant, when, yes } from './shape.ts'
+import { anyObject, anything, between, boolean, count, type Fields, ifClosed, list, name, number, object, oneOf, or, positive, type Shape, string, variant, when, yes } from './shape.ts'
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
@@ -144,5 +144,5 @@ export const subCallPayloads = (type: string): Fields => ({
   [type]: object({ ...subCall, isError: or(boolean, false), content: or(blocks, []) }),
 })
 
-export const systemMessagePayload = alwaysClosed(object({ ...step, message: anyObject }))
+export const systemMessagePayload = object({ ...step, message: anyObject })
 export const developerMessagePayload = object({ ...step, message: anyObject }, { headerSeq: count })

@@ -1,5 +1,5 @@
 // The one table of the places where an event names another by its seq.
-import { isCount, isList, isObject } from '../rows/json.ts'
+import { isCount, isList, isObject } from '../json.ts'
 import { type Entry, isReplacement, markRenumbered, type Range } from './events.ts'
 
 /** `isStart` marks the start of a range. */
@@ -37,15 +37,24 @@ export function mapReferences(entry: Entry, map: SeqMapping, version: number) {
       // A marker of an older version counts that version's events.
       if (isOwnMarker(entry.data, version)) entry.data.throughSeq = one(entry.data.throughSeq ?? -1)
       break
-    case 'other':
+    case 'other': {
       for (const target of offloadTargets(entry)) if (isCount(target.seq)) target.seq = one(target.seq)
+      const translation = translationOf(entry)
+      if (translation) translation.requestSeq = one(translation.requestSeq)
       break
+    }
     default:
   }
 }
 
 export const isOwnMarker = (marker: { sessionFormatVersion?: number }, version: number) =>
   (marker.sessionFormatVersion ?? 0) === version
+
+/** DSH's translator fails for the whole session if one of its results names no request. */
+export function translationOf({ type, data }: { type: string; data: unknown }) {
+  const isResult = type === 'plugin:translator/result' && isObject(data) && isCount(data.requestSeq)
+  return isResult ? (data as { requestSeq: number }) : undefined
+}
 
 /** The messages whose images an `image/offload` event takes out of the context. */
 export function offloadTargets(entry: Entry) {

@@ -1,5 +1,6 @@
 // Descriptions of payloads that mend a value where a validator would only reject it.
-import { isCount, isList, isName, isObject } from '../rows/json.ts'
+import { isCount, isList, isName, isObject } from '../json.ts'
+import { unreadKeyOf } from '../rows/unread.ts'
 
 export interface Mending {
   /** Formats up to v2 are closed: an unknown key or value stops DSH's migration. Later ones are open. */
@@ -63,15 +64,15 @@ export const alwaysClosed =
   (value, { fixes }) =>
     shape(value, { closed: true, fixes })
 
-/** Drops the members that are beyond mending. */
+/** Drops the members that are beyond mending. A fix names its member as `label[index]`. */
 export const list =
-  (member: Shape): Shape =>
+  (member: Shape, label = ''): Shape =>
   (value, mending) => {
     if (!isList(value)) return undefined
     let kept = 0
     for (const old of value) {
       const mended = member(old, mending)
-      if (mended !== old) mending.fixes.push([`[${kept}]`, old])
+      if (mended !== old) mending.fixes.push([`${label}[${kept}]`, old])
       if (mended !== undefined) value[kept++] = mended
     }
     if (kept < value.length) value.length = kept
@@ -84,7 +85,9 @@ export function object(required: Fields, optional: Fields = {}): Shape {
   const optionalFields = new Map(Object.entries(optional))
   return (value, mending) => {
     if (!isObject(value)) return undefined
+    const unread = unreadKeyOf(value)
     for (const [key, shape] of requiredFields) {
+      if (key === unread) continue
       const old = value[key]
       const mended = shape(old, mending)
       if (mended === undefined) return undefined
@@ -97,6 +100,7 @@ export function object(required: Fields, optional: Fields = {}): Shape {
     for (const key of keys) {
       const shape = optionalFields.get(key)
       if (!shape && (!mending.closed || Object.hasOwn(required, key))) continue
+      if (shape && key === unread) continue
       const old = value[key]
       const mended = shape?.(old, mending)
       if (mended === old) continue

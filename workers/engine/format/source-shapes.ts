@@ -1,5 +1,5 @@
 // Who a message may come from, in the formats that DSH's migration checks.
-import { isCount, isName, isObject } from '../rows/json.ts'
+import { isCount, isName, isObject } from '../json.ts'
 import { replayState, route } from './content-shapes.ts'
 // prettier-ignore
 import { anyObject, anything, boolean, count, type Fields, list, name, object, oneOf, or, positive, string, such, variant, when, yes } from './shape.ts'

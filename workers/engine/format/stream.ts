@@ -1,7 +1,8 @@
 // A reply's text is also in its stream: once in deltas, once in `block-end`. This reads and rewrites those copies.
-import { rowsOfRun } from '../rows/chunk-runs.ts'
-import { sameJson } from '../rows/json.ts'
-import { type Block, type Entry, markChanged, type Reply, type StreamRecord } from './events.ts'
+import type { Block } from '../api/messages.ts'
+import { sameJson } from '../json.ts'
+import { landmarksOfRun, rowsOfRun } from './chunk-runs.ts'
+import { type Entry, markChanged, type Reply, type StreamRecord } from './events.ts'
 
 /** A stream record wherever the version keeps it, and the entry that stores it. */
 export interface StreamPart {
@@ -11,13 +12,13 @@ export interface StreamPart {
   holder: Entry
 }
 
-function partsOfChunk(holder: Entry): StreamPart[] {
+function partsOfChunk(holder: Entry, rowsOf = rowsOfRun): StreamPart[] {
   if (holder.kind !== 'chunk') return []
   if (!holder.row.run) return [{ type: holder.type, record: holder.data, holder }]
-  return rowsOfRun(holder.row, holder.row.run).map(({ type, data }) => ({ type, record: data, holder }))
+  return rowsOf(holder.row, holder.row.run).map(({ type, data }) => ({ type, record: data, holder }))
 }
 
-export const partsOfChunks = (chunks: readonly Entry[]) => chunks.flatMap(partsOfChunk)
+export const partsOfChunks = (chunks: readonly Entry[]) => chunks.flatMap((chunk) => partsOfChunk(chunk))
 
 /** Whether a packed run or a finished block has a call with an empty id or name. */
 export function hasUnnamedCall({ chunk, id }: StreamRecord) {
@@ -30,6 +31,10 @@ export function streamOf(entry: Entry): StreamPart[] {
   const { stream } = entry.data
   return stream?.map((record) => ({ type: record.type, record, holder: entry })) ?? partsOfChunks(entry.sources ?? [])
 }
+
+/** A reply's stream, for reading only. It may leave out deltas that go on with the block before them. */
+export const landmarksOf = (reply: Reply) =>
+  reply.data.stream ? streamOf(reply) : (reply.sources ?? []).flatMap((chunk) => partsOfChunk(chunk, landmarksOfRun))
 
 /** Takes the usage out of a reply's stream. Returns the chunk events that go. */
 export function dropStreamedUsage(reply: Reply): Entry[] {
@@ -84,7 +89,7 @@ export function blockFromDeltas(parts: readonly StreamPart[]): Block | undefined
 const blockOf = (parts: readonly StreamPart[]) => finishedBlock(parts) ?? blockFromDeltas(parts)
 
 /** The blocks that replaying the stream gives. */
-export const replayed = (parts: readonly StreamPart[]) => partsByBlock(parts).map(blockOf)
+const replayed = (parts: readonly StreamPart[]) => partsByBlock(parts).map(blockOf)
 
 const textOf = (block: Block | undefined) =>
   block && 'text' in block ? block.text : block?.type === 'tool-call' ? block.arguments : ''

@@ -1,6 +1,6 @@
 // DSH's own estimate of a message's size.
-import { unreadTextOf } from '../rows/unread-text.ts'
-import type { Block, Message } from './events.ts'
+import type { Block, Message } from '../api/messages.ts'
+import { lengthOfText } from '../rows/unread.ts'
 
 const CHARS_PER_TOKEN = 4
 /** DSH adds this many tokens for each block and each message. */
@@ -9,7 +9,7 @@ export const OVERHEAD_TOKENS = 4
 export const tokensOfText = (text: { length: number }) => Math.ceil(text.length / CHARS_PER_TOKEN) + OVERHEAD_TOKENS
 
 export function tokensOfBlock(block: Block): number {
-  if (block.type === 'text' || block.type === 'reasoning') return tokensOfText(unreadTextOf(block) ?? block.text)
+  if (block.type === 'text' || block.type === 'reasoning') return tokensOfText({ length: lengthOfText(block) })
   if (block.type === 'tool-call') return tokensOfText(block.name) + tokensOfText(block.arguments) - OVERHEAD_TOKENS
   if (block.type === 'tool-result') return tokensOf(block.content) + OVERHEAD_TOKENS
   return tokensOfText(JSON.stringify(block))

@@ -1,5 +1,5 @@
 // Builds before 0.1.0 wrote some events differently. DSH converts them as it reads, so they are no damage.
-import { isObject, type JsonObject } from '../rows/json.ts'
+import { isObject, type JsonObject } from '../json.ts'
 
 function modernReason(reason: JsonObject): JsonObject | undefined {
   if (reason.kind === 'disposed') return { kind: 'aborted', reason: { kind: 'disposed' } }

@@ -1,8 +1,8 @@
+import type { ToolOutput } from '../api/messages.ts'
 import { CARRIED_PAYLOADS } from './carried-shapes.ts'
 import type { Dialect } from './dialect.ts'
-import type { ToolOutput } from './events.ts'
-import { moderniseV0 } from './v0-early-shapes.ts'
 import { corePayloads, subCallPayloads } from './payload-shapes.ts'
+import { moderniseV0 } from './v0-early-shapes.ts'
 
 export const SYSTEM_PROMPT_PLUGIN = '@deepseek-ai/dsh-system-prompt'
 
@@ -12,6 +12,7 @@ export const V0: Dialect = {
   hasChunkEvents: true,
   hasSystemMessages: false,
   forkBoundary: 'header',
+  origins: ['subagent'],
   replaceKeys: ['start', 'end'],
   subCallType: 'tool/code-dispatch',
   payloads: { ...corePayloads(false), ...subCallPayloads('tool/code-dispatch'), ...CARRIED_PAYLOADS },
@@ -31,4 +32,11 @@ export const V0: Dialect = {
   outputOf: ({ content }) => content[0] as ToolOutput,
 }
 
-export const V1: Dialect = { ...V0, version: 1, lateTypes: undefined, modernise: undefined }
+export const V1: Dialect = {
+  ...V0,
+  version: 1,
+  needsRelease: '0.2',
+  hasSeqRanges: true,
+  lateTypes: undefined,
+  modernise: undefined,
+}

@@ -1,7 +1,7 @@
-import { CARRIED_PAYLOADS, FEEDBACK_PAYLOADS } from './carried-shapes.ts'
+import { CARRIED_PAYLOADS, catalogPayload, FEEDBACK_PAYLOADS } from './carried-shapes.ts'
 import type { Dialect } from './dialect.ts'
 import { corePayloads, systemMessagePayload, subCallPayloads } from './payload-shapes.ts'
-import { anyObject } from './shape.ts'
+import { alwaysClosed, anyObject } from './shape.ts'
 import { V2 } from './v2.ts'
 
 export const carried = (...types: string[]) => Object.fromEntries(types.map((type) => [type, anyObject]))
@@ -12,13 +12,16 @@ export const V3: Dialect = {
   closed: false,
   hasSystemMessages: true,
   inheritsQueue: true,
+  refusesStrayResults: true,
+  retiredPresets: new Map([['code', 'ptc']]),
   replaceKeys: ['startSeq', 'endSeq'],
   subCallType: 'tool/ptc-dispatch',
   payloads: {
     ...corePayloads(true),
     ...subCallPayloads('tool/ptc-dispatch'),
-    'system/message': systemMessagePayload,
+    'system/message': alwaysClosed(systemMessagePayload),
     ...carried(...Object.keys({ ...CARRIED_PAYLOADS, ...FEEDBACK_PAYLOADS })),
-    ...carried('deliverables/presented', 'subagent/catalog', 'image/offload', 'workspace/changes'),
+    ...carried('deliverables/presented', 'image/offload', 'workspace/changes'),
+    'subagent/catalog': catalogPayload,
   },
 }

@@ -1,16 +1,17 @@
-// Rules that only DSH's v4 source states.
-import { beforeAll, expect, test } from 'vitest'
-import { atVersion } from '../../../e2e/corpus/log.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { bytesOf, fileName } from '../../../e2e/corpus/storage.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
-import { faultsOf, judgeBytes } from '../../../e2e/judge/judge.ts'
-import { checkStreams } from '../../../e2e/judge/later-rules.ts'
+// The rules of format v4, and what releases after 0.2.1 add to it.
+import { beforeAll, expect, onTestFinished, test } from 'vitest'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { bytesOf, fileName } from '../../../e2e/support/corpus/storage.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
+import { current } from '../../../e2e/support/judge/dsh-packages.ts'
+import { faultsOf, judgeBytes } from '../../../e2e/support/judge/judge.ts'
 import { branchReasons } from '../api/edits.ts'
 import { IMAGE } from '../edits/edits.fixture.ts'
-import { startEngine } from '../index.ts'
+import { startEngine, useEventTypes } from '../index.ts'
 import { mapAttachments } from '../rewrite/attachments.ts'
 import { rewriteEvents } from '../rewrite/rewrite-events.ts'
+import { V4 } from './v4.ts'
 
 beforeAll(() => startEngine())
 
@@ -145,12 +146,98 @@ test.for([3, 4])("a v%i fork inherits its parent's queue, and may cancel what is
 })
 
 test('a reply in a mended step keeps its stream only if the two agree', async () => {
-  const log = session()
+  // DSH compares the two when it upgrades a log.
+  const log = session(3)
   const reply = log.events.findLast(({ type }) => type === 'assistant/message')
   const mend = () => rewrite(log, without('step/end'))
   expect((await mend()).last('assistant/message').data.stream).not.toEqual([])
 
   reply.data.usage = { inputTokens: 1, outputTokens: 1 }
-  expect(() => checkStreams(log.events)).toThrow('usage disagrees')
-  checkStreams((await mend()).events)
+  expect(await faults(log)).toEqual([expect.stringContaining('usage disagrees')])
+  expect((await mend()).last('assistant/message').data.stream).toEqual([])
+  expect((await rewrite(log)).codes).toEqual(['stray-stream'])
+})
+
+const DSH_TYPES = [...current('dsh-session').KNOWN_SESSION_EVENT_TYPES]
+const codesOf = ({ header, events }) => rewriteEvents(header, events).findings.map(({ code }) => code)
+
+test('we know every event type that the current DSH knows', () =>
+  expect(Object.keys(V4.payloads)).toEqual(expect.arrayContaining(DSH_TYPES)))
+
+test.for(['team/mode', 'workspace-root/change', 'action-cards/decision'])(
+  "a later DSH's %s is no damage, and is written as it was",
+  (type) => {
+    const { header, events } = add(session(), [type, { note: 'as it was' }])
+    expect(rewriteEvents(header, events)).toMatchObject({ findings: [], events })
+    expect(rewriteEvents(header, events).events.at(-1)).not.toHaveProperty('ignorable')
+  },
+)
+
+test("the running DSH's event types take the place of ours, in its own format only", async () => {
+  onTestFinished(() => useEventTypes(null))
+  const withEvent = (type, version = 4) => add(session(version), [type, {}])
+  expect(codesOf(withEvent('bookmark/set'))).toEqual(['unknown-event'])
+  useEventTypes({ formatVersion: 4, types: [...DSH_TYPES, 'bookmark/set'] })
+  expect(codesOf(withEvent('bookmark/set'))).toEqual([])
+  expect(codesOf(withEvent('bookmark/set', 3))).toEqual(['unknown-event'])
+  // This DSH would refuse the event, so what we write for it must be marked.
+  expect((await rewrite(withEvent('team/mode'))).codes).toEqual(['unknown-event'])
+})
+
+test('a fork that names no parent is no damage, and is written so that 0.2.1 loads it too', async () => {
+  const data = { sessionId: 'parent', throughSeq: 3, sessionFormatVersion: 4 }
+  const marker = ['session-log-deepseek/delivery-accepted', data]
+  const log = asFork(add(session(), marker, FORK))
+  delete log.header.parentSession
+  expect(await rewrite(log)).toMatchObject({ codes: [], events: log.events, header: { parentSession: 'parent' } })
+  expect((await rewrite(add(session(), marker))).codes).toEqual(['invalid-event'])
+})
+
+test("a system message's sections must lie within its content, also after a rewrite", async () => {
+  function withSections(...indexes) {
+    const log = session()
+    const { message } = log.events.findLast(({ type }) => type === 'system/message').data
+    message.source.sections = [
+      ...indexes.map((contentIndex, order) => ({ name: `part-${order}`, state: 'active', order, contentIndex })),
+      { name: 'retired', state: 'removed' },
+    ]
+    return log
+  }
+  const sourceIn = ({ last }) => last('system/message').data.message.source
+  const sound = withSections(0)
+  expect(await rewrite(sound)).toMatchObject({ codes: [], events: sound.events })
+
+  const past = await rewrite(withSections(0, 1))
+  expect([past.codes, sourceIn(past)]).toEqual([['invalid-field'], { kind: 'system-prompt' }])
+
+  const emptying = {
+    segment(entries) {
+      for (const entry of entries.filter(({ kind }) => kind === 'system/message')) {
+        entry.data.message.content = []
+        entry.state = 'changed'
+      }
+      return entries
+    },
+  }
+  expect(sourceIn(await rewrite(sound, emptying))).toEqual({ kind: 'system-prompt' })
+})
+
+test('a translation follows its request, and goes with it', async () => {
+  const log = session()
+  const record = (name, data) => [`plugin:translator/${name}`, data, { ignorable: true }]
+  add(log, record('request', { text: 'Hallo' }), record('result', { requestSeq: log.events.length, text: 'Hello' }))
+  const { last } = await rewrite(log, without('sandbox/mode'))
+  expect(last('plugin:translator/result').data.requestSeq).toBe(last('plugin:translator/request').seq)
+  expect((await rewrite(log, without('plugin:translator/request'))).last('plugin:translator/result')).toBeUndefined()
+})
+
+test.for([
+  [{ version: 2, mode: 'external', label: 'Other agent' }, []],
+  [{ version: 1, mode: 'unknown' }, []],
+  [{ version: 0, mode: 'continuable' }, ['invalid-event']],
+  [{ version: 0, mode: 'external' }, ['invalid-event']],
+])('the catalog entry %j has the findings %j', async ([fields, codes]) => {
+  const log = add(session(), ['subagent/catalog', { childId: 'child', childCreatedAt: 1, ...fields }])
+  expect(await faults(log)).toHaveLength(codes.length)
+  expect((await rewrite(log)).codes).toEqual(codes)
 })

@@ -1,6 +1,6 @@
+import type { Message, ToolOutput } from '../api/messages.ts'
 import type { Dialect } from './dialect.ts'
-import type { Message, ToolOutput } from './events.ts'
-import { developerMessagePayload } from './payload-shapes.ts'
+import { developerMessagePayload, systemMessagePayload } from './payload-shapes.ts'
 import { SYSTEM_PROMPT_PLUGIN } from './v0.ts'
 import { carried, V3 } from './v3.ts'
 
@@ -22,17 +22,17 @@ const KIND_OF_PLUGIN = new Map([
 export const V4: Dialect = {
   ...V3,
   version: 4,
+  isNewest: true,
+  hasForkClosers: true,
+  origins: ['subagent', 'side'],
   payloads: {
     ...V3.payloads,
+    'system/message': systemMessagePayload,
     'developer/message': developerMessagePayload,
-    ...carried(
-      'working-directory/change',
-      'job/registered',
-      'job/settled',
-      'conversation/next-prompt-request',
-      'team/control',
-      'subagent-name/bound',
-    ),
+    ...carried('working-directory/change', 'job/registered', 'job/settled'),
+    // These came after DSH 0.2.1.
+    ...carried('conversation/next-prompt-request', 'team/control', 'team/mode', 'subagent-name/bound'),
+    ...carried('workspace-root/change', 'action-cards/decision'),
   },
 
   pluginSource: (plugin, fields) => ({ kind: KIND_OF_PLUGIN.get(plugin) ?? `plugin:${plugin}`, ...fields }),

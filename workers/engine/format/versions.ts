@@ -1,17 +1,35 @@
-import { isObject, type JsonObject } from '../rows/json.ts'
+import { type KnownEventTypes, stampOfEventTypes } from '../api/event-types.ts'
+import { isObject, type JsonObject } from '../json.ts'
 import type { Dialect } from './dialect.ts'
 import { PACKED_TYPES } from './packed-rows.ts'
+import { anyObject } from './shape.ts'
 import { V0, V1 } from './v0.ts'
 import { V2 } from './v2.ts'
 import { V3 } from './v3.ts'
 import { V4 } from './v4.ts'
 
-const DIALECTS = [V0, V1, V2, V3, V4]
+const DIALECTS = [V0, V1, V2, V3, V4].map((dialect) => Object.freeze(dialect))
 
 export const isKnownVersion = (version: number) => version in DIALECTS
 
+let runningDsh: { dialect: Dialect; stamp: string } | undefined
+
+/** Inside DSH, its own list of event types takes the place of ours: it may have more, or fewer. */
+export function useEventTypes(known: KnownEventTypes | null) {
+  const dialect = known && DIALECTS[known.formatVersion]
+  if (!dialect) return void (runningDsh = undefined)
+  const payloads = Object.fromEntries(known.types.map((type) => [type, dialect.payloads[type] ?? anyObject]))
+  runningDsh = { dialect: Object.freeze({ ...dialect, payloads }), stamp: stampOfEventTypes(known) }
+}
+
+/** The format that DSH writes, if the engine runs inside one that has said so. */
+export const runningFormat = () => runningDsh?.dialect.version
+
+export const eventTypesStamp = () => runningDsh?.stamp ?? stampOfEventTypes()
+
 /** An unknown version is read as the newest known one. */
-export const dialectOf = (version: number): Dialect => DIALECTS[version] ?? V4
+export const dialectOf = (version: number): Dialect =>
+  version === runningDsh?.dialect.version ? runningDsh.dialect : (DIALECTS[version] ?? V4)
 
 export const isDshEventType = (type: unknown) =>
   typeof type === 'string' && (PACKED_TYPES.has(type) || [V0, V4].some(({ payloads }) => Object.hasOwn(payloads, type)))

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../rows/json.ts'
+import type { JsonObject } from '../json.ts'
 import type { Dialect } from './dialect.ts'
 import { type Entry, isReplacement } from './events.ts'
 import { PACKED_TYPES } from './packed-rows.ts'

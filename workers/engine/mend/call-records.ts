@@ -1,9 +1,9 @@
 // Makes the records of one tool call agree on an id, a name and arguments that a strict provider accepts.
+import type { Block, CallBlock } from '../api/messages.ts'
 import {
-  type Block,
-  type CallBlock,
   type Entry,
   type EntryOf,
+  isCall,
   makeEntry,
   markChanged,
   type Reply,
@@ -11,7 +11,7 @@ import {
   textBlock,
 } from '../format/events.ts'
 import { blockFromDeltas, hasUnnamedCall, partsByBlock, rewriteStream, streamOf } from '../format/stream.ts'
-import { isJson, sameJson } from '../rows/json.ts'
+import { isJson, sameJson } from '../json.ts'
 import type { Context } from './context.ts'
 
 type Result = EntryOf<'tool/result'>
@@ -38,7 +38,7 @@ const LOST_TEXT =
 /** Whether this is the one kind of result that needs no `tool/call`. */
 export function isNotStarted({ data: { error, message }, cites }: Result, { dialect }: Context) {
   if (!sameJson(error, NOT_STARTED) || cites) return false
-  const isFromFork = dialect.version >= 4 && message.id.startsWith('forked-')
+  const isFromFork = dialect.hasForkClosers === true && message.id.startsWith('forked-')
   return isFromFork || sameJson(dialect.outputOf(message).content, [textBlock(NOT_STARTED_TEXT)])
 }
 
@@ -67,9 +67,10 @@ export function makeCloser({ block, start, reply: { data } }: Call, near: Entry,
 
 const isUsable = (args: string) => args === '' || isJson(args)
 
-function soundestArguments(advertised: string, started = advertised) {
+/** A call's arguments are logged twice. Prefers the copy that is JSON, then the one without broken characters. */
+function soundestArguments(inReply: string, started = inReply) {
   const flaws = (args: string) => Number(args.includes('\ufffd')) + 2 * Number(!args || !isJson(args))
-  return started !== advertised && flaws(started) < flaws(advertised) ? started : advertised
+  return started !== inReply && flaws(started) < flaws(inReply) ? started : inReply
 }
 
 /** For each block of the reply, the call that its deltas spell. */
@@ -92,11 +93,11 @@ function recordsIn(entry: Entry): StreamRecord[] {
 }
 
 export class CallRecords {
-  readonly #context: Context
-  readonly #usedIds = new Set<string>()
+  private readonly context: Context
+  private readonly usedIds = new Set<string>()
 
   constructor(context: Context) {
-    this.#context = context
+    this.context = context
   }
 
   /** Removes each block that repeats an earlier one exactly and never ran. */
@@ -107,7 +108,7 @@ export class CallRecords {
     for (const { block, reply, start, result } of calls) {
       const key = JSON.stringify([block.id, block.name, block.arguments])
       if (seen.has(key) && !start && !result) {
-        this.#context.report('call-id-repeated', reply, { id: block.id }, block)
+        this.context.report('call-id-repeated', reply, { id: block.id, isInStep: 1 }, block)
         copies.add(block)
       }
       seen.add(key)
@@ -124,10 +125,10 @@ export class CallRecords {
     const reply = calls[0]?.reply
     if (!reply) return
     const streamed = calls.some(({ block }) => !block.id || !block.name) ? streamedCalls(reply) : undefined
-    const changed = calls.filter((call) => this.#mendBlock(call, streamed?.get(call.block)) || call.isRebuilt)
+    const changed = calls.filter((call) => this.mendBlock(call, streamed?.get(call.block)) || call.isRebuilt)
     for (const call of calls) {
-      this.#alignStart(call)
-      this.#alignResult(call)
+      this.alignStart(call)
+      this.alignResult(call)
     }
     if (changed.length === 0) return
     rewriteStream(reply)
@@ -136,21 +137,21 @@ export class CallRecords {
 
   /** DSH's migration refuses an empty id or name even in the stream of an attempt that failed. */
   nameStrayDeltas(segment: Entry[]) {
-    if (!this.#context.dialect.closed) return
+    if (!this.context.dialect.closed) return
     for (const entry of segment) {
       for (const record of recordsIn(entry)) {
         if (!hasUnnamedCall(record)) continue
         const { block } = record.chunk ?? {}
         const call = block?.type === 'tool-call' ? block : record
-        this.#context.fixed('call-unnamed', entry)
-        call.id ||= this.#context.makeId('call', entry)
+        this.context.fixed('call-unnamed', entry)
+        call.id ||= this.context.makeId('call', entry)
         if (call !== record) call.name ||= UNKNOWN_TOOL
       }
     }
   }
 
-  #mendBlock(call: Call, streamed?: CallBlock) {
-    const context = this.#context
+  private mendBlock(call: Call, streamed?: CallBlock) {
+    const context = this.context
     const { block, reply, start, result } = call
     const before = { ...block }
     if (!block.id || !block.name) {
@@ -160,9 +161,14 @@ export class CallRecords {
         context.makeId('call', reply)
       block.name ||= [start?.data.name, streamed?.name].find(Boolean) ?? UNKNOWN_TOOL
     }
-    if (this.#usedIds.has(block.id)) context.report('call-id-repeated', start ?? reply, { id: block.id })
-    while (this.#usedIds.has(block.id)) block.id = context.makeId('call', reply)
-    this.#usedIds.add(block.id)
+    if (this.usedIds.has(block.id)) {
+      const isInStep = reply.data.message.content.some(
+        (other) => other !== block && isCall(other) && other.id === block.id,
+      )
+      context.report('call-id-repeated', start ?? reply, { id: block.id, isInStep: Number(isInStep) })
+    }
+    while (this.usedIds.has(block.id)) block.id = context.makeId('call', reply)
+    this.usedIds.add(block.id)
 
     block.arguments = soundestArguments(block.arguments, start?.data.arguments)
     if (!isUsable(block.arguments)) {
@@ -178,15 +184,15 @@ export class CallRecords {
     return block.id !== before.id || block.name !== before.name || block.arguments !== before.arguments
   }
 
-  #alignStart({ block: { id, name, arguments: args }, start }: Call) {
+  private alignStart({ block: { id, name, arguments: args }, start }: Call) {
     if (!start || (start.data.callId === id && start.data.name === name && start.data.arguments === args)) return
     Object.assign(start.data, { callId: id, name, arguments: args })
     markChanged(start)
   }
 
-  #alignResult({ block, storedId, start, result }: Call) {
+  private alignResult({ block, storedId, start, result }: Call) {
     if (!result) return
-    const context = this.#context
+    const context = this.context
     const { message } = result.data
     const { callId = '' } = message.source
     const isMisnamed = callId !== block.id && callId !== storedId && result.state !== 'made'

@@ -1,10 +1,12 @@
 // Gives every message the role, source and content that its event and its format version call for.
+import type { Block, Message, Source } from '../api/messages.ts'
 import { blocks } from '../format/content-shapes.ts'
-import type { Block, Entry, EntryOf, Message, Source } from '../format/events.ts'
+import type { Entry, EntryOf } from '../format/events.ts'
 import { anything, type Mending, object } from '../format/shape.ts'
 import { closedSource, hasKind } from '../format/source-shapes.ts'
-import { isList, isName, isObject, type JsonObject } from '../rows/json.ts'
+import { isList, isName, isObject, type JsonObject } from '../json.ts'
 import type { Context } from './context.ts'
+import { fitToRole } from './sendable.ts'
 
 /** The plugin name on a message whose author is not known. */
 export const UNKNOWN_AUTHOR = 'unknown-author'
@@ -74,20 +76,21 @@ function mendMessage(stored: object, role: string, job: Job, sourceOf = mendSour
   }
   message.source = sourceOf(message.source, job)
   if (!MESSAGE(message, mending)) return false
-  const { content } = stored as Message
-  // Outside its own message, a tool's answer or call has no partner, and the provider would reject it.
-  const isStray = ({ type }: Block) => type === 'tool-result' || (type === 'tool-call' && role !== 'assistant')
-  if (content.some(isStray)) {
-    context.fixed('message-shape', entry, { field: 'content' }, content.filter(isStray))
-    message.content = withoutToolBlocks(content, isStray)
-  }
+  message.content = mendBlocks((stored as Message).content, role, job)
   return true
 }
 
-const withoutToolBlocks = (content: Block[], isStray: (block: Block) => boolean): Block[] =>
-  content.flatMap((block) =>
-    block.type === 'tool-result' ? withoutToolBlocks(block.content, isStray) : isStray(block) ? [] : [block],
-  )
+function mendBlocks(content: Block[], role: string, { entry, context }: Job) {
+  const fitting = fitToRole(content, role)
+  if (fitting === content) return content
+  const { type } = content.find((block) => !fitting.includes(block)) as Block
+  // DSH's own check of a log refuses these. It lets any other pass.
+  const isRefused =
+    type === 'tool-result' ? context.dialect.refusesStrayResults : /^tool-(addition|removal)$/.test(type)
+  if (isRefused) context.fixed('message-shape', entry, { field: 'content' })
+  else context.fixedContent('misplaced-block', entry, { block: type })
+  return fitting
+}
 
 /** Reads a tool's answer in either spelling, and writes it again unless it is already in this version's. */
 function mendToolMessage(entry: EntryOf<'tool/result'>, job: Job) {
@@ -102,9 +105,12 @@ function mendToolMessage(entry: EntryOf<'tool/result'>, job: Job) {
   const source = isObject(stored.source) ? stored.source : {}
   const toolCallId = [source.callId, holder.toolCallId].find(isName) ?? ''
   const isError = entry.data.error ? true : holder.isError === true || (holder.isError === false ? false : undefined)
+  const given = wrapper?.content ?? content
+  const isUnwrapped = given.every(({ type }) => type !== 'tool-result')
+  const fitting = isUnwrapped ? mendBlocks(given, 'tool', job) : fitToRole(given, 'tool')
   const output = {
     toolCallId,
-    content: withoutToolBlocks(content, ({ type }) => type === 'tool-call'),
+    content: fitting,
     ...(isError !== undefined && { isError }),
   }
   const id = isName(stored.id) ? stored.id : ''
@@ -117,7 +123,8 @@ function mendToolMessage(entry: EntryOf<'tool/result'>, job: Job) {
   else if (source.kind !== 'tool' || source.callId !== toolCallId || holder.toolCallId !== toolCallId) {
     context.fixed('message-shape', entry, { field: 'callId' }, { source, toolCallId: holder.toolCallId })
   } else if (holder.isError !== isError) context.fixed('invalid-field', entry, { field: 'isError' })
-  else return Boolean(!dialect.closed || (closedSource(source, mending) && MESSAGE(stored, mending)))
+  else if (fitting === given || !isUnwrapped)
+    return Boolean(!dialect.closed || (closedSource(source, mending) && MESSAGE(stored, mending)))
   entry.data.message = right
   return true
 }

@@ -2,7 +2,7 @@
 import type { Dialect } from '../format/dialect.ts'
 import type { Entry } from '../format/events.ts'
 import { hasKind } from '../format/source-shapes.ts'
-import { isList, isName, isObject, type JsonObject } from '../rows/json.ts'
+import { isList, isName, isObject, type JsonObject } from '../json.ts'
 import type { Context } from './context.ts'
 
 const DESCRIPTOR_VERSION = 3

@@ -1,6 +1,6 @@
 // Up to v1 a reply cites its chunks. This links the two, and rebuilds a reply of which only the chunks are left.
+import type { Block } from '../api/messages.ts'
 import {
-  type Block,
   type Entry,
   type EntryOf,
   isCall,
@@ -56,30 +56,33 @@ export function asInjectedReplacement(entry: Entry, context: Context): Entry {
   return { ...entry, kind: 'user/message', type: 'user/message', data, state: 'changed' }
 }
 
-function citesExactly(cites: number[], attempt: Chunk[]) {
+function citesExactly(cites: number[], streamed: Chunk[]) {
   let at = 0
-  for (const { origin, count } of attempt)
+  for (const { origin, count } of streamed)
     for (let member = 0; member < count; member++) if (cites[at++] !== origin + member) return false
   return at === cites.length
 }
 
-const isBroken = (attempt: Chunk[]) =>
-  attempt.some(({ gap }, at) => gap && (at > 0 || attempt[0]?.data.chunk?.type !== 'block-start'))
+/** Whether chunks are missing from the middle of a stream, or from its start. */
+const isBroken = (streamed: Chunk[]) =>
+  streamed.some(({ gap }, at) => gap && (at > 0 || streamed[0]?.data.chunk?.type !== 'block-start'))
 
-function link(reply: Reply, attempt: Chunk[], context: Context) {
+/** A reply may cite its chunks only if they are whole and spell it. Otherwise it cites none, which DSH accepts. */
+function link(reply: Reply, streamed: Chunk[], context: Context) {
   const { cites } = reply
-  const [firstCited, first] = [cites?.[0], attempt[0]]
+  const [firstCited, first] = [cites?.[0], streamed[0]]
   if (firstCited === undefined && (cites || !first)) return
-  const isExact = cites !== undefined && citesExactly(cites, attempt)
-  const isWhole = isExact || (!isBroken(attempt) && spells(partsOfChunks(attempt), reply.data.message.content))
-  reply.sources = isWhole ? attempt : []
-  if (!isExact) context.fixed('reply-citation', reply)
-  if (firstCited !== undefined && first && cites?.length === attempt.reduce((sum, { count }) => sum + count, 0)) {
+  const isExact = cites !== undefined && citesExactly(cites, streamed)
+  const isWhole = isExact || (!isBroken(streamed) && spells(partsOfChunks(streamed), reply.data.message.content))
+  reply.sources = isWhole ? streamed : []
+  if (!isExact)
+    context.fixed('reply-citation', reply, { isAhead: Number(cites?.some((seq) => seq >= reply.origin) ?? 0) })
+  if (firstCited !== undefined && first && cites?.length === streamed.reduce((sum, { count }) => sum + count, 0)) {
     context.drift.observe(firstCited, first.origin)
   }
 }
 
-/** Deltas on both sides of a gap would join into words that nobody wrote, so only the first stretch counts. */
+/** Deltas on both sides of a gap would join into words that nobody wrote, so only those before it count. */
 function survivingBlock(parts: StreamPart[], gapsBefore: Map<Entry, number>) {
   const finished = finishedBlock(parts)
   if (finished) return structuredClone(finished)
@@ -88,14 +91,14 @@ function survivingBlock(parts: StreamPart[], gapsBefore: Map<Entry, number>) {
   return block?.type === 'tool-call' ? undefined : block
 }
 
-function rebuild(attempt: Chunk[], isToolStep: boolean, context: Context): Reply | undefined {
-  const last = attempt.at(-1)
+function rebuild(streamed: Chunk[], isToolStep: boolean, context: Context): Reply | undefined {
+  const last = streamed.at(-1)
   const finish = last?.data.chunk?.reason?.kind
   if (!last || finish === 'error' || finish === 'aborted') return undefined
-  const parts = partsOfChunks(attempt)
+  const parts = partsOfChunks(streamed)
   const blocks = partsByBlock(parts)
   let gaps = 0
-  const gapsBefore = new Map(attempt.map((chunk) => [chunk, chunk.gap ? ++gaps : gaps]))
+  const gapsBefore = new Map(streamed.map((chunk) => [chunk, chunk.gap ? ++gaps : gaps]))
   const content = blocks.flatMap((block) => survivingBlock(block, gapsBefore) ?? [])
   if (!content.some((block) => block.type === 'tool-call' || (block.type === 'text' && block.text) || isToolStep))
     return undefined
@@ -104,7 +107,7 @@ function rebuild(attempt: Chunk[], isToolStep: boolean, context: Context): Reply
   const usage = parts.findLast(({ record }) => record.chunk?.usage)?.record.chunk?.usage
   if (usage) reply.data.usage = { ...usage }
   if (!finish && !isToolStep) reply.data.interrupted = true
-  if (!isBroken(attempt) && spells(parts, content)) reply.sources = attempt
+  if (!isBroken(streamed) && spells(parts, content)) reply.sources = streamed
   return reply
 }
 
@@ -128,35 +131,35 @@ export function linkReplies(segment: Entry[], context: Context): Entry[] {
     return segment
   }
   const linked: Entry[] = []
-  let attempt: Chunk[] = []
+  let streamed: Chunk[] = []
   let gap: Entry['gap']
   const lastReply = segment.findLastIndex(({ kind }) => kind === 'assistant/message')
   for (const [at, entry] of segment.entries()) {
     gap = entry.gap ?? gap
     if (entry.kind === 'chunk') {
-      if (attempt.at(-1)?.data.chunk?.type === 'finish') attempt = []
-      attempt.push(entry)
+      if (streamed.at(-1)?.data.chunk?.type === 'finish') streamed = []
+      streamed.push(entry)
       gap = undefined
     } else if (entry.kind === 'assistant/message') {
-      link(entry, attempt, context)
-      attempt = []
+      link(entry, streamed, context)
+      streamed = []
     } else if (entry.kind === 'llm/retry' || entry.kind === 'llm/retry-started') {
-      attempt = []
+      streamed = []
     } else if (
-      attempt.length &&
+      streamed.length &&
       at > lastReply &&
       (entry.kind === 'step/end' || (entry.kind.startsWith('tool/') && !isReplacement(entry)))
     ) {
       // Chunks without a reply are normal where a request failed or was stopped.
       const isToolStep = entry.kind !== 'step/end'
       const isCutOff = context.isClosing && entry.state === 'made'
-      const reply = isToolStep || gap || isCutOff ? rebuild(attempt, isToolStep, context) : undefined
+      const reply = isToolStep || gap || isCutOff ? rebuild(streamed, isToolStep, context) : undefined
       if (reply) {
         if (!isCutOff) context.report('reply-rebuilt', reply)
         // Right behind its chunks, because a fork's boundary may not come between them.
-        linked.splice(linked.lastIndexOf(attempt.at(-1) as Chunk) + 1, 0, Object.assign(reply, { gap }))
+        linked.splice(linked.lastIndexOf(streamed.at(-1) as Chunk) + 1, 0, Object.assign(reply, { gap }))
       }
-      attempt = []
+      streamed = []
     }
     linked.push(entry)
   }

@@ -1,33 +1,24 @@
-// DSH does not store an upgraded log unless each reply's stream replays to that reply.
+// DSH does not store an upgraded log unless each reply's stream is well formed and replays to that reply.
 import { type Entry, markChanged, type Reply } from '../format/events.ts'
-import { replayed, streamOf } from '../format/stream.ts'
-import { sameJson } from '../rows/json.ts'
+import { isWellFormed, replaysTo } from '../format/replay.ts'
+import { landmarksOf, streamOf } from '../format/stream.ts'
+import type { Context } from './context.ts'
 
-function agrees(reply: Reply) {
-  const parts = streamOf(reply)
-  if (!parts.length) return true
-  const { message, usage, interrupted } = reply.data
-  const last = (type: string) => parts.findLast(({ record }) => record.chunk?.type === type)?.record.chunk
-  const finish = last('finish')
-  const isCutShort = finish?.reason?.kind === 'max-tokens'
-  const blocks = replayed(parts).filter((block) =>
-    interrupted ? block && 'text' in block && block.text.trim() : !isCutShort || block?.type !== 'tool-call',
-  )
-  return (
-    sameJson(blocks, message.content) &&
-    sameJson(last('usage')?.usage, usage) &&
-    // With the calls that a token limit cut off, DSH also drops their part of the replay state.
-    (isCutShort || sameJson(finish?.replayState, message.source.replayState))
-  )
-}
+/** Replaying every delta is slow, and is needed only where a block has no end of its own. */
+const agrees = (reply: Reply) => replaysTo(landmarksOf(reply), reply) || replaysTo(streamOf(reply), reply)
 
-const isTouched = ({ state, gap }: Entry) => state === 'changed' || state === 'made' || gap !== undefined
+const isMended = ({ state, gap }: Entry) => state === 'changed' || gap !== undefined
 
-/** Replaying is slow, so only steps that were mended or edited are checked. A reply needs no stream. */
-export function releaseStrayStreams(segment: Entry[]) {
-  if (!segment.some(isTouched)) return segment
+/** A reply needs no stream. DSH loads the newest format whatever its streams hold, so there only our changes count. */
+export function releaseStrayStreams(segment: Entry[], context: Context) {
+  const { isNewest } = context.dialect
+  const wasMended = segment.some(isMended)
+  if (isNewest && !wasMended && !segment.some(({ state }) => state === 'made')) return segment
   for (const entry of segment) {
-    if (entry.kind !== 'assistant/message' || agrees(entry)) continue
+    if (entry.kind !== 'assistant/message' && entry.kind !== 'assistant/attempt') continue
+    const isMalformed = !isNewest && !isWellFormed(entry.data.stream ?? [])
+    if (!isMalformed && (entry.kind === 'assistant/attempt' || agrees(entry))) continue
+    if (!isNewest && !wasMended && entry.state !== 'made') context.report('stray-stream', entry)
     if (entry.data.stream) entry.data.stream = []
     else entry.sources = []
     markChanged(entry)

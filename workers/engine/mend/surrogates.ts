@@ -1,6 +1,7 @@
-import { type Block, type Entry, messageOf } from '../format/events.ts'
+import type { Block } from '../api/messages.ts'
+import { type Entry, messageOf } from '../format/events.ts'
 import { rewriteStream } from '../format/stream.ts'
-import { unreadTextOf } from '../rows/unread-text.ts'
+import { unreadKeyOf } from '../rows/unread.ts'
 import type { Context } from './context.ts'
 
 const CALL_TEXTS = ['id', 'name', 'arguments'] as const
@@ -9,7 +10,7 @@ function mendBlocks(blocks: Block[]): boolean {
   let mended = false
   const wellFormed = (text: string) => (text.isWellFormed() ? text : ((mended = true), text.toWellFormed()))
   for (const block of blocks) {
-    if (unreadTextOf(block)) continue
+    if (unreadKeyOf(block)) continue
     if (block.type === 'text' || block.type === 'reasoning') block.text = wellFormed(block.text)
     else if (block.type === 'tool-call') {
       for (const key of CALL_TEXTS) block[key] = wellFormed(block[key])

@@ -1,13 +1,6 @@
 // Within one step, gives every tool call its three records: the reply's block, the start and the result.
-import {
-  type CallBlock,
-  type Entry,
-  type EntryOf,
-  isCall,
-  isReplacement,
-  type Reply,
-  textBlock,
-} from '../format/events.ts'
+import type { CallBlock } from '../api/messages.ts'
+import { type Entry, type EntryOf, isCall, isReplacement, type Reply, textBlock } from '../format/events.ts'
 import { type Call, CallRecords, isNotStarted, makeCloser, makeStart } from './call-records.ts'
 import { type Context, FORGE } from './context.ts'
 import { makeReply } from './replies.ts'
@@ -96,16 +89,16 @@ class StepPairing {
       unstarted.find((other) => isSameJob(other) && !this.#mentioned.starts.has(other.storedId))
     if (call) remove(unstarted, call)
     else if (this.#calls.some(isSame))
-      return this.#context.report('call-id-repeated', start, { id: callId }, start.data)
-    ;(call ?? this.#advertise(start, unstarted[0]?.block)).start = start
+      return this.#context.report('call-id-repeated', start, { id: callId, isInStep: 1 }, start.data)
+    ;(call ?? this.#addBlock(start, unstarted[0]?.block)).start = start
     this.out.push(start)
   }
 
   /** Rebuilds the block of a call that its reply does not have. */
-  #advertise(start: Start, before?: CallBlock) {
+  #addBlock(start: Start, before?: CallBlock) {
     const { callId: id, name, arguments: args } = start.data
     const block: CallBlock = { type: 'tool-call', id, name, arguments: args }
-    this.#context.report('call-incomplete', start, { id })
+    this.#context.report('call-incomplete', start, { id, lacksBlock: 1 })
     if (!this.#reply) this.add(Object.assign(makeReply([], start.data, start, this.#context), { gap: this.#gap }))
     const reply = this.#reply as Reply
     const { content } = reply.data.message
@@ -122,7 +115,7 @@ class StepPairing {
     const cited = result.cites && this.#open.find(({ start }) => start && result.cites?.includes(start.origin))
     if (cited && idOf(cited) === callId) return cited
     const named = this.#open.find((call) => idOf(call) === callId)
-    // The id and the citation disagree. The id is wrong if no other result claims the cited call.
+    // The result names one call by id and cites another by seq. Believe the seq, unless another result answers that call.
     return cited && !this.#mentioned.results.has(idOf(cited)) ? cited : named
   }
 
@@ -179,20 +172,20 @@ class StepPairing {
 }
 
 export class ToolCalls {
-  readonly #context: Context
-  readonly #records: CallRecords
+  private readonly context: Context
+  private readonly records: CallRecords
   /** The origins of results that became injected context. What prunes one of them has to become that too. */
-  readonly #orphans = new Set<number>()
+  private readonly orphans = new Set<number>()
 
   constructor(context: Context) {
-    this.#context = context
-    this.#records = new CallRecords(context)
+    this.context = context
+    this.records = new CallRecords(context)
   }
 
   pair(segment: Entry[]) {
-    const pairing = new StepPairing(segment, this.#records, this.#orphans, this.#context)
+    const pairing = new StepPairing(segment, this.records, this.orphans, this.context)
     for (const entry of segment) pairing.add(entry)
-    this.#records.nameStrayDeltas(pairing.out)
+    this.records.nameStrayDeltas(pairing.out)
     return pairing.out
   }
 }

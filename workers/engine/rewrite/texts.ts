@@ -1,7 +1,8 @@
 // The one walk over every copy of a text: messages, queue entries, titles, tool records, metadata and streams.
-import { type Block, type Entry, markChanged } from '../format/events.ts'
+import type { Block } from '../api/messages.ts'
+import { type Entry, markChanged } from '../format/events.ts'
 import { blockFromDeltas, partsByBlock, rewriteDeltas, type StreamPart, streamOf } from '../format/stream.ts'
-import { isJson, isList, isObject, type JsonObject } from '../rows/json.ts'
+import { isJson, isList, isObject, type JsonObject } from '../json.ts'
 
 /** `key` names the field that holds the text, where a tool or a plugin chose that name. */
 export type TextMapping = (text: string, entry: Entry, key?: string) => string
@@ -74,22 +75,22 @@ function mapStructured(value: object, map: Mappings) {
   }
 }
 
-/** The stream of each attempt at a reply, whether or not it led to one. */
-function attemptsOf(entries: Entry[]): StreamPart[][] {
-  const attempts: StreamPart[][] = [[]]
+/** The stream of each request, whether or not it led to a reply. */
+function streamsOf(entries: Entry[]): StreamPart[][] {
+  const streams: StreamPart[][] = [[]]
   for (const entry of entries) {
-    if (entry.kind === 'chunk') attempts.at(-1)?.push(...streamOf(entry))
+    if (entry.kind === 'chunk') streams.at(-1)?.push(...streamOf(entry))
     const isReply = entry.kind === 'assistant/message' || entry.kind === 'assistant/attempt'
-    if (isReply && entry.data.stream) attempts.push(streamOf(entry))
+    if (isReply && entry.data.stream) streams.push(streamOf(entry))
     const isOver = entry.kind === 'chunk' ? entry.data.chunk?.type === 'finish' : entry.kind.startsWith('llm/')
-    if (isReply || isOver || entry.kind === 'step/end') attempts.push([])
+    if (isReply || isOver || entry.kind === 'step/end') streams.push([])
   }
-  return attempts
+  return streams
 }
 
 /** The streamed blocks of a segment, each joined from its deltas. */
 export function* streamedBlocks(entries: Entry[]): Generator<[Block, StreamPart[]]> {
-  for (const parts of attemptsOf(entries).flatMap(partsByBlock)) {
+  for (const parts of streamsOf(entries).flatMap(partsByBlock)) {
     const block = blockFromDeltas(parts)
     if (block) yield [block, parts]
   }

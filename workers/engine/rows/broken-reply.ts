@@ -1,6 +1,7 @@
 // From v2 a reply has no copy outside its own row, and most of that row is its stream. Either part may be intact.
 import { type Bytes, decodeText, encodeText, find } from '../container/bytes.ts'
-import { type JsonObject, objectEnd, parseObject } from './json.ts'
+import type { JsonObject } from '../json.ts'
+import { objectEnd, parseObject } from './json.ts'
 
 const HEAD = /^\{"type":"assistant\/message","seq":(\d+),"time":(\d+),"data":\{"turn":(\d+),"step":(\d+),("message":)?/
 const HEAD_BYTES = 160

@@ -1,36 +1,10 @@
-import { type Bytes, decodeText, encodeText } from '../container/bytes.ts'
-import { KIB, MAX_DEPTH, MIB, Refused } from '../limits.ts'
-
-export type JsonObject = Record<string, unknown>
+import { type Bytes, concat, decodeText, encodeText } from '../container/bytes.ts'
+import { Refused } from '../refused.ts'
+import { KIB, MAX_DEPTH, MIB } from '../limits.ts'
+import { isJson, isList, type JsonObject } from '../json.ts'
 
 export const OPEN_BRACE = 0x7b
 const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7d]
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
-export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0
-
-export const isName = (value: unknown): value is string => typeof value === 'string' && value !== ''
-
-export const isList = (value: unknown): value is unknown[] => Array.isArray(value)
-
-export function isJson(text: string) {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
-}
-
-/** Deep equality, whatever the order of keys. */
-export function sameJson(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b
-  const keys = Object.keys(a)
-  if (isList(a) !== isList(b) || keys.length !== Object.keys(b).length) return false
-  return keys.every((key) => sameJson((a as JsonObject)[key], (b as JsonObject)[key]))
-}
 
 /** The plain fields that can still be read from a broken, flat object. */
 export function readableFields(text: string): JsonObject {
@@ -70,16 +44,18 @@ export const oddNumberIn = (row: object) => oddNumbers.get(row)
 
 function checkMembers(value: object, row: object, depth: number) {
   if (depth > MAX_DEPTH) throw tooDeep()
-  let hasOdd = false
-  for (const member of isList(value) ? value : (Object.values(value) as unknown[])) {
-    if (typeof member === 'object' && member) checkMembers(member, row, depth + 1)
-    else hasOdd ||= isOdd(member)
+  // Walking a list by its keys is slow, and is needed only to change a number in it.
+  if (isList(value) && !value.some(isOdd)) {
+    for (const member of value) if (typeof member === 'object' && member) checkMembers(member, row, depth + 1)
+    return
   }
-  if (!hasOdd) return
-  for (const [key, member] of Object.entries(value)) {
-    if (!isOdd(member)) continue
-    Reflect.set(value, key, member === 0 ? 0 : Math.sign(member) * Number.MAX_VALUE)
-    oddNumbers.set(row, key)
+  for (const key in value) {
+    const member = (value as JsonObject)[key]
+    if (typeof member === 'object' && member) checkMembers(member, row, depth + 1)
+    else if (isOdd(member)) {
+      Reflect.set(value, key, member === 0 ? 0 : Math.sign(member) * Number.MAX_VALUE)
+      oddNumbers.set(row, key)
+    }
   }
 }
 
@@ -98,15 +74,8 @@ export function parseObject(bytes: Bytes): JsonObject | undefined {
   return value
 }
 
+/** A new buffer costs as much as parsing a short row. */
 const scratch = new Uint8Array(64 * KIB)
 
-/** As `parseObject`, with `filler` in place of the bytes from `start` up to `end`. */
-export function parseAbridged(line: Bytes, start: number, end: number, filler: Bytes) {
-  const length = line.length - (end - start) + filler.length
-  // A new buffer costs as much as parsing a short row.
-  const abridged = length <= scratch.length ? scratch.subarray(0, length) : new Uint8Array(length)
-  abridged.set(line.subarray(0, start))
-  abridged.set(filler, start)
-  abridged.set(line.subarray(end), start + filler.length)
-  return parseObject(abridged)
-}
+/** As `parseObject`, for a row in several parts. */
+export const parseJoined = (parts: Bytes[]) => parseObject(concat(parts, scratch))

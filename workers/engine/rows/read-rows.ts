@@ -1,20 +1,24 @@
 // Bytes to rows, in file order, reporting what is wrong with the container on the way.
 import type { FindingCode } from '../api/codes.ts'
-import type { Bytes } from '../container/bytes.ts'
+import { encodeText, find } from '../container/bytes.ts'
 import type { Piece } from '../container/scan.ts'
 import { MIB } from '../limits.ts'
+import { RestartPass } from '../pass-hints.ts'
 import type { Report } from '../report.ts'
-import type { Skimmed } from '../second-core.ts'
-import { type Row, RowSplitter } from './row-splitter.ts'
+import type { Skimmed } from './outline.ts'
+import { type Position, RowSplitter } from './row-splitter.ts'
+import type { Row } from './row.ts'
 
 /** Rows are handed on in batches of about this much text, however large a frame is. */
 const BATCH_BYTES = MIB
 const NEWLINE = 10
+const REPLACEMENT = encodeText('\ufffd')
 
 export interface RowSource {
   scanned: AsyncIterable<Skimmed>
   fileBytes: number
-  skims: boolean
+  /** The text before it is passed over. */
+  from: Position
   report: Report
   /** Filled as the file is read. */
   pieces: Piece[]
@@ -23,23 +27,10 @@ export interface RowSource {
 
 const losesText = ({ damage }: Piece) => damage && damage !== 'frame-recovered' && damage !== 'frame-unverified'
 
-/** The text is only lent, so the rows that still have bytes in it get a copy. They are usually one step's. */
-function moveOut(rows: Row[], text: Bytes) {
-  const kept = rows.filter(({ stored }) => stored?.buffer === text.buffer)
-  const [first, last] = [kept[0]?.stored, kept.at(-1)?.stored]
-  if (!first || !last) return
-  const copy = text.buffer.slice(first.byteOffset, last.byteOffset + last.length)
-  const moved = ({ byteOffset, length }: Bytes) => new Uint8Array(copy, byteOffset - first.byteOffset, length)
-  for (const row of kept) {
-    row.stored &&= moved(row.stored)
-    if (row.unread) row.unread.stored = moved(row.unread.stored)
-  }
-}
-
 export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
-  const { scanned, fileBytes, skims, report, pieces, onProgress } = source
-  const splitter = new RowSplitter(report, skims)
-  const kinds = new Set<Piece['kind']>()
+  const { scanned, fileBytes, from, report, pieces, onProgress } = source
+  const splitter = new RowSplitter(report, from)
+  const kinds = new Set(pieces.map(({ kind }) => kind))
   /** Neighbouring pieces with the same fault make one finding. */
   let fault: { code: FindingCode; byte: number; endByte: number; line: number } | undefined
   function reportFault() {
@@ -49,9 +40,10 @@ export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
 
   for await (const { piece, text, outline } of scanned) {
     const { start, end, kind, offset, damage } = piece
+    if (piece.partOf && damage) throw new RestartPass({ brokenLargeFrame: true })
     const previous = pieces.at(-1)
     if (previous && losesText(previous)) yield splitter.breakLine(false)
-    pieces.push(piece)
+    pieces.push(Object.freeze(piece))
 
     if (damage !== fault?.code) reportFault()
     if (damage) fault = { code: damage, byte: start, line: splitter.line, ...fault, endByte: end }
@@ -63,11 +55,15 @@ export async function* readRows(source: RowSource): AsyncGenerator<Row[]> {
       report.add('header-frame', { byte: start, endByte: end, line: 0 })
     }
 
+    if (piece.isMisencoded) {
+      const before = text.subarray(0, find(text, REPLACEMENT))
+      const line = before.reduce((count, byte) => count + Number(byte === NEWLINE), splitter.line)
+      report.add('not-utf8', { byte: start + Math.round((before.length / text.length) * (end - start)), line })
+    }
+
     splitter.enter(piece, outline)
-    for (let at = 0; at < text.length; at += BATCH_BYTES) {
-      const rows = splitter.take(text.subarray(at, at + BATCH_BYTES), offset + at)
-      yield rows
-      moveOut(rows, text)
+    for (let at = Math.max(0, from.offset - offset); at < text.length; at += BATCH_BYTES) {
+      yield splitter.take(text.subarray(at, at + BATCH_BYTES), offset + at)
       onProgress?.((start + (end - start) * Math.min(1, (at + BATCH_BYTES) / text.length)) / fileBytes)
     }
   }

@@ -1,16 +1,15 @@
 // Cuts decoded text into rows. A line that is not exactly one JSON object still gives every whole row in it.
 import { type Bytes, concat, decodeText, encodeText, find } from '../container/bytes.ts'
-import type { Span } from '../container/piece-reader.ts'
 import type { Piece } from '../container/scan.ts'
-import type { SeqMapping } from '../format/references.ts'
-import { MAX_ROW_BYTES, Refused } from '../limits.ts'
+import { Refused } from '../refused.ts'
+import { MAX_ROW_BYTES } from '../limits.ts'
 import type { Place, Report } from '../report.ts'
-import { type JsonObject, objectEnd, parseObject, readableFields } from './json.ts'
+import type { JsonObject } from '../json.ts'
+import { objectEnd, parseObject, readableFields } from './json.ts'
 import { salvageReply } from './broken-reply.ts'
-import { rowOfRun, type Run } from './chunk-runs.ts'
-import type { FoundRun, Outline } from './find-runs.ts'
-import { parseLongReply } from './long-reply.ts'
-import { parseLongResult, type UnreadText } from './unread-text.ts'
+import { type FoundRun, type LongLine, type Outline, rowOfRun } from './outline.ts'
+import type { Row } from './row.ts'
+import { parseSkimmed } from './unread.ts'
 
 const NEWLINE = 10
 const ROW_START = encodeText('{"type":')
@@ -19,65 +18,43 @@ const LAYOUT_BYTES = new Set(encodeText(' \t\r\n\ufeff[],'))
 const INDENT_OR_CLOSER = new Set(encodeText(' \t}]'))
 const REPORTED_BYTES = 2000
 
-export interface Row extends Span, Place {
-  value: JsonObject
-  line: number
-  /** The stored line, while it can stand for `value` in a rewritten log. A sink that is done with it may clear it. */
-  stored?: Bytes
-  unverified: boolean
-  /** Its bytes do not parse, and `value` is what could be read of them. */
-  isSalvaged?: true
-  /** Set when it stands for a run of skimmed chunk rows. */
-  run?: Run
-  /** Set when `value` holds a text that is still in `stored`. */
-  unread?: UnreadText
-  /** Set when rows had to be sorted. */
-  sorted?: {
-    seq: number | undefined
-    /** The seqs of the branches that now stand between the shared rows and its own. */
-    unseen?: { start: number; end: number }
-    /** How far it has moved. */
-    shiftBy: number
-    /** Where the events that it refers to have moved, if any have. */
-    follow?: SeqMapping
-    startsBranch: boolean
-  }
-}
-
 const isOpener = (line: Bytes) => line.length <= 5 && /^\ufeff?[{[]\r?$/.test(decodeText(line))
 const isWholeRow = (value: JsonObject) => 'seq' in value || 'seq0' in value || value.type === 'session'
 
+/** The start of a line: its number, and its place in the log's text. */
+export type Position = Pick<Row, 'line' | 'offset'>
+
 export class RowSplitter {
-  line = 0
+  line: number
   readonly #report: Report
-  readonly #skims: boolean
   #rows: Row[] = []
   #piece?: Piece
   /** By where they begin in the log's text. */
   #runs = new Map<number, FoundRun>()
-  #lengths = new Map<number, number>()
+  #longLines = new Map<number, LongLine>()
   /** The start of a line that goes on in later text. */
   #unfinished: Bytes[] = []
   /** The lines of a row that a formatter spread out. */
   #spread: Bytes[] = []
   #spreadOffset = 0
-  #lineOffset = 0
+  #lineOffset: number
 
-  constructor(report: Report, skims: boolean) {
-    this.#skims = skims
+  constructor(report: Report, { line, offset }: Position) {
+    this.line = line
+    this.#lineOffset = offset
     this.#report = report
   }
 
   enter(piece: Piece, outline?: Outline) {
     this.#piece = piece
     this.#runs = new Map(outline?.runs.map((run) => [piece.offset + run.start, run]))
-    this.#lengths = new Map(outline?.longLines.map(([start, length]) => [piece.offset + start, length]))
+    this.#longLines = new Map(outline?.longLines.map((line) => [piece.offset + line.start, line]))
   }
 
   /** `text` is the part of the current piece's text that begins at `offset` in the log's. */
   take(text: Bytes, offset: number): Row[] {
     let from = 0
-    const lineEnd = () => text.indexOf(NEWLINE, from + (this.#lengths.get(offset + from) ?? 0))
+    const lineEnd = () => text.indexOf(NEWLINE, from + (this.#longLines.get(offset + from)?.length ?? 0))
     for (let end; (end = lineEnd()) >= 0; from = end + 1) {
       this.#checkLength(offset + end)
       const run = this.#runs.get(offset + from)
@@ -91,7 +68,7 @@ export class RowSplitter {
       this.#lineOffset = offset + end + 1
     }
     this.#checkLength(offset + text.length)
-    if (from < text.length) this.#unfinished.push(text.slice(from))
+    if (from < text.length) this.#unfinished.push(text.subarray(from))
     return this.#rows.splice(0)
   }
 
@@ -123,13 +100,13 @@ export class RowSplitter {
 
   #takeLine(line: Bytes) {
     if (this.#spread.length && (line.length === 0 || INDENT_OR_CLOSER.has(line[0] ?? 0))) {
-      this.#spread.push(line.slice())
+      this.#spread.push(line)
     } else {
       this.#endSpread()
-      const long = this.#skims ? parseLongResult(line) : undefined
-      const value = long?.value ?? (this.#skims ? parseLongReply(line) : undefined) ?? parseObject(line)
-      if (value) this.#addRow(value, this.#lineOffset, line.length, line).unread = long?.unread
-      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line.slice()], this.#lineOffset]
+      const long = this.#longLines.get(this.#lineOffset)
+      const value = (long?.length === line.length ? parseSkimmed(line, long) : undefined) ?? parseObject(line)
+      if (value) this.#addRow(value, this.#lineOffset, line.length, line)
+      else if (isOpener(line)) [this.#spread, this.#spreadOffset] = [[line], this.#lineOffset]
       else this.#takeOddText(line, this.#lineOffset)
     }
     this.line++
@@ -138,7 +115,10 @@ export class RowSplitter {
   #takeRun(run: FoundRun, lines: Bytes) {
     this.#endSpread()
     this.line += run.lines - 1
-    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length, lines).run = { count: run.count }
+    this.#addRow(rowOfRun(run), this.#lineOffset, lines.length, lines).run = {
+      count: run.count,
+      landmarks: run.landmarks,
+    }
     this.line++
   }
 
@@ -201,7 +181,7 @@ export class RowSplitter {
   #addRow(value: JsonObject, offset: number, length: number, stored?: Bytes) {
     const unverified = this.#piece?.damage === 'frame-unverified'
     // prettier-ignore
-    const row: Row = { value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified, run: undefined, unread: undefined }
+    const row: Row = { value, offset, length, line: this.line, byte: this.#byteOf(offset), stored, unverified, run: undefined }
     this.#rows.push(row)
     return row
   }

@@ -3,7 +3,7 @@ import type { Attachment, NamedFile } from '../api/types.ts'
 import { type Bytes, encodeText, readRange } from '../container/bytes.ts'
 import { sha256OfBytes } from '../container/digest.ts'
 import { MIB } from '../limits.ts'
-import type { Detector } from './secrets/detector.ts'
+import type { Scanner } from './secrets/detector.ts'
 import type { Masker } from './secrets/masker.ts'
 
 const MAX_BYTES = 64 * MIB
@@ -21,6 +21,8 @@ export interface Loaded {
 export interface SharedAttachment extends NamedFile {
   attachment: Attachment
   image?: ImageType
+  /** A text file's masked content, for the reader. */
+  text: string
 }
 
 const digestOf = (attachmentId: string) => attachmentId.slice(attachmentId.lastIndexOf(':') + 1)
@@ -41,14 +43,16 @@ function textOf(bytes: Bytes) {
   }
 }
 
-export async function loadAttachment(file: Blob, detector: Detector): Promise<Loaded | undefined> {
+export async function loadAttachment(file: Blob, detector: Scanner, name?: string): Promise<Loaded | undefined> {
   if (file.size > MAX_BYTES) return undefined
   const bytes = await readRange(file, 0, file.size)
   const start = String.fromCharCode(...bytes.subarray(0, 12))
   const image = (Object.keys(IMAGE_SIGNS) as ImageType[]).find((type) => IMAGE_SIGNS[type].test(start))
   const text = image ? (new TextDecoder('latin1').decode(bytes).match(/[ -~]{16,}/g) ?? []).join('\n') : textOf(bytes)
   if (text === undefined) return undefined
-  detector.scan(text)
+  // Chance and an image's own ids look random, and would keep most images back.
+  if (image) detector.scanForSure(text)
+  else detector.scan(text, undefined, name)
   return { file, text, image, digest: sha256OfBytes(bytes) }
 }
 
@@ -69,5 +73,11 @@ export function shareAttachment(attachment: Attachment, loaded: Loaded, masker: 
   const name = image
     ? `media/${attachmentId}.${image === 'jpeg' ? 'jpg' : image}`
     : `files/${digest.slice(0, 2)}/${digest}/${fileName}`
-  return { name, file: content, image, attachment: { ...attachment, attachmentId, bytes: content.size } }
+  return {
+    name,
+    file: content,
+    image,
+    text: image ? '' : masked,
+    attachment: { ...attachment, attachmentId, bytes: content.size },
+  }
 }

@@ -1,7 +1,10 @@
 // What became of each message of a log: whether the user later edited, excluded or undid it.
+import type { Message } from '../api/messages.ts'
 import { previewOfBlocks } from '../cards/card-text.ts'
 import type { Dialect } from '../format/dialect.ts'
-import { type Entry, isPrompt, isReplacement, type Message, messageOf, type Range } from '../format/events.ts'
+import { type Entry, isPrompt, isReplacement, messageOf } from '../format/events.ts'
+import { hiddenBy } from '../session/surface.ts'
+import { saysNothing } from '../session/text.ts'
 
 interface Node {
   seq: number
@@ -25,8 +28,6 @@ export interface Appended {
 
 export type Turn = Required<Pick<Appended, 'turn' | 'time' | 'inherited' | 'preview'>>
 
-const saysNothing = ({ content }: Message) => content.every((block) => block.type === 'text' && !block.text.trim())
-
 export class History {
   readonly appended: Appended[] = []
   /** Messages whose text the user took back. What a compaction merely summarises is not among them. */
@@ -35,23 +36,28 @@ export class History {
   /** The latest replacement of a withdrawn message, by the slot that it takes. */
   readonly standIns = new Map<number, Entry>()
   readonly #dialect: Dialect
-  readonly #surface: Node[] = []
+  /** Of replacements alone. Any other message has its own place. */
+  readonly #nodeOfSeq = new Map<number, Node>()
+  readonly #numberOfTurn = new Map<number, number>()
   #turn = 0
+  #hasStep = false
 
   constructor(dialect: Dialect) {
     this.#dialect = dialect
   }
 
   add(entry: Entry): void {
-    if (entry.kind === 'turn/start') this.#turn = entry.data.turn
+    this.#countTurns(entry)
     const message = messageOf(entry)
     if (!message) return
-    if (isReplacement(entry)) return this.#replace(entry, entry.op, message)
+    if (isReplacement(entry)) return this.#replace(entry, message)
     const { seq, time, inherited } = entry
     const preview = isPrompt(entry) ? structuredClone(previewOfBlocks(message.content)) : undefined
     this.appended.push({ id: message.id, seq, time, inherited, turn: this.#turn, role: message.role, preview })
-    this.#surface.push({ seq, slot: seq })
   }
+
+  /** As the chat and the cards count it. 0 for a turn that only carried an edit. */
+  numberOf = (turn: number) => this.#numberOfTurn.get(turn) ?? 0
 
   withdraw(ids: Set<string>) {
     for (const { id, seq } of this.appended) if (ids.has(id)) this.withdrawn.add(seq)
@@ -73,11 +79,20 @@ export class History {
     return [...turns.values()]
   }
 
-  #replace(entry: Entry, { start, end }: Range, message: Message) {
-    const placeOf = (seq: number) => this.#surface.findLastIndex((node) => node.seq === seq)
-    const from = placeOf(start)
-    const node: Node = { seq: entry.seq, slot: this.#surface[from]?.slot ?? entry.seq }
-    const hidden = this.#surface.splice(from, placeOf(end) - from + 1, node)
+  #countTurns(entry: Entry) {
+    if (entry.kind === 'turn/start') {
+      this.#turn = entry.data.turn
+      this.#numberOfTurn.set(this.#turn, this.#numberOfTurn.size + 1)
+      this.#hasStep = false
+    } else if (entry.kind === 'step/start') this.#hasStep = true
+    else if (entry.kind === 'turn/end' && !this.#hasStep && entry.data.reason.kind === 'completed')
+      this.#numberOfTurn.delete(this.#turn)
+  }
+
+  #replace(entry: Entry, message: Message) {
+    const hidden = hiddenBy(entry).map((seq): Node => this.#nodeOfSeq.get(seq) ?? { seq, slot: seq })
+    const node: Node = { seq: entry.seq, slot: hidden[0]?.slot ?? entry.seq }
+    this.#nodeOfSeq.set(entry.seq, node)
     if (this.#dialect.isCheckpoint(message.source)) {
       Object.assign(node, { compactionId: message.source.compactionId, summarised: hidden })
       return
@@ -88,7 +103,7 @@ export class History {
       if (next.summarised) this.withdrawnCompactions.add(next.compactionId)
       for (const summarised of next.summarised ?? []) hidden.push(summarised)
     }
-    if (entry.kind === 'user/message' && saysNothing(message)) return
+    if (entry.kind === 'user/message' && saysNothing(message.content)) return
     this.standIns.set(node.slot, { ...entry, data: structuredClone(entry.data), sources: undefined } as Entry)
   }
 }

@@ -1,27 +1,26 @@
 // Turns the user's choices into one rewrite for each log that goes along.
-import type { Scrub } from '../api/edits.ts'
 import { SHARED_CWD, SHARED_ID_PREFIX, type ShareOptions } from '../api/share.ts'
 import type { Attachment } from '../api/types.ts'
-import { scrubber } from '../edits/scrub.ts'
+import { storeCaughtUp } from '../container/store.ts'
+import type { Entry } from '../format/events.ts'
 import { mapAttachments } from '../rewrite/attachments.ts'
-import type { Rewrite, Transform } from '../rewrite/rewriter.ts'
+import { type Rewrite, Rewriter, type Transform, without } from '../rewrite/rewriter.ts'
 import { type Loaded, shareAttachment, type SharedAttachment } from './attachments.ts'
 import type { Appended, Turn } from './history.ts'
-import { importedPreset, safeToImport } from './import.ts'
-import type { Detector } from './secrets/detector.ts'
+import { importedPreset, safeToImport } from '../import/import.ts'
+import type { Finder } from './secrets/finder.ts'
 import { Masker } from './secrets/masker.ts'
 import { maskEntries } from './secrets/walk.ts'
 import { type Choice, Selection } from './selection.ts'
 import type { Survey } from './survey.ts'
+import { titled } from './title.ts'
 import { trimmed } from './trim.ts'
 
 export interface Material {
   /** The main log first. A subagent comes after its parent. */
   surveys: [Survey, ...Survey[]]
   attachments: Map<string, Loaded | undefined>
-  detector: Detector
-  /** Staged on the main log, which has had them already. */
-  scrubs: Scrub[]
+  finder: Finder
 }
 
 export interface Chosen {
@@ -63,7 +62,8 @@ const storedId = (survey: Survey) => (survey.unedited ?? survey).header.id
 
 function chooseLogs([main, ...subagents]: Material['surveys'], options: ShareOptions, masker: Masker) {
   const leftOut = new Set(options.leftOutTurns)
-  const id = SHARED_ID_PREFIX + masker.maskName(main.header.id, 'id').replace(/^session-(shared-|repaired-)?/, '')
+  const id =
+    SHARED_ID_PREFIX + masker.maskName(main.header.id, 'id').replace(/^session-(shared-|repaired-|edited-)?/, '')
   const chosen: [Chosen, ...Chosen[]] = [
     { survey: main, id, choice: choose(main, ({ turn }) => !leftOut.has(turn), options) },
   ]
@@ -95,20 +95,34 @@ export class Plan {
   readonly #material: Material
 
   constructor(material: Material, options: ShareOptions) {
-    this.masker = new Masker(material.detector.found, options)
+    this.masker = new Masker(material.finder, options)
     this.logs = chooseLogs(material.surveys, options, this.masker)
     this.#options = options
     this.#material = material
   }
 
-  rewriteOf(log: Chosen): Rewrite {
+  /** Hands over each entry of the masked log, and returns its header. A throw in `onProgress` abandons it. */
+  async replay(log: Chosen, use: (entry: Entry) => void, onProgress: (fraction: number) => Promise<void> | void) {
+    const { draft, header } = log.survey
+    const rewriter = new Rewriter(draft.header, this.#rewriteOf(log), use)
+    await draft.replay(
+      (segment) => rewriter.add(segment),
+      async (fraction) => {
+        await onProgress(fraction)
+        await storeCaughtUp()
+      },
+    )
+    return rewriter.finish({ header, events: 0, surface: [] }).header
+  }
+
+  #rewriteOf(log: Chosen): Rewrite {
     const { survey, choice, id, parentId } = log
     const { parentSession, agentPreset } = survey.header
-    const scrubs = log === this.logs[0] ? [] : this.#material.scrubs
     const masked: Transform = {
       segment: (entries) => {
         const start = entries.findLast((entry) => entry.kind === 'turn/start')
-        this.masker.turn = log === this.logs[0] ? (start?.data.turn ?? this.masker.turn) : 0
+        const turn = start ? survey.history.numberOf(start.data.turn) : this.masker.turn
+        this.masker.turn = log === this.logs[0] ? turn : 0
         return maskEntries(entries, this.masker)
       },
     }
@@ -122,10 +136,14 @@ export class Plan {
       makeTransforms: (_header, dialect) => [
         new Selection(survey.history, choice, dialect),
         trimmed(this.#options, dialect),
-        ...scrubs.map((scrub) => ({ segment: scrubber(scrub, dialect) })),
+        without(
+          ({ type, data }) =>
+            type === 'subagent/catalog' && !this.logs.some(({ id }) => 'childId' in data && id === data.childId),
+        ),
         mapAttachments((attachment) => this.#share(attachment), 'was left out'),
-        safeToImport(),
         masked,
+        titled(),
+        safeToImport(),
       ],
     }
   }

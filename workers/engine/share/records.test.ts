@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { text } from '../../../e2e/corpus/content.ts'
-import { atVersion } from '../../../e2e/corpus/log.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
+import { text } from '../../../e2e/support/corpus/content.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
 import { everythingIn, imported, judged, share } from './share.fixture.ts'
 
 const NOTE = 'Log in with DB_PASSWORD=swordfish77 first'

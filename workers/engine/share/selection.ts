@@ -1,14 +1,10 @@
-// Keeps the chosen turns as they stand after every edit, and only the events that a conversation needs.
+// Keeps the chosen turns as they stand after every edit.
 import type { Dialect } from '../format/dialect.ts'
 import { type Entry, type EntryOf, isReplacement, markChanged, type Step } from '../format/events.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
 import type { History } from './history.ts'
 
-/**
- * Any other record stays behind, because nobody would see it in the review: streams and failed attempts, the queue
- * with its withdrawn prompts, feedback, hooks, requests for titles and searches, and plugins' own events.
- */
-const SETTINGS = new Set(['plan/mode', 'agent-preset/selected', 'model/selection', 'subagent/descriptor'])
+/** These go with their step. Any other record is a setting, which holds for the turns to come.  */
 const STEP_RECORDS = new Set(['todo/write', 'image/offload'])
 
 export interface Choice {
@@ -42,7 +38,6 @@ export class Selection implements Transform {
     )
     this.#isStepWithdrawn = entries.some(({ kind, seq }) => kind === 'assistant/message' && withdrawn.has(seq))
     return entries.flatMap((entry) => {
-      if (entry.kind === 'chunk') return []
       if (entry.kind === 'turn/start') this.#turn = entry.data.turn
       const isSubCall = entry.kind === 'sub-call/start' || entry.kind === 'sub-call/end'
       const current = isSubCall && replacedCalls.has(entry.data.rootCallId) ? undefined : this.#current(entry)
@@ -58,8 +53,6 @@ export class Selection implements Transform {
       return isMoved || this.#history.withdrawn.has(entry.seq) ? undefined : entry
     }
     const data = structuredClone(standIn.data)
-    // Metadata repeats the output that was replaced.
-    if ('meta' in data) delete data.meta
     if ('step' in data && 'step' in entry.data) Object.assign(data, { turn: entry.data.turn, step: entry.data.step })
     const { kind, type, seq } = standIn
     const cited = kind === 'tool/result' ? {} : { cites: undefined, sources: undefined }
@@ -100,9 +93,7 @@ export class Selection implements Transform {
       case 'sub-call/end':
         return isChosen && !this.#isStepWithdrawn ? [entry] : []
       default:
-        return SETTINGS.has(entry.type) || (STEP_RECORDS.has(entry.type) && isChosen && !this.#isStepWithdrawn)
-          ? [entry]
-          : []
+        return !STEP_RECORDS.has(entry.type) || (isChosen && !this.#isStepWithdrawn) ? [entry] : []
     }
   }
 

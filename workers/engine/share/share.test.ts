@@ -3,10 +3,10 @@ import { unzipSync } from 'fflate'
 import MarkdownIt from 'markdown-it'
 import { describe, expect, test } from 'vitest'
 import { conversation } from '../../../e2e/app/conversation.ts'
-import { markersIn, text } from '../../../e2e/corpus/content.ts'
-import { atVersion } from '../../../e2e/corpus/log.ts'
-import { makeRng } from '../../../e2e/corpus/random.ts'
-import { newSession } from '../../../e2e/corpus/writer.ts'
+import { markersIn, text } from '../../../e2e/support/corpus/content.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
 import { defaultShareOptions } from '../api/share.ts'
 import { repairLog, unpack } from '../index.ts'
 import { blobOf, bufferOf, everythingIn, imported, judged, share, textOfLog, valueOf } from './share.fixture.ts'
@@ -173,7 +173,7 @@ test.each([0, 4])('in v%i a PIN goes where it stands as one, in every copy, and 
   const shared = await share(atVersion(log, version))
   const all = await textOfLog(shared.file)
   expect(new Set(all.replaceAll('\\', '').match(/(?:[a-z]+\W{1,2})?(?<!\w)(?:4829|7351|6604|ab)(?![\w-])/g))).toEqual(
-    new Set(['offset":4829', 'ab', 'number":7351', 'port 6604']),
+    new Set(['offset":4829', 'ab', 'port 6604']),
   )
   expect(all).toContain('\\n7351: end')
   await judged(await imported(shared))
@@ -255,6 +255,24 @@ test('the review lists each hit in context, and previews the choices', async () 
   expect((await sharer.export({ ...defaultShareOptions(), leftOutTurns: [1, 2] })).refusal.code).toBe(
     'nothing-to-share',
   )
+})
+
+test('the review numbers turns as the chat does, without one that only carried an edit', async () => {
+  const log = newSession(makeRng('carried')).turn()
+  const turn = ++log.turnNumber
+  log.add('turn/start', { turn })
+  log.add('turn/end', { turn, reason: { kind: 'completed' } })
+  log.turn()
+  log.events.findLast(({ type, data }) => type === 'assistant/message' && data.turn === 3).data.message.content = [
+    text(`Use ${KEY} now`),
+  ]
+  const sharer = valueOf(await openSharer({ main: { file: blobOf(atVersion(log, 4)) } }))
+  const { hits, choices } = await sharer.review(defaultShareOptions())
+  expect(choices).toMatchObject([
+    { turn: 1, turnNumber: 1 },
+    { turn: 3, turnNumber: 2 },
+  ])
+  expect(hits.find(({ value }) => value === KEY).contexts).toMatchObject([{ turn: 2 }])
 })
 
 test.each(['assistant', 'text', 'user', 'tool-result', 'a', '1', 'key', 'session'])(

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { conversation } from '../../../e2e/app/conversation.ts'
-import { atVersion } from '../../../e2e/corpus/log.ts'
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
 import { openAt } from '../edits/edits.fixture.ts'
 import { blobOf, everythingIn, share } from './share.fixture.ts'
 

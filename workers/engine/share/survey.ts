@@ -1,32 +1,41 @@
-// The first pass over a log: finds its secrets, also in what will be left out, and learns its history.
+// The one read of a log: finds its secrets, also in what will be left out, learns its history, and keeps its draft.
 import type { Header, Hints } from '../api/types.ts'
 import { attachmentsOf } from '../format/attachments.ts'
 import { type Entry, messageOf } from '../format/events.ts'
 import { partsOfChunks } from '../format/stream.ts'
 import { dialectOf } from '../format/versions.ts'
-import { readLog } from '../read-log.ts'
+import { isObject } from '../json.ts'
+import { readLog } from '../pass/read-log.ts'
 import { checkRewritable } from '../rewrite/rewrite-log.ts'
+import { allowedOf } from './allowed.ts'
+import { Draft } from './draft.ts'
 import { History } from './history.ts'
-import type { Detector } from './secrets/detector.ts'
+import type { Scanner } from './secrets/detector.ts'
 import { scanEntries } from './secrets/walk.ts'
+
+const MOVES_WORKSPACE = /^(?:working-directory|workspace-root)\//
 
 export interface ShareInput {
   file: Blob
   hints?: Hints
 }
 
-export interface Survey extends ShareInput {
+export interface Survey {
+  file: Blob
   header: Header
+  draft: Draft
   history: History
-  attachments: Set<string>
+  /** Their names, by id. */
+  attachments: Map<string, string | undefined>
   /** For a copy with staged edits: the log as its subagents knew it, where the edited messages count as withdrawn. */
-  unedited?: Survey
+  unedited?: Pick<Survey, 'header' | 'history'>
 }
 
-/** A reply's stream only repeats it. The streams of failed attempts stay, and are searched. */
+/** A reply's stream only repeats it, and so do the lines that `read` lists. The streams of failed attempts stay. */
 function withoutRepeats(segment: Entry[]) {
   const repeats = new Set<Entry>()
   for (const entry of segment) {
+    if (entry.kind === 'tool/result' && isObject(entry.data.meta)) delete entry.data.meta.lines
     if (entry.kind !== 'assistant/message') continue
     for (const chunk of entry.sources ?? []) repeats.add(chunk)
     entry.data.stream &&= []
@@ -34,39 +43,41 @@ function withoutRepeats(segment: Entry[]) {
   return segment.filter((entry) => !repeats.has(entry))
 }
 
+/** What `makeEdit` gives changes each allowed segment, which is then searched again. */
 export async function surveyLog(
   input: ShareInput,
-  detector: Detector,
+  detector: Scanner,
   onProgress: (fraction: number) => void,
+  makeEdit?: (header: Header) => (segment: Entry[]) => Entry[],
 ): Promise<Survey> {
-  const addWorkspace = (cwd: unknown) => {
-    if (typeof cwd === 'string' && !cwd.includes('[workspace'))
-      detector.add({ kind: 'workspace', value: cwd.replace(/(?<=.)[/\\]$/, '') })
-  }
   function makeSink(header: Header) {
     checkRewritable(header, {})
-    addWorkspace(header.cwd)
-    for (const field of [header.cwd, header.id, header.agentPreset, header.parentSession]) detector.scan(field ?? '')
-    const history = new History(dialectOf(header.version))
-    const attachments = new Set<string>()
+    detector.addWorkspace(header.cwd)
+    for (const id of [header.id, header.parentSession]) if (id) detector.addOwnId(id)
+    for (const field of [header.cwd, header.agentPreset]) detector.scan(field ?? '')
+    const [history, draft] = [new History(dialectOf(header.version)), new Draft(header)]
+    const attachments: Survey['attachments'] = new Map()
+    const edit = makeEdit?.(header)
     function add(segment: Entry[]) {
       const entries = withoutRepeats(segment)
+      for (const { type, data } of entries)
+        if (MOVES_WORKSPACE.test(type)) for (const path of Object.values(data)) detector.addWorkspace(path)
       scanEntries(entries, detector)
       // A run of chunks comes as one entry, which shows the walk its deltas only.
       for (const { record, holder } of partsOfChunks(entries.filter(({ row }) => row.run)))
         if (record.chunk?.block)
           scanEntries([{ ...holder, row: { ...holder.row, run: undefined }, data: record } as Entry], detector)
-      for (const entry of entries) {
+      const allowed = entries.flatMap((entry) => allowedOf(entry) ?? [])
+      if (edit) scanEntries(edit(allowed), detector)
+      for (const entry of allowed) {
         history.add(entry)
-        if (entry.kind === 'other' && entry.type === 'working-directory/change')
-          addWorkspace(entry.data.cwd ?? entry.data.path)
-        for (const found of attachmentsOf(messageOf(entry)?.content ?? [])) attachments.add(found.attachmentId)
+        const content = entry.kind === 'sub-call/end' ? entry.data.content : messageOf(entry)?.content
+        for (const { attachmentId, name } of attachmentsOf(content ?? [])) attachments.set(attachmentId, name)
       }
+      draft.add(allowed)
     }
-    return { add, history, attachments }
+    return { add, survey: { draft, history, attachments } }
   }
-  const { hints } = input
-  const { file, header, sink } = await readLog(input.file, makeSink, { hints, skims: true }, onProgress)
-  // Without its wrappers, which later passes then need not take off again.
-  return { file, hints, header, history: sink.history, attachments: sink.attachments }
+  const { header, sink } = await readLog(input.file, makeSink, { hints: input.hints, skims: true }, onProgress)
+  return { file: input.file, header, ...sink.survey }
 }

@@ -1,69 +1,67 @@
-// Takes out of the chosen events what the user switched off, and the copies that only a provider reads.
+// Takes out of the chosen events what the user switched off.
+import type { Block, Message } from '../api/messages.ts'
 import type { ShareOptions } from '../api/share.ts'
 import type { Dialect } from '../format/dialect.ts'
-import { type Block, type Entry, markChanged, messageOf, type Reply, textBlock } from '../format/events.ts'
+import { type Entry, textBlock } from '../format/events.ts'
+import type { JsonObject } from '../json.ts'
 import type { Transform } from '../rewrite/rewriter.ts'
-import type { JsonObject } from '../rows/json.ts'
 
 const OUTPUT_NOTE = '[The output was left out.]'
-/** Context that DSH sends in the user's role, and that belongs to the system prompt all the same. */
-const INSTRUCTION_SOURCES = new Set<unknown>([
-  '@deepseek-ai/dsh-system-prompt',
-  'runtime-context',
-  'agent-instructions',
-  'skill-catalog',
-])
-const TOOL_REPORT_SOURCES = new Set<unknown>([
-  'subagent-report',
-  'subagent-settled',
-  'tool-jobs',
-  'tools-code-mode',
-  'tools-ptc',
-  'ptc-mode',
-])
+export const REASONING_NOTE = '[The reasoning was left out.]'
 
-const isReasoning = ({ type }: Block) => type === 'reasoning'
+const sourcesNeeding = (needs: (keyof ShareOptions)[] | undefined, names: string) =>
+  names.split(/\s+/).map((name) => [name, needs] as const)
+/** DSH sends much in the user's role. Each kind goes along only with the parts that it belongs to. */
+const NEEDS = new Map<unknown, (keyof ShareOptions)[] | undefined>([
+  ...sourcesNeeding(
+    [],
+    'user user-question-reply goal schedule webhook coordinator agent-message team-message dsh-message-forge plugin:dsh-message-forge',
+  ),
+  ...sourcesNeeding(
+    ['systemPrompt'],
+    '@deepseek-ai/dsh-system-prompt runtime-context agent-instructions skill-catalog',
+  ),
+  ...sourcesNeeding(['toolOutput'], 'subagent-report subagent-settled tool-jobs tools-code-mode tools-ptc ptc-mode'),
+])
+const OF_ANY_OTHER: (keyof ShareOptions)[] = ['systemPrompt', 'toolOutput']
+/** It says little but the sender's time zone. */
+const CLOCK = 'time-context'
 
-function trimReply(reply: Reply, { reasoning }: ShareOptions) {
-  const { data } = reply
-  if (data.stream) data.stream = []
-  else Object.assign(reply, { sources: [], cites: [] })
-  // Both describe the request as it was before masking.
-  delete data.usage
-  delete data.message.source.replayState
-  if (!reasoning) data.message.content = data.message.content.filter((block) => !isReasoning(block))
+/** A provider in thinking mode rejects a reply that comes back without its reasoning, so a note takes its place. */
+function dropReasoning(message: Message) {
+  const said = message.content.filter(({ type }) => type !== 'reasoning')
+  if (said.length === message.content.length) return
+  const note: Block = { type: 'reasoning', text: REASONING_NOTE }
+  message.content = said.length ? [note, ...said] : [textBlock(REASONING_NOTE)]
 }
 
 /** False if nothing of the entry is to stay. */
 function trim(entry: Entry, options: ShareOptions, dialect: Dialect) {
-  const { systemPrompt, toolOutput } = options
+  const { systemPrompt, toolOutput, reasoning } = options
   switch (entry.kind) {
     case 'assistant/message':
-      trimReply(entry, options)
+      if (!reasoning) dropReasoning(entry.data.message)
       break
     case 'user/message': {
       const { source } = entry.data
       const from = source.plugin ?? source.kind
-      delete source.clientTimeZone
-      if (INSTRUCTION_SOURCES.has(from)) return systemPrompt
-      return toolOutput || !TOOL_REPORT_SOURCES.has(from)
+      return (
+        dialect.isCheckpoint(source) ||
+        (from !== CLOCK && (NEEDS.get(from) ?? OF_ANY_OTHER).every((part) => options[part]))
+      )
     }
     case 'tool/result':
-      if (toolOutput) break
-      dialect.outputOf(entry.data.message).content = [textBlock(OUTPUT_NOTE)]
-      delete entry.data.meta
+      if (!toolOutput) dialect.outputOf(entry.data.message).content = [textBlock(OUTPUT_NOTE)]
       break
     case 'sub-call/start':
     case 'sub-call/end':
       return toolOutput
-    case 'compaction/summary':
-      for (const copy of ['rawOutput', 'llmStreamCall']) Reflect.deleteProperty(entry.data, copy)
-      break
     case 'request/header':
       if (!systemPrompt) for (const key of ['system', 'tools']) Reflect.deleteProperty(entry.data.header, key)
       break
     case 'system/message':
-      if (!systemPrompt) entry.data.message.content = []
+      // Its source lists sections, which would point past the content.
+      if (!systemPrompt) Object.assign(entry.data.message, { content: [], source: { ...dialect.systemSource } })
       break
     case 'developer/message':
       return systemPrompt
@@ -76,11 +74,5 @@ function trim(entry: Entry, options: ShareOptions, dialect: Dialect) {
 }
 
 export const trimmed = (options: ShareOptions, dialect: Dialect): Transform => ({
-  segment: (entries) =>
-    entries.filter((entry) => {
-      // Written anew from what was read, a row cannot keep a repeated key that hid a text from the walk.
-      markChanged(entry)
-      if (messageOf(entry)) entry.rest = undefined
-      return trim(entry, options, dialect)
-    }),
+  segment: (entries) => entries.filter((entry) => trim(entry, options, dialect)),
 })

@@ -1,16 +1,16 @@
-// What DSH's page has since its session controller, as of 0.1.5-rc.2 and 0.1.7-rc.2, and in the source since.
+// What the page of DSH 0.2 has that 0.1.0 lacks.
 import type { ComponentType } from 'react'
 import type { Dispose } from '../../adapter.ts'
 import type { Context as CoreContext, Session, Store } from '../core/api.ts'
 
 interface Input {
   state: Store<{ draft: string; attachmentIds: readonly string[] }>
-  setDraft(text: string): void
+  setDraft(draft: { text: string; references: object[] }): void
   addAttachments(ids: string[]): unknown
   /** False while the composer is sending. */
   removeAttachment(id: string): boolean
   notify(level: 'error', text: string): void
-  focus?(): void
+  focus(): void
 }
 
 interface DraftAttachment {
@@ -19,20 +19,25 @@ interface DraftAttachment {
 }
 
 export interface Submission {
-  /** After 0.1.7, the composer empties itself only on this call. */
+  /** After 0.2.1, the composer empties itself only on this call. */
   onAccept?: () => void
   onRetire?: (outcome: { reason: 'failed' } | { reason: 'observed'; attachments: [] }) => void
 }
 
 interface Binding {
-  session: Session & { beginSubmission(submission: Submission): { requestId: string; abandon(): void } }
+  session: Session & {
+    beginSubmission(submission: Submission): { requestId: string; abandon(): void }
+    /** The first event that the page has loaded. It is not public. */
+    baseSeq?: number
+    loadThrough(seq: number): Promise<void>
+  }
   /** The session's own store does not change with its events. */
-  eventSource: Store<unknown>
+  eventSource: Store<{ change?: { entries?: { type: string }[] } }>
 }
 
 interface SlotEntry<Props> {
   component: ComponentType<Props>
-  options: { key?: string; priority?: number }
+  options: { id?: string; key?: string; priority?: number }
   locale?: string
   inject?: unknown
   children?: unknown
@@ -40,7 +45,8 @@ interface SlotEntry<Props> {
 }
 
 export interface Context extends CoreContext {
-  get(service: 'uiWorkspace'): { openSession?(id: string): void } | undefined
+  get(service: 'uiWorkspace'): { openSession(id: string): void } | undefined
+  commandUi: { register(command: object): Dispose }
   slots: CoreContext['slots'] & {
     entries<Props>(name: string): readonly SlotEntry<Props>[]
     subscribe(name: string, listener: () => void): Dispose
@@ -50,17 +56,13 @@ export interface Context extends CoreContext {
     input: { for(scope: unknown): Input }
     createDrafts(sessionId: string, files: File[], uploadsImages?: boolean): readonly DraftAttachment[]
     resolveDraftAttachments(ids: readonly string[]): readonly DraftAttachment[]
+    sendSession(session: { sessionId: string }, ...prompt: unknown[]): Promise<{ kind: string }>
     releaseDraftAttachment(id: string): void
   }
   sessions: Omit<CoreContext['sessions'], 'binding'> & {
-    /** From 0.1.7, only for a session that something holds, as the view does with the open one. */
+    /** Only for a session that something holds, as the view does with the open one. */
     binding(id: string): Binding | undefined
-    /** Holds a session while `use` runs. `source` names the holder. */
-    using?<Result>(
-      id: string,
-      options: { source: string },
-      use: (reference: { binding: Binding }) => Promise<Result>,
-    ): Promise<Result>
-    open?(id: string): void
+    /** Holds a session. `source` names the holder. */
+    retain(id: string, options: { source: string }): { ready: Promise<unknown>; release(): void }
   }
 }

@@ -1,12 +1,8 @@
 import type { PromptPart } from '../../../../plugin-host/protocol/shapes.ts'
+import { mentionLinksIn } from '../../../../workers/engine/api/mentions.ts'
 import type { Composer } from '../../adapter.ts'
-import { languageOf, sessionOf } from '../core/api.ts'
+import { sessionOf } from '../core/api.ts'
 import type { Context, Submission } from './api.ts'
-
-const NO_NEW_FILES = {
-  en: 'An edited prompt keeps its files, but takes no new ones. Remove the file, and send it with the next prompt.',
-  zh: '编辑后的提示词会保留原有文件，但不能添加新文件。请移除该文件，随下一条提示词发送。',
-}
 
 /** The composer has no hook for sending. Properties of the instance hide the methods that it calls. */
 function shadow(target: object, name: string, value: unknown) {
@@ -49,12 +45,24 @@ function divert(session: object, send: (content: PromptPart[]) => Promise<string
   }
 }
 
-/** After 0.1.7, DSH uploads an image as it is added, and then sends only a receipt. Without that, it sends the bytes. */
+/** After 0.2.1, DSH uploads an image as it is added, and then sends only a receipt. Without that, it sends the bytes. */
 function keepImagesInline({ conversation }: Context, sessionId: string) {
   const create = conversation.createDrafts.bind(conversation)
   conversation.createDrafts = (id, files, uploadsImages) => create(id, files, uploadsImages && id !== sessionId)
   return () => Reflect.deleteProperty(conversation, 'createDrafts')
 }
+
+/** Makes each link to a session the chip that the user had picked. */
+const chipsIn = (text: string) =>
+  mentionLinksIn(text).map(({ link, index, label }) => ({
+    source: 'reference',
+    appearance: 'session',
+    ref: link,
+    clipboardText: link,
+    offset: index,
+    length: link.length,
+    label,
+  }))
 
 export function composerOf(ctx: Context, sessionId: string): Composer {
   const { conversation } = ctx
@@ -62,34 +70,38 @@ export function composerOf(ctx: Context, sessionId: string): Composer {
   const input = conversation.input.for(ctx.sessions.scope(sessionId))
   const attached = () => input.state.getSnapshot().attachmentIds
 
-  function refuseFiles() {
-    const why = NO_NEW_FILES[languageOf(ctx)]
-    input.notify('error', why)
-    return Promise.resolve(why)
+  /** DSH drops a draft's attachments with its session, as soon as the user looks at another. */
+  function holdWhileAttached() {
+    const reference = ctx.sessions.retain(sessionId, { source: 'messageForge' })
+    const stop = input.state.subscribe(() => {
+      if (attached().length > 0) return
+      stop()
+      reference.release()
+    })
   }
 
   return {
     read: () => ({
       text: input.state.getSnapshot().draft,
-      images: conversation.resolveDraftAttachments(attached()).map(({ file }) => file),
+      files: conversation.resolveDraftAttachments(attached()).map(({ file }) => file),
     }),
-    write({ text, images }) {
+    write({ text, files }) {
       for (const id of attached()) if (input.removeAttachment(id)) conversation.releaseDraftAttachment(id)
-      input.setDraft(text)
-      input.addAttachments(conversation.createDrafts(sessionId, images).map(({ id }) => id))
+      input.setDraft({ text, references: chipsIn(text) })
+      input.addAttachments(conversation.createDrafts(sessionId, files).map(({ id }) => id))
+      if (files.length > 0) holdWhileAttached()
     },
-    focus: () =>
-      requestAnimationFrame(() => {
-        if (input.focus) input.focus()
-        else document.querySelector<HTMLElement>('[data-composer-card] [contenteditable]')?.focus()
-      }),
+    focus: () => requestAnimationFrame(() => input.focus()),
+    warn: (text) => input.notify('error', text),
+    watch: (listener) => input.state.subscribe(listener),
+    confirmSending(confirm) {
+      const send = conversation.sendSession.bind(conversation)
+      conversation.sendSession = async (to, ...prompt) =>
+        to.sessionId !== sessionId || (await confirm()) ? send(to, ...prompt) : { kind: 'error' }
+      return () => Reflect.deleteProperty(conversation, 'sendSession')
+    },
     divert(send) {
-      // An uploaded file is a receipt that only this session can redeem.
-      const hasFiles = (content: { type: string }[]) => content.some(({ type }) => type === 'file')
-      const stops = [
-        divert(session, (content) => (hasFiles(content) ? refuseFiles() : send(content))),
-        keepImagesInline(ctx, sessionId),
-      ]
+      const stops = [divert(session, send), keepImagesInline(ctx, sessionId)]
       return () => stops.forEach((stop) => stop())
     },
   }

@@ -1,7 +1,10 @@
-// DSH draws the diffs of an `edit` only if the call has the stock arguments. Ours may be a patch or a list of edits, so
-// DSH's own row is shown the call as a stock one.
+// DSH names the file and draws the diffs of an `edit` only if the call has the stock arguments. So its own row is shown
+// ours as a stock call, and gets the new problems below it.
 import { useMemo } from 'react'
-import { guarded } from '../../Guard.tsx'
+import { editCallOf } from '../../../../workers/engine/api/edit-call.ts'
+import type { ClientAdapter } from '../../adapter.ts'
+import { Guard, guarded } from '../../Guard.tsx'
+import { Problems } from '../../problems/Problems.tsx'
 import type { Context } from './api.ts'
 
 const SLOT = 'tool.call.toolview'
@@ -9,46 +12,56 @@ const SLOT = 'tool.call.toolview'
 const PRIORITY = -0.5
 
 interface Block {
+  /** While the call runs. Once it has a result, the arguments are in `call`. */
+  argsRaw?: string
   call?: { argsRaw: string } | null
-  meta?: { diffs?: ({ path?: unknown; oldText?: unknown; newText?: unknown } | null)[] }
+  content?: { text?: string }[]
 }
 
-function argumentsOf(argsRaw: string): Record<string, unknown> {
-  try {
-    return { ...(JSON.parse(argsRaw) as object) }
-  } catch {
-    return {}
+interface Props {
+  toolName: string
+  block: Block
+  openFile?: unknown
+}
+
+function asStockCall({ toolName, block, openFile }: Props) {
+  const files = editCallOf(toolName, block.call?.argsRaw ?? block.argsRaw)?.files
+  if (!files) return { block, openFile }
+  const path = { file_path: files.join(', ') }
+  // The diffs are the result's, whatever these two texts are.
+  const call = block.call && { ...block.call, argsRaw: JSON.stringify({ ...path, old_string: '', new_string: '' }) }
+  const running = block.argsRaw?.includes('"old_string"') ? block : { ...block, argsRaw: JSON.stringify(path) }
+  return { block: call ? { ...block, call } : running, openFile: files.length === 1 ? openFile : undefined }
+}
+
+export function drawEditDiffs({ slots }: Context, dsh: ClientAdapter) {
+  function wrapStockRow(key: string) {
+    const stock = slots.entries<Props>(SLOT).find(({ options }) => options.key === key && !options.priority)
+    // Slots and stores have one owner, so a row that has its own cannot be lent them.
+    if (!stock || stock.children || stock.store) return undefined
+    const options = { name: SLOT, key, priority: PRIORITY, locale: stock.locale, inject: stock.inject }
+    return slots.register(options, (props: Props) => {
+      return (
+        <>
+          <stock.component {...props} {...useMemo(() => asStockCall(props), [props])} />
+          <Guard>
+            <Problems dsh={dsh} result={props.block.content?.map(({ text }) => text).join('\n') ?? ''} />
+          </Guard>
+        </>
+      )
+    })
   }
-}
 
-function asStockCall(block: Block): Block {
-  const first = block.meta?.diffs?.[0]
-  if (!block.call || !first) return block
-  const { file_path, old_string, new_string } = argumentsOf(block.call.argsRaw)
-  if ([file_path, old_string, new_string].every((value) => typeof value === 'string')) return block
-  const argsRaw = JSON.stringify({ file_path: first.path, old_string: first.oldText ?? '', new_string: first.newText })
-  return { ...block, call: { ...block.call, argsRaw } }
-}
-
-export function drawEditDiffs({ slots }: Context) {
-  slots.inject(SLOT, () => {
-    let remove: (() => void) | undefined
-    function wrapStockRow() {
-      const stock = slots
-        .entries<{ block: Block }>(SLOT)
-        .find(({ options }) => options.key === 'edit' && !options.priority)
-      // Slots and stores have one owner, so a row that has its own cannot be lent them.
-      if (remove || !stock || stock.children || stock.store) return
-      const options = { name: SLOT, key: 'edit', priority: PRIORITY, locale: stock.locale, inject: stock.inject }
-      remove = slots.register(options, (props: { block: Block }) => (
-        <stock.component {...props} block={useMemo(() => asStockCall(props.block), [props.block])} />
-      ))
-    }
-    guarded(wrapStockRow)
-    const stop = guarded(() => slots.subscribe(SLOT, () => guarded(wrapStockRow)))
-    return () => {
-      stop?.()
-      remove?.()
-    }
-  })
+  for (const tool of ['edit', 'write']) {
+    slots.inject(SLOT, () => {
+      let remove: (() => void) | undefined
+      const wrap = () => guarded(() => (remove ??= wrapStockRow(tool)))
+      wrap()
+      const stop = guarded(() => slots.subscribe(SLOT, wrap))
+      return () => {
+        stop?.()
+        remove?.()
+      }
+    })
+  }
 }

@@ -1,12 +1,20 @@
 // The part of the Client adapter that is the same on every DSH.
 import type { ComponentType } from 'react'
 import type { CallHost } from '../../../../plugin-host/protocol/index.ts'
-import type { LoggedEvent } from '../../../../workers/engine/branch/turns.ts'
-import type { ClientAdapter, Composer, Dispose, Observable, Row, SessionProps } from '../../adapter.ts'
-import { Guard, guarded } from '../../Guard.tsx'
+import type {
+  ClientAdapter,
+  Composer,
+  Dispose,
+  Observable,
+  Row,
+  SessionProps,
+  Succession,
+  TurnProps,
+} from '../../adapter.ts'
 import { reasonOf } from '../../hooks.ts'
-import { type Context, languageOf, type Result, type Session, valueOf } from './api.ts'
+import { type Context, languageOf, type Result, valueOf } from './api.ts'
 import { Menu } from './Menu.tsx'
+import { fillSlot } from './slots.tsx'
 
 export const CORE_SERVICES = ['slots', 'conversation', 'sessions', 'workspaces', 'connection', 'theme', 'locale']
 
@@ -14,9 +22,10 @@ export const CORE_SERVICES = ['slots', 'conversation', 'sessions', 'workspaces',
 interface Particulars {
   appUrl: string
   post: (name: string, request: unknown) => Promise<Result<unknown>>
-  defineRow: (definition: object) => unknown
-  show: (sessionId: string) => void
-  withSession: <Value>(sessionId: string, use: (session: Session) => Promise<Value>) => Promise<Value>
+  defineRow: <Data>(row: Row<Data>) => unknown
+  addTurnActions: (dsh: ClientAdapter, Component: ComponentType<TurnProps>) => void
+  show: (sessionId: string, succession?: Succession) => unknown
+  hasComposer: boolean
   watchSession: (sessionId: string, listener: () => void) => Dispose
   composer: (sessionId: string) => Composer
 }
@@ -37,41 +46,10 @@ function until({ subscribe }: Observable<unknown>, isDone: () => boolean) {
   })
 }
 
-export function definitionOf<Data>(row: Row<Data>) {
-  const { kind } = row
-  const match = (event: LoggedEvent) => guarded(() => row.match(event))
-  return {
-    kind,
-    target: 'chat',
-    match: (event: LoggedEvent) => (match(event) ? { id: String(event.seq), role: 'start' } : null),
-    start: (_: unknown, { event }: { event: LoggedEvent }) => match(event),
-    update: ({ state }: { state: unknown }) => state,
-    buildViewNode: ({ key, id, state }: { key: string; id: string; state: { at: number; data: Data } }) => ({
-      key,
-      id,
-      kind,
-      target: 'chat' as const,
-      data: state.data,
-      anchorSeq: state.at,
-      visibility: 'visible' as const,
-      // A last row that is located in the turn would disable DSH's own Branch button.
-      location: { kind: 'session' as const },
-    }),
-  }
-}
-
 export function coreAdapter(ctx: Context, own: Particulars): ClientAdapter {
   const { sessions, workspaces } = ctx
   const archived = () => workspaces.list.getSnapshot().archivedSessionIds
 
-  function fill<Props>(name: string, options: object, Component: ComponentType<Props>) {
-    const Guarded = (props: Props & object) => (
-      <Guard>
-        <Component {...props} />
-      </Guard>
-    )
-    ctx.slots.inject(name, () => guarded(() => ctx.slots.register({ name, ...options }, Guarded)))
-  }
   const inSession =
     (Component: ComponentType<SessionProps>) =>
     ({ sessionId }: { sessionId: string }) => <Component key={sessionId} dsh={dsh} sessionId={sessionId} />
@@ -109,34 +87,54 @@ export function coreAdapter(ctx: Context, own: Particulars): ClientAdapter {
     },
 
     addRow<Data>(row: Row<Data>) {
-      fill(
+      fillSlot(
+        ctx,
         'conversation.chat.node',
         { key: row.kind },
         ({ sessionId, node }: { sessionId: string; node: { data: Data } }) => (
           <row.Component key={sessionId} dsh={dsh} sessionId={sessionId} data={node.data} />
         ),
       )
-      own.defineRow(definitionOf(row))
+      own.defineRow(row)
     },
+    addTurnActions: (Component) => own.addTurnActions(dsh, Component),
     addTab: (label, Component) =>
-      fill('conversation.view', { id: 'message-forge', order: 100, label }, inSession(Component)),
+      fillSlot(
+        ctx,
+        'conversation.view',
+        { id: 'message-forge', order: 100, label },
+        ({ sessionId, openView }: { sessionId: string; openView?: (view: string) => void }) => (
+          <Component key={sessionId} dsh={dsh} sessionId={sessionId} showChat={() => openView?.('chat')} />
+        ),
+      ),
     addToSidebar: (id, Component) =>
-      fill('sidebar.footer.action', { id }, ({ wide }: { wide: boolean }) => <Component dsh={dsh} wide={wide} />),
-    addAboveComposer: (id, Component) => fill('conversation.input.dock', { id }, inSession(Component)),
+      fillSlot(ctx, 'sidebar.footer.action', { id }, ({ wide }: { wide: boolean }) => (
+        <Component dsh={dsh} wide={wide} />
+      )),
+    addAboveComposer: (id, Component) => fillSlot(ctx, 'conversation.input.dock', { id }, inSession(Component)),
 
     afterCommand(name, listener) {
-      ctx.on('command/executed', (sessionId, ran, { kind }) => ran === name && listener(sessionId, kind === 'success'))
+      ctx.on(
+        'command/executed',
+        (sessionId, ran, { kind, text = '' }) =>
+          ran === name && listener(sessionId, kind === 'success' ? text : undefined),
+      )
     },
 
-    async openSession(sessionId) {
-      await until(dsh.listVersion, () => dsh.isListed(sessionId) && !archived().includes(sessionId))
-      own.show(sessionId)
+    shownSession() {
+      const { current, ids, byId } = sessions.list.getSnapshot()
+      return current ?? ids.find((id) => byId[id]?.retainedBy?.mainView)
     },
+    async openSession(sessionId, succession) {
+      await until(dsh.listVersion, () => dsh.isListed(sessionId) && !dsh.isArchived(sessionId))
+      await succession?.leave()
+      await own.show(sessionId, succession)
+    },
+    isArchived: (sessionId) => archived().includes(sessionId),
     watchSession: own.watchSession,
     isListed: (sessionId) => sessionId in sessions.list.getSnapshot().byId,
     isRunning: (sessionId) => sessions.list.getSnapshot().byId[sessionId]?.running ?? false,
-    send: async (sessionId, text) =>
-      void valueOf(await own.withSession(sessionId, (session) => session.prompt([{ type: 'text', text }], 'queue'))),
+    hasComposer: own.hasComposer,
     composer: own.composer,
   }
   return dsh

@@ -19,13 +19,21 @@ export interface Context {
   inject(services: readonly string[], use: (ctx: Context) => void): unknown
   effect(setUp: () => Dispose): unknown
   on(event: 'theme/change' | 'locale/change', listener: () => void): Dispose
-  on(event: 'command/executed', listener: (sessionId: string, name: string, result: { kind: string }) => void): Dispose
+  on(
+    event: 'command/executed',
+    listener: (sessionId: string, name: string, result: { kind: string; text?: string }) => void,
+  ): Dispose
   slots: {
     inject(name: string, register: () => unknown): unknown
     register<Props>(options: { name: string }, component: ComponentType<Props>): Dispose
   }
   sessions: {
-    list: Store<{ ids: string[]; byId: Partial<Record<string, { running: boolean }>> }>
+    list: Store<{
+      ids: string[]
+      /** 0.1.0 names the session in view as `current`. Later releases mark it in `retainedBy`. */
+      current?: string
+      byId: Partial<Record<string, { running: boolean; retainedBy?: { mainView?: number } }>>
+    }>
     scope(id: string): unknown
     binding(id: string): { session: Session } | undefined
   }

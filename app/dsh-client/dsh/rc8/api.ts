@@ -6,6 +6,7 @@ interface Input {
   setDraft(text: string): void
   addImages(ids: string[]): unknown
   removeImage(id: string): void
+  notify(level: 'error', text: string): void
 }
 
 interface DraftImage {

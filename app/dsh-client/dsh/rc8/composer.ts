@@ -8,16 +8,18 @@ export function composerOf(ctx: Context, sessionId: string): Composer {
   return {
     read() {
       const { draft, imageIds } = input.state.getSnapshot()
-      return { text: draft, images: conversation.draftImages(imageIds).map(({ file }) => file) }
+      return { text: draft, files: conversation.draftImages(imageIds).map(({ file }) => file) }
     },
-    write({ text, images }) {
-      const added = conversation.createDraftImages(images)
+    write({ text, files }) {
+      const added = conversation.createDraftImages(files)
       for (const id of input.state.getSnapshot().imageIds) input.removeImage(id)
       input.setDraft(text)
       input.addImages(added.map(({ id }) => id))
     },
     focus: () =>
       requestAnimationFrame(() => document.querySelector<HTMLElement>('[data-composer-card] textarea')?.focus()),
+    warn: (text) => input.notify('error', text),
+    watch: (listener) => input.state.subscribe(listener),
     divert(send) {
       // The composer has no hook for sending. A property of the instance hides the method that it calls.
       const session = sessionOf(ctx, sessionId)

@@ -1,40 +1,61 @@
 // The shared page. It has no script, and its policy lets it load nothing.
-import MarkdownIt from 'markdown-it'
+import type { CallPart } from '../../api/call-view.ts'
+import { type CodeLine, textOfLines } from '../../api/code-lines.ts'
+import { PLACEHOLDER } from '../../api/share.ts'
 import { embeddedLog } from '../../container/page.ts'
 import { join } from '../../container/store.ts'
 import type { SharedAttachment } from '../attachments.ts'
-import { PLACEHOLDER } from '../secrets/found.ts'
 import type { Labels } from './labels.ts'
+import { escapeHtml, renderProse } from './prose.ts'
 import { STYLE } from './style.ts'
 import type { Facts, TextItem, ToolItem } from './transcript.ts'
-import { factsLine, type Writer } from './writer.ts'
+import { factsLine, listed, type Writer } from './writer.ts'
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
-
-// Markup, links and images stay the text they were written as. No text of a log goes into an attribute.
-const markdown = new MarkdownIt({ html: false, breaks: true }).disable([
-  'image',
-  'link',
-  'autolink',
-  'reference',
-  'entity',
-])
-export const { escapeHtml } = markdown.utils
-markdown.renderer.rules.fence = (tokens, at) => `<pre><code>${escapeHtml(tokens[at]?.content ?? '')}</code></pre>\n`
-markdown.renderer.rules.th_open = () => '<th>'
-markdown.renderer.rules.td_open = () => '<td>'
 
 const marked = (html: string) =>
   html.replace(PLACEHOLDER, (name) => `<mark${name.startsWith('[masked') ? '' : ' class="path"'}>${name}</mark>`)
 const plain = (text: string) => marked(escapeHtml(text))
-const prose = (text: string) => `<div class="prose">${marked(markdown.render(text))}</div>`
+const prose = (text: string) => `<div class="prose">${marked(renderProse(text))}</div>`
 const unformatted = (text: string) => `<div class="plain">${plain(text)}</div>`
 
-function tool({ name, hint, arguments: values, output, isError }: ToolItem, labels: Labels) {
+const pre = (kind: string, html: string) => `<pre class="${kind}">\n${html}</pre>`
+const TAGS = { added: 'ins', removed: 'del', note: 'i' }
+
+function diff(lines: CodeLine[]) {
+  const html = lines.map((line, at) => {
+    const [text, tag] = [`${plain(textOfLines({ kind: 'diff', lines: [line] }))}\n`, line.role && TAGS[line.role]]
+    if (!tag) return text
+    // Neighbours of one role share an element, which keeps a large page light.
+    const [opens, closes] = [lines[at - 1], lines[at + 1]].map((other) => other?.role !== line.role)
+    return `${opens ? `<${tag}>` : ''}${text}${closes ? `</${tag}>` : ''}`
+  })
+  return pre('diff', html.join(''))
+}
+
+function callPart(part: CallPart) {
+  switch (part.kind) {
+    case 'terminal': {
+      const title = part.title && `<i># ${plain(part.title)}</i>\n`
+      return pre('terminal', `${title}<b>${plain(part.command)}</b>\n${plain(part.output)}`)
+    }
+    case 'diff':
+      return `<div class="file">${plain(part.path)}</div>${diff(part.lines)}`
+    case 'code': {
+      const numbers = `<pre class="numbers" aria-hidden="true">\n${part.lines.map(({ number }) => number).join('\n')}</pre>`
+      return `<div class="file">${plain(part.path)}</div><div class="code">${numbers}${pre('lines', plain(textOfLines(part)))}</div>`
+    }
+    case 'fields':
+      return pre('arguments', plain(listed(part.fields)))
+    case 'output':
+      return pre('output', plain(part.text))
+  }
+}
+
+function tool({ name, hint, blocks, isError }: ToolItem, labels: Labels) {
   const failed = isError ? `<span class="failed">${labels.failed}</span>` : ''
-  const pre = (kind: string, text: string) => text && `<pre class="${kind}">\n${plain(text)}</pre>`
   const summary = `<summary><b>${plain(name)}</b> <code>${plain(hint)}</code> ${failed}</summary>`
-  return `<details class="tool">${summary}${pre('arguments', values)}${pre('output', output)}</details>\n`
+  return `<details class="tool">${summary}${blocks.map(callPart).join('')}</details>\n`
 }
 
 export class HtmlWriter implements Writer {
@@ -61,6 +82,11 @@ export class HtmlWriter implements Writer {
         this.#isInTurn = true
         return `${end}<section id="turn-${item.turn}"><h2><a href="#turn-${item.turn}">${labels.turn(item.turn)}</a></h2>\n`
       }
+      case 'subagent': {
+        const end = this.#endTurn()
+        this.#isInTurn = false
+        return `${end}<h2 class="subagent">${labels.subagent(item.number)}</h2>\n`
+      }
       case 'tool':
         return this.#heading('assistant') + tool(item, labels)
       case 'assistant':
@@ -76,7 +102,7 @@ export class HtmlWriter implements Writer {
     }
   }
 
-  attachment({ name, image, attachment }: SharedAttachment): ReturnType<Writer['attachment']> {
+  attachment({ name, image, text, attachment }: SharedAttachment): ReturnType<Writer['attachment']> {
     const caption = plain(attachment.name ?? this.#labels.attachment)
     const named = `data-attachment="${escapeHtml(name)}"`
     const fileName = escapeHtml(name.slice(name.lastIndexOf('/') + 1))
@@ -89,7 +115,7 @@ export class HtmlWriter implements Writer {
       : [
           `<figure><a download="${fileName}" ${named}`,
           'href="data:application/octet-stream',
-          `>${caption}</a></figure>\n`,
+          `>${caption}</a></figure>\n<details><summary><b>${caption}</b></summary><pre>\n${plain(text)}</pre></details>\n`,
         ]
     return { text: open + close, around: [`${open} ${source};base64,`, `"${close}`] }
   }

@@ -1,3 +1,5 @@
+import type { Translated } from '../../api/language.ts'
+
 const en = {
   language: 'en',
   untitled: 'Shared session',
@@ -9,6 +11,9 @@ const en = {
   system: 'System prompt',
   context: 'Added context',
   summary: 'Summary of earlier turns',
+  tools: 'Tool definitions',
+  records: 'Also in the log',
+  subagent: (number: number) => `Subagent ${number}`,
   failure: 'The turn failed',
   failed: 'failed',
   attachment: 'Attachment',
@@ -30,6 +35,9 @@ const zh: Labels = {
   system: '系统提示词',
   context: '附加的上下文',
   summary: '先前轮次的摘要',
+  tools: '工具定义',
+  records: '日志中的其他内容',
+  subagent: (number) => `子代理 ${number}`,
   failure: '本轮失败',
   failed: '失败',
   attachment: '附件',
@@ -38,4 +46,4 @@ const zh: Labels = {
   howToImport: '要在 DeepSeek Harness 中继续此会话，请用 Message Forge 打开这个文件，或运行',
 }
 
-export const LABELS = { en, zh }
+export const LABELS: Translated<typeof en> = { en, zh }

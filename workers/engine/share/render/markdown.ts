@@ -1,10 +1,12 @@
 // Markdown for an issue or a chat. Text from the log can neither leave its block, nor add markup, links or images.
 import MarkdownIt from 'markdown-it'
+import type { CallPart } from '../../api/call-view.ts'
+import { textOfLines } from '../../api/code-lines.ts'
 import type { SharedAttachment } from '../attachments.ts'
-import { escapeHtml } from './html.ts'
 import type { Labels } from './labels.ts'
+import { escapeHtml } from './prose.ts'
 import type { Facts, TextItem } from './transcript.ts'
-import { factsLine, type Writer } from './writer.ts'
+import { factsLine, listed, type Writer } from './writer.ts'
 
 /** As permissive as any renderer, to see what one could make of a text. */
 const parser = new MarkdownIt({ html: true })
@@ -49,6 +51,29 @@ const folded = (summary: string, ...blocks: string[]) =>
   `<details><summary>${summary}</summary>\n\n${blocks.join('\n\n')}\n\n</details>\n\n`
 const inSummary = (text: string) => escapeHtml(text.replace(/\s+/g, ' '))
 
+/** A prompt is no Markdown: `__init__.py` and `2*3*4` would lose their signs. */
+function asTyped(text: string) {
+  const tokens = /[*_~\\]/.test(text) ? parser.parse(text, {}).flatMap(({ children }) => children ?? []) : []
+  const losesSigns = /\\[^\w\s]/.test(text) || tokens.some(({ type }) => /^(?:em|strong|s)_open$/.test(type))
+  return losesSigns ? fenced(text) : prose(text)
+}
+
+function callPart(part: CallPart) {
+  switch (part.kind) {
+    case 'terminal':
+      return fenced(`${part.title && `# ${part.title}\n`}$ ${part.command}\n${part.output}`, 'console')
+    case 'diff':
+    case 'code': {
+      const language = part.kind === 'diff' ? 'diff' : /(?<=\.)\w+$/.exec(part.path)?.[0]
+      return `<code>${escaped(inSummary(part.path)).replace(/[*_]/g, '\\$&')}</code>\n\n${fenced(textOfLines(part), language)}`
+    }
+    case 'fields':
+      return fenced(listed(part.fields))
+    case 'output':
+      return fenced(part.text)
+  }
+}
+
 export class MarkdownWriter implements Writer {
   readonly #labels: Labels
   #speaker?: string
@@ -67,14 +92,16 @@ export class MarkdownWriter implements Writer {
       case 'turn':
         this.#speaker = undefined
         return `## ${labels.turn(item.turn)}\n\n`
+      case 'subagent':
+      case 'tools':
+      case 'records':
+        return ''
       case 'tool': {
         const summary = `<b>${inSummary(item.name)}</b> <code>${inSummary(item.hint)}</code>${item.isError ? ` ${labels.failed}` : ''}`
-        return (
-          this.#heading('assistant') +
-          folded(summary, ...[item.arguments, item.output].filter(Boolean).map((text) => fenced(text)))
-        )
+        return this.#heading('assistant') + folded(summary, ...item.blocks.map(callPart))
       }
       case 'user':
+        return `${this.#heading(item.kind)}${asTyped(item.text)}\n\n`
       case 'assistant':
         return `${this.#heading(item.kind)}${prose(item.text)}\n\n`
       case 'failure':

@@ -23,6 +23,11 @@ body, .page * { box-sizing: border-box; margin: 0 }
 .page section > h2 { display: flex; gap: 12px; align-items: center; margin: 32px 0 12px; color: var(--quiet); font-size: 12px; font-weight: 500; break-after: avoid }
 .page section > h2::after { content: ''; flex: 1; border-top: 1px solid var(--line) }
 .page a { color: inherit; text-decoration: none }
+.page .prose a, .page .target { color: var(--accent) }
+.page .prose a { text-decoration: underline; text-underline-offset: 2px }
+.page .target, .page .language { color: var(--quiet); font-size: .85em }
+.page .language { display: block; margin-bottom: 4px }
+.page .subagent { margin-top: 48px; font-size: 20px }
 .page article { margin: 14px 0 }
 .page section > h3 { margin-top: 18px }
 .page section > h3 + article { margin-top: 2px }
@@ -43,8 +48,20 @@ body, .page * { box-sizing: border-box; margin: 0 }
 .page summary code { flex: 1; overflow: hidden; text-overflow: ellipsis }
 .page details > :not(summary) { padding: 10px 14px; border-top: 1px solid var(--line) }
 .page .tool > .arguments { background: var(--quiet-surface) }
+.page .tool > .file { padding-block: 5px; background: var(--quiet-surface); color: var(--quiet); font: 12px/1.6 var(--mono) }
+.page .tool > .terminal { background: light-dark(#1b1b1c, #0c0c0d); color: #e9ecf2 }
+.page .terminal b::before { content: '$ '; color: #5fd68b }
+.page .terminal mark.path { background: #ffffff29 }
+.page .tool i { color: var(--quiet); font-style: normal }
+.page .terminal i { color: #adb2b8 }
+.page .diff :is(ins, del) { display: block; margin: 0 -14px; padding: 0 14px; text-decoration: none }
+.page .diff ins { background: light-dark(#e6f4e7, #1f3124) }
+.page .diff del { background: light-dark(#fce6e2, #3c1f1b) }
+.page .code { display: flex; gap: 14px }
+.page .code pre { white-space: pre }
+.page .numbers { flex: none; color: var(--quiet); text-align: right; user-select: none }
 .page .tool > :last-child { border-radius: 0 0 10px 10px }
-.page details > :is(pre, .plain) { max-height: 32em; overflow: auto }
+.page details > :is(pre, .plain, .code) { max-height: 32em; overflow: auto }
 .page pre, .page code { font: 12.5px/1.6 var(--mono); white-space: pre-wrap }
 .page summary code { white-space: nowrap }
 .page .prose > * + *, .page .prose li > * + * { margin-top: 10px }
@@ -69,6 +86,8 @@ body, .page * { box-sizing: border-box; margin: 0 }
   #theme, .page summary::before { display: none }
   .page section { content-visibility: visible }
   .page details::details-content { content-visibility: visible }
-  .page details > :is(pre, .plain) { max-height: none }
+  .page details > :is(pre, .plain, .code) { max-height: none }
+  .page .numbers { display: none }
+  .page .code pre { white-space: pre-wrap }
 }
 `

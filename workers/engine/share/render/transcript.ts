@@ -1,30 +1,34 @@
 // A masked log as the list of things that a reader sees. The page and the Markdown are both written from it.
+import { type CallPart, describeCall, parseArguments } from '../../api/call-view.ts'
+import type { Block, CallBlock } from '../../api/messages.ts'
 import type { Attachment } from '../../api/types.ts'
-import { previewOfBlocks } from '../../cards/card-text.ts'
 import { attachmentsOf } from '../../format/attachments.ts'
 import type { Dialect } from '../../format/dialect.ts'
-import { type Block, type CallBlock, type Entry, isPrompt } from '../../format/events.ts'
-import { isList, isObject } from '../../rows/json.ts'
+import { type Entry, isPrompt } from '../../format/events.ts'
+import { isObject } from '../../json.ts'
+import { REASONING_NOTE } from '../trim.ts'
+import { Records } from './records.ts'
 
 const HINT_CHARS = 120
-const TITLE_CHARS = 80
 
 export interface ToolItem {
   kind: 'tool'
   name: string
   /** Its most telling argument, on one line. */
   hint: string
-  arguments: string
-  output: string
+  blocks: CallPart[]
   isError: boolean
 }
 
 export type TextItem =
   | { kind: 'turn'; turn: number }
+  | { kind: 'subagent'; number: number }
   | { kind: 'user' | 'assistant' | 'reasoning' | 'system' | 'context' | 'summary' | 'failure'; text: string }
+  /** Only a file that embeds the log has these. */
+  | { kind: 'tools' | 'records'; text: string }
   | ToolItem
 
-type Item = TextItem | { kind: 'attachment'; attachment: Attachment }
+export type Item = TextItem | { kind: 'attachment'; attachment: Attachment }
 
 export interface Facts {
   title: string
@@ -34,9 +38,7 @@ export interface Facts {
 }
 
 function textOf(blocks: Block[]): string {
-  const texts = blocks.map((block) =>
-    'text' in block ? block.text : 'attachment' in block ? '' : JSON.stringify(block),
-  )
+  const texts = blocks.map((block) => ('text' in block ? block.text : ''))
   return texts.filter(Boolean).join('\n\n')
 }
 
@@ -44,7 +46,7 @@ const attachmentItems = (blocks: Block[]) =>
   attachmentsOf(blocks).map((attachment): Item => ({ kind: 'attachment', attachment }))
 
 /** Cuts between words, so that no half of a placeholder is left. */
-const clip = (text: string, length: number) =>
+export const clip = (text: string, length: number) =>
   text.length > length
     ? `${text
         .slice(0, length)
@@ -52,29 +54,63 @@ const clip = (text: string, length: number) =>
         .toWellFormed()}…`
     : text
 
-function toolItem(name: string, values: unknown, output: Block[], isError = false): ToolItem {
-  const fields = isObject(values) ? Object.entries(values) : [['arguments', values] as const]
-  const lines = fields.map(([key, value]) => {
-    const text =
-      typeof value === 'string' ? value : JSON.stringify(value, null, isList(value) && !value.some(isObject) ? 0 : 2)
-    return `${key}:${text.includes('\n') ? '\n' : ' '}${text}`
-  })
-  const first = fields.map(([, value]) => value).find((value) => typeof value === 'string') ?? ''
+function toolItem(name: string, values: unknown, content: Block[], isError = false): ToolItem {
+  const blocks = describeCall({ name, arguments: values, output: textOf(content), isError })
+  const paths = blocks.flatMap((block) => ('path' in block ? block.path : []))
+  const texts = (isObject(values) ? Object.values(values) : [values]).filter((value) => typeof value === 'string')
+  const first = paths.join(', ') || (blocks.find((block) => block.kind === 'terminal')?.command ?? texts[0] ?? '')
   const hint = clip(first.slice(0, 2 * HINT_CHARS).replace(/\s+/g, ' '), HINT_CHARS)
-  return { kind: 'tool', name, hint, arguments: lines.join('\n'), output: textOf(output), isError }
+  return { kind: 'tool', name, hint, blocks, isError }
 }
 
 export class Transcript {
   readonly facts: Facts = { title: '', model: '', time: 0, turns: 0 }
   readonly #dialect: Dialect
   readonly #calls = new Map<string, CallBlock>()
+  readonly #records = new Records()
   #system = ''
+  #tools = ''
 
   constructor(dialect: Dialect) {
     this.#dialect = dialect
   }
 
   itemsOf(entry: Entry): Item[] {
+    const items = [...(entry.kind === 'turn/start' ? this.rest() : []), ...this.#conversationOf(entry)]
+    const shown = items.flatMap((item) => ('text' in item ? item.text : []))
+    this.#records.add(this.#unshownOf(entry), shown)
+    return items
+  }
+
+  /** What the log holds beside the conversation, since the last turn began. */
+  rest(): Item[] {
+    const text = this.#records.take()
+    return text ? [{ kind: 'records', text }] : []
+  }
+
+  #unshownOf(entry: Entry): unknown {
+    switch (entry.kind) {
+      case 'request/header':
+        return { ...entry.data, header: entry.data.header.config }
+      case 'system/message':
+      case 'assistant/message':
+        return { source: entry.data.message.source }
+      case 'tool/result':
+        return { error: entry.data.error }
+      case 'tool/call': {
+        const call = this.#calls.get(entry.data.callId)
+        return call?.arguments === entry.data.arguments && call.name === entry.data.name ? undefined : entry.data
+      }
+      // The mender gives every start its end, with the same arguments.
+      case 'sub-call/start':
+      case 'sub-call/end':
+        return undefined
+      default:
+        return entry.data
+    }
+  }
+
+  #conversationOf(entry: Entry): Item[] {
     const { facts } = this
     switch (entry.kind) {
       case 'turn/start':
@@ -88,12 +124,18 @@ export class Transcript {
         facts.title = entry.data.title
         return []
       case 'request/header':
-        return this.#systemPrompt(entry.data.header.system ?? this.#system)
+        return [
+          ...this.#systemPrompt(entry.data.header.system ?? this.#system),
+          ...this.#toolsOf(entry.data.header.tools),
+        ]
+      case 'developer/message': {
+        const text = textOf(entry.data.message.content)
+        return text ? [{ kind: 'system', text }] : []
+      }
       case 'system/message':
         return this.#systemPrompt(textOf(entry.data.message.content))
       case 'user/message': {
         const { content, source } = entry.data
-        if (isPrompt(entry)) facts.title ||= clip(previewOfBlocks(content), TITLE_CHARS)
         const kind = isPrompt(entry) ? 'user' : this.#dialect.isCheckpoint(source) ? 'summary' : 'context'
         const text = textOf(content)
         return [...(text ? [{ kind, text } as const] : []), ...attachmentItems(content)]
@@ -105,7 +147,7 @@ export class Transcript {
         const { toolCallId, content, isError } = this.#dialect.outputOf(entry.data.message)
         const { name = '', arguments: values = '{}' } = this.#calls.get(toolCallId) ?? {}
         this.#calls.delete(toolCallId)
-        return [toolItem(name, JSON.parse(values || '{}'), content, isError), ...attachmentItems(content)]
+        return [toolItem(name, parseArguments(values), content, isError), ...attachmentItems(content)]
       }
       case 'sub-call/end': {
         const { name, arguments: values, content, isError } = entry.data
@@ -122,9 +164,20 @@ export class Transcript {
       return []
     }
     const text = textOf([block])
+    if (block.type === 'reasoning' && text === REASONING_NOTE) return []
     return text.trim()
       ? [{ kind: block.type === 'reasoning' ? 'reasoning' : 'assistant', text }]
       : attachmentItems([block])
+  }
+
+  #toolsOf(tools: unknown[] = []): Item[] {
+    const described = tools.map((tool) => {
+      if (!isObject(tool)) return String(tool)
+      const { name, description, ...rest } = tool
+      return `${String(name)}: ${String(description)}\n${JSON.stringify(rest)}`
+    })
+    const [before, text] = [this.#tools, (this.#tools = described.join('\n\n'))]
+    return text && text !== before ? [{ kind: 'tools', text }] : []
   }
 
   #systemPrompt(text: string): Item[] {

@@ -20,3 +20,6 @@ export function factsLine({ model, time, turns }: Facts, labels: Labels) {
     .filter(Boolean)
     .join(' · ')
 }
+
+export const listed = (fields: [name: string, text: string][]) =>
+  fields.map(([name, text]) => `${name}:${text.includes('\n') ? '\n' : ' '}${text}`).join('\n')

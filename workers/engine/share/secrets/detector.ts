@@ -1,152 +1,153 @@
 // Runs every rule over a log's texts, and collects the values that they find.
+import { isPath } from '../../api/share.ts'
 import { base64DigitsOf, decodeBase64Digits } from '../../container/base64.ts'
-import { decodeText, encodeText } from '../../container/bytes.ts'
-import { fingerprintOf } from '../../container/zstd.ts'
-import { KIB } from '../../limits.ts'
-import { isJson, isList } from '../../rows/json.ts'
-import { ASSIGNMENTS } from './assignments.ts'
-import { COMMANDS } from './commands.ts'
-import { COOKIES } from './cookies.ts'
-import { readingsOf } from './escapes.ts'
-import { type Found, isPath, type Report } from './found.ts'
-import { FRAMES } from './frames.ts'
-import { HOMES } from './homes.ts'
-import { INSERTS } from './inserts.ts'
-import { LISTS, reportMember } from './lists.ts'
-import { longWordsOf } from './long-words.ts'
-import { HAS_NAME_CUE, kindOfName } from './names.ts'
-import { PRIVATE_KEYS } from './private-keys.ts'
-import { onMatch, Rules } from './rules.ts'
+import { decodeText } from '../../container/bytes.ts'
+import { isAbsolutePath } from '../../format/location.ts'
+import type { Found, Secret, Span } from './found.ts'
+import { HAS_NAME_CUE } from './names.ts'
+import { fileReadingsOf } from './readings.ts'
+import { Rules, type Scene } from './rule.ts'
+import { RULES } from './rules/index.ts'
+import { RANDOM } from './rules/random.ts'
 import { findWithSecretlint } from './secretlint.ts'
-import { findInWords } from './shapes.ts'
-import { frameOf, frameOfField, isShort } from './short-values.ts'
-import { SHORTEST_ENCODED } from './spellings.ts'
-import { TABLES } from './tables.ts'
-import { isLiteralSecret, kindOfPair } from './values.ts'
+import { isOrdinary, looksRandom } from './words.ts'
 
-const BASE64 = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{12,}(?:(?<=[A-Za-z\d+/]{60})\r?\n[A-Za-z\d+/]+)*/g
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
-const PRINTABLE = /^[ -~\r\n\t]+$/
-const BATCH_CHARS = 256 * KIB
-const LONG_TEXT_CHARS = KIB
-const SHORTEST_FIND = 4
-const STRETCH_CHARS = 24
+const SHORTEST_TEXT = 4
+export const MAX_FIELD_CHARS = 400
+const MAX_SPARED_CHARS = 128
+/** Marks the stretch of a sure hit. */
+const SURE = 2
+/** Such as `urllib3`. */
+const MAY_BE_NAME = /^[a-z_-]+\d?$/i
+/** A name that code declares or calls. A comment or a string that repeats it holds no secret. */
+const CODE_NAME =
+  /\b(?:func|function|def|class) (\w+) ?[({<]|\btype (\w+) (?:struct|=)|\.([A-Za-z]+\d*[A-Z]\w*)\((?!String\))/g
+const rules = new Rules(RULES)
 
-const idOf = ({ value, frame = '' }: Found) => `${value}\n${frame}`
-const decodeBase64 = (digits: string) => decodeText(decodeBase64Digits(digits))
+/** Where values were found: by the text that holds them, or by `fieldOf` if its name told. */
+export type Places = Map<string, Span[]>
+export const fieldOf = (key: string, text: string) => `"${key}": "${text}"`
 
-const BASIC_AUTH = onMatch(
-  ['Basic ', '"auth"'],
-  /(?:Basic |"auth": ?")([A-Za-z\d+/]{8,})/y,
-  ([, encoded = ''], report) => {
-    const password = /^[ -9;-~]*:([ -~]{4,})$/.exec(decodeBase64(encoded))?.[1]
-    if (password) report({ kind: 'password', value: password })
-  },
-)
+export interface Findings {
+  secrets: Secret[]
+  places: Places
+}
 
-/** A field's name can be a header's. */
-const FIELD_RULES = new Rules([...FRAMES, ...COOKIES])
-/** The first rule to find a value decides its kind. */
-const TEXT_RULES = new Rules([
-  PRIVATE_KEYS,
-  ...FRAMES,
-  ...COMMANDS,
-  ...COOKIES,
-  HOMES,
-  ASSIGNMENTS,
-  ...LISTS,
-  TABLES,
-  INSERTS,
-  BASIC_AUTH,
-])
+/** What a walk over a log needs of a detector. */
+export type Scanner = { [Name in Exclude<keyof Detector, 'finish'>]: (...args: Parameters<Detector[Name]>) => unknown }
 
 export class Detector {
-  readonly #found = new Map<string, Found>()
-  readonly #words = new Set<string>()
-  #wordChars = 0
-  /** The rules would find the same again in these, and most of a masked log is the text that it was. */
-  readonly #scanned = new Set<bigint>()
+  readonly #secrets = new Map<string, Secret>()
+  readonly #places: Places = new Map()
+  readonly #workspaces: string[] = []
+  readonly #spared = new Set<string>()
+  readonly #ownIds = new Set<string>()
 
-  readonly add = (found: Found) => {
-    const kept = isShort(found) ? found : { ...found, frame: undefined }
-    if (this.#found.has(idOf(kept)) || kept.value.includes('[masked-')) return
+  add(found: Found, rule: string) {
+    const { kind, value, isSure } = found
+    const spreads = isPath(kind) || (!isOrdinary(value) && (isSure || !MAY_BE_NAME.test(value) || looksRandom(value)))
+    const known = this.#secrets.get(value)
+    if (known) return isSure && !known.isSure ? Object.assign(known, { kind, rule, isSure, spreads }) : known
     // A slice of a text would keep all of that text in memory.
-    const copy = structuredClone(kept)
-    this.#found.set(idOf(copy), copy)
+    const inBrackets = /^<(.{6,})>$/.exec(value)?.slice(1)
+    const secret = structuredClone({ parts: inBrackets, ...found, rule, spreads })
+    this.#secrets.set(secret.value, secret)
+    return secret
   }
 
-  /** `key` is the name of the field that holds the text. */
-  scan(text: string, key?: string) {
-    if (key !== undefined) this.#scanField(text, key)
-    if (text.length < SHORTEST_FIND) return
-    if (text.length >= LONG_TEXT_CHARS && this.#scanned.size === this.#scanned.add(fingerprintOf(text)).size) return
-    // The plainest reading comes first, so that a value is listed as it really is.
-    for (const reading of readingsOf(text).toReversed()) this.#scanReading(reading.text)
+  /** A folder inside a known workspace keeps the rest of its path. */
+  addWorkspace(path: unknown) {
+    if (typeof path !== 'string' || !isAbsolutePath(path) || path.includes('[workspace')) return
+    const value = path.replace(/(?<=.)[/\\]$/, '')
+    if (this.#workspaces.some((known) => value.startsWith(known) && /^[/\\]/.test(value.slice(known.length)))) return
+    this.#workspaces.push(value)
+    this.add({ kind: 'workspace', value, isSure: true }, 'workspace')
   }
 
-  /** Looks only at the lists of a JSON text, whose members are known by the list's name. */
-  scanLists(json: string) {
-    if (!json.includes('[') || !HAS_NAME_CUE.test(json) || !isJson(json)) return
-    JSON.parse(json, (key, value: unknown) => {
-      for (const member of isList(value) ? value : [])
-        if (typeof member === 'string')
-          reportMember(key, member, (found) => this.add({ ...found, frame: frameOfField() }))
-      return value
-    })
+  /** One of DSH's own ids, which is no secret wherever it stands. */
+  addOwnId(id: string) {
+    this.#ownIds.add(id.replace(/^session-(?:shared-|repaired-|edited-)?/, ''))
   }
 
-  /** All that was found so far, in the order of finding. */
-  get found() {
-    this.#scanWords()
-    return [...this.#found.values()]
+  /** `key` names the field that holds the text. `origin` is the command or the file's name that it came from. */
+  scan(text: string, key?: string, origin = '') {
+    if (key && text.length < MAX_FIELD_CHARS && HAS_NAME_CUE.test(key)) {
+      const field = fieldOf(key, text)
+      const start = field.length - text.length - 1
+      const spans = this.#find(field, '').filter((span) => span.start >= start)
+      for (const { secret } of spans) this.#keep(field, [{ start: 0, end: text.length, secret }])
+    }
+    if (text.length >= SHORTEST_TEXT) this.#keep(text, this.#find(text, origin))
   }
 
-  #scanField(value: string, key: string) {
-    // DSH's own records name sessions too.
-    if (!HAS_NAME_CUE.test(key) || (/sessionIds?$/i.test(key) && UUID.test(value))) return
-    const report = (found: Found) => this.add({ ...found, frame: frameOfField(key) })
-    const named = kindOfName(key)
-    const kind = named && isLiteralSecret(named, value) ? named : kindOfPair(key, value, true)
-    if (kind) report({ kind, value })
-    else if (!named) reportMember(key, value, report)
-    FIELD_RULES.run(`${key}: ${value}`, report)
+  /** For values that stand together as JSON, where one can say what the next is. Each is masked as a text of its own. */
+  scanTogether(json: string) {
+    for (const { secret } of this.#find(json, ''))
+      this.#keep(secret.value, [{ start: 0, end: secret.value.length, secret }])
   }
 
-  /** `onFound` is given for a text that was decoded from Base64. */
-  #scanReading(text: string, onFound?: Report) {
-    TEXT_RULES.run(text, (found, at) => {
-      this.add(
-        at !== undefined && isShort(found) ? { ...found, frame: frameOf(text, at, at + found.value.length) } : found,
-      )
-      onFound?.(found, at)
-    })
-    const words = longWordsOf(text)
-    for (const word of words) if (this.#words.size < this.#words.add(word).size) this.#wordChars += word.length
-    if (this.#wordChars > BATCH_CHARS) this.#scanWords()
-    if (words.length && !onFound) for (const encoded of text.match(BASE64) ?? []) this.#scanBase64(encoded)
+  scanForSure(text: string) {
+    const apart = new Detector()
+    apart.scan(text)
+    for (const secret of apart.finish().secrets) if (secret.isSure) this.add(secret, secret.rule)
   }
 
-  #scanBase64(encoded: string) {
-    if (encoded.length < 20 || !PRINTABLE.test(atob(encoded.slice(0, 12)))) return
-    const digits = base64DigitsOf(encoded)
-    const text = decodeBase64(digits)
-    let [chars, bytes] = [0, 0]
-    this.#scanReading(text, (found, at) => {
-      const { kind, value } = found
-      if (at === undefined || isPath(kind) || (value.length >= SHORTEST_ENCODED && !isShort(found))) return
-      // It is too short to be known by its own Base64, so the stretch that ends with it goes.
-      if (at < chars) [chars, bytes] = [0, 0]
-      bytes += encodeText(text.slice(chars, (chars = at + value.length))).length
-      const end = Math.max(STRETCH_CHARS, Math.ceil((bytes * 4) / 3))
-      this.add({ kind, value: digits.slice(end - STRETCH_CHARS, end) })
-    })
+  /** All that was found, in the order of finding. */
+  finish(): Findings {
+    const secrets = [...this.#secrets.values()].filter(
+      ({ value, isSure, rule }) =>
+        (rule === 'provider-key' || !this.#ownIds.has(value)) && (isSure || !this.#spared.has(value)),
+    )
+    const doubtful = secrets.filter(({ isSure, value }) => !isSure && value.length < MAX_FIELD_CHARS)
+    for (const value of findWithSecretlint(doubtful.map(({ value }) => value).join('\n')))
+      if (this.#secrets.has(value)) this.add({ kind: 'token', value, isSure: true }, 'secretlint')
+    return { secrets, places: this.#places }
   }
 
-  #scanWords() {
-    const words = [...this.#words].join('\n')
-    this.#words.clear()
-    this.#wordChars = 0
-    findInWords(words, this.add)
-    findWithSecretlint(words, this.add)
+  /** A search would miss a short value that touches a word, and one with line numbers inside it. */
+  #keep(holder: string, spans: Span[]) {
+    const needsPlace = ({ kind, value, spreads }: Secret) => !spreads || (!isPath(kind) && /^.{0,15}$|\n/.test(value))
+    const placed = spans.filter(({ secret, start, end }) => start < end && needsPlace(secret))
+    if (placed.length === 0) return
+    const all = [...(this.#places.get(holder) ?? []), ...placed]
+    this.#places.set(holder, [...new Map(all.map((span) => [`${span.start} ${span.end}`, span])).values()])
+  }
+
+  #find(written: string, origin: string, isDecoded = false) {
+    const spans: Span[] = []
+    for (const { text, placeOf } of fileReadingsOf(written)) {
+      let taken: Uint8Array | undefined
+      let rule = ''
+      const report: Scene['report'] = (found, at) => {
+        const end = at + found.value.length
+        // Only the rule for random values knows the end of a sure hit better.
+        const isKnown =
+          taken?.[at] &&
+          (!taken.subarray(at, end).includes(0) || (taken[at] === SURE && !found.isSure && rule !== RANDOM.name))
+        if (isKnown || found.value.includes('[masked-')) return
+        ;(taken ??= new Uint8Array(text.length)).fill(found.isSure && !isPath(found.kind) ? SURE : 1, at, end)
+        const isSure = (!isDecoded && this.#holdsSecret(found.value)) || found.isSure
+        spans.push({ start: placeOf(at), end: placeOf(end, true), secret: this.add({ ...found, isSure }, rule) })
+      }
+      const spare = (value: string) => {
+        if (value.length <= MAX_SPARED_CHARS) this.#spared.add(structuredClone(value))
+      }
+      rules.run(text, origin, ({ name, read }, match) => ((rule = name), read(match, { origin, report, spare })))
+      if (taken) for (const [, ...groups] of text.matchAll(CODE_NAME)) spare(groups.join(''))
+    }
+    return spans
+  }
+
+  /** What a text in Base64 holds is masked in plain too. */
+  #holdsSecret(encoded: string) {
+    if (!/^[A-Za-z\d+/]{12}[A-Za-z\d+/\s]*=*$/.test(encoded) || /[^ -~\s]/.test(atob(encoded.slice(0, 12))))
+      return false
+    const text = decodeText(decodeBase64Digits(base64DigitsOf(encoded)))
+    // Basic authentication, or a value of a Kubernetes Secret.
+    const value = /^(?:[\w.@-]+:)?([!-~]{6,64})\n?$/.exec(text)?.[1]
+    const isSure = this.#find(text, '', true).some(({ secret }) => secret.isSure)
+    if (value && !value.includes('=') && !isOrdinary(value))
+      this.add({ kind: 'password', value, isSure: text.includes(':') }, 'decoded')
+    return isSure
   }
 }

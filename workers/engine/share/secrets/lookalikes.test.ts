@@ -8,11 +8,12 @@ const HEX = '9f86d081884c7d659a2feaa0c55ad015'
 onlyTheValueGoes([
   ['postgres://u:§@h/db', '1234/abc'],
   ['amqp://jo.smith:§@rabbit', '12/a/b#c'],
-  ['https://u:§@h.test', '1234/abc'],
   ['https://u:§@h.test', '$ecret1'],
+  ['https://u:§@h.test', '1234/abc'],
   ['redis://:§@cache', '$wordfish'],
-  ['DB_PASSWORD=§', '$ecret1'],
   ['db:\n  password: § # prod\n  port: 1', 'my.secret.pw'],
+  ['DB_PASSWORD=§', '$ecret1'],
+  ['db:\n  password: § # prod\n  port: 1', 'my.secret.2024'],
   ['password: §', 'hunter(22)'],
   ['password: §', 's3Cret'],
   ['DB_PASSWORD=§', 'p@ss(?:w0rd'],
@@ -102,8 +103,8 @@ test("a password that equals its user's name goes", () => {
 
 test("a list in a call's arguments or in a tool's record is known by its name", () => {
   const detector = new Detector()
-  detector.scanLists(JSON.stringify({ passwords: ['swordfish', 'hunter22'], files: ['a1b2c3d4.ts'] }))
+  detector.scanTogether(JSON.stringify({ passwords: ['swordfish', 'hunter22'], files: ['a1b2c3d4.ts'] }))
   detector.scan(RANDOM, 'tokens')
   detector.scan('12345678', 'inputTokens')
-  expect(detector.found.map(({ value }) => value)).toEqual(['swordfish', 'hunter22', RANDOM])
+  expect(detector.finish().secrets.map(({ value }) => value)).toEqual(['swordfish', 'hunter22', RANDOM])
 })

@@ -1,107 +1,89 @@
 // What the name of a variable, a field or a column says about its value.
 import type { SecretKind } from '../../api/share.ts'
-import { looksRandom } from './found.ts'
+
+export const FOREIGN_PASSWORD = 'passwort|kennwort|contraseña|senha|mot de passe|пароль|パスワード|비밀번호'
+/** A script that waits for a prompt leaves off the first letter. */
+export const PASSWORD_WORDS = `asswor|passwd|passphrase|passcode|pwd|psk|密码|密碼|口令|${FOREIGN_PASSWORD}`
 
 /** Every telling name holds one of these. */
 export const NAME_CUES =
-  `key secret token pass pwd _pw pw: pw= auth cred salt _pat sig pin otp cvv cvc code sess sid csrf xsrf
-  psk _ak _sk cookie mnemonic phrase 密码 口令 密钥 秘钥 令牌 验证码`.split(/\s+/)
-export const HAS_NAME_CUE = new RegExp(NAME_CUES.join('|'), 'i')
-
-const KINDS: [RegExp, SecretKind][] = [
-  [
-    /(pass(word|wd|_?phrase|code)|(^|_)(db|ssh|store|key|mail|smtp|ftp|root|admin|user|wifi)?(pass|pwd|pw|psk))(_(?!through|by|fail)|$)|密码|口令/,
-    'password',
-  ],
-  [/secret(key)?s?(_|$)|密钥|秘钥|_salt$|^apikey|_apikey|(mnemonic|(seed|recovery)_phrase)$/, 'key'],
-  [
-    /(api|access|private|preshared|unseal|signing|encryption|master|license|client|app|account|auth|subscription|service|functions|openai|deepseek|anthropic|gemini|stripe)_?keys?(_|$)/,
-    'key',
-  ],
-  [
-    /token(_(?!start|end|raw|data|idx|line|column|close|open|pos|range|text|stream|list)|$)|(^|_)(auth|auth_header|creds|credentials?|api_tokens)$|_pat$|令牌/,
-    'token',
-  ],
-]
-/** These name something about a secret, and not the secret. */
-const ABOUT =
-  /_(file|path|dir|ur[il]|name|ids?|type|len(gth)?|size|count|limit|ttl|expir\w+|timeout|env|var|header|prefix|field|label|hint|error|message|policy|pattern|regex|endpoint|enabled|required|mode|usage|budget|index|kind|rate|through|meter|input|placeholder|at|days|age|rounds|attempts|lifetime|seconds|minutes|algorithm|version|strength|mismatch|(?<=^password_)encryption|encoder|method|strategy|scheme|format)$/
-/** A search puts the file's name and a colon before each line that it finds. */
-const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|swift|rb|php|cs|cc|cpp|h|s?css|html|md)$/
-/** A switch or a bound, such as `SHOW_PASSWORD` or `max_token`. */
-const SETTING =
-  /(^|_)(is|has|use|show|hide|allow|requires?|enable|disable|skip|no|empty|random|ask|needs?|remember|save|min|max|num|per|eos|bos|pad)_/
-/** Nothing but a secret goes by such a name, however short its value. */
-const CLEAR =
-  /(pass(word|wd|phrase|code)|pwd|(db|smtp|mail|redis|mysql|admin|user|root|ftp|wifi)_?(pass|pw)|secret|(api|secret|access|license)_?key|(^|(api|access|auth|refresh|bearer|bot|session|admin|secret)_?)token|密码|口令|密钥)$/
-
-const PIN =
-  /(^|_)(pin(_?(code|number))?|[th]?otp(_code)?|(verification|security|access|recovery|backup|mfa|2fa|auth|sms|unlock|door)_code)$|验证码$/
-const SESSION =
-  /(^|_)(\w{0,3}sess(ion)?_?(id|key)|sid|session|[cx]srf|csrf\w*token|cookies?|(authorization|auth|recovery|backup)_code)$/
-/** DSH's own ids say `session`, and so do most that are made up for a test. */
-const isSessionId = (value: string) =>
-  /^(?!.*session|S-1-|\d{4}-\d\d-|[a-z_]\w*(\.[a-z_]+\d?)+$|[a-z]+[-_]?\d{1,2}$|([a-z]+-)+\d+$)\w[\w%+/.:-]{3,}=*$/i.test(
-    value,
-  ) && looksRandom(value)
-
-const isLongAndRandom = (value: string) =>
-  /^(?=.*\d)(?=.*[a-z])[\w+/=.-]{12,}$/i.test(value) && !/^[a-z]\w*\.\w*[a-z]{4}/.test(value)
-
-/** Names that also have harmless uses, and the values that make them a secret's. */
-const SHAPES: [name: RegExp, SecretKind, fits: (value: string) => boolean][] = [
-  [PIN, 'password', (value) => /^\d{4,12}(\.0)?$/.test(value)],
-  [/(^|_)cv[vc]2?$/, 'password', (value) => /^\d{3,4}$/.test(value)],
-  [SESSION, 'token', isSessionId],
-  [/_(ak|sk)$/, 'key', isLongAndRandom],
-]
-const NAMES_KEPT = 2000
+  `key secret token pass pwd _pw pw: pw= .pw auth cred salt _pat pin otp cvv cvc code sess sid csrf xsrf
+  psk _ak _sk ak= sk= cookie mnemonic phrase pepper community 密码 口令 密钥 秘钥 令牌 验证码 授权码 提取码 密碼`.split(
+    /\s+/,
+  )
+export const HAS_NAME_CUE = new RegExp(NAME_CUES.join('|').replace('.', '\\.'), 'i')
 
 export interface Meaning {
-  /** What it holds, whatever the value looks like. */
-  kind?: SecretKind
-  isClear: boolean
-  /** What it holds, if only a value of the right shape is a secret. */
-  kindOfShape?: (value: string) => SecretKind | undefined
+  kind: SecretKind
+  /** What its value must be like, where the name has harmless uses too. */
+  shape?: RegExp
 }
+
+const SOME_DIGIT = /^(?=.*\d)(?=.*[a-z])\S{6,}$|^\d{6,}$/i
+/** Tried in order, on a name's words joined by `_`. */
+const MEANINGS: [RegExp, Meaning][] = [
+  [
+    /(pass_?(wor[dt]|wd|phrase|code)s?|(^|_)(?!by|com|sur|[a-z]*(er|i|al|h|ow)pass)[a-z]{0,8}(pass|pwd|pw|psk)|(user|wifi|master)pass|masterauth|authtok|mnemonic|(seed|recovery)_phrase|密[码碼]|口令|授权码)(_hash|_?\d|_(prod|dev|test|staging|old|new|plain|value|b64))?$/,
+    { kind: 'password' },
+  ],
+  [
+    /(secrets?|secret_?key(_[a-z]+)?|(api|access|private|preshared|unseal|signing|encryption|master|license|app|account|auth|subscription|openai|deepseek)_?keys?|_salt|pepper|密钥|秘钥)(_?\d|_(prod|dev|test|staging|value|data))?$/,
+    { kind: 'key' },
+  ],
+  [
+    /((api|access|auth|refresh|bearer|bot|session|admin|secret|private|root|github|gitlab|npm)_?tokens?(_[a-z]+)?|令牌)$/,
+    { kind: 'token' },
+  ],
+  [
+    /(^|_)(pin(_?(code|number))?|[th]?otp(_code)?|(verification|security|access|recovery|backup|mfa|2fa|auth|sms|unlock|door)_code)$|验证码$/,
+    { kind: 'password', shape: /^\d{4,12}(\.0)?$/ },
+  ],
+  [/(^|_)cv[vc]2?$/, { kind: 'password', shape: /^\d{3,4}$/ }],
+  [/(snmp\w*|r[ow])_?community$/, { kind: 'password' }],
+  [
+    /(^|_)(\w{0,3}sess(ion)?_?(id|key)|sid|[cx]srf|cookies?)$/,
+    { kind: 'token', shape: /^(?!.*session|S-1-|\d{4}-\d\d-|[a-z]+[-_]?\d{1,2}$)(?=.*\d)\w[\w%+/.:-]{4,}=*$/i },
+  ],
+  [/^token$/, { kind: 'token', shape: /^(?=.*\d)(?=.*[A-Za-z])\S{5,}$|^[a-z]{16,}$|^\d{7,}$/ }],
+  [
+    /(^|_)(creds|credentials?)$/,
+    { kind: 'token', shape: /^(?=.*\d)(?=.*[A-Za-z])\S{5,}$|^[a-z]{16,}$|^[\w.@-]+:[^\s:/]{6,}$/ },
+  ],
+  [
+    /token(s|_?\d)?$|(^|_)(auth|authorization|auth_header)$/,
+    { kind: 'token', shape: /^(?=.*\d)(?=.*[A-Za-z])\S{5,}$|^[a-z]{16,}$/ },
+  ],
+  [/(^|_)(password|passwd|secret)_/, { kind: 'password', shape: SOME_DIGIT }],
+  [
+    /(^|_)key$|提取码$/,
+    { kind: 'key', shape: /^(?!.*[a-z]{5}.*[a-z]{5})(?=.*[a-z][A-Z\d])(?=.*[A-Z])(?=.*\d[A-Za-z])[A-Za-z\d]{8,}$/ },
+  ],
+  [/(^|_)(ak|sk)$|[a-z]_pat$/, { kind: 'key', shape: SOME_DIGIT }],
+]
+/** These name a switch, a bound, or something about a secret. */
+const NO_SECRET =
+  /(^|_)(is|has|use|show|hide|allow|requires?|enable|disable|skip|no|empty|random|ask|needs?|remember|save|min|max|num|per|eos|bos|pad|err|error|forgot|invalid|existing|dsh|first|second|last|next|render|tests?(?=_pass$))_(?!.*(?:secret|api_key)$)|_(file|path|dir|ur[il]|name|type|len(gth)?|size|count|ttl|expir\w+|timeout|env|var|field|label|hint|message|policy|pattern|regex|at|days|algorithm|version|encryption(?<=password_encryption)|method|format|ref|arn)$/
+const NAMES_KEPT = 2000
 
 export const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
 
-const isKeyVariable = (name: string) =>
-  isVariable(name) && /(?<!PUBLIC|PRIMARY|SORT|CACHE|STORAGE)_KEY(_\d+)?$/.test(name)
-
-function interpret(name: string): Meaning {
-  if (SOURCE_FILE.test(name)) return { isClear: false }
+function interpret(name: string): Meaning | undefined {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replace(/[. -]+/g, '_')
     .toLowerCase()
-    .replace(/(?<=password|token|secret|key|pin)_?\d$/, '')
-  const isAbout =
-    (ABOUT.test(words) || /^err(or)?_(invalid|bad|missing|wrong)_/.test(words)) &&
-    !/(^|_)(auth_header|secret_id)$/.test(words)
-  const kind = isAbout
-    ? undefined
-    : (KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? (isKeyVariable(name) ? 'key' : undefined))
-  const shapes = words.startsWith('dsh_')
-    ? []
-    : SHAPES.filter(([pattern]) => pattern.test(words) && (pattern === SESSION || !isAbout))
-  return {
-    kind,
-    isClear: kind !== undefined && !SETTING.test(words) && (CLEAR.test(words) || /^[A-Z\d_]+_TOKEN$/.test(name)),
-    kindOfShape: shapes.length ? (value) => shapes.find(([, , fits]) => fits(value))?.[1] : undefined,
-  }
+  if (NO_SECRET.test(words)) return undefined
+  const meaning = MEANINGS.find(([pattern]) => pattern.test(words))?.[1]
+  if (!isVariable(name) || !/(?<!PUBLIC|PRIMARY|SORT|CACHE|STORAGE)_(KEY|TOKEN)(_\d+)?$/.test(name)) return meaning
+  // A constant in code is often named so, and holds the name of something.
+  return meaning && !meaning.shape ? meaning : { kind: name.includes('TOKEN') ? 'token' : 'key', shape: SOME_DIGIT }
 }
 
-const meanings = new Map<string, Meaning>()
+const meanings = new Map<string, Meaning | undefined>()
 
 export function meaningOf(name: string) {
-  let meaning = meanings.get(name)
-  if (meaning) return meaning
   if (meanings.size > NAMES_KEPT) meanings.clear()
-  // A slice of a text would keep all of that text in memory. Joining makes a new string.
-  meanings.set(name.split('').join(''), (meaning = interpret(name)))
-  return meaning
+  // A slice of a text would keep all of that text in memory.
+  if (!meanings.has(name)) meanings.set(structuredClone(name), interpret(name))
+  return meanings.get(name)
 }
-
-export const kindOfName = (name: string) => meaningOf(name).kind

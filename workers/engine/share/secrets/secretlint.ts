@@ -1,6 +1,5 @@
 // The maintained rule set. Its rules are called directly: secretlint's core is asynchronous and costs 0.5 ms a call.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
-import type { Report } from './found.ts'
 
 interface Rule {
   meta: { id: string }
@@ -23,8 +22,9 @@ const scanners = (rules as unknown as Rule[])
   .filter(({ meta }) => !LEFT_OUT.test(meta.id))
   .map((rule) => rule.create(context, {}))
 
-export function findWithSecretlint(content: string, report: Report) {
+/** The keys and tokens of known providers in a text. */
+export function findWithSecretlint(content: string) {
   ranges = []
   for (const { file } of scanners) file?.({ content, ext: '.txt', contentType: 'text' })
-  for (const [start, end] of ranges) report({ kind: 'token', value: content.slice(start, end) })
+  return ranges.map(([start, end]) => content.slice(start, end))
 }

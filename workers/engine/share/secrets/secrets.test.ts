@@ -1,6 +1,5 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { longWordsOf } from './long-words.ts'
 import { masked, maskerFor } from './masking.fixture.ts'
 
 const KEY = `sk-${'3f9a1c7e5b2d4086'}a1b2c3d4e5f60718`
@@ -138,7 +137,7 @@ test('a piece of a key goes too: cut off, wrapped, or at the end of a title', ()
   const masker = maskerFor([KEY])
   expect(masker.mask(`…${KEY.slice(-14)} and ${KEY.slice(0, 15)}…`)).toBe('…[masked-key-1] and [masked-key-1]…')
   expect(masker.mask(`${KEY.slice(0, 30)}\n${KEY.slice(30)} next`)).toBe('[masked-key-1] next')
-  expect(masker.maskCutEnd(`Use ${KEY.slice(0, 7)}`)).toBe('Use [masked-key-1]')
+  expect(masker.maskTitle(`Use ${KEY.slice(0, 7)}`)).toBe('Use [masked-key-1]')
 })
 
 test.each([
@@ -157,24 +156,16 @@ test('a very long value goes whole, and so does a short one that touches a key',
   expect(masked(`SERVICE_KEY="${Array.from({ length: 3000 }, (_, at) => at).join('x')}"`)).toBe(
     'SERVICE_KEY="[masked-key-1]"',
   )
-  expect(maskerFor(['DB_PASSWORD=swordfish', KEY]).mask(`swordfish${KEY}`)).toBe('[masked-password-1][masked-key-1]')
+  expect(maskerFor(['DB_PASSWORD=hunter22', KEY]).mask(`hunter22${KEY}`)).toBe('[masked-password-1][masked-key-1]')
 })
 
-test('no long word is passed over', () => {
-  const texts = fc.string({ unit: fc.constantFrom('a', 'b-9/c.d', 'x'.repeat(18), ' ', '密'), maxLength: 30 })
-  fc.assert(
-    fc.property(texts, (text) => void expect(longWordsOf(text)).toEqual(text.match(/[\w+/=.:-]{19,}/g) ?? [])),
-    { seed: 7 },
-  )
-})
-
-test('the last check sees a key at any place in any bytes', () => {
+test('the last check sees a key at any place in any text', () => {
   const masker = maskerFor([KEY])
   const around = fc.string({ unit: fc.constantFrom('a', ' ', '密', '🙂'), maxLength: 20 })
   fc.assert(
     fc.property(around, around, (before, after) => {
-      expect(masker.findsDistinctValue(Buffer.from(before + KEY + after))).toBe(true)
-      expect(masker.findsDistinctValue(Buffer.from(masker.mask(before + KEY + after)))).toBe(false)
+      expect(masker.findsDistinctValue(before + KEY + after)).toBe(true)
+      expect(masker.findsDistinctValue(masker.mask(before + KEY + after))).toBe(false)
     }),
     { seed: 7 },
   )
@@ -218,4 +209,36 @@ test('wherever a key stands, it goes, and masking twice changes nothing', async 
     }),
     { seed: 7, numRuns: 300 },
   )
+})
+
+test('a megabyte of Base64 goes whole, named or not', () => {
+  const data = Buffer.from(
+    Array.from({ length: 750_000 }, (_, at) => Math.imul(at * at + 7, 0x9e3779b1) >>> 24),
+  ).toString('base64')
+  for (const lead of ['blob ', 'API_KEY=']) expect(masked(lead + data)).toMatch(/^\w+.\[masked-\w+-\d+\]$/)
+})
+
+test('a value is masked where it was found, also across line numbers and against a flag', () => {
+  const bytes = '52, 126, 61, 213, 87, 236, 100, 127,\n2:   85, 156, 92, 7, 71, 229, 149, 69'
+  expect(masked(`1: key = { ${bytes} }`)).toBe('1: key = { [masked-key-1] }')
+  expect(masked('["tool", "-pdragon2024"]')).toBe('["tool", "-p[masked-password-1]"]')
+})
+
+test('a folder is told from the secret beside it', () => {
+  const text = 'cd /home/alice\nDB_PASSWORD=hunter22'
+  const masker = maskerFor([text])
+  masker.mask(text)
+  expect(masker.hits).toMatchObject([{ kind: 'home' }, { kind: 'password', value: 'hunter22', isSure: true }])
+})
+
+test('a value is found in each of its spellings', () => {
+  const value = 'Tr0ub4dor/3"x9Kq'
+  const spellings = [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1), value.slice(0, 14)]
+  const masker = maskerFor([`password = '${value}'`])
+  expect(spellings.map((text) => masker.mask(text))).toEqual(spellings.map(() => '[masked-password-1]'))
+})
+
+test("a registry's setting keeps its name", () => {
+  const text = '//registry.test/:_authToken=Zk8qLw3Vn7Rt2Yx9Bc4M'
+  expect(masked(text, { origin: 'cat .npmrc' })).toBe('//registry.test/:_authToken=[masked-token-1]')
 })

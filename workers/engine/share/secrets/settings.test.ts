@@ -23,7 +23,7 @@ onlyTheValueGoes([
   ['mongosh --username a --password §', WORD],
   ['az login -u a -p §', MIXED],
   ['ldapsearch -D cn=a -w §', MIXED],
-  ['smbclient -U bob%§ //h/s', MIXED],
+  ['smbclient -U bob%§ //h/s', WORD],
   ["mysqldump -u root -p'§' db", WORD],
   ['mariadb -uroot -p§', MIXED],
   ['machine api.test login bob password §', WORD],

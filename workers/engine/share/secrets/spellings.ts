@@ -1,42 +1,10 @@
-// The forms in which a value can occur, beyond the escapes that a reading takes off.
-import { toBase64 } from '@exodus/bytes/base64.js'
-import { toHex } from '@exodus/bytes/hex.js'
-import { encodeText } from '../../container/bytes.ts'
+// The forms in which a value can occur, beyond the escapes that a reading takes off. In Base64 or hex it looks random.
+import { isPath } from '../../api/share.ts'
 import { projectFolderOf } from '../../format/location.ts'
-import { type Found, isPath, looksRandom } from './found.ts'
-import type { Needle } from './needles.ts'
+import type { Found } from './found.ts'
+import { type Needle, PIECE_CHARS } from './needles.ts'
 
-export type Spelling = Omit<Needle<never>, 'owner'>
-
-/** The shortest piece of a secret that is masked by itself. */
-export const PIECE_CHARS = 12
-export const SHORTEST_ENCODED = 8
-const MAX_ENCODED = 400
-
-/** Inside longer data a value starts at any of three offsets. Each form leaves out the characters it shares. */
-function inBase64(bytes: Uint8Array) {
-  return [0, 1, 2].map((offset) => {
-    const encoded = toBase64(Uint8Array.of(...new Uint8Array(offset), ...bytes))
-    return encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3))
-  })
-}
-
-function encodingsOf(value: string) {
-  if (value.length < SHORTEST_ENCODED || value.length > MAX_ENCODED) return []
-  const bytes = encodeText(value)
-  const base64 = inBase64(bytes)
-  return [
-    ...base64,
-    ...base64.map((text) => text.replaceAll('+', '-').replaceAll('/', '_')),
-    value.replaceAll(' ', '+'),
-  ]
-}
-
-function inHex(value: string) {
-  if (value.length < SHORTEST_ENCODED || value.length > MAX_ENCODED) return []
-  const hex = toHex(encodeText(value))
-  return [hex, hex.toUpperCase()]
-}
+type Spelling = Omit<Needle, 'secret'>
 
 function spellingsOfPath(path: string): Spelling[] {
   const names = path.split(/[/\\]+/).filter(Boolean)
@@ -46,7 +14,7 @@ function spellingsOfPath(path: string): Spelling[] {
   const slashed = path.replaceAll('\\', '/')
   const forms = [path, slashed, slashed.replaceAll('/', '\\'), slashed.replaceAll(' ', '+')]
   // As DSH and other agents name a project's folder.
-  forms.push(projectFolderOf(path).slice(1, -2), ...inBase64(encodeText(path)).filter(({ length }) => length >= 16))
+  forms.push(projectFolderOf(path).slice(1, -2))
   const inHome = /^(?:\/root|(?:[A-Za-z]:)?\/(?:home|Users)\/[^/]+)(\/.+)/.exec(slashed)?.[1]
   if (inHome) forms.push(`~${inHome}`)
   if (drive) {
@@ -58,20 +26,13 @@ function spellingsOfPath(path: string): Spelling[] {
   return user ? [...spellings, { text: `~${user}`, match: 'word' }] : spellings
 }
 
-function matchOf(text: string): Spelling['match'] {
-  if (text.length >= PIECE_CHARS) return 'pieces'
-  return text.length >= 6 && (looksRandom(text) || /\W/.test(text)) ? 'whole' : 'word'
+function matchOf(text: string, isSure: boolean): Spelling['match'] {
+  if (!isSure) return text.length < 16 ? 'word' : 'whole'
+  if (text.length >= PIECE_CHARS) return /\s/.test(text) ? 'whole' : 'pieces'
+  return text.length >= 8 && /[^a-z]/i.test(text) && /\D/.test(text) ? 'whole' : 'word'
 }
 
-export function spellingsOf({ kind, value, parts = [] }: Found): Spelling[] {
+export function spellingsOf({ kind, value, isSure, parts = [] }: Found): Spelling[] {
   if (isPath(kind)) return spellingsOfPath(value)
-  const plain = kind === 'private-key' ? parts : [value, ...parts]
-  return [
-    ...plain.map((text) => ({ text, match: matchOf(text) })),
-    ...plain.flatMap(encodingsOf).map((text) => ({
-      text,
-      match: text === value ? matchOf(text) : text.length < PIECE_CHARS ? ('whole' as const) : ('pieces' as const),
-    })),
-    ...(kind === 'private-key' ? [] : inHex(value)).map((text) => ({ text, match: 'whole' as const })),
-  ]
+  return [value, value.replaceAll(' ', '+'), ...parts].map((text) => ({ text, match: matchOf(text, isSure) }))
 }

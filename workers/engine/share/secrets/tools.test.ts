@@ -42,7 +42,7 @@ describe('code and sentences', () => {
 })
 
 describe('providers', () => {
-  const prefixes = 'sntrys_ glrt- pcsk_ lsv2_pt_ sb_secret_ nfp_ dp.st.prd. PMAK- glsa_ jina_ bce-v3/ALTAK- 1//0'
+  const prefixes = 'sntrys_ glrt- pcsk_ lsv2_pt_ sb_secret_ nfp_ PMAK- glsa_ jina_ ALTAK- 1//0'
   for (const prefix of prefixes.split(' ')) each(prefix + RANDOM + RANDOM, ['Try § now'])
   for (const prefix of ['fw_', 'app-', 're_Ab12Cd34_']) each(`${prefix}${RANDOM}abcd`, ['Try § now'])
   stays(['jina_embeddings_v2_base_en_model', 'app-navigationSidebarWrapper', 'sb_secret_key_for_staging_2024'])

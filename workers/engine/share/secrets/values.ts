@@ -1,80 +1,107 @@
-// Tells a secret from what else may stand in its place: a placeholder, a variable, a type, a path, a message.
-import type { SecretKind } from '../../api/share.ts'
-import { looksRandom } from './found.ts'
-import { isVariable, meaningOf } from './names.ts'
+// Tells a secret from what else may stand in its place: a placeholder, a variable, a type, a path, a caption.
+import { FOREIGN_PASSWORD } from './names.ts'
+import { isCommon, isTechnical, isWord, piecesOf, randomnessOf } from './words.ts'
 
 const NO_VALUE =
-  /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|\$\d|%[a-z_]+\d?%|%[sdv]|\{\{.*|\{[a-z_.]*\d?\}|<<.*|<[a-z]*|[x*.•…_:-]+|\W\W?|(sk-)?(your|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|no|on|off|n\/a|required|optional|include|omit|same-origin|bearer|basic|token|authentication)$/i
-/** Between angle brackets, these tell the reader what to fill in, or that something was taken out. */
-const PLACEHOLDER_WORDS =
-  /\s|^<[^a-z\d]*>$|^<\|.*\|>$|^<\/|\/>$|^<[a-z]+([-_][a-z]+\d?)+>$|^<[a-z]{1,5}>$|(?<![a-z\d@$])(your|my|the|insert|enter|here|pass(word|wd|phrase)?|pwd|secret|token|(api)?key|value|string|redacted|hidden|masked|removed|omitted|example|placeholder|change_?me|generated?|random|unset|empty|required|optional|sensitive|credentials?|base64|sha\d+|chars?)(?![a-z\d!@#$%])|[^ -~]/i
-/** What a sentence or a comment says of a password, in place of the password. */
-export const DESCRIPTION =
-  /\b(?:\w{2,}(?:ed|ing|ly|[ai]ble|ive|al|[ae]nt|ic|ous|[ao]ry|less|tion)|wrong|incorrect|(?:in)?valid|empty|blank|weak|strong|(?:in)?secure|(?:un)?safe|(?:un|re)?set|(?:un)?known|hidden|given|shown|right|fine|good|okay|short|long|above|below|there|here|plain(?:text)?|private|public|simple|unique|stale|random|same|ready|gone|lost|used|an?|the|of|to|for|is|be|in|if|or|not|no|must|your|user|string|pass(?:word)?)\b|^correct$/i
-export const REGULAR_EXPRESSION = /\(\?[:=!P<]|\[(?:\^|a-[zf]|A-[ZF]|0-9)/
-const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ))\b/
-const VERSION_RANGE = /^[~^]\d+\.\d+\.\d/
-/** A sentence or a caption that speaks of the password, as a form and its translations have them. */
-const FORM_LABEL =
-  /^(?=.*\b[Pp]asswords?\b)(?:Enter|Forgot|Confirm|Reset|Invalid|Incorrect|Change|Update|Repeat|New|Old|Current|Show|Hide|Please|Your|Passwords?)(?:,? (?:[a-z']+|Password|\d{1,2}(?= )))+[.?!:]?$|^(?=.*密码)(?:[\p{sc=Han}，。！？：]|(?<!\d)\d{1,2}(?=[位个]))+$/u
-/** `$DB_PASS` and `$db_pass` name a variable. `$uperSecret9` and `$ecret1` are passwords that start with the sign. */
+  /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|\$env:\w+|\$\d|%[a-z_]+\d?%|%[sdvq]|%\(\w+\)s|#?\{\{.*|#?\{[a-z_.]*\d?\}|<<.*|<[a-z]*|<%.*|[x*.•…_:-]+|\W\W?|(sk-)?(your(?=[_ -]|pass|key|api|token|secret)|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|no|on|off|n\/a|required|optional|include|omit|same-origin|bearer|basic|[[<]?redacted[\]>]?)$/i
+/** `$DB_PASS` and `$db_pass` name a variable. `$uperSecret9` is a password that starts with the sign. */
 const DOLLAR_PASSWORD = /^\$(?=\w*[a-z])(?=\w*\d)(?:(?=\w*[A-Z])\w+|(?!\w*(?:pass|pw|secret|token|key))[a-z\d]{6,})$/
-/** What a lexer or a highlighter calls a token. */
-const TOKEN_CLASS =
-  /^(identifier|operator|punctuation|delimiter|whitespace|variable|constant|function|keyword|comment|string|number)(\.[a-z.]+)?$/
-export const CODE_WORD =
-  /^(str(ing)?|int|number|bool(ean)?|bytes|u?int\d+array|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not|pass(word|wd)?|pwd|secret|token|key)$/i
-/** A variable that holds a secret, such as `dbPassword` or `API_KEY`. */
-export const SECRET_VARIABLE =
-  /^(?=.*(_|[a-z][A-Z]))(?=.*([Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY))\w+$/
+const BLANK_TO_FILL = /^[a-z\d]+(?:[-_][a-z]+)+$|^[a-z]+$(?<!.{8})/i
+const READS_VARIABLE = /^(?:process\.env|import\.meta\.env|os\.(?:getenv|environ))\b|\$\{|\[masked-/
+const FOREIGN_CAPTION = new RegExp(String.raw`^(?:\D* )?(?:${FOREIGN_PASSWORD})(?![a-z])[^\d!@#]*$`, 'i')
 
 /** A key in Base64 can begin with a slash too. */
 export const isFilePath = (value: string) =>
-  /^(\.{0,2}|~)\/[\w.-]+\//.test(value) && !(/[A-Z]/.test(value) && /\d/.test(value))
+  /^(?:(?:\.{0,2}|~)\/[\w.@-]+(?:\/|$)|[A-Za-z]:[/\\])/.test(value) && randomnessOf(value) < 6
 
-/** The shell's `PWD` is no password, but a connection string's is. */
-export const isWorkingFolder = (name: string, value: string) =>
-  name === 'PWD' && /^(\.{0,2}\/|[A-Za-z]:[/\\])/.test(value)
+export function isValue(value: string) {
+  const inBrackets = /^<(.*)>$/.exec(value)?.[1]
+  if (inBrackets !== undefined && !NO_VALUE.test(value))
+    return /^[\w!@#$%^&*+-]+$/.test(inBrackets) && !isCommon(inBrackets) && !BLANK_TO_FILL.test(inBrackets)
+  if (!value.trim() || READS_VARIABLE.test(value) || (value.length < 80 && FOREIGN_CAPTION.test(value))) return false
+  return !NO_VALUE.test(value) || DOLLAR_PASSWORD.test(value)
+}
 
-export const isUnusual = (word: string) => looksRandom(word) || /\w[!@#$%^&*+]/.test(word)
+/** A type or a keyword. */
+export const CODE_WORD =
+  /^(str(ing)?|u?int\d*|[uif]\d\d?|number|bool(ean)?|bytes|uint\d+array|(var)?char|text|any|unknown|object|await|new|function|async|lambda|typeof|value|input|data|self|this|args?|config|result|default|the|not|pass(word|wd)?|pwd?|secret|token|key)$/i
 
-const isPlaceholder = (value: string) =>
-  /^<.*>$/.test(value)
-    ? PLACEHOLDER_WORDS.test(value.replace(/(?<=[a-z]{2})(?=[A-Z][a-z]{2})/g, '-'))
-    : NO_VALUE.test(value) && !DOLLAR_PASSWORD.test(value)
+/** Names whose digits belong to a standard or a platform. */
+const STANDARD =
+  /(?:sha|md|base|b|utf|ucs|aes|des|rc|rsa|ecdsa|ed|curve|secp|nistp?|fips|pep|binary|[ehpr]s|argon|pbkdf|pkcs|x|oauth|auth|ipv|tlsv?|sslv?|http|socks|u?int|float|complex|win|amd|arm|aarch|python|iso|rfc|cp|windows|latin|crc|poly|chacha|blake|ripemd|log|cve|gb|ec|krb|ntlmv|ubuntu|centos|system|es|java|jdk|node|php|neo|i|k|s|h|v)[-_]?\d+/gi
+/** An address, a file, a version, a size, a date, a colour, an anchor or a format string. */
+const OTHER_THING =
+  /\.[a-z]{1,6}\d?$|\d\.\d|^\d+[a-z]{1,5}$|\d-\d\d-\d|^(?:0[xbo]|#)[\da-fA-F_]+$|^[a-z]+2[a-z]+$|^(?![a-f]+\d+$)[\da-f]{7,}$|#L\d|%[-\d.]*[sdxvf]|%[\dA-F]{2}|^[$@%&*#.-]|&&|\?\.|^![A-Za-z]+\d*[A-Z]?[a-z]*$|![rsa]$|\.[a-z]{2,4}#|\$\d$|&#|^U\+|^(?:gh|pr|bug|issue|rt|bpo)\W?\d+$|[Ii]ssue|\.(?:COM|ORG)$|&(?:amp|[gl]t|apos|quot)$|\$$(?<=\W.)|^[A-Z]{2,4}#|^[A-Z]+[-_]?\d+$|^(?:root|admin|ubuntu|git|user)@[a-z]|^[a-z-]+@\d\d?$|\w{8}\$[A-Za-z]+$|^return!|\.#/
+const SIGN = /[!@#$%^&*]/
 
-export const isValue = (value: string) =>
-  value.trim() !== '' && !isPlaceholder(value) && !READS_VARIABLE.test(value) && !value.includes('[masked-')
+/** A variable that holds a part of a login is named for it. */
+const NAMES_LOGIN = /^(?:pass(?:w|phr|code|$)|pwd?$|secret|token|keys?$|auth|cred|user|login|(?:en|de|b)?crypt)/i
 
-/** A quoted value, or one that is a field of its own. Any text can be a password, but a token is long and unbroken. */
-export const isLiteralSecret = (kind: SecretKind, value: string) =>
-  value.length > 2 &&
-  isValue(value) &&
-  !isFilePath(value) &&
-  !VERSION_RANGE.test(value) &&
-  !(value.length < 200 && FORM_LABEL.test(value)) &&
-  !/^password$/i.test(value) &&
-  (kind === 'password' || (value.length >= 8 && !TOKEN_CLASS.test(value) && (!/\s/.test(value) || kind === 'key')))
+const namesLogin = (name: string) =>
+  !/^(?:my|super|top|very)/i.test(name) && piecesOf(name).some((piece) => NAMES_LOGIN.test(piece))
 
-/** A cell of a table or a member of a list, where types, rules and the names of secrets are common too. */
-export const isListedSecret = (kind: SecretKind, value: string, mayBePlain: boolean) =>
-  /^[!-~]{4,}$/.test(value) &&
-  isLiteralSecret(kind, value) &&
-  !CODE_WORD.test(value) &&
-  !(isVariable(value) && SECRET_VARIABLE.test(value)) &&
-  (kind === 'password' || /[a-z]/i.test(value)) &&
-  !/^(?:[a-z]+:\d+|(?:var)?char\(\d+\)|https?:.*)$/.test(value) &&
-  (mayBePlain ? !SECRET_VARIABLE.test(value) || /\d/.test(value) : value.length >= 6 && isUnusual(value))
+/** What a form that demands a capital and a digit gets: `Pineapple7`. A name such as `newPassword2` is code. */
+export const isWordsAndDigit = (word: string) =>
+  /^(?=.{9})[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,}){0,2}\d$/.test(word) && /[A-Z]/.test(word) && !namesLogin(word)
 
-/**
- * The kind of a value that only so telling a name makes a secret: a PIN, a session id, a number, a few characters.
- * A lexer's `token` is short too, but has no digit. `isText` says that the value cannot be a name or a type in code.
- */
-export function kindOfPair(name: string, value: string, isText: boolean) {
-  const { kind, isClear, kindOfShape } = meaningOf(name)
-  const shaped = kindOfShape?.(value)
-  if (shaped ?? !isClear) return shaped
-  if (!/^(?:[\w!@#$%^&*+-]{1,7}|\d+)$/.test(value) || !isValue(value) || CODE_WORD.test(value)) return undefined
-  const isTelling = /^\d{3}|^(?=.*\d)\w{4}/.test(value) && !/^(u?int|float|[uif])\d+$/i.test(value)
-  return isTelling || (isText && !/^[Tt]oken$/.test(name)) ? kind : undefined
+/** Sentences about keys and passwords name these. */
+export const ALGORITHM =
+  /^(?:[bs]crypt|argon2\w{0,2}|pbkdf2|md5|base64(?:url)?|sm[234]|ed25519|(?:(?:scram-)?sha|aes|rsa|[ehr]s)-?(?:1|128|192|256|384|512|1024|2048|4096)?(?:-[a-z]{3})?)$/i
+
+/** Letters with digits or signs, as people make passwords, and unlike any name that code or a manual would have. */
+export function isPasswordLike(word: string) {
+  if (!/^(?=.*[a-z])[\w!@#$%^&*?~+.-]{6,64}$/i.test(word) || OTHER_THING.test(word)) return false
+  const own = word.replace(STANDARD, (name, at: number) =>
+    /[a-z]/i.test(word.charAt(at - 1)) && /^[a-z]/.test(name) ? name : /^.[-_]?\d{4}/.test(name) ? name : '',
+  )
+  if (SIGN.test(own.replace(/[!?*]$/, ''))) return /\d/.test(own) || /^(?=.*[A-Z])(?=.*[a-z])/.test(own)
+  if (/[_.+~?-]/.test(own))
+    return (
+      /^(?:[A-Za-z]{3,}[_.-]\d{3,}|(?:[A-Z][a-z]{2,}[_.-]){2,3}\d+|[A-Z][a-z]{3,}_\w*\d\w*)\W?$/.test(own) ||
+      (/^(?=.*\d)(?=.*[a-z])(?!.*\.\.)/.test(own) && randomnessOf(own) > 4)
+    )
+  return (
+    /\d\d|[a-z]\d[a-z]|\d!$/i.test(own) ||
+    (/\d/.test(own) && !isCommon(own)) ||
+    isWordsAndDigit(own) ||
+    (own.length >= 8 && randomnessOf(own) > 8)
+  )
+}
+
+/** A name in code, a sentence, or a word with the ending of a technical term. */
+const NAME_OR_PROSE =
+  /^[a-z]+(?:[_.][a-z]+)+$|^[A-Z\d_. -]+$|^[A-Z][a-z]{1,9}$|^[A-Z][a-z]+\.? +[a-z]|^_|\d-\d|\*\*|[.?]$|^(?:get|set|on|is|has|use|to|handle|create|validate|encode|decode|parse)[A-Z]|^(?:[a-z]{1,7}(?:.ed|ing|.ly|ity|ive|ous|[nti]al|i[sz]e|ate)|[a-z]+(?:[st]ions?|lity|[ai]ble|ments?|[ae]nce|[ai]tors?))(?: |$)|(?:^| )(?:the|an?|of|to|for|is|are|was|if|or|and|not|must|your|with|be|from|has|its?|but|in|that|this|always)(?: |$)/
+
+/** A rare word, or words run together. Names and sentences have such too, so its place must tell. */
+export function mayBeChosen(value: string) {
+  if (!/^[\w\u00c0-\u04ff][\w\u00c0-\u04ff !@#$%^&*?~+.-]{5,63}$/.test(value) || isWord(value)) return false
+  if (NAME_OR_PROSE.test(value) || OTHER_THING.test(value) || ALGORITHM.test(value) || namesLogin(value)) return false
+  const own = value.replace(STANDARD, '')
+  return (
+    !isCommon(own) ||
+    (own.length >= 10 && (!isTechnical(own) || /^[A-Z].*-.*-/.test(own)) && !/^[a-z]+(?: |-[a-z]+$)/.test(own))
+  )
+}
+
+/** The text of its line before and after a stretch, as far as a rule has reason to look. */
+export function around(text: string, start: number, end: number, reach = 100) {
+  const [before, after] = [text.slice(Math.max(0, start - reach), start), text.slice(end, end + reach)]
+  return {
+    before: before.slice(Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1),
+    after: after.split(/[\r\n]/, 1)[0] ?? '',
+  }
+}
+
+const STRING = /"[^"]*"|'[^']*'|`[^`]*`/g
+const CODE_LINE =
+  /(?:[;{(]|[\])}],|\.\w+,)\s*$|[\w\]][({]|:=|\s=\s.*[,)]|^\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
+
+/** Whether a word stands on a line of code, outside its strings and comments. */
+export function isNameInCode(text: string, start: number, end: number) {
+  const { before, after } = around(text, start, end)
+  const isInString = /["'`]|\/\/|# /.test(before.replace(STRING, '')) || /^["'`]/.test(after)
+  return (
+    !isInString &&
+    (CODE_LINE.test(`${before}x${after}`.replace(STRING, '""').replace(/\(String\)/g, '')) || /^\s*=[^=]/.test(after))
+  )
 }

@@ -1,61 +1,73 @@
 // The detector and the masker, applied to all that a log's entries hold.
-import { type Block, type Entry, isCall, markChanged, messageOf } from '../../format/events.ts'
-import { mapTexts, type NameMapping } from '../../rewrite/texts.ts'
-import { findAnswers } from './answers.ts'
-import type { Detector } from './detector.ts'
+import { type Entry, isCall, messageOf } from '../../format/events.ts'
+import { mapJsonText, mapTexts, type NameMapping } from '../../rewrite/texts.ts'
+import type { Scanner } from './detector.ts'
 import type { Masker } from './masker.ts'
 
 const LONG_TEXT_CHARS = 200
+const SHORT_ARGUMENTS_CHARS = 2000
+const ORIGIN_KEY = /^(?:command|cmd|(?:file_?)?(?:path|name))$/i
+const WRITTEN_BY_MODEL_OR_TOOL = /^(?:assistant|tool|sub-call|chunk)/
 
 /** A step holds most of its texts more than once. */
-function oncePerText(map: NameMapping): NameMapping {
+function oncePerText<Rest extends unknown[]>(map: (text: string, ...rest: Rest) => string) {
   const mapped = new Map<string, string>()
-  return (text, key) => {
-    if (text.length < LONG_TEXT_CHARS) return map(text, key)
-    if (!mapped.has(text)) mapped.set(text, map(text, key))
+  return (text: string, ...rest: Rest) => {
+    if (text.length < LONG_TEXT_CHARS) return map(text, ...rest)
+    if (!mapped.has(text)) mapped.set(text, map(text, ...rest))
     return mapped.get(text) ?? text
   }
 }
 
-/** Changes nothing. A `masker` only notes what it would mask. */
-export function scanEntries(entries: Entry[], detector: Detector, masker?: Masker) {
-  const scanning = (mask?: NameMapping) =>
-    oncePerText((text, key) => {
-      detector.scan(text, key)
-      mask?.(text, key)
-      return text
-    })
-  const scanText = scanning(masker?.mask)
-  mapTexts(entries, (text, _entry, key) => scanText(text, key), scanning(masker?.maskName))
-  scanCalls(entries, detector)
+/** The command that a call runs, or the file that it reads or writes. */
+function originOf(json: string) {
+  let origin = ''
+  mapJsonText(json, (text, key = '') => {
+    if (ORIGIN_KEY.test(key)) origin += `${text.slice(0, SHORT_ARGUMENTS_CHARS)}\n`
+    return text
+  })
+  return origin
 }
 
-const outputOf = (blocks: Block[]): string =>
-  blocks
-    .map((block) => (block.type === 'tool-result' ? outputOf(block.content) : 'text' in block ? block.text : ''))
-    .join('\n')
-
-/** What no single text shows: which name each list of arguments has, and what each output answers. */
-function scanCalls(entries: Entry[], detector: Detector) {
-  const commands = new Map<string | undefined, string>()
+/** For each entry that holds a call's arguments or its output. */
+function originsOf(entries: Entry[], detector: Scanner) {
+  const origins = new Map<Entry | string | undefined, string>()
   for (const entry of entries) {
     const { content = [], source } = messageOf(entry) ?? {}
     for (const call of content.filter(isCall)) {
-      detector.scanLists(call.arguments)
-      commands.set(call.id, call.arguments)
+      origins.set(call.id, originOf(call.arguments))
+      if (call.arguments.length < SHORT_ARGUMENTS_CHARS && /[[{]/.test(call.arguments.slice(1)))
+        detector.scanTogether(call.arguments)
+      origins.set(entry, (origins.get(entry) ?? '') + (origins.get(call.id) ?? ''))
     }
-    if (entry.kind === 'tool/result') findAnswers(commands.get(source?.callId) ?? '', outputOf(content), detector.add)
-    if (entry.kind === 'sub-call/end')
-      findAnswers(JSON.stringify(entry.data.arguments), outputOf(entry.data.content), detector.add)
+    if (entry.kind === 'tool/result') origins.set(entry, origins.get(source?.callId) ?? '')
+    if (entry.kind === 'sub-call/end') origins.set(entry, originOf(JSON.stringify(entry.data.arguments)))
   }
+  return origins
+}
+
+/** Changes nothing. */
+export function scanEntries(entries: Entry[], detector: Scanner) {
+  const origins = originsOf(entries, detector)
+  const scanText = oncePerText((text, entry: Entry, key?: string) => {
+    if (key?.endsWith('Id') && !WRITTEN_BY_MODEL_OR_TOOL.test(entry.kind)) detector.addOwnId(text)
+    else detector.scan(text, key, key === 'text' || key === 'content' ? origins.get(entry) : '')
+    return text
+  })
+  const scanName: NameMapping = (name, key) => {
+    if (/^-?\d+$/.test(name)) detector.scan(name, key)
+    else if (key && /(?:^id|Id)$/.test(key)) detector.addOwnId(name)
+    else if (name.length >= 16 || /\d/.test(name)) detector.scan(name)
+    return name
+  }
+  mapTexts(entries, scanText, scanName)
 }
 
 export function maskEntries(entries: Entry[], masker: Masker) {
-  for (const entry of entries) {
-    if (entry.kind !== 'session/title') continue
-    entry.data.title = masker.maskCutEnd(entry.data.title)
-    markChanged(entry)
-  }
   const mask = oncePerText(masker.mask)
-  return mapTexts(entries, (text, _entry, key) => mask(text, key), masker.maskName)
+  return mapTexts(
+    entries,
+    (text, { kind }, key) => (kind === 'session/title' && key === 'title' ? masker.maskTitle(text) : mask(text, key)),
+    masker.maskName,
+  )
 }

@@ -1,0 +1,118 @@
+import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
+import { type Change, type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
+import type { DiskView } from './disk-view.ts'
+import type { Places } from './places.ts'
+import { leftOut } from './read-entry.ts'
+import { statsOrNothing } from './stamps.ts'
+import { Inventory, pathsNamedBy } from './unscanned.ts'
+
+type Found = Change<Entry | null>
+
+/** Also outside the workspace, where only a size and a time are noted. */
+function look(disk: DiskView, path: string) {
+  const entry = disk.entry(path)
+  if (!isUncovered(entry) || entry.reason !== 'outside') return entry
+  const stats = statsOrNothing(disk.absolute(path))
+  return stats ? leftOut('outside', stats) : null
+}
+
+/**
+ * The time from one scan to the next. Edits wait for no scan, so they can fall anywhere in it, or into the scans
+ * themselves. What they wrote is noted here, and never put down to a command.
+ */
+export class Interval {
+  /** A reading of the store's clock, and the time. */
+  readonly started: number
+  readonly time = Date.now()
+  readonly places: Places
+  /** How paths stood at the start, where the snapshots do not tell or are out of date. */
+  readonly known = new Map<string, Entry | null>()
+  readonly #edited = new Map<string, { first: Entry | null; last: Entry | null; editedAt: number }>()
+  #inventories: Inventory[] = []
+
+  constructor(started: number, places: Places) {
+    this.started = started
+    this.places = places
+  }
+
+  #atStart(path: string) {
+    return this.known.has(path) ? this.known.get(path) : this.places.find(path)
+  }
+
+  /** Notes what the command may destroy outside the snapshots. Small files that it names are kept whole. */
+  watch(text: string, directory: string, disk: DiskView) {
+    const { paths, searched } = pathsNamedBy(text, directory, disk.workspace)
+    const isUnscanned = (folder: string) => {
+      const entry = folder && !this.places.roots.has(folder) ? this.places.find(folder) : null
+      return entry === undefined || isUncovered(entry)
+    }
+    for (const path of paths) {
+      if (this.known.has(path) || !isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository') continue
+      this.known.set(path, look(disk, path))
+    }
+    this.takeStock(disk.workspace, searched.filter(isUnscanned), [])
+  }
+
+  takeStock(workspace: string, flat: string[], deep: string[]) {
+    this.#inventories.push(new Inventory(workspace, flat, deep))
+  }
+
+  /** Gives the change that others have made to the path since an earlier edit of it. */
+  beforeEdit(path: string, entry: Entry | null, disk: DiskView): Found | undefined {
+    const earlier = this.#edited.get(path)
+    const start = this.#atStart(path)
+    const stats = isUncovered(start) && start.mark && statsOrNothing(disk.absolute(path))
+    // A snapshot has no bytes to compare with those of an ignored file, only its size and time.
+    const unchanged = isUncovered(start) && (!start.mark || (stats && sameEntry(start, leftOut(start.reason, stats))))
+    this.#edited.set(path, {
+      first: earlier ? earlier.first : unchanged ? start : entry,
+      last: entry,
+      editedAt: Infinity,
+    })
+    return earlier && !sameEntry(earlier.last, entry) ? { path, from: earlier.last, to: entry } : undefined
+  }
+
+  afterEdit(path: string, entry: Entry | null) {
+    const edited = this.#edited.get(path)
+    if (edited) Object.assign(edited, { last: entry, editedAt: performance.now() })
+  }
+
+  /** Passes on the paths that were edited during the scan which began `next`: it may have seen them either way. */
+  handOver(next: Interval, scanStartedAt: number) {
+    for (const [path, { last, editedAt }] of this.#edited) {
+      if (editedAt < scanStartedAt) continue
+      next.known.set(path, last)
+      if (editedAt === Infinity) next.#edited.set(path, { first: last, last, editedAt })
+    }
+  }
+
+  /** What changed up to `next` other than by edits: before each path's first edit, and after its last. */
+  changesUpTo(next: Interval, disk: DiskView, smallDisk: DiskView) {
+    const early = new Map<string, Found>()
+    const late: Found[] = []
+    for (const change of this.places.changesTo(next.places)) early.set(change.path, change)
+    const atEnd = (path: string, before: Entry | null) => {
+      const scanned = next.places.find(path)
+      return scanned === undefined || isUncovered(scanned)
+        ? look(isUncovered(before) ? smallDisk : disk, path)
+        : scanned
+    }
+    for (const [path, from] of this.known) {
+      if (!this.#edited.has(path)) early.set(path, { path, from, to: atEnd(path, from) })
+    }
+    for (const [path, { first, last }] of this.#edited) {
+      const from = this.#atStart(path)
+      if (from !== undefined) early.set(path, { path, from, to: first })
+      if (!next.known.has(path)) late.push({ path, from: last, to: atEnd(path, last) })
+    }
+    const differs = ({ from, to }: Found) => !sameEntry(from, to)
+    const changes = [...early.values()].filter(differs)
+    const changed = new Set(changes.map(({ path }) => path))
+    const isKnown = (path: string) =>
+      this.#edited.has(path) ||
+      [path, ...ancestorsOf(path)].some((each) => changed.has(each)) ||
+      this.places.others.some((place) => isAtOrUnder(place, path))
+    const gone = this.#inventories.flatMap((inventory) => inventory.gone(isKnown))
+    return { early: [...changes, ...gone], late: late.filter(differs) }
+  }
+}

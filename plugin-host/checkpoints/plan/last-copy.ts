@@ -1,0 +1,212 @@
+// Undo never throws away what may be the last copy of something that it does not bring back.
+import { remember } from '../../remember.ts'
+import { hasWord, names } from '../capture/attribution.ts'
+import { isRebuilt } from '../capture/unscanned.ts'
+import { ancestorsOf } from '../paths.ts'
+import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
+import type { Objects } from '../storage/objects.ts'
+import type { TrackChange } from './layout.ts'
+import { isBinary } from './merge-text.ts'
+import { isScratch, type Originals } from './originals.ts'
+import type { Proposal, Proposed } from './proposal.ts'
+import type { WorkStep } from './work.ts'
+
+const MAX_TEXT_BYTES = 2 * 1024 * 1024
+/** Past this many, the losses of each step are judged as one, or a large step would take quadratic time. */
+const JUDGED_SINGLY = 100
+
+type Track = Proposal['tracks'][number]
+
+/** Content that stays lost. */
+interface Loss {
+  path: string
+  /** The step that destroyed it. None if someone else did. */
+  step?: WorkStep
+  /** Undefined if no checkpoint holds it. */
+  lines?: Set<string>
+  /** Nothing is left at its path. */
+  isGone: boolean
+  /** The copy of it that this step destroyed, if not the path itself. */
+  via?: string
+  /** It stands for many paths, so any command may have named one. */
+  isMany?: boolean
+}
+
+const isCommand = ({ call }: WorkStep) => call?.kind !== 'edit'
+
+function pooled(losses: Loss[]) {
+  if (losses.length <= JUDGED_SINGLY) return losses
+  return [...Map.groupBy(losses, ({ step }) => step).values()].map((own): Loss => {
+    const lines = own.every((loss) => loss.lines) ? new Set(own.flatMap((loss) => [...(loss.lines ?? [])])) : undefined
+    return {
+      path: own[0]?.path ?? '',
+      step: own[0]?.step,
+      lines,
+      isGone: own.some(({ isGone }) => isGone),
+      isMany: true,
+    }
+  })
+}
+
+/** Whether the step destroyed something uncovered. The change runs backwards, so `to` is what was there before. */
+function destroys({ path, from: after, to: before, step }: TrackChange) {
+  if (!isUncovered(before) || isRebuilt(path) || ['special', 'excluded'].includes(before.reason)) return false
+  // An edit tool's failed or outside write, and a change of the ignore rules alone, leave the same thing in place.
+  const sizeOf = (entry: Entry) => (isUncovered(entry) ? entry.mark?.split('@')[0] : String(entry.size))
+  const isSame = (entry: Entry | null) =>
+    entry !== null &&
+    entry.id === before.id &&
+    (!before.mark || (isUncovered(entry) ? entry.mark === before.mark : sizeOf(entry) === sizeOf(before)))
+  return !isSame(after) && !(before.id && step.changes.some(({ from }) => isSame(from)))
+}
+
+/** Unticks the row, unless it leaves the content on disk. Says whether it did. */
+function keep(row: Proposed, original: string) {
+  if (!isFile(row.from) || sameContent(row.from, row.to)) return false
+  row.selected = false
+  row.doubt = { reason: 'last-copy', of: original }
+  return true
+}
+
+export class LastCopies {
+  readonly #objects: Objects
+  readonly #tracks: Track[]
+  readonly #originals: Originals
+  readonly #lines = new Map<string, Set<string> | undefined>()
+  readonly #counted = new Set<TrackChange>()
+  readonly #losses: Loss[] = []
+
+  /** `since` is all that has changed in the workspace since the work began, whoever changed it. */
+  constructor(objects: Objects, tracks: Track[], since: Change<Entry | null>[], originals: Originals) {
+    this.#originals = originals
+    this.#objects = objects
+    this.#tracks = tracks
+    const own = new Set(tracks.flatMap(({ changes }) => changes.map(({ step }) => step)))
+    const ownPaths = new Set([...own].flatMap(({ changes }) => changes.map(({ path }) => path)))
+    const elsewhere = new Set(
+      since.flatMap(({ path, to }) => (ownPaths.has(path) ? [] : [to?.id, isFile(to) && to.hash])),
+    )
+    for (const { path, from, to } of since) {
+      if (to || !from || ownPaths.has(path) || isRebuilt(path) || elsewhere.has(from.id ?? '')) continue
+      if (isFile(from) && !elsewhere.has(from.hash))
+        this.#losses.push({ path, lines: this.#linesOf(from) ?? new Set([from.hash]), isGone: true })
+      else if (isUncovered(from) && from.mark) this.#losses.push({ path, isGone: true })
+    }
+  }
+
+  /** Those with a letter or a digit. Undefined unless it is text. */
+  #linesOf(entry: Entry | null) {
+    if (!isFile(entry)) return new Set<string>()
+    return remember(this.#lines, entry.hash, () => {
+      const bytes = entry.size > MAX_TEXT_BYTES ? undefined : this.#objects.get(entry.hash)
+      if (!bytes || isBinary(bytes)) return undefined
+      return new Set(
+        bytes
+          .toString('latin1')
+          .split('\n')
+          .map((line) => line.trim())
+          .filter((line) => /[\w\x80-\xff]/.test(line)),
+      )
+    })
+  }
+
+  #linesOnlyIn(entry: Entry | null, other: Entry | null) {
+    return this.#linesOf(entry)?.difference(this.#linesOf(other) ?? new Set())
+  }
+
+  /** Notes what the changes that are not taken back have destroyed. */
+  #noteLosses() {
+    for (const { now, changes, row } of this.#tracks) {
+      for (const change of changes) {
+        if (this.#counted.has(change) || (row?.selected && !change.doubt)) continue
+        this.#counted.add(change)
+        const { path, from, to, step } = change
+        if (destroys(change)) this.#losses.push({ path, step, isGone: !from })
+        if (!isFile(to) || isRebuilt(path) || (!isUncovered(now) && sameContent(to, now))) continue
+        // Lines that the step kept were not lost by it.
+        const lines = this.#linesOnlyIn(to, now)?.difference(this.#linesOf(from) ?? new Set()) ?? new Set([to.hash])
+        if (lines.size > 0) this.#losses.push({ path, step, lines, isGone: !from })
+      }
+    }
+  }
+
+  /** What a command spells out, as a here-document does, was not read from anywhere. */
+  #isSpelledOut({ step, from: written, to: before }: TrackChange) {
+    const text = step.call?.text.replaceAll('\\n', '\n') ?? ''
+    return this.#linesOnlyIn(written, before)
+      ?.values()
+      .every((line) => hasWord(text, Buffer.from(line, 'latin1').toString()))
+  }
+
+  /** A formatter or a substitution writes no word that the file or the command did not have, and so copies nothing. */
+  #isReworded({ step, from: written, to: before }: TrackChange) {
+    const [added, old] = [this.#linesOnlyIn(written, before), this.#linesOf(before)]
+    if (!before || !added || !old) return false
+    const wordsIn = (lines: Iterable<string>) => new Set([...lines].join('\n').match(/[\w\x80-\xff]+/g))
+    return wordsIn(added).isSubsetOf(wordsIn([...old, Buffer.from(step.call?.text ?? '').toString('latin1')]))
+  }
+
+  /** Whether what the change wrote may hold the lost content. */
+  #mayHold(change: TrackChange, loss: Loss) {
+    const { step, from: written, to: before } = change
+    if (!isFile(written)) return false
+    const isSameCommand = step === loss.step && isCommand(step)
+    const isEarlierCommand = isCommand(step) && step.started < (loss.step?.started ?? Infinity)
+    const text = step.call?.text ?? ''
+    const { path, via = path } = loss
+    const above = via.startsWith('../') ? [] : ancestorsOf(via)
+    const isNamed = () => loss.isMany === true || [via, ...above].some((each) => names(text, each))
+    const added = () => this.#linesOnlyIn(written, before)
+    const isSpelledOut = () => this.#isSpelledOut(change)
+    if (!loss.lines) {
+      const isSuspect = isSameCommand || (isEarlierCommand && ((!before && !isScratch(via)) || isNamed()))
+      return isSuspect && !isSpelledOut()
+    }
+    if (loss.lines.has(written.hash) || (isSameCommand && loss.isGone && !before && isNamed() && !isSpelledOut()))
+      return true
+    const lines = added()
+    return lines ? !lines.isDisjointFrom(loss.lines) : isSameCommand || (isEarlierCommand && (!before || isNamed()))
+  }
+
+  /** Unticks what may hold lost content, and says whether there was any. Call it again after other rows are unticked. */
+  untick() {
+    this.#noteLosses()
+    let found = false
+    // A row names the first loss that it may hold, and the earliest is the likeliest.
+    const startOf = ({ step }: Loss) => step?.started ?? Number.MAX_SAFE_INTEGER
+    const losses = pooled(this.#losses.splice(0)).sort((a, b) => startOf(a) - startOf(b))
+    const packedBy = new Set<WorkStep>()
+    for (const lost of losses) {
+      for (const { changes, row } of this.#tracks) {
+        if (!row?.selected) continue
+        const at = changes.findIndex((change) => this.#mayHold(change, lost))
+        if (at < 0) continue
+        // A later command may have packed the copy in turn.
+        for (const later of changes.slice(0, at)) {
+          if (!isCommand(later.step) || packedBy.has(later.step)) continue
+          packedBy.add(later.step)
+          losses.push({ path: lost.path, via: later.path, step: later.step, isGone: true })
+        }
+        found = keep(row, lost.path) || found
+      }
+    }
+    return found || this.#untickCopiesOfOriginals()
+  }
+
+  #untickCopiesOfOriginals() {
+    let found = false
+    // A copy of a covered file, as it was before the work, came from there.
+    const covered = new Set(contentHashes(this.#tracks.map(({ changes }) => changes.at(-1)?.to)))
+    for (const { changes, row } of this.#tracks) {
+      for (const change of changes) {
+        if (!row?.selected || !change.step.call || !isCommand(change.step) || !isFile(change.from)) continue
+        if (covered.has(change.from.hash)) continue
+        const original = this.#originals.heldBy(change)
+        if (!original || this.#isSpelledOut(change) || this.#isReworded(change)) continue
+        if (!this.#originals.isFromGit(this.#objects.get(change.from.hash), change.step))
+          found = keep(row, original) || found
+      }
+    }
+    return found
+  }
+}

@@ -1,0 +1,274 @@
+// Moves, last copies and databases: what one path alone does not tell.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, test } from 'vitest'
+import { fsError, interceptFs, listed, must, numbered, setUp } from '../workspace.fixture.ts'
+
+const LARGE = 'rows\n'.repeat(100)
+const LIMITS = { maxFileBytes: 400 }
+const unticked = ({ files }) =>
+  files.filter(({ selected }) => !selected).map(({ path, doubt }) => `${path} ${doubt?.reason}`)
+
+function library() {
+  const files = {
+    '.gitignore': 'out/\n/hidden\n',
+    'lib/a': numbered(12),
+    'lib/big': LARGE,
+    'lib/out/o': 'o',
+    'lib/out/deep/p': 'p',
+    other: '1',
+  }
+  const rig = setUp(files, LIMITS)
+  rig.shell('git init -q --template= lib')
+  return rig
+}
+
+test.each([
+  ['mv lib pkg'],
+  ['mv lib hidden'],
+  ['mkdir -p x/y; mv lib x/y/z; echo more >> x/y/z/a; echo new > x/y/z/new'],
+  ['mv lib pkg', 'mv pkg/big big', { 'pkg/out/o': 'edited' }, 'mv pkg last; rm last/a'],
+  [{ 'lib/out/o': 'edited' }, 'mv lib pkg', 'mkdir lib; echo shim > lib/a'],
+  ['mv lib pkg; mkdir lib; echo shim > lib/a'],
+  ['mv lib/big other'],
+  ['mv other moved', 'rm moved'],
+  ['mv other lib/a', 'rm lib/a'],
+  ['mv other lib/out/o'],
+  ['mv lib/big t', 'mv other lib/big', 'mv t other'],
+])('a move goes back whole, and can be made again: %j', async (...calls) => {
+  const rig = library()
+  const before = rig.tree()
+  const turn = await rig.steps(...calls)
+  const after = rig.tree()
+  const pending = must(await rig.tryApply(await rig.plan(turn))).entry
+  expect(rig.tree()).toEqual(before)
+  expect(must(await rig.store.revert(pending.id)).left).toEqual([])
+  expect(rig.tree()).toEqual(after)
+  const { id } = await rig.undo(turn)
+  await rig.apply(must(await rig.store.planUndoRestore(id)).plan)
+  expect(rig.tree()).toEqual(after)
+  await rig.undo(turn)
+  expect(rig.tree()).toEqual(before)
+})
+
+test("a moved folder is one row, and takes the user's edits and files along", async () => {
+  const rig = library()
+  const turn = await rig.steps('mv lib pkg', { 'pkg/a': numbered(12, { 2: 'agent' }) })
+  rig.write({ 'pkg/a': numbered(12, { 2: 'agent', 11: 'user' }), 'pkg/mine': 'mine' })
+  const plan = await rig.plan(turn)
+  expect(listed(plan)).toEqual(['modify pkg → lib', 'modify pkg/a'])
+  expect(plan.notCovered.items).toEqual([])
+  await rig.apply(plan)
+  expect([rig.read('lib/a'), rig.read('lib/mine'), rig.exists('pkg')]).toEqual([
+    numbered(12, { 11: 'user' }),
+    'mine',
+    false,
+  ])
+})
+
+test('a file that was made and then moved comes back with its attempt', async () => {
+  const rig = setUp()
+  const turn = await rig.steps('echo made > a', 'mv a b')
+  const after = rig.tree()
+  await rig.undo(turn)
+  await rig.apply(must(await rig.store.planSwitch(rig.turns([]), rig.turns([turn]))).plan)
+  expect(rig.tree()).toEqual(after)
+})
+
+test('a file comes back at a path that a move has since filled and emptied', async () => {
+  const rig = setUp({ a: 'a', 'lib/b': 'b' })
+  const before = rig.tree()
+  await rig.undo(await rig.steps('rm -r lib; : > lib', 'mv lib moved', 'mkdir lib', 'mv a lib/b'))
+  expect(rig.tree()).toEqual(before)
+})
+
+test('a folder whose old place is taken is not split', async () => {
+  const rig = library()
+  const turn = await rig.turn('mv lib pkg')
+  rig.write({ 'lib/mine': 'mine' })
+  const mine = rig.tree()
+  await rig.undo(turn)
+  expect(rig.tree()).toEqual(mine)
+})
+
+test('a move that fails midway is put back', async () => {
+  const rig = library()
+  const turn = await rig.turn('mv lib pkg')
+  const after = rig.tree()
+  const stop = interceptFs('renameSync', (real, from, to) => {
+    if (to !== rig.at('lib/big')) return real(from, to)
+    stop()
+    throw fsError('EIO')
+  })
+  expect(await rig.tryApply(await rig.plan(turn))).toMatchObject({ code: 'failed' })
+  expect(rig.tree()).toEqual(after)
+})
+
+test.each(['mv a b', 'gzip a', 'cp a b; rm a', 'base64 a > b; rm a'])(
+  "the user's text in an agent's file outlives %s",
+  async (command) => {
+    const rig = setUp()
+    const first = await rig.turn({ a: 'agent\n' })
+    rig.write({ a: 'user\n' })
+    const second = await rig.turn(command)
+    const after = rig.tree()
+    await rig.undo(first, second)
+    expect(rig.tree()).toEqual(after)
+  },
+)
+
+test.each([
+  [['gzip big'], ['big.gz']],
+  [['split -b 300 big part; rm big'], ['partaa', 'partab']],
+  [['gzip -k big', 'rm big', 'tar czf all.tgz big.gz; rm big.gz'], ['all.tgz']],
+  [['tar czf all.tgz data', 'rm -r data'], ['all.tgz']],
+  [['cd data/deep; cat * > ../../all; rm *'], ['all']],
+  [['head -c 300 big > start; echo > big'], ['start']],
+])('what may be the last copy stays: %j', async (commands, kept) => {
+  const rig = setUp({ '.gitignore': 'data/', big: LARGE, 'data/deep/a': 'only', source: '1' }, LIMITS)
+  const plan = await rig.plan(await rig.steps({ new: 'edit' }, ...commands, 'echo 2 > source; echo > later'))
+  expect(unticked(plan)).toEqual(kept.map((path) => `${path} last-copy`))
+  await rig.apply(plan)
+  expect([...kept, 'new', 'later'].filter(rig.exists)).toEqual(kept)
+})
+
+const byUser = (script: string) => ({ script })
+
+test.each([
+  [['cp data/deep/* .', 'sed -i s/only/new/ data/deep/*'], ['a']],
+  [['cp -r data copy; for file in data/*/*; do echo new > $file; done'], ['copy/deep/a']],
+  [['tar czf all.tgz --exclude all.tgz *', 'sh migrate'], ['all.tgz']],
+  [['cp -r data copy', byUser('rm data/deep/a')], ['copy/deep/a']],
+  [['tar czf all.tgz data', byUser('rm -r data')], ['all.tgz']],
+  [['cp -r data copy', 'echo new > data/deep/a'], []],
+  [['cp -r data copy'], []],
+  [['cat d*/*/a > made', 'sh migrate'], ['made']],
+  [['cat d*/*/a > made; sh migrate'], ['made']],
+  [['cat d*/*/a >> source', 'sh migrate'], ['source']],
+  [['cat d*/*/a > made; sh remake'], ['made']],
+  [['cat d*/*/a > made', byUser('sh migrate')], ['made']],
+  [['echo text > made', 'sed -i s/data/other/ source; sh migrate'], []],
+  [['sed -i s/data/./ source; sh migrate'], []],
+])('a copy of an ignored folder stays if the original is lost: %j', async (calls, kept) => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/deep/a': 'only', source: 'data', migrate: 'echo new > data/deep/a' })
+  rig.write({ remake: 'rm -r data; mkdir -p data/deep; sh migrate' })
+  await sleep(60)
+  const turn = await rig.steps(...calls.map((call) => (call.script ? () => rig.shell(call.script) : call)))
+  expect(unticked(await rig.plan(turn))).toEqual(kept.map((path) => `${path} last-copy`))
+})
+
+test.each([
+  [['cat o*/a > made; sh build'], ['made last-copy']],
+  [['cp o*/a .', 'sh build'], ['a last-copy']],
+  [['seq 3 > made', 'sleep 0.05; sh build'], []],
+])("a copy of a build's output takes a sign, and the folder is said to have changed: %j", async (calls, kept) => {
+  const rig = setUp({ '.gitignore': 'out/\nidle/', 'out/a': 'only', 'idle/a': '1', build: 'echo new > out/a' })
+  await sleep(60)
+  const plan = await rig.plan(await rig.steps(() => sleep(20), ...calls))
+  expect(unticked(plan)).toEqual(kept)
+  expect(plan.notCovered.items.map(({ path, changed }) => `${path} ${changed}`)).toEqual(['out true', 'idle false'])
+})
+
+test.each(['mv a b; sed -i 2s/.*/agent/ b', 'sed 2s/.*/agent/ a > b; rm a'])(
+  "a file that was moved and rewritten goes back with the user's edit: %s",
+  async (command) => {
+    const rig = setUp({ a: numbered(12) })
+    const turn = await rig.turn(command)
+    rig.write({ b: numbered(12, { 2: 'agent', 11: 'user' }) })
+    const after = rig.tree()
+    const { id } = await rig.undo(turn)
+    expect([rig.read('a'), rig.exists('b')]).toEqual([numbered(12, { 11: 'user' }), false])
+    await rig.apply(must(await rig.store.planUndoRestore(id)).plan)
+    expect(rig.tree()).toEqual(after)
+  },
+)
+
+test.each([
+  ['git stash pop -q', []],
+  ['cat d*/a >> notes; git add notes', ['notes last-copy']],
+])('what git had before is no copy of an ignored folder: %s', async (command, kept) => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/a': 'only', notes: 'one\n', migrate: 'echo new > data/a' })
+  rig.shell('git init -q; git add .; git commit -qm one; echo draft >> notes; git stash -q')
+  await sleep(60)
+  expect(unticked(await rig.plan(await rig.steps(command, 'sh migrate')))).toEqual(kept)
+})
+
+test('a copy stays whose original the user made and deleted between turns', async () => {
+  const rig = setUp()
+  const first = await rig.turn('seq 3 > made')
+  rig.write({ notes: 'mine' })
+  const second = await rig.turn('cp notes copy')
+  rig.remove('notes')
+  expect(unticked(await rig.plan(first, second))).toEqual(['copy last-copy'])
+})
+
+test('a copy from outside the workspace stays once its original is gone', async () => {
+  const rig = setUp({ '../downloads/report': 'only' })
+  const turn = await rig.steps('cp ../downloads/report spec', 'seq 3 > made')
+  expect(unticked(await rig.plan(turn))).toEqual([])
+  rig.remove('../downloads')
+  expect(unticked(await rig.plan(turn))).toEqual(['spec last-copy'])
+})
+
+test('a short text is not taken for a part of the command that copied it', async () => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/pin': 'c' })
+  expect(unticked(await rig.plan(await rig.steps('cp -r data copy', 'rm -r data')))).toEqual(['copy/pin last-copy'])
+})
+
+test('a command names a file of an ignored folder from where it runs', async () => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/deep/a': '1', 'data/b': '1', 'data/c': '1' })
+  const before = rig.tree()
+  const turn = await rig.begin()
+  await rig.call('(cd data && cd deep && echo 2 > a); echo 2 > data/b')
+  await rig.call(() => rig.write({ 'data/c': '2' }), { text: 'printf 2 > c', workdir: 'data' })
+  await rig.end()
+  await rig.undo(turn)
+  expect(rig.tree()).toEqual(before)
+})
+
+test('a build that empties its output, and a log outside, untick no source', async () => {
+  const rig = setUp({ '.gitignore': 'dist/\ndata/', 'dist/old': '1', 'data/a': '1', '../log': '1' })
+  const commands = ['seq 3 > made', 'rm -r dist; mkdir dist', 'echo more > ../log']
+  expect(unticked(await rig.plan(await rig.steps(...commands)))).toEqual([])
+  expect(unticked(await rig.plan(await rig.steps('cat > b <<END\n中文\nEND', 'rm -r data')))).toEqual([])
+})
+
+test('a copy stays when the user has since deleted its original, or when that is a conflict', async () => {
+  const rig = setUp({ a: 'first\n', b: 'second\n' })
+  const turn = await rig.turn('cp a a.bak; cp b b.bak; echo agent > b; echo new > c')
+  rig.shell('rm a; echo user > b')
+  expect(unticked(await rig.plan(turn))).toEqual(['a.bak last-copy', 'b.bak last-copy', 'b undefined'])
+})
+
+test('small ignored files come back, also from an ignored folder if the command names them', async () => {
+  const rig = setUp({
+    '.gitignore': '.env\ndata/\nout/\n',
+    '.env': 'real',
+    example: 'fake',
+    'data/a': 'rows\n',
+    'out/o': '1',
+  })
+  const before = rig.tree()
+  const turn = await rig.steps(
+    'cp .env backup; cp example .env',
+    { '.env': 'edited' },
+    'mv data/a a; sed -i s/r/R/ a; touch out/*',
+  )
+  await rig.undo(turn)
+  expect(rig.tree()).toEqual(before)
+})
+
+test('a database goes back whole or not at all', async () => {
+  const rig = setUp(
+    { 'big.db': LARGE, 'big.db-wal': '1', 'a.db': '1', 'a.db-wal': '1', 'b.db': '1', 'b.db-wal': '1' },
+    LIMITS,
+  )
+  const turn = await rig.turn('for file in *-wal a.db; do printf 2 > $file; done')
+  rig.write({ 'b.db': 'user' })
+  const plan = await rig.plan(turn)
+  expect(listed(plan)).toEqual(['modify a.db', 'modify a.db-wal', 'modify b.db-wal'])
+  expect(unticked(plan)).toEqual(['b.db-wal database'])
+  expect(plan.notCovered.items[0]).toEqual({ path: 'big.db-wal', reason: 'database', changed: true })
+  expect(await rig.tryApply(plan, { paths: ['a.db'] })).toMatchObject({ code: 'bad-request', paths: ['a.db-wal'] })
+  await rig.apply(plan)
+  expect(['a.db', 'a.db-wal', 'b.db-wal', 'big.db-wal'].map(rig.read)).toEqual(['1', '1', '2', '2'])
+})

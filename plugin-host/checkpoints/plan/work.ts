@@ -1,0 +1,167 @@
+// The work of some turns, as steps.
+import { shownText } from '../capture/attribution.ts'
+import { movesIn } from '../capture/moves.ts'
+import { Places } from '../capture/places.ts'
+import { ancestorsOf, movedPath } from '../paths.ts'
+import { isUncovered, reversed, sameEntry } from '../storage/entries.ts'
+import { findJournal } from '../storage/history.ts'
+import { hunkReverts, revertedPath, revertMarks, takenOut } from '../storage/marks.ts'
+import { type GitChange, openCallsOf, recordedSteps, type StashChange, type Step } from '../storage/steps.ts'
+import type { Storage } from '../storage/storage.ts'
+import { findTurns, type Turn, whyNoCheckpoint } from '../storage/turns.ts'
+import type { Doubt, Move, Turns, TurnSummary } from '../types.ts'
+import type { Present } from './present.ts'
+import { snapshotChanges } from './snapshot-work.ts'
+import { type Span, spanOf } from './spans.ts'
+import type { WorkChange } from './work-change.ts'
+
+export interface WorkStep extends Omit<Step, 'changes' | 'git'> {
+  changes: WorkChange[]
+  git: (GitChange & Pick<WorkChange, 'marks'>)[]
+  /** Only of a restore. */
+  stashes?: StashChange[]
+}
+
+export type Way = 'out' | 'revert' | 'in'
+
+/** How to read the steps of some spans, and to find their files today. */
+export interface Work {
+  stepsOf: (span: Span) => Step[]
+  revertedMoves: { rewrite: (step: WorkStep) => WorkStep }
+}
+
+export const gitPathOf = ({ path }: { path: string }) => (path ? `${path}/.git` : '.git')
+
+/** What has changed since calls that are still open began, or that were open when DSH was killed. */
+function openStep(storage: Storage, turn: Turn, span: Span, present: Present): Step[] {
+  const open = openCallsOf(turn)
+  if (!open) return []
+  const { call, started, time } = open
+  const isAlive = storage.owners.isAlive(turn.owner)
+  const start = new Places(storage.trees, turn.workspace, open.roots)
+  const end = isAlive ? present.places : new Places(storage.trees, turn.workspace, [['', span.next]])
+  const found = new Map([...start.changesTo(end)].map((change) => [change.path, change]))
+  for (const [path, from] of open.known) {
+    const scanned = end.find(path)
+    if (!isUncovered(from))
+      found.set(path, { path, from, to: scanned === undefined || isUncovered(scanned) ? present.entry(path) : scanned })
+  }
+  const doubt: Doubt =
+    call.kind === 'job' ? { reason: 'background', command: shownText(call) } : { reason: 'incomplete-turn' }
+  const changes = [...found.values()]
+    .filter(({ from, to }) => !sameEntry(from, to))
+    .map((change) => ({ ...change, doubt }))
+  return [{ call, started, ended: Infinity, time, changes, moves: movesIn(changes), git: [], places: [] }]
+}
+
+/** Oldest first. Without `present`, calls that are open are left out. */
+export function stepsIn(storage: Storage, span: Span, present?: Present): Step[] {
+  const { turn } = span
+  if (turn?.format === 2 && turn.before) {
+    return [...recordedSteps(storage, turn), ...(present ? openStep(storage, turn, span, present) : [])]
+  }
+  const changes = snapshotChanges(storage, span, present)
+  const { started, time } = span
+  return [{ started, ended: turn?.ended ?? Infinity, time, changes, moves: [], git: [], places: [] }]
+}
+
+/** The new path of each moved file, by both its paths. */
+function destinationsIn({ moves, changes }: Step) {
+  const destinations = new Map<string, string>()
+  if (moves.length === 0) return destinations
+  const bySource = new Map(moves.map((move) => [move.from, move]))
+  const changed = new Set(changes.map(({ path }) => path))
+  for (const path of changed) {
+    const move = [path, ...ancestorsOf(path)].map((each) => bySource.get(each)).find(Boolean)
+    const destination = move && movedPath(move, path)
+    if (destination && changed.has(destination)) destinations.set(path, destination).set(destination, destination)
+  }
+  return destinations
+}
+
+/** Each revert of a hunk of these steps' work, as one more step of it, so that it leaves and comes back with the rest. */
+function hunkRevertSteps(storage: Storage, steps: WorkStep[]) {
+  const marksByPrompt = Map.groupBy(
+    steps.flatMap(({ changes }) => changes.flatMap(({ marks }) => marks)),
+    ({ messageId }) => messageId,
+  )
+  const reverts = [...marksByPrompt].flatMap(([messageId, marks]) =>
+    hunkReverts(storage, messageId).filter(({ path }) => marks.some((mark) => mark.path === path)),
+  )
+  return [...new Map(reverts.map(({ restore, clock }) => [restore, clock]))].map(([restore, clock]): WorkStep => {
+    const journal = findJournal(storage, restore)
+    const changes = journal.changes.map((change) => ({ ...change, marks: [] }))
+    return { started: clock, ended: clock, time: journal.time, changes, moves: [], git: [], places: [] }
+  })
+}
+
+/**
+ * The steps that take the spans' work `out` of the workspace, newest first, or bring it back `in`, oldest first.
+ * What is where it should be already, by the history of restores, is left out. What a `revert` takes out comes back
+ * only when that revert is undone.
+ */
+export function stepsToMake(storage: Storage, spans: Span[], way: Way, { stepsOf, revertedMoves }: Work) {
+  const isOut = way !== 'in'
+  const due = spans.flatMap((span) => {
+    const { messageId } = span
+    const wasTakenOut = takenOut(storage, messageId)
+    const marks = (path: string) => (way === 'revert' ? revertMarks(messageId, path) : [{ messageId, path, isOut }])
+    return stepsOf(span).map((step): WorkStep => {
+      const isReverted = (path: string) => wasTakenOut(revertedPath(path), step.started)
+      const isDue = (path: string) => wasTakenOut(path, step.started) !== isOut && (isOut || !isReverted(path))
+      const moved = new Set(step.moves.filter(({ to }) => !isDue(to)).flatMap(({ from, to }) => [from, to]))
+      const destinations = destinationsIn(step)
+      // A revert takes out one end of a move alone if the other is a conflict. Each end is then a change of its own.
+      const isHalfReverted = ({ from, to }: Move) => isReverted(from) !== isReverted(to)
+      const lone = new Set(step.moves.filter(isHalfReverted).flatMap(({ from, to }) => [from, to]))
+      function isLeft(path: string) {
+        if (lone.has(path)) return isDue(path)
+        if ([path, ...ancestorsOf(path)].some((each) => moved.has(each))) return false
+        // A moved file is two changes, and one alone would delete it. Its own marks may be those of another step, or
+        // missing because it went along with its folder.
+        const destination = destinations.get(path)
+        return destination === undefined ? isDue(path) : !isReverted(destination)
+      }
+      return {
+        ...step,
+        changes: step.changes
+          .filter(({ path }) => isLeft(path))
+          .map((change) => ({ ...change, marks: marks(change.path) })),
+        moves: step.moves.filter((move) => isDue(move.to) && !isHalfReverted(move)),
+        git: step.git.filter((git) => isDue(gitPathOf(git))).map((git) => ({ ...git, marks: marks(gitPathOf(git)) })),
+      }
+    })
+  })
+  const steps = [...due, ...hunkRevertSteps(storage, due)].map((step) => revertedMoves.rewrite(step))
+  steps.sort((a, b) => a.started - b.started)
+  return isOut ? steps.map(backwards).reverse() : steps
+}
+
+export const backwards = (step: WorkStep): WorkStep => ({
+  ...step,
+  changes: step.changes.map(reversed),
+  moves: step.moves.map(reversed),
+  git: step.git.map(reversed),
+  stashes: step.stashes?.map(reversed),
+})
+
+/** Reads the store alone, never the workspace. */
+export function summarize(storage: Storage, request: Turns): TurnSummary[] {
+  const byPrompt = Map.groupBy(findTurns(storage, request), ({ messageId }) => messageId)
+  return [...byPrompt].map(([messageId, records]) => {
+    const first = records[0]?.turn
+    const unknown = { messageId, changedPaths: null }
+    if (!first?.before) return { ...unknown, checkpoint: whyNoCheckpoint(first) }
+    const paths = new Set<string>()
+    for (const { turn } of records) {
+      const span = turn && spanOf(turn)
+      if (!span?.complete || turn?.open) return { ...unknown, checkpoint: { ok: true } }
+      for (const step of stepsIn(storage, span)) {
+        for (const { path, from, to } of step.changes) if (!isUncovered(from) && !isUncovered(to)) paths.add(path)
+        for (const { to } of step.moves) paths.add(to)
+        for (const git of step.git) if (git.from.ref !== git.to.ref) paths.add(gitPathOf(git))
+      }
+    }
+    return { messageId, checkpoint: { ok: true }, changedPaths: paths.size }
+  })
+}

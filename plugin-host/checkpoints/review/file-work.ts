@@ -1,0 +1,98 @@
+// The steps of some turns, sorted by the file that they changed.
+import { ancestorsOf, byPath, movedPath } from '../paths.ts'
+import type { Span } from '../plan/spans.ts'
+import { type Change, type Entry, isFolder, isUncovered, sameEntry, type State } from '../storage/entries.ts'
+import type { Step, StepChange } from '../storage/steps.ts'
+import type { NotCovered } from '../types.ts'
+
+export interface Recorded {
+  span: Span
+  step: Step
+}
+
+/** Others' changes have no step. */
+export type Sides = Omit<Change, 'path'> & { step?: Step }
+
+/** `path` is where the step left the file. */
+export interface FileChange extends Change, Recorded, Pick<StepChange, 'doubt'> {}
+
+/** One file or link, under whatever names. */
+export interface FileWork<Item extends Sides = FileChange> {
+  path: string
+  firstPath: string
+  changes: Item[]
+}
+
+/** Changes with nothing between them. Others' changes to a file divide its work into such parts. */
+export interface Part<Item extends Sides = Sides> extends Sides {
+  changes: Item[]
+}
+
+/** A folder has no content of its own. */
+export const contentOf = (entry: Entry | null): State => (isFolder(entry) || isUncovered(entry) ? null : entry)
+
+export function partsOf<Item extends Sides>(changes: Item[]) {
+  const parts: Part<Item>[] = []
+  for (const change of changes) {
+    const last = parts.at(-1)
+    if (last && sameEntry(last.to, change.from)) {
+      last.to = change.to
+      last.changes.push(change)
+    } else parts.push({ from: change.from, to: change.to, changes: [change] })
+  }
+  return parts.filter(({ from, to }) => !sameEntry(from, to))
+}
+
+/** By where it came from, the change that brings each moved file to a free path. */
+function arrivalsIn({ changes, moves }: Step) {
+  const arrivals = new Map<string, StepChange>()
+  if (moves.length === 0) return arrivals
+  const [bySource, changeAt] = [
+    new Map(moves.map((move) => [move.from, move])),
+    new Map(changes.map((each) => [each.path, each])),
+  ]
+  for (const { path, from, to } of changes) {
+    const move = [path, ...ancestorsOf(path)].map((each) => bySource.get(each)).find(Boolean)
+    const arrival = move && contentOf(from) && !to && changeAt.get(movedPath(move, path))
+    if (arrival && !arrival.from && contentOf(arrival.to)) arrivals.set(path, arrival)
+  }
+  return arrivals
+}
+
+/** `steps` are oldest first. `all` has the files that came to nothing too, such as one that was made and deleted. */
+export function filesIn(steps: Recorded[]) {
+  const current = new Map<string, FileWork>()
+  const notCovered = new Map<string, NotCovered>()
+  for (const { span, step } of steps) {
+    // A move onto a path that has work of its own is shown as a deletion and a change.
+    const arrivals = new Map([...arrivalsIn(step)].filter(([, { path }]) => !current.has(path)))
+    const arrived = new Set(arrivals.values())
+    for (const change of step.changes) {
+      const gap = [change.from, change.to].find(isUncovered)
+      if (gap) notCovered.set(change.path, { path: change.path, reason: gap.reason, changed: true })
+      const { path, to: entry, doubt } = arrivals.get(change.path) ?? change
+      const [from, to] = [contentOf(change.from), contentOf(entry)]
+      if (gap || arrived.has(change) || (!from && !to)) continue
+      const file = current.get(change.path) ?? { path, firstPath: change.path, changes: [] }
+      current.delete(change.path)
+      current.set((file.path = path), file)
+      file.changes.push({ path, from, to, doubt, span, step })
+    }
+  }
+  const all = [...current.values()].sort(byPath)
+  const isMoved = ({ path, firstPath, changes }: FileWork) =>
+    path !== firstPath && changes[0]?.from && changes.at(-1)?.to
+  return {
+    all,
+    files: all.filter((file) => isMoved(file) || partsOf(file.changes).length > 0),
+    notCovered: [...notCovered.values()].sort(byPath),
+  }
+}
+
+/** A move or a change of mode is no part of any hunk. */
+export const isAllInHunks = (file: FileWork) =>
+  namesOf(file).size === 1 &&
+  partsOf(file.changes).every(({ from, to }) => from?.type !== to?.type || from?.mode === to?.mode)
+
+/** Every path that the file has had. */
+export const namesOf = ({ firstPath, changes }: FileWork) => new Set([firstPath, ...changes.map(({ path }) => path)])

@@ -1,0 +1,66 @@
+// What changed while some turns went on, by no call of theirs: the user's edits, and other sessions'.
+import { byPath } from '../paths.ts'
+import type { Span } from '../plan/spans.ts'
+import { type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
+import { restoresSince } from '../storage/history.ts'
+import type { Storage } from '../storage/storage.ts'
+import { contentOf, type FileWork, namesOf, type Sides } from './file-work.ts'
+
+/** A path's states at two times, between which no call of the turns changed it. */
+interface Gap {
+  path: string
+  from: Entry | null
+  to: Entry | null
+  after: number
+  before: number
+}
+
+export function othersFiles(storage: Storage, workspace: string, spans: Span[], own: FileWork[]) {
+  const [first, last] = [spans[0], spans.at(-1)]
+  if (!first || !last) return []
+  const { trees } = storage
+  // A turn that is running, or was killed, has no snapshot of its end.
+  const atEnd = (path: string) => (last.complete ? trees.find(last.after, path) : undefined)
+  const ownPaths = new Set(own.flatMap((file) => [...namesOf(file)]))
+  const gaps: Gap[] = [...trees.changes(first.before, last.after)]
+    .filter(({ path }) => !ownPaths.has(path))
+    .map((change) => ({ ...change, after: first.time, before: Infinity }))
+  const leftBehind = new Set(own.flatMap(({ path, firstPath }) => (path === firstPath ? [] : firstPath)))
+  for (const { path, firstPath, changes } of own) {
+    if (path.startsWith('../')) continue
+    // What stood at first where another file has since been moved from was that file.
+    let from = path === firstPath && leftBehind.has(path) ? null : trees.find(first.before, firstPath)
+    let after = first.time
+    for (const change of changes) {
+      gaps.push({ path, from, to: change.from, after, before: change.step.time })
+      ;[from, after] = [change.to, change.step.time]
+    }
+    const to = atEnd(path)
+    if (to !== undefined) gaps.push({ path, from, to, after, before: Infinity })
+  }
+
+  const open = gaps.filter(({ from, to }) => !isUncovered(from) && !isUncovered(to) && !sameEntry(from, to))
+  const restores = open.length > 0 ? restoresSince(storage, workspace, first.time) : []
+  const restored = Map.groupBy(
+    restores.flatMap(({ time, changes }) => changes.map((change) => ({ ...change, time }))),
+    ({ path }) => path,
+  )
+  /** What is left of the gap beside what restores wrote in it. */
+  function unexplained({ path, after, before, ...gap }: Gap): Sides[] {
+    const left: Sides[] = []
+    let from = contentOf(gap.from)
+    const end = contentOf(gap.to)
+    for (const restore of restored.get(path) ?? []) {
+      if (restore.time < after || restore.time > before || sameEntry(from, end)) continue
+      left.push({ from, to: contentOf(restore.from) })
+      from = contentOf(restore.to)
+      // It came after the last turn's end.
+      if (sameEntry(contentOf(restore.from), end)) from = end
+    }
+    return [...left, { from, to: end }].filter((sides) => !sameEntry(sides.from, sides.to))
+  }
+  return [...Map.groupBy(open, ({ path }) => path)]
+    .map(([path, own]): FileWork<Sides> => ({ path, firstPath: path, changes: own.flatMap(unexplained) }))
+    .filter(({ changes }) => changes.length > 0)
+    .sort(byPath)
+}
