@@ -47,3 +47,6 @@ export function workspacePath(path: string) {
   if (!isAbsolute(path)) throw new Refused('bad-workspace', `The workspace "${path}" is not an absolute path.`)
   return realPath(path)
 }
+
+/** What stands for a repository's state, in a row or a mark. */
+export const gitPathOf = ({ path }: { path: string }) => (path ? `${path}/.git` : '.git')

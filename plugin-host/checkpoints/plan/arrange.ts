@@ -19,7 +19,7 @@ export function arrange(chosen: Change[], implied: Change[], disk: DiskView) {
   }
   const canBeFolder = (path: string) => {
     const planned = changes.get(path)
-    if (planned?.to) return isFolder(planned.to)
+    if (planned) return !planned.to || isFolder(planned.to)
     return disk.entry(path) === null || isFolder(disk.entry(path))
   }
 
@@ -31,8 +31,11 @@ export function arrange(chosen: Change[], implied: Change[], disk: DiskView) {
     }
     for (const folder of ancestors) {
       if (to) needed.add(folder)
-      if (changes.has(folder)) continue
-      const hint = optional.get(folder)
+      const [planned, hint] = [changes.get(folder), optional.get(folder)]
+      // A file that is leaving makes room for the folder.
+      if (to && planned && !planned.to && !isFolder(planned.from))
+        changes.set(folder, { ...planned, to: hint?.to ?? NEW_FOLDER })
+      if (planned) continue
       if (to && disk.entry(folder) === null)
         changes.set(folder, { path: folder, from: null, to: hint?.to ?? NEW_FOLDER })
       else if (hint?.to === null) changes.set(folder, hint)

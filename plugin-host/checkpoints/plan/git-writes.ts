@@ -1,11 +1,10 @@
 // What the offers for git share: its files are written like any others.
 import { join } from 'node:path'
 import type { DiskView } from '../capture/disk-view.ts'
-import { realPath, relativePath } from '../paths.ts'
+import { gitPathOf, realPath, relativePath } from '../paths.ts'
 import { type Change, isFolder, isUncovered, type State } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { GitOffer } from '../types.ts'
-import { gitPathOf } from './work.ts'
 
 /** Each write is added to the view's reach. It is undefined if it cannot be made. */
 export function writerFor(objects: Objects, disk: DiskView) {

@@ -9,8 +9,9 @@ import type { Present } from './present.ts'
 import type { WorkChange } from './work-change.ts'
 import type { WorkStep } from './work.ts'
 
-export interface TrackChange extends WorkChange {
+export interface TrackChange extends Omit<WorkChange, 'marks'> {
   step: WorkStep
+  marks: Mark[]
 }
 
 /** One file or folder, under whatever names. */
@@ -19,7 +20,7 @@ export interface Track {
   source: string | null
   changes: TrackChange[]
   /** The moves that took it along as a whole, and what to note if they are made. */
-  moves: { step: WorkStep; marks: Mark[] }[]
+  moves: { step: WorkStep; marks: Mark[]; doubt?: Doubt }[]
   children: Map<string, Track>
 }
 
@@ -118,31 +119,34 @@ export class Layout {
       [path, ...ancestorsOf(path)].some(
         (each) => isUncovered(byPath.get(each)?.[side]) || isCarried(byPath.get(each)?.[side]),
       )
-    const add = (change: WorkChange, sides: Partial<WorkChange> = {}) =>
+    /** Adds what one change takes away and what another, or the same, puts in place. */
+    const add = (change: WorkChange, leaves?: WorkChange, arrives?: WorkChange) =>
       void this.#at(change.path).changes.push({
         ...change,
+        from: leaves?.from ?? null,
+        to: arrives?.to ?? null,
+        marks: [...(leaves?.marks.from ?? []), ...(arrives?.marks.to ?? [])],
         doubt: change.doubt ?? around(doubts, change.path),
         step,
-        ...sides,
       })
 
     // What is not covered on both sides of a move goes along as it is.
-    const later: [WorkChange, Partial<WorkChange>][] = []
+    const later: WorkChange[] = []
     for (const change of step.changes) {
       const { path, from, to } = change
       const [departure, arrival] = [around(departures, path), around(arrivals, path)]
-      if (!departure && !arrival) add(change)
+      if (!departure && !arrival) add(change, change, change)
       if (departure && from) {
         const target = movedPath(departure, path)
         const other = byPath.get(target)
         const isLost = isUncovered(from) && !other?.to
         const goesAlong =
           isOpaque(target, 'to') || (isOpaque(path, 'from') && !isLost) || sameEntry(from, other?.to ?? null)
-        if (!goesAlong) add(change, { to: other?.to ?? null, marks: [...change.marks, ...(other?.marks ?? [])] })
-      } else if (arrival && from) add(change, { to: null })
+        if (!goesAlong) add(change, change, other)
+      } else if (arrival && from) add(change, change)
       const source = arrival && movedPath(reversed(arrival), path)
       const isNew = source ? !byPath.get(source)?.from && !isOpaque(source, 'from') : Boolean(departure)
-      if (to && isNew) later.push([change, { from: null }])
+      if (to && isNew) later.push(change)
     }
 
     const moving = [...departures.values()].map((move) => ({
@@ -150,10 +154,12 @@ export class Layout {
       track: this.#replace(move.from, newTrack(null)),
     }))
     for (const { from, to, track } of moving) {
-      track.moves.push({ step, marks: [from, to].flatMap((end) => byPath.get(end)?.marks ?? []) })
+      const [leaves, arrives] = [byPath.get(from), byPath.get(to)]
+      const marks = [...(leaves?.marks.from ?? []), ...(arrives?.marks.to ?? [])]
+      track.moves.push({ step, marks, doubt: leaves?.doubt })
       this.replaced.push(this.#replace(to, track))
     }
-    for (const [change, sides] of later) add(change, sides)
+    for (const change of later) add(change, undefined, change)
   }
 
   #replace(path: string, track: Track) {

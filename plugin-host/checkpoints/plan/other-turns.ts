@@ -5,7 +5,6 @@ import { takenOut } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
 import { type Turn, turnsSince } from '../storage/turns.ts'
-import type { TimedMove } from './later-moves.ts'
 import { type Span, spanOf } from './spans.ts'
 import { stepsIn } from './work.ts'
 
@@ -20,9 +19,6 @@ interface Claim {
 export class OtherTurns {
   readonly #workspace: string
   readonly #claims = new Map<string, Claim[]>()
-
-  /** Those in this workspace. */
-  readonly moves: TimedMove[] = []
 
   /** With `onlyAlongside`, it reads just the turns that ran at the same time as one of `own`. */
   constructor(storage: Storage, workspace: string, own: Span[], { onlyAlongside = false } = {}) {
@@ -40,20 +36,11 @@ export class OtherTurns {
     if (!span) return
     const wasTakenOut = takenOut(storage, span.messageId)
     for (const step of stepsIn(storage, span)) {
-      if (turn.workspace === this.#workspace) this.#addMoves(step, span.messageId)
-      for (const { path, doubt } of step.changes) {
-        const claim = { sessionId, step, isOut: wasTakenOut(path, step.started) }
+      for (const { path, to, doubt } of step.changes) {
+        const claim = { sessionId, step, isOut: wasTakenOut(path, step.started, to ? 'to' : 'from') }
         if (!doubt) remember(this.#claims, resolve(turn.workspace, path), () => []).push(claim)
       }
     }
-  }
-
-  #addMoves({ moves, changes, time }: Step, messageId: string) {
-    if (moves.length === 0) return
-    const before = new Map(changes.map(({ path, from }) => [path, from]))
-    // What the same step moved away was not overwritten.
-    for (const { from } of moves) before.delete(from)
-    for (const move of moves) this.moves.push({ ...move, time, messageId, overwritten: before.get(move.to) })
   }
 
   #sessions(path: string, matches: (claim: Claim) => boolean) {

@@ -7,7 +7,7 @@ import { Refused } from '../refusal.ts'
 import { findPiece } from '../review/piece.ts'
 import type { Piece } from '../review/types.ts'
 import { type Change, type Entry, sameEntry } from '../storage/entries.ts'
-import { findJournal, restoresSince } from '../storage/history.ts'
+import { findJournal } from '../storage/history.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
 import { runningSessions } from '../storage/turns.ts'
@@ -15,20 +15,21 @@ import type { Comparison, Plan, PlannedFile, Turns } from '../types.ts'
 import { attemptDifferences, switchSteps } from './attempts.ts'
 import { groupDatabases, untickPartialDatabases } from './databases.ts'
 import { deletionsFirst, describer } from './differences.ts'
+import type { Way } from './due.ts'
 import { capped, listKept, listNotCovered, warningsFor } from './facts.ts'
 import { gitOffers } from './git-offers.ts'
 import { LastCopies } from './last-copy.ts'
 import { followLaterMoves } from './later-moves.ts'
+import { MoveHistory } from './move-history.ts'
 import { Originals } from './originals.ts'
 import { OtherTurns } from './other-turns.ts'
 import { Present } from './present.ts'
 import type { HeldPlan, Previews } from './previews.ts'
 import { type Proposal, propose, type Proposed } from './proposal.ts'
 import { stepBack } from './restore-work.ts'
-import { RevertedMoves } from './reverted-moves.ts'
 import { narrowTo, possibleRows, untickWaiting } from './selection.ts'
 import { requireTurns, type Span, spansOf } from './spans.ts'
-import { stepsIn, stepsToMake, type Way, type WorkStep } from './work.ts'
+import { stepsIn, stepsToMake, type WorkStep } from './work.ts'
 
 type Since = Change<Entry | null>[]
 
@@ -51,7 +52,7 @@ interface Scene {
   present: Present
   spans: Span[][]
   others: OtherTurns
-  revertedMoves: RevertedMoves
+  moves: MoveHistory
   stepsOf: (span: Span) => Step[]
 }
 
@@ -75,7 +76,9 @@ function plannedFile(file: Proposed, describe: ReturnType<typeof describer>): Pl
  */
 const marksWithoutRow = ({ tracks }: Proposal) =>
   tracks.flatMap(({ path, row, changes }) => {
-    if (!row || !sameEntry(row.from, row.to)) return []
+    if (!row || row.move || !sameEntry(row.from, row.to)) return []
+    // Its file is still at the other end of the move.
+    if (changes.some(({ doubt }) => doubt?.reason === 'move-blocked')) return []
     const cancelsOut = sameEntry(changes[0]?.from ?? null, changes.at(-1)?.to ?? null)
     return cancelsOut || row.marks.some(({ isOut }) => !isOut)
       ? row.marks.map((mark) => ({ ...mark, written: path }))
@@ -98,7 +101,7 @@ export class Planner {
     requireTurns(this.#storage, turns)
     const scene = yield* this.#scene(turns.workspace, [turns], deadline)
     const spans = scene.spans.flat()
-    const work = this.#followed(stepsToMake(this.#storage, spans, way, scene), scene)
+    const work = followLaterMoves(stepsToMake(this.#storage, spans, way, scene), scene)
     return yield* this.#plan({ action: 'undo', undoes: null, ...work, spans, start: spans[0]?.before }, scene, deadline)
   }
 
@@ -107,23 +110,15 @@ export class Planner {
     if (!piece) return yield* this.undo(turns, deadline, 'revert')
     const scene = yield* this.#scene(turns.workspace, [turns], deadline)
     const spans = scene.spans.flat()
-    const { paths, step } = yield* findPiece(this.#storage, turns, piece)
-    const work = this.#followed(step ? [step] : stepsToMake(this.#storage, spans, 'revert', scene), scene)
+    const { paths, step } = yield* findPiece(this.#storage, turns, piece, scene.moves)
+    const work = followLaterMoves(step ? [step] : stepsToMake(this.#storage, spans, 'revert', scene), scene)
     // A hunk is lines that the user has just seen and chosen, so it is not searched for copies.
     const start = step ? undefined : spans[0]?.before
     return yield* this.#plan({ action: 'undo', undoes: null, ...work, spans, start, only: paths }, scene, deadline)
   }
 
-  #followed(steps: WorkStep[], { workspace, others, present }: Scene) {
-    const since = steps.reduce((earliest, { time }) => Math.min(earliest, time), Date.now())
-    const restored = restoresSince(this.#storage, workspace, since).flatMap(
-      ({ time, extent }) => extent.moves?.map((move) => ({ ...move, time })) ?? [],
-    )
-    return followLaterMoves(steps, [...others.moves, ...restored], present)
-  }
-
   *switch(from: Turns, to: Turns, deadline: number): Sliced<Plan> {
-    const scene = yield* this.#scene(from.workspace, [from, to], deadline)
+    const scene = yield* this.#scene(from.workspace, [from, to], deadline, to)
     const [first = [], second = []] = scene.spans
     const steps = switchSteps(this.#storage, first, second, scene)
     return yield* this.#plan(
@@ -157,7 +152,7 @@ export class Planner {
     return { id: this.#previews.hold(changes), files, notCovered }
   }
 
-  *#scene(workspace: string, requests: Turns[], deadline: number): Sliced<Scene> {
+  *#scene(workspace: string, requests: Turns[], deadline: number, arriving?: Turns): Sliced<Scene> {
     const storage = this.#storage
     if (requests.some((turns) => turns.workspace !== workspace))
       throw new Refused('bad-request', 'The two attempts ran in different folders.')
@@ -173,8 +168,9 @@ export class Planner {
     const known = new Map<Span, Step[]>()
     const stepsOf = (span: Span) =>
       remember(known, span, () => stepsIn(storage, span, present).map((step) => others.withRivals(step)))
-    const revertedMoves = new RevertedMoves(storage, workspace, spans.flat())
-    return { workspace, snapshot, present, spans, others, revertedMoves, stepsOf }
+    const arrivingSpans = spans.filter((_, at) => requests[at] === arriving).flat()
+    const moves = new MoveHistory(storage, workspace, { own: spans.flat(), arriving: arrivingSpans, stepsOf })
+    return { workspace, snapshot, present, spans, others, moves, stepsOf }
   }
 
   /** Single paths of another place are read from the disk. Only a move needs its snapshot, to tell what is ignored. */
@@ -216,10 +212,10 @@ export class Planner {
   *#plan(draft: Draft, scene: Scene, deadline: number): Sliced<Plan> {
     const { action, undoes, steps, spans, start, marks = [], left, only } = draft
     const { objects, trees } = this.#storage
-    const { workspace, snapshot, others, revertedMoves } = scene
+    const { workspace, snapshot, others, moves } = scene
     const present = yield* this.#presentFor(steps, scene, deadline)
     const { disk } = present
-    const emptied = revertedMoves.left.union(left ?? new Set<string>())
+    const emptied = moves.left.union(left ?? new Set<string>())
     const since = start ? [...trees.changes(start, snapshot.root)].filter(({ path }) => !emptied.has(path)) : []
     const proposal = propose(objects, steps, present)
     const databases = groupDatabases(proposal, present, (path) => (start ? trees.find(start, path) : undefined))

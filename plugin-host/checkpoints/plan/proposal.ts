@@ -51,7 +51,7 @@ export interface Proposed extends Change, Pick<PlannedFile, Shown> {
 export interface Proposal {
   files: Proposed[]
   notCovered: NotCovered[]
-  /** Every track that has changes, with its state on disk and its row, if it has one. */
+  /** Every track that has changes or moves, with its state on disk and its row, if it has one. */
   tracks: { path: string; now: Entry | null; changes: TrackChange[]; row?: Proposed }[]
 }
 
@@ -104,7 +104,7 @@ function rowFor(objects: Objects, present: Present, now: Entry | null, track: Tr
     ...settle(objects, from, gap ? [] : changes.filter(isCovered)),
     byEditTool: authors.byEditTool || changes.some(({ byEditTool }) => byEditTool),
     ignored: present.isIgnored(path) || changes.some(({ to }) => !isUncovered(to) && to?.ignored === true),
-    marks: [...(gap ? [] : changes), ...track.moves].flatMap(({ marks }) => marks),
+    marks: [...new Set([...(gap ? [] : changes), ...track.moves].flatMap(({ marks }) => marks))],
     isNew: track.source === null,
   }
   return { row, now, gap }
@@ -121,7 +121,7 @@ export function propose(objects: Objects, steps: WorkStep[], present: Present): 
   function offer({ row, now, gap }: ReturnType<typeof rowFor>) {
     const { source: path, changes } = row
     if (gap) proposal.notCovered.push({ path, reason: gap.reason, changed: true })
-    if (changes.length > 0) proposal.tracks.push({ path, now, changes, row: gap ? undefined : row })
+    if (changes.length + row.marks.length > 0) proposal.tracks.push({ path, now, changes, row: gap ? undefined : row })
     if (row.move || !sameEntry(row.from, row.to)) proposal.files.push(row)
   }
 
@@ -160,15 +160,13 @@ export function propose(objects: Objects, steps: WorkStep[], present: Present): 
     // One path names two rows: what a move takes away from it, and what is then made there.
     if (other) other.path = `${path} →`
   }
-  for (const [path, track] of staying) if (track.changes.length > 0) offer(look(track, path))
+  for (const [path, track] of staying) if (track.changes.length + track.moves.length > 0) offer(look(track, path))
   return proposal
 }
 
 function asMove(row: Proposed, track: Track, target: string): Proposed {
   const move = { from: row.source, to: target }
-  const doubt = track.moves
-    .map(({ step, marks }) => step.changes.find((change) => marks[0] && change.marks.includes(marks[0]))?.doubt)
-    .find(Boolean)
+  const doubt = track.moves.find((each) => each.doubt)?.doubt
   return Object.assign(row, {
     path: `${move.from} → ${move.to}`,
     move,

@@ -1,11 +1,11 @@
 import { apart } from '../capture/moves.ts'
-import { ancestorsOf, isAtOrUnder, isRepositoryName } from '../paths.ts'
+import { ancestorsOf, gitPathOf, isAtOrUnder, isRepositoryName } from '../paths.ts'
 import { isCarried } from '../storage/entries.ts'
 import type { Journal } from '../storage/history.ts'
 import { marksOf } from '../storage/marks.ts'
 import type { Storage } from '../storage/storage.ts'
 import type { Move } from '../types.ts'
-import { backwards, gitPathOf } from './work.ts'
+import { backwards } from './work.ts'
 
 /** Whole moves where they do not touch each other. Otherwise only what has to be renamed, since the rest can be written. */
 function movesOf({ changes, extent: { moves = [] } }: Journal) {
@@ -36,7 +36,10 @@ export function stepBack(storage: Storage, journal: Journal) {
     places: reach.filter((path) => !gitFiles.includes(path)),
     changes: journal.changes
       .filter(({ path }) => !gitFiles.includes(path) && !isOfGit(path))
-      .map((change) => ({ ...change, marks: marks.get(change.path) ?? [] })),
+      .map((change) => {
+        const own = marks.get(change.path) ?? []
+        return { ...change, marks: { from: own, to: own } }
+      }),
     moves: movesOf(journal),
     stashes,
     git: git.map((change) => ({ ...change, marks: flipped.filter(({ path }) => path === gitPathOf(change)) })),

@@ -1,9 +1,10 @@
 // What a set of ticks comes to on disk, and which rows can be offered and ticked at all.
+import { remember } from '../../remember.ts'
 import type { DiskView } from '../capture/disk-view.ts'
 import { ancestorsOf } from '../paths.ts'
 import { Refused } from '../refusal.ts'
 import { type Change, isCarried, isFolder, isUncovered, sameEntry, type State } from '../storage/entries.ts'
-import type { WrittenMark } from '../storage/marks.ts'
+import type { Mark, WrittenMark } from '../storage/marks.ts'
 import type { ApplyRequest, NotCovered } from '../types.ts'
 import { arrange } from './arrange.ts'
 import type { Proposed } from './proposal.ts'
@@ -63,9 +64,10 @@ export function assemble(chosen: Chosen[], implied: Change[], disk: DiskView) {
   }
 
   const taken = new Set<string>()
+  const leavingFolders = new Map(implied.filter(({ to }) => !to).map((change) => [change.path, change]))
   for (const { target, state } of [...arrivals.values(), ...made]) {
     if (!state) continue
-    const planned = changes.get(target)
+    const planned = changes.get(target) ?? leavingFolders.get(target)
     const there = planned ? planned.to : isCarried(state) ? disk.carried(target) : disk.entry(target)
     if (there && !(isFolder(there) && isFolder(state))) taken.add(target)
     else
@@ -84,7 +86,9 @@ const asProposed = (files: Proposed[]) => files.map((file) => ({ file, to: file.
 export function possibleRows(candidates: Proposed[], disk: DiskView) {
   const { changes, blocked } = assemble(asProposed(candidates), [], disk)
   const changed = new Set(changes.map(({ path }) => path))
-  const carried = new Set(candidates.flatMap(({ passengers = [] }) => passengers.map(({ source }) => source)))
+  const passengers = candidates.flatMap((file) => file.passengers ?? [])
+  // A file may have to make room for one just like it.
+  const carried = new Set(passengers.flatMap(({ source, target }) => [source, target]))
   const isBlocked = (file: Proposed) => pathsOf(file).some((path) => blocked.has(path))
   const possible = candidates.filter(
     (file) => !isBlocked(file) && (changed.has(file.source) || carried.has(file.source) || file.isNew),
@@ -100,9 +104,13 @@ export function possibleRows(candidates: Proposed[], disk: DiskView) {
 
 /** The rows of the file that has had these paths, and of its database. A folder that only took it along is not ticked. */
 export function narrowTo(paths: Set<string>, files: Proposed[]) {
-  const markedWith = (wanted: Set<string>) => files.filter(({ marks }) => marks.some(({ path }) => wanted.has(path)))
   // A move marks both its ends, so a file that it overwrote comes back with it, or never would.
-  const own = new Set(markedWith(new Set(markedWith(paths).flatMap(({ marks }) => marks.map(({ path }) => path)))))
+  const changeOf = ({ step, path }: Mark) => `${step} ${path}`
+  const byChange = new Map<string, Proposed[]>()
+  for (const file of files) for (const mark of file.marks) remember(byChange, changeOf(mark), () => []).push(file)
+  const own = new Set(files.filter(({ marks }) => marks.some(({ path }) => paths.has(path))))
+  for (const { marks } of own)
+    for (const mark of marks) for (const file of byChange.get(changeOf(mark)) ?? []) own.add(file)
   const groups = new Set([...own].map(({ group }) => group))
   if (own.size > 0) return files.filter((file) => own.has(file) || (file.group && groups.has(file.group)))
   const folderMoves = files.filter(({ passengers = [] }) => passengers.some(({ source }) => paths.has(source)))

@@ -1,9 +1,28 @@
-import type { Mark } from '../storage/marks.ts'
+import type { Mark, Side } from '../storage/marks.ts'
 import type { StepChange } from '../storage/steps.ts'
+import type { Move } from '../types.ts'
 
 export interface WorkChange extends StepChange {
-  /** What to note if a restore makes this change. */
-  marks: Mark[]
+  /** What to note if a restore takes away what `from` has, and if it puts `to` in place. A move parts the two. */
+  marks: Record<Side, Mark[]>
   /** An edit tool wrote it, in a step that has no call to say so. */
   byEditTool?: boolean
+}
+
+/** The step under other paths. Each side of a change goes to its own, since the two may be different files. */
+export function placed<Step extends { changes: WorkChange[]; moves: Move[] }>(
+  step: Step,
+  placeOf: Record<Side, (path: string) => string>,
+): Step {
+  const byPlace = new Map<string, WorkChange>()
+  for (const change of step.changes) {
+    for (const side of ['from', 'to'] as const) {
+      if (!change[side]) continue
+      const path = placeOf[side](change.path)
+      const there = byPlace.get(path) ?? { ...change, path, from: null, to: null, marks: { from: [], to: [] } }
+      byPlace.set(path, { ...there, [side]: change[side], marks: { ...there.marks, [side]: change.marks[side] } })
+    }
+  }
+  const moves = step.moves.map(({ from, to }) => ({ from: placeOf.from(from), to: placeOf.to(to) }))
+  return { ...step, changes: [...byPlace.values()], moves: moves.filter(({ from, to }) => from !== to) }
 }

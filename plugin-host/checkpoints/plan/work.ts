@@ -2,14 +2,15 @@
 import { shownText } from '../capture/attribution.ts'
 import { movesIn } from '../capture/moves.ts'
 import { Places } from '../capture/places.ts'
-import { ancestorsOf, movedPath } from '../paths.ts'
+import { gitPathOf } from '../paths.ts'
 import { isUncovered, reversed, sameEntry } from '../storage/entries.ts'
 import { findJournal } from '../storage/history.ts'
-import { hunkReverts, revertedPath, revertMarks, takenOut } from '../storage/marks.ts'
+import { hunkReverts, type Mark, takenOut } from '../storage/marks.ts'
 import { type GitChange, openCallsOf, recordedSteps, type StashChange, type Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
 import { findTurns, type Turn, whyNoCheckpoint } from '../storage/turns.ts'
-import type { Doubt, Move, Turns, TurnSummary } from '../types.ts'
+import type { Doubt, Turns, TurnSummary } from '../types.ts'
+import { dueOf, type Way } from './due.ts'
 import type { Present } from './present.ts'
 import { snapshotChanges } from './snapshot-work.ts'
 import { type Span, spanOf } from './spans.ts'
@@ -17,20 +18,16 @@ import type { WorkChange } from './work-change.ts'
 
 export interface WorkStep extends Omit<Step, 'changes' | 'git'> {
   changes: WorkChange[]
-  git: (GitChange & Pick<WorkChange, 'marks'>)[]
+  git: (GitChange & { marks: Mark[] })[]
   /** Only of a restore. */
   stashes?: StashChange[]
 }
 
-export type Way = 'out' | 'revert' | 'in'
-
 /** How to read the steps of some spans, and to find their files today. */
 export interface Work {
   stepsOf: (span: Span) => Step[]
-  revertedMoves: { rewrite: (step: WorkStep) => WorkStep }
+  moves: { rewrite: (step: WorkStep) => WorkStep }
 }
-
-export const gitPathOf = ({ path }: { path: string }) => (path ? `${path}/.git` : '.git')
 
 /** What has changed since calls that are still open began, or that were open when DSH was killed. */
 function openStep(storage: Storage, turn: Turn, span: Span, present: Present): Step[] {
@@ -65,24 +62,10 @@ export function stepsIn(storage: Storage, span: Span, present?: Present): Step[]
   return [{ started, ended: turn?.ended ?? Infinity, time, changes, moves: [], git: [], places: [] }]
 }
 
-/** The new path of each moved file, by both its paths. */
-function destinationsIn({ moves, changes }: Step) {
-  const destinations = new Map<string, string>()
-  if (moves.length === 0) return destinations
-  const bySource = new Map(moves.map((move) => [move.from, move]))
-  const changed = new Set(changes.map(({ path }) => path))
-  for (const path of changed) {
-    const move = [path, ...ancestorsOf(path)].map((each) => bySource.get(each)).find(Boolean)
-    const destination = move && movedPath(move, path)
-    if (destination && changed.has(destination)) destinations.set(path, destination).set(destination, destination)
-  }
-  return destinations
-}
-
 /** Each revert of a hunk of these steps' work, as one more step of it, so that it leaves and comes back with the rest. */
 function hunkRevertSteps(storage: Storage, steps: WorkStep[]) {
   const marksByPrompt = Map.groupBy(
-    steps.flatMap(({ changes }) => changes.flatMap(({ marks }) => marks)),
+    steps.flatMap(({ changes }) => changes.flatMap(({ marks }) => [...marks.from, ...marks.to])),
     ({ messageId }) => messageId,
   )
   const reverts = [...marksByPrompt].flatMap(([messageId, marks]) =>
@@ -90,7 +73,7 @@ function hunkRevertSteps(storage: Storage, steps: WorkStep[]) {
   )
   return [...new Map(reverts.map(({ restore, clock }) => [restore, clock]))].map(([restore, clock]): WorkStep => {
     const journal = findJournal(storage, restore)
-    const changes = journal.changes.map((change) => ({ ...change, marks: [] }))
+    const changes = journal.changes.map((change) => ({ ...change, marks: { from: [], to: [] } }))
     return { started: clock, ended: clock, time: journal.time, changes, moves: [], git: [], places: [] }
   })
 }
@@ -100,46 +83,19 @@ function hunkRevertSteps(storage: Storage, steps: WorkStep[]) {
  * What is where it should be already, by the history of restores, is left out. What a `revert` takes out comes back
  * only when that revert is undone.
  */
-export function stepsToMake(storage: Storage, spans: Span[], way: Way, { stepsOf, revertedMoves }: Work) {
-  const isOut = way !== 'in'
+export function stepsToMake(storage: Storage, spans: Span[], way: Way, { stepsOf, moves }: Work) {
   const due = spans.flatMap((span) => {
-    const { messageId } = span
-    const wasTakenOut = takenOut(storage, messageId)
-    const marks = (path: string) => (way === 'revert' ? revertMarks(messageId, path) : [{ messageId, path, isOut }])
-    return stepsOf(span).map((step): WorkStep => {
-      const isReverted = (path: string) => wasTakenOut(revertedPath(path), step.started)
-      const isDue = (path: string) => wasTakenOut(path, step.started) !== isOut && (isOut || !isReverted(path))
-      const moved = new Set(step.moves.filter(({ to }) => !isDue(to)).flatMap(({ from, to }) => [from, to]))
-      const destinations = destinationsIn(step)
-      // A revert takes out one end of a move alone if the other is a conflict. Each end is then a change of its own.
-      const isHalfReverted = ({ from, to }: Move) => isReverted(from) !== isReverted(to)
-      const lone = new Set(step.moves.filter(isHalfReverted).flatMap(({ from, to }) => [from, to]))
-      function isLeft(path: string) {
-        if (lone.has(path)) return isDue(path)
-        if ([path, ...ancestorsOf(path)].some((each) => moved.has(each))) return false
-        // A moved file is two changes, and one alone would delete it. Its own marks may be those of another step, or
-        // missing because it went along with its folder.
-        const destination = destinations.get(path)
-        return destination === undefined ? isDue(path) : !isReverted(destination)
-      }
-      return {
-        ...step,
-        changes: step.changes
-          .filter(({ path }) => isLeft(path))
-          .map((change) => ({ ...change, marks: marks(change.path) })),
-        moves: step.moves.filter((move) => isDue(move.to) && !isHalfReverted(move)),
-        git: step.git.filter((git) => isDue(gitPathOf(git))).map((git) => ({ ...git, marks: marks(gitPathOf(git)) })),
-      }
-    })
+    const isOut = takenOut(storage, span.messageId)
+    return stepsOf(span).map((step) => dueOf(step, { messageId: span.messageId, way, isOut }))
   })
-  const steps = [...due, ...hunkRevertSteps(storage, due)].map((step) => revertedMoves.rewrite(step))
+  const steps = [...due, ...hunkRevertSteps(storage, due)].map((step) => moves.rewrite(step))
   steps.sort((a, b) => a.started - b.started)
-  return isOut ? steps.map(backwards).reverse() : steps
+  return way === 'in' ? steps : steps.map(backwards).reverse()
 }
 
 export const backwards = (step: WorkStep): WorkStep => ({
   ...step,
-  changes: step.changes.map(reversed),
+  changes: step.changes.map((change) => ({ ...reversed(change), marks: reversed(change.marks) })),
   moves: step.moves.map(reversed),
   git: step.git.map(reversed),
   stashes: step.stashes?.map(reversed),

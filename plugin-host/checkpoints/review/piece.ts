@@ -1,4 +1,5 @@
 // A file or a hunk of some turns' work, in the terms of the planner.
+import type { MoveHistory } from '../plan/move-history.ts'
 import type { WorkStep } from '../plan/work.ts'
 import { revertedPath } from '../storage/marks.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
@@ -14,6 +15,7 @@ export function* findPiece(
   storage: Storage,
   turns: Turns,
   { path, hunk: id }: Piece,
+  moves: MoveHistory,
 ): Sliced<{ paths: Set<string>; step?: WorkStep }> {
   const { all } = yield* workIn(storage, turns)
   const file = all.find((each) => each.path === path) ?? all.find((each) => namesOf(each).has(path))
@@ -29,12 +31,15 @@ export function* findPiece(
   const marks = hunk.authors.map(({ span, path }) => ({
     messageId: span.messageId,
     path: revertedPath(path, id),
+    step: null,
+    side: null,
     isOut: true,
   }))
   const to = part.withOnly(part.hunks.filter((each) => each !== hunk))
   const doubt = hunk.authors.find((change) => change.doubt)?.doubt
   const { started, ended, time, places } = last.step
-  const changes = [{ path: last.path, from: part.to, to, marks, doubt }]
+  const place = moves.placeAt(started + 1)(last.path)
+  const changes = [{ path: place, from: part.to, to, marks: { from: marks, to: marks }, doubt }]
   return {
     paths: new Set([...paths, ...marks.map((mark) => mark.path)]),
     step: { call: hunk.authors.at(-1)?.step.call, started, ended, time, places, changes, moves: [], git: [] },

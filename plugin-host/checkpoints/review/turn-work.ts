@@ -37,8 +37,8 @@ export function* workIn(storage: Storage, turns: Turns, { checksRivals = false }
   steps.sort((a, b) => a.step.started - b.step.started)
 
   const marks = new Map<string, ReturnType<typeof takenOut>>()
-  const isOut = ({ span: { messageId }, step }: FileChange, path: string) =>
-    remember(marks, messageId, () => takenOut(storage, messageId))(path, step.started)
+  const isOut = ({ span: { messageId }, step, to }: FileChange, path: string) =>
+    remember(marks, messageId, () => takenOut(storage, messageId))(path, step.started, to ? 'to' : 'from')
 
   /** With an id, of that hunk in these changes. */
   function absenceOf(changes: FileChange[], hunkId?: string): Absence | undefined {

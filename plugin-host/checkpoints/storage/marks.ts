@@ -1,22 +1,29 @@
 // Which work restores have taken out of the workspace. It is neither the user's, nor to be taken back twice.
 import type { Storage } from './storage.ts'
 
+/** Of a step's change to a path: what it took from there, or what it left. */
+export type Side = 'from' | 'to'
+
 /** A restore takes out, or brings back, what one prompt did to one path. */
 export interface Mark {
   messageId: string
   path: string
+  /** When the step began. Null stands for all steps before the restore. */
+  step: number | null
+  /** Null stands for both. */
+  side: Side | null
   isOut: boolean
 }
 
 /**
- * Stands in a mark for the path, where the user has reverted one hunk or, without an id, all the prompt's changes to it.
+ * Stands in a mark for the path, where the user has reverted one hunk or, without an id, the whole change.
  * No path has two slashes in a row.
  */
 export const revertedPath = (path: string, hunkId = '') => `${path}//${hunkId}`
 
 /** A reverted change is out, and stays so when the rest of its attempt comes back. */
-export const revertMarks = (messageId: string, path: string): Mark[] =>
-  [path, revertedPath(path)].map((path) => ({ messageId, path, isOut: true }))
+export const revertMarks = (change: Omit<Mark, 'isOut'>): Mark[] =>
+  [change.path, revertedPath(change.path)].map((path) => ({ ...change, path, isOut: true }))
 
 /** `written` is the path that the restore wrote for it, which differs after a move. */
 export type WrittenMark = Mark & { written: string }
@@ -25,47 +32,49 @@ type Row = Omit<WrittenMark, 'isOut'> & { isOut: number; clock: number; restore:
 
 export function saveMarks({ db }: Storage, restoreId: string, marks: WrittenMark[]) {
   const clock = db.advance('clock')
-  for (const { messageId, path, isOut, written } of marks) {
-    db.run('INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)', restoreId, clock, messageId, path, Number(isOut), written)
+  for (const { messageId, path, step, side, isOut, written } of marks) {
+    const values = [restoreId, clock, messageId, path, Number(isOut), written, step, side]
+    db.run('INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...values)
   }
 }
 
 export const marksOf = ({ db }: Storage, restoreId: string) =>
   db
-    .all<Row>('SELECT * FROM marks WHERE restore = ?', restoreId)
-    .map(({ messageId, path, isOut, written }): WrittenMark => ({ messageId, path, isOut: isOut === 1, written }))
+    .all<Row>('SELECT messageId, path, step, side, isOut, written FROM marks WHERE restore = ?', restoreId)
+    .map((row): WrittenMark => ({ ...row, isOut: row.isOut === 1 }))
 
-/** By path, the last mark that a finished restore made for the prompt. */
-function latestMarks({ db }: Storage, messageId: string) {
+/** By path and oldest first, the marks that finished restores made for the prompt. */
+function marksByPath({ db }: Storage, messageId: string) {
   const rows = db.all<Row>(
-    `SELECT path, isOut, clock, restore FROM marks JOIN history ON id = restore
+    `SELECT path, step, side, isOut, clock, restore FROM marks JOIN history ON id = restore
      WHERE messageId = ? AND state = 'done' ORDER BY marks.rowid`,
     messageId,
   )
-  return new Map(rows.map((row) => [row.path, row]))
+  return Map.groupBy(rows, ({ path }) => path)
 }
 
-/** Tells whether the prompt's change to a path, in a step that began at that reading of the clock, is out. */
+/** Tells whether a side of a change is out, or was at a reading of the clock. Its step is known by when it began. */
 export function takenOut(storage: Storage, messageId: string) {
-  const marks = latestMarks(storage, messageId)
-  return (path: string, started: number) => {
-    const mark = marks.get(path)
-    return started <= (mark?.isOut ? mark.clock : 0)
+  const marks = marksByPath(storage, messageId)
+  return (path: string, step: number, side: Side, clock = Infinity) => {
+    const covers = (mark: Row) => (mark.step === null ? step <= mark.clock : step === mark.step)
+    const last = marks.get(path)?.findLast((mark) => mark.clock < clock && covers(mark) && (mark.side ?? side) === side)
+    return last?.isOut === 1
   }
 }
 
 /** The restores that have each reverted one hunk of the prompt's work, and have not been undone. */
 export const hunkReverts = (storage: Storage, messageId: string) =>
-  [...latestMarks(storage, messageId).values()].flatMap(({ path: marked, isOut, restore, clock }) => {
-    const [path = '', hunkId] = marked.split('//')
-    return isOut && hunkId ? [{ path, restore, clock }] : []
+  [...marksByPath(storage, messageId)].flatMap(([marked, marks]) => {
+    const [[path = '', hunkId], last] = [marked.split('//'), marks.at(-1)]
+    return last?.isOut && hunkId ? [{ path, restore: last.restore, clock: last.clock }] : []
   })
 
-/** When the first turn began of which something was reverted since that reading of the clock. Null if nothing was. */
-export const firstRevertedTurn = ({ db }: Storage, workspace: string, clock: number) =>
+/** When the first turn began whose work a restore has marked since that reading of the clock. Null if none has. */
+export const firstMarkedTurn = ({ db }: Storage, workspace: string, clock: number) =>
   db.all<{ started: number | null }>(
-    `SELECT MIN(started) AS started FROM marks JOIN turns USING (messageId)
-     WHERE workspace = ? AND clock >= ? AND path LIKE '%//'`,
+    `SELECT MIN(started) AS started FROM turns
+     WHERE workspace = ? AND messageId IN (SELECT messageId FROM marks WHERE clock >= ?)`,
     workspace,
     clock,
   )[0]?.started ?? null

@@ -39,13 +39,13 @@ export const UPGRADES = [
   CREATE INDEX steps_by_end ON steps (ended);
   CREATE TABLE marks (
     restore TEXT NOT NULL, clock INTEGER NOT NULL, messageId TEXT NOT NULL, path TEXT NOT NULL,
-    isOut INTEGER NOT NULL, written TEXT NOT NULL
+    isOut INTEGER NOT NULL, written TEXT NOT NULL, step INTEGER, side TEXT
   );
   CREATE INDEX marks_by_message ON marks (messageId);
   CREATE INDEX marks_by_restore ON marks (restore);
   INSERT INTO marks
     SELECT history.id, (SELECT value FROM counters WHERE name = 'clock'), prompt.value, change.value ->> 'path',
-      way.key = 'removed', change.value ->> 'path'
+      way.key = 'removed', change.value ->> 'path', NULL, NULL
     FROM history, json_each(details, '$.work') AS way, json_each(way.value) AS prompt, json_each(changes) AS change
     ORDER BY history.rowid;
   -- A cache, whose trees lack the ids by which moves are followed.

@@ -1,0 +1,141 @@
+// A step names files as they were called in its time. Since then, moves may have been made, taken back or brought back.
+import { isAtOrUnder, movedPath } from '../paths.ts'
+import type { Entry } from '../storage/entries.ts'
+import { firstMarkedTurn, revertedPath, takenOut } from '../storage/marks.ts'
+import type { Step } from '../storage/steps.ts'
+import type { Storage } from '../storage/storage.ts'
+import { turnsSince } from '../storage/turns.ts'
+import type { Move } from '../types.ts'
+import { type Span, spanOf } from './spans.ts'
+import { placed } from './work-change.ts'
+import { stepsIn, type WorkStep } from './work.ts'
+
+/** The moves that one step made, all at once, and that still stand. */
+export interface MoveBatch {
+  messageId: string
+  /** When the step began. Like every clock here, a reading of the store's. */
+  started: number
+  moves: (Move & {
+    /** As its step recorded it. */
+    recorded: Move
+    overwritten?: Entry | null
+  })[]
+}
+
+interface RecordedMove extends Move {
+  step: Step
+  messageId: string
+  /** It belongs to the work that is being planned. */
+  isOwn: boolean
+  /** Its file is back under the old name, and stays there. */
+  isTakenBack: boolean
+  stoodAt: (clock: number) => boolean
+}
+
+/** The work that is being planned: `arriving` is the part of `own` that comes into the workspace. */
+interface Planned {
+  own: Span[]
+  arriving: Span[]
+  stepsOf: (span: Span) => Step[]
+}
+
+/** Oldest first, less those whose file is at neither end. */
+function movesIn(storage: Storage, spans: Span[], { own, arriving, stepsOf }: Planned) {
+  const [ownSpans, arrivingSpans] = [new Set(own), new Set(arriving)]
+  const moves = spans.flatMap((span) => {
+    const steps = (ownSpans.has(span) ? stepsOf(span) : stepsIn(storage, span)).filter(({ moves }) => moves.length > 0)
+    if (steps.length === 0) return []
+    const { messageId } = span
+    const isOut = takenOut(storage, messageId)
+    return steps.flatMap((step) =>
+      step.moves.flatMap((move): RecordedMove | [] => {
+        const staysOut = (side: keyof Move) =>
+          isOut(arrivingSpans.has(span) ? revertedPath(move[side]) : move[side], step.started, side)
+        if (staysOut('to') && !staysOut('from')) return []
+        const stoodAt = (clock: number) => step.started < clock && !isOut(move.to, step.started, 'to', clock)
+        return { ...move, step, messageId, isOwn: ownSpans.has(span), isTakenBack: staysOut('to'), stoodAt }
+      }),
+    )
+  })
+  return moves.sort((a, b) => a.step.started - b.step.started)
+}
+
+/** Both ends of a move, after the steps that followed it. Each of `steps` is the moves made at one time. */
+function carriedOn({ from, to }: Move, steps: Iterable<Move[]>): Move {
+  for (const moves of steps) {
+    const ofFile = moves.find((move) => isAtOrUnder(move.from, to))
+    // The old place was empty, so only the move of a folder above it takes it along.
+    const ofFolder = moves.find((move) => from.startsWith(`${move.from}/`))
+    if (ofFile) to = movedPath(ofFile, to)
+    if (ofFolder) from = movedPath(ofFolder, from)
+  }
+  return { from, to }
+}
+
+export class MoveHistory {
+  /** The paths that steps no longer name, once rewritten. */
+  readonly left = new Set<string>()
+  /** Newest first. */
+  readonly #takenBack: RecordedMove[]
+  readonly #standing: RecordedMove[]
+  readonly #rewritten = new Map<RecordedMove, MoveBatch['moves'][number]>()
+
+  constructor(storage: Storage, workspace: string, planned: Planned) {
+    const { own } = planned
+    const earliest = own.reduce((clock, { started }) => Math.min(clock, started), Number.MAX_SAFE_INTEGER)
+    const since = Math.min(earliest, firstMarkedTurn(storage, workspace, earliest) ?? Infinity)
+    const ownIds = new Set(own.map(({ turn }) => turn?.id))
+    const others = turnsSince(storage, since).flatMap(
+      (turn) => (turn.workspace === workspace && !ownIds.has(turn.id) && spanOf(turn)) || [],
+    )
+    const moves = movesIn(storage, [...own, ...others], planned)
+    this.#takenBack = moves.filter(({ isTakenBack }) => isTakenBack).reverse()
+    this.#standing = moves.filter(({ isTakenBack }) => !isTakenBack)
+  }
+
+  /** From a path at that reading of the clock, to what it would have been without the moves since taken back. */
+  placeAt(clock: number) {
+    const moves = this.#takenBack
+      .filter(({ stoodAt }) => stoodAt(clock))
+      .map((move) => {
+        const later = this.#standing.filter(({ step, stoodAt }) => move.step.started < step.started && stoodAt(clock))
+        return carriedOn(move, Map.groupBy(later, ({ step }) => step).values())
+      })
+    return (path: string) => {
+      let place = path
+      for (const { from, to } of moves) if (isAtOrUnder(to, place)) place = movedPath({ from: to, to: from }, place)
+      if (place !== path) this.left.add(path)
+      return place
+    }
+  }
+
+  #placesAround({ started }: Pick<Step, 'started'>) {
+    return { from: this.placeAt(started), to: this.placeAt(started + 1) }
+  }
+
+  /** The step, which runs forwards, as if no move that is taken back had been made. */
+  rewrite(step: WorkStep): WorkStep {
+    return this.#takenBack.length === 0 ? step : placed(step, this.#placesAround(step))
+  }
+
+  /** Oldest first, the moves of other work that stand now and did not when the step ended. */
+  after({ started }: WorkStep): MoveBatch[] {
+    const later = this.#standing.filter(({ isOwn, stoodAt }) => !isOwn && !stoodAt(started + 1))
+    return [...Map.groupBy(later, ({ step }) => step)].map(([step, moves]) => {
+      if (!moves.every((move) => this.#rewritten.has(move))) this.#rewriteMoves(step, moves)
+      const rewritten = moves.flatMap((move) => this.#rewritten.get(move) ?? [])
+      return { messageId: moves[0]?.messageId ?? '', started: step.started, moves: rewritten }
+    })
+  }
+
+  #rewriteMoves(step: Step, moves: RecordedMove[]) {
+    const placeOf = this.#placesAround(step)
+    const before = new Map(step.changes.map(({ path, from }) => [placeOf.from(path), from]))
+    // What the same step moved away was not overwritten.
+    for (const { from } of step.moves) before.delete(placeOf.from(from))
+    for (const recorded of moves) {
+      const [from, to] = [placeOf.from(recorded.from), placeOf.to(recorded.to)]
+      this.#rewritten.set(recorded, { from, to, recorded, overwritten: before.get(to) })
+    }
+  }
+}
