@@ -30,6 +30,15 @@ export function movesIn(changes: Change<Entry | null>[]) {
   return apart(moves.sort((a, b) => ancestorsOf(a.from).length - ancestorsOf(b.from).length))
 }
 
+export const distinctLinesOf = (bytes: Buffer | undefined) =>
+  new Set(!bytes || bytes.includes(0) ? [] : bytes.toString('latin1').match(/\S[^\n]*/g))
+
+/** The share of their lines that two files have in common, or 0 if it is too small for versions of one file. */
+export function likeness(old: Set<string>, next: Set<string>) {
+  const share = old.intersection(next).size / Math.max(old.size, next.size, 1)
+  return share > 0.5 ? share : 0
+}
+
 /** Past this many pairs, only files of the same name are compared. */
 const MOST_PAIRS = 2500
 const MOST_COMPARED = 200
@@ -53,17 +62,13 @@ export function movesAndRewritesIn(changes: Change<Entry | null>[], objects: Obj
 
   const known = new Map<string, Set<string>>()
   const linesOf = ({ hash }: Covered) =>
-    remember(known, hash, () => {
-      const bytes = unlessDamaged(() => objects.get(hash))
-      return new Set(!bytes || bytes.includes(0) ? [] : bytes.toString('latin1').match(/\S[^\n]*/g))
-    })
+    remember(known, hash, () => distinctLinesOf(unlessDamaged(() => objects.get(hash))))
   const pairs = made.flatMap((target) =>
     gone.flatMap((source) => {
       const isNamesake = nameOf(source.path) === nameOf(target.path)
       if (!isNamesake && gone.length * made.length > MOST_PAIRS) return []
-      const [old, next] = [linesOf(source.entry), linesOf(target.entry)]
-      const share = old.intersection(next).size / Math.max(old.size, next.size, 1)
-      return share > 0.5 ? [{ from: source.path, to: target.path, rank: share + Number(isNamesake) }] : []
+      const share = likeness(linesOf(source.entry), linesOf(target.entry))
+      return share ? [{ from: source.path, to: target.path, rank: share + Number(isNamesake) }] : []
     }),
   )
   return apart([...renames, ...pairs.sort((a, b) => b.rank - a.rank).map(({ from, to }) => ({ from, to }))])

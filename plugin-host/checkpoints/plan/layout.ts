@@ -91,7 +91,9 @@ export class Layout {
     const there = outcome === undefined ? this.now(track) : outcome
     const isSameKind =
       isUncovered(there) || isUncovered(moved) || isCarried(moved) || isFolder(there) === isFolder(moved)
-    if (!there || !isSameKind || track.source === null) return 'gone'
+    // The steps would make a file here, so the one on disk is another.
+    const isStranger = outcome === undefined && track.changes[0]?.from === null
+    if (!there || !isSameKind || isStranger || track.source === null) return 'gone'
     if (leaving.has(to)) return 'free'
     const isFree = replaced
       ? this.#outcome(this.#at(to), [{ path: to, from: replaced, to: null }]) === null

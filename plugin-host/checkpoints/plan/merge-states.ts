@@ -1,3 +1,4 @@
+import { distinctLinesOf, likeness } from '../capture/moves.ts'
 import { type Covered, isFile, isFolder, sameContent, sameEntry, type State } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { Conflict } from '../types.ts'
@@ -11,6 +12,8 @@ const MOST_SINGLE_STEPS = 100
 export interface Step {
   from: State
   to: State
+  /** The path was empty in between, so the two may be different files. */
+  isRemade?: boolean
 }
 
 export interface Merge {
@@ -37,7 +40,8 @@ function mergeStep(objects: Objects, current: State, step: Step): Merge {
   const mergeable = (state: State): state is Covered => state?.type === 'file' && state.size <= MAX_MERGE_BYTES
   if (mergeable(current) && mergeable(from) && mergeable(to)) {
     const sides = [objects.get(current.hash), objects.get(from.hash), objects.get(to.hash)] as const
-    const merged = !sides.some(isBinary) && mergeTextWithin(MAX_MERGE_MS, ...sides)
+    const isOneFile = !step.isRemade || likeness(distinctLinesOf(sides[1]), distinctLinesOf(sides[2])) > 0
+    const merged = isOneFile && !sides.some(isBinary) && mergeTextWithin(MAX_MERGE_MS, ...sides)
     if (merged) {
       const { bytes, regions } = merged
       const { state } = clean({ ...current, size: bytes.length, hash: objects.put(bytes) })
@@ -52,7 +56,7 @@ function joinSteps(steps: Step[]) {
   const joined: Step[] = []
   for (const { from, to } of steps) {
     const last = joined.at(-1)
-    if (last && sameEntry(last.to, from)) last.to = to
+    if (last && sameEntry(last.to, from)) Object.assign(last, { to, isRemade: last.isRemade === true || !from })
     else joined.push({ from, to })
   }
   return joined

@@ -103,7 +103,13 @@ export class MoveHistory {
       })
     return (path: string) => {
       let place = path
-      for (const { from, to } of moves) if (isAtOrUnder(to, place)) place = movedPath({ from: to, to: from }, place)
+      /** A move emptied this path, so what earlier ones had brought there is not what the path names. */
+      let emptied: string | undefined
+      for (const { from, to } of moves) {
+        if (emptied !== undefined && isAtOrUnder(emptied, to)) continue
+        if (isAtOrUnder(to, place)) place = movedPath({ from: to, to: from }, place)
+        else if (isAtOrUnder(from, place)) emptied = from
+      }
       if (place !== path) this.left.add(path)
       return place
     }
@@ -123,7 +129,7 @@ export class MoveHistory {
     const later = this.#standing.filter(({ isOwn, stoodAt }) => !isOwn && !stoodAt(started + 1))
     return [...Map.groupBy(later, ({ step }) => step)].map(([step, moves]) => {
       if (!moves.every((move) => this.#rewritten.has(move))) this.#rewriteMoves(step, moves)
-      const rewritten = moves.flatMap((move) => this.#rewritten.get(move) ?? [])
+      const rewritten = moves.flatMap((move) => this.#rewritten.get(move) ?? []).filter(({ from, to }) => from !== to)
       return { messageId: moves[0]?.messageId ?? '', started: step.started, moves: rewritten }
     })
   }

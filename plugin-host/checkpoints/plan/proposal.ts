@@ -41,7 +41,8 @@ export interface Proposed extends Change, Pick<PlannedFile, Shown> {
   changes: TrackChange[]
   marks: Mark[]
   conflict?: { regions: Conflict['regions']; merge?: State }
-  withDoubts?: { to: State; doubt: Doubt }
+  /** The row if the changes in doubt are made too. */
+  withDoubts?: { to: State; doubt: Doubt; marks: Mark[] }
   /** Of a move: itself, and all that it holds. */
   passengers?: Passenger[]
   /** Of an offer for git: the files to write, and what they come to. */
@@ -55,23 +56,23 @@ export interface Proposal {
   tracks: { path: string; now: Entry | null; changes: TrackChange[]; row?: Proposed }[]
 }
 
+const marksIn = (changes: { marks: Mark[] }[]) => changes.flatMap(({ marks }) => marks)
+
 /** Takes back the changes that are not in doubt. If that cannot be done alone, it offers all of them, unticked. */
 function settle(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
   const doubt = changes.find((change) => change.doubt)?.doubt
   const checkpoint = changes.length > 0 ? (changes.at(-1)?.to ?? null) : now
   const all = mergeSteps(objects, now, changes)
   const to = all.clash === 'none' ? all.state : checkpoint
-  const sure =
-    doubt &&
-    mergeSteps(
-      objects,
-      now,
-      changes.filter((change) => !change.doubt),
-    )
+  const sureChanges = changes.filter((change) => !change.doubt)
+  const sure = doubt && mergeSteps(objects, now, sureChanges)
   if (doubt && sure?.clash === 'none' && !sameEntry(now, sure.state)) {
-    const withDoubts = all.clash === 'none' && !sameEntry(to, sure.state) ? { to, doubt } : undefined
+    const isAll = all.clash === 'none' && sameEntry(to, sure.state)
+    const marks = marksIn(changes.filter((change) => change.doubt))
+    const withDoubts = all.clash === 'none' && !isAll ? { to, doubt, marks } : undefined
     return {
       to: sure.state,
+      marks: marksIn(isAll ? changes : sureChanges),
       selected: true,
       merged: !sameContent(sure.state, checkpoint),
       ...(withDoubts && { withDoubts }),
@@ -80,6 +81,7 @@ function settle(objects: Objects, now: State, changes: (TrackChange & Change)[])
   const conflict = all.clash === 'lines' ? { regions: all.regions, merge: all.state } : { regions: [] }
   return {
     to,
+    marks: marksIn(changes),
     selected: all.clash === 'none' && !doubt,
     merged: !sameContent(to, checkpoint),
     ...(doubt && { doubt }),
@@ -99,12 +101,13 @@ function rowFor(objects: Objects, present: Present, now: Entry | null, track: Tr
   const gap = changes.length > 0 ? [now, ...changes.flatMap(({ from, to }) => [from, to])].find(isUncovered) : undefined
   const from = isUncovered(now) ? (now.id ? carriedEntry(now.id) : null) : now
   const authors = authorsOf([...changes.filter(({ doubt }) => !doubt), ...track.moves].map(({ step }) => step))
+  const settled = settle(objects, from, gap ? [] : changes.filter(isCovered))
   const row: Proposed = {
     ...{ path, source: path, from, changes, ...authors },
-    ...settle(objects, from, gap ? [] : changes.filter(isCovered)),
+    ...settled,
     byEditTool: authors.byEditTool || changes.some(({ byEditTool }) => byEditTool),
     ignored: present.isIgnored(path) || changes.some(({ to }) => !isUncovered(to) && to?.ignored === true),
-    marks: [...new Set([...(gap ? [] : changes), ...track.moves].flatMap(({ marks }) => marks))],
+    marks: [...new Set([...settled.marks, ...marksIn(track.moves)])],
     isNew: track.source === null,
   }
   return { row, now, gap }

@@ -12,6 +12,8 @@ import type { Proposed } from './proposal.ts'
 export interface Chosen {
   file: Proposed
   to: State
+  /** Of the changes in doubt, if they are chosen too. */
+  moreMarks?: Mark[]
 }
 
 const badPath = (path: string, problem: string) => new Refused('bad-request', `${path} ${problem}.`, { paths: [path] })
@@ -29,7 +31,7 @@ export function choose(files: Proposed[], request: Pick<ApplyRequest, 'paths' | 
     if (choice === 'keep') return []
     if (choice === 'restore') return [{ file, to: file.to }]
     if (choice === 'merge' && conflict?.merge) return [{ file, to: conflict.merge }]
-    if (choice === 'all' && withDoubts) return [{ file, to: withDoubts.to }]
+    if (choice === 'all' && withDoubts) return [{ file, to: withDoubts.to, moreMarks: withDoubts.marks }]
     throw badPath(path, `needs a choice: keep${conflict?.merge ? ', merge' : ''} or restore`)
   })
   const rows = new Set(chosen.map(({ file }) => file))
@@ -52,10 +54,10 @@ export function assemble(chosen: Chosen[], implied: Change[], disk: DiskView) {
   }
   const made: { target: string; state: State }[] = []
   const marks: WrittenMark[] = []
-  for (const { file, to } of chosen) {
+  for (const { file, to, moreMarks = [] } of chosen) {
     const { source, from, isNew, gitWrites } = file
     const target = (!isNew && moved.get(source)?.target) || source
-    for (const mark of file.marks) marks.push({ ...mark, written: to ? target : source })
+    for (const mark of [...file.marks, ...moreMarks]) marks.push({ ...mark, written: to ? target : source })
     // A later offer for one repository overrides an earlier one's index.
     if (gitWrites) for (const change of gitWrites.changes) changes.set(change.path, change)
     else if (isNew) made.push({ target, state: to })

@@ -14,15 +14,23 @@ export function placed<Step extends { changes: WorkChange[]; moves: Move[] }>(
   step: Step,
   placeOf: Record<Side, (path: string) => string>,
 ): Step {
+  const changes: WorkChange[] = []
   const byPlace = new Map<string, WorkChange>()
   for (const change of step.changes) {
     for (const side of ['from', 'to'] as const) {
       if (!change[side]) continue
       const path = placeOf[side](change.path)
-      const there = byPlace.get(path) ?? { ...change, path, from: null, to: null, marks: { from: [], to: [] } }
-      byPlace.set(path, { ...there, [side]: change[side], marks: { ...there.marks, [side]: change.marks[side] } })
+      let there = byPlace.get(path)
+      // Two files that claim one place stay two changes, which then clash.
+      if (!there || there[side]) {
+        there = { ...change, path, from: null, to: null, marks: { from: [], to: [] } }
+        byPlace.set(path, there)
+        changes.push(there)
+      }
+      there[side] = change[side]
+      there.marks[side] = change.marks[side]
     }
   }
   const moves = step.moves.map(({ from, to }) => ({ from: placeOf.from(from), to: placeOf.to(to) }))
-  return { ...step, changes: [...byPlace.values()], moves: moves.filter(({ from, to }) => from !== to) }
+  return { ...step, changes, moves: moves.filter(({ from, to }) => from !== to) }
 }
