@@ -1,5 +1,6 @@
 import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
 import { type Change, type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
+import { withOriginals } from './copies.ts'
 import type { DiskView } from './disk-view.ts'
 import type { Places } from './places.ts'
 import { leftOut } from './read-entry.ts'
@@ -113,6 +114,7 @@ export class Interval {
       [path, ...ancestorsOf(path)].some((each) => changed.has(each)) ||
       this.places.others.some((place) => isAtOrUnder(place, path))
     const gone = this.#inventories.flatMap((inventory) => inventory.gone(isKnown))
-    return { early: [...changes, ...gone], late: late.filter(differs) }
+    const listed = () => this.#inventories.flatMap((inventory) => inventory.paths())
+    return { early: [...withOriginals(changes, listed, disk, this.time), ...gone], late: late.filter(differs) }
   }
 }

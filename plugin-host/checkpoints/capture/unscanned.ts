@@ -75,6 +75,10 @@ export class Inventory {
     }
   }
 
+  paths() {
+    return [...this.#names].flatMap(([folder, names]) => names.map((name) => childPath(folder, name)))
+  }
+
   /** The first of the paths that have gone since, other than those that `isKnown` accounts for. */
   gone(isKnown: (path: string) => boolean) {
     const changes: Change<Entry | null>[] = []

@@ -1,18 +1,11 @@
 // Work that stays, such as a later turn, may have moved the files whose changes are taken back.
 import { remember } from '../../remember.ts'
 import { isAtOrUnder } from '../paths.ts'
-import { isFolder } from '../storage/entries.ts'
 import type { MoveBatch, MoveHistory } from './move-history.ts'
 import type { Present } from './present.ts'
 import { type Trail, trailOf } from './trail.ts'
-import { placed, type WorkChange } from './work-change.ts'
+import { placed, replacementsIn, type WorkChange } from './work-change.ts'
 import type { WorkStep } from './work.ts'
-
-/** The changes that do more than edit a file where it is: they make, delete or replace one. */
-function replacementsIn({ changes, moves }: WorkStep) {
-  const ends = new Set(moves.flatMap(({ from, to }) => [from, to]))
-  return changes.filter(({ path, from, to }) => !from || !to || isFolder(from) !== isFolder(to) || ends.has(path))
-}
 
 /** If a file is deleted, its later moves go with it. So what they overwrote must come back now, or it never would. */
 function deletedAtEndOf({ marks, overwritten }: Trail, change: WorkChange) {
@@ -46,7 +39,7 @@ class Follower {
     // A mere edit of a file that is gone stays where it was made, to be shown as a conflict.
     if (trail.isOverwritten) return isReplaced ? trail : undefined
     // The disk has the last word, since the user's own moves are on no record.
-    if (trail.place === path || !this.#present.entry(trail.target)) return undefined
+    if (!trail.target || !this.#present.entry(trail.target)) return undefined
     // If the old name has a file again, the moved one may be just its backup, so an edit is looked for under the name.
     if (this.#present.entry(path) && !(isReplaced && this.#present.entry(trail.place))) return undefined
     // The file is back where this step found it, but over another, which it cannot make room for.
@@ -63,8 +56,8 @@ class Follower {
       ...step.moves.map(({ from }) => from),
     ]
     const trails = new Map(later.length > 0 ? paths.map((path) => [path, this.#trailOf(path, step, later)]) : [])
-    const replacements = new Set(replacementsIn(step))
-    for (const { path, to } of replacements) if (to) this.#vacatedAt.set(path, step.started)
+    const replacements = new Map(replacementsIn(step).map(({ path, to }) => [path, to]))
+    for (const [path, to] of replacements) if (to) this.#vacatedAt.set(path, step.started)
     if (later.length === 0) return step
     const arrivals = new Map<string, string>()
     const placeOf = {
@@ -76,7 +69,7 @@ class Follower {
     const changes = step.changes.flatMap((change) => {
       const trail = trails.get(change.path)
       if (!trail) return change
-      if (trail.isOverwritten) return replacements.has(change) ? { ...change, from: null } : []
+      if (trail.isOverwritten) return replacements.has(change.path) ? { ...change, from: null } : []
       const isMoved = step.moves.some(({ from }) => isAtOrUnder(from, change.path))
       const isDeleted = !isMoved && (!change.to || placeOf.to(change.path) !== trail.place)
       if (!isDeleted) return change

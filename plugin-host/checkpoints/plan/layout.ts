@@ -93,7 +93,7 @@ export class Layout {
       isUncovered(there) || isUncovered(moved) || isCarried(moved) || isFolder(there) === isFolder(moved)
     // The steps would make a file here, so the one on disk is another.
     const isStranger = outcome === undefined && track.changes[0]?.from === null
-    if (!there || !isSameKind || isStranger || track.source === null) return 'gone'
+    if (!there || !isSameKind || isStranger) return 'gone'
     if (leaving.has(to)) return 'free'
     const isFree = replaced
       ? this.#outcome(this.#at(to), [{ path: to, from: replaced, to: null }]) === null

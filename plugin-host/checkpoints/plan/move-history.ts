@@ -1,13 +1,14 @@
 // A step names files as they were called in its time. Since then, moves may have been made, taken back or brought back.
+import { remember } from '../../remember.ts'
 import { isAtOrUnder, movedPath } from '../paths.ts'
 import type { Entry } from '../storage/entries.ts'
-import { firstMarkedTurn, revertedPath, takenOut } from '../storage/marks.ts'
+import { firstMarkedTurn, revertedPath, type Side, takenOut } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
 import { turnsSince } from '../storage/turns.ts'
 import type { Move } from '../types.ts'
 import { type Span, spanOf } from './spans.ts'
-import { placed } from './work-change.ts'
+import { placed, replacementsIn } from './work-change.ts'
 import { stepsIn, type WorkStep } from './work.ts'
 
 /** The moves that one step made, all at once, and that still stand. */
@@ -39,37 +40,39 @@ interface Planned {
   stepsOf: (span: Span) => Step[]
 }
 
-/** Oldest first, less those whose file is at neither end. */
-function movesIn(storage: Storage, spans: Span[], { own, arriving, stepsOf }: Planned) {
-  const [ownSpans, arrivingSpans] = [new Set(own), new Set(arriving)]
-  const moves = spans.flatMap((span) => {
-    const steps = (ownSpans.has(span) ? stepsOf(span) : stepsIn(storage, span)).filter(({ moves }) => moves.length > 0)
-    if (steps.length === 0) return []
-    const { messageId } = span
-    const isOut = takenOut(storage, messageId)
-    return steps.flatMap((step) =>
-      step.moves.flatMap((move): RecordedMove | [] => {
-        const staysOut = (side: keyof Move) =>
-          isOut(arrivingSpans.has(span) ? revertedPath(move[side]) : move[side], step.started, side)
-        if (staysOut('to') && !staysOut('from')) return []
-        const stoodAt = (clock: number) => step.started < clock && !isOut(move.to, step.started, 'to', clock)
-        return { ...move, step, messageId, isOwn: ownSpans.has(span), isTakenBack: staysOut('to'), stoodAt }
-      }),
-    )
-  })
-  return moves.sort((a, b) => a.step.started - b.step.started)
+/** A step that deleted the file at a path, or put another there. */
+interface Ending {
+  started: number
+  stoodAt: (clock: number) => boolean
 }
 
-/** Both ends of a move, after the steps that followed it. Each of `steps` is the moves made at one time. */
-function carriedOn({ from, to }: Move, steps: Iterable<Move[]>): Move {
-  for (const moves of steps) {
-    const ofFile = moves.find((move) => isAtOrUnder(move.from, to))
-    // The old place was empty, so only the move of a folder above it takes it along.
-    const ofFolder = moves.find((move) => from.startsWith(`${move.from}/`))
-    if (ofFile) to = movedPath(ofFile, to)
-    if (ofFolder) from = movedPath(ofFolder, from)
+interface PromptStep {
+  span: Span
+  step: Step
+  isOut: ReturnType<typeof takenOut>
+}
+
+/** Less those whose file is at neither end. */
+function movesOf({ span, step, isOut }: PromptStep, isOwn: boolean, isArriving: boolean) {
+  return step.moves.flatMap((move): RecordedMove | [] => {
+    const staysOut = (side: Side) => isOut(isArriving ? revertedPath(move[side]) : move[side], step.started, side)
+    if (staysOut('to') && !staysOut('from')) return []
+    const stoodAt = (clock: number) => step.started < clock && !isOut(move.to, step.started, 'to', clock)
+    return { ...move, step, messageId: span.messageId, isOwn, isTakenBack: staysOut('to'), stoodAt }
+  })
+}
+
+function endingsByPath(steps: PromptStep[]) {
+  const endings = new Map<string, Ending[]>()
+  for (const { step, isOut } of steps) {
+    const { started } = step
+    const isMovedAway = (path: string) => step.moves.some(({ from }) => isAtOrUnder(from, path))
+    for (const { path, from } of replacementsIn(step)) {
+      const stoodAt = (clock: number) => started < clock && !isOut(path, started, 'from', clock) && !isMovedAway(path)
+      if (from) remember(endings, path, () => []).push({ started, stoodAt })
+    }
   }
-  return { from, to }
+  return endings
 }
 
 export class MoveHistory {
@@ -78,6 +81,7 @@ export class MoveHistory {
   /** Newest first. */
   readonly #takenBack: RecordedMove[]
   readonly #standing: RecordedMove[]
+  readonly #endings: Map<string, Ending[]>
   readonly #rewritten = new Map<RecordedMove, MoveBatch['moves'][number]>()
 
   constructor(storage: Storage, workspace: string, planned: Planned) {
@@ -88,19 +92,44 @@ export class MoveHistory {
     const others = turnsSince(storage, since).flatMap(
       (turn) => (turn.workspace === workspace && !ownIds.has(turn.id) && spanOf(turn)) || [],
     )
-    const moves = movesIn(storage, [...own, ...others], planned)
+    const [ownSpans, arrivingSpans] = [new Set(own), new Set(planned.arriving)]
+    const steps = [...own, ...others].flatMap((span) => {
+      const isOut = takenOut(storage, span.messageId)
+      return (ownSpans.has(span) ? planned.stepsOf(span) : stepsIn(storage, span)).map((step) => ({
+        span,
+        step,
+        isOut,
+      }))
+    })
+    steps.sort((a, b) => a.step.started - b.step.started)
+    const moves = steps.flatMap((each) => movesOf(each, ownSpans.has(each.span), arrivingSpans.has(each.span)))
     this.#takenBack = moves.filter(({ isTakenBack }) => isTakenBack).reverse()
     this.#standing = moves.filter(({ isTakenBack }) => !isTakenBack)
+    this.#endings = endingsByPath(this.#takenBack.length > 0 ? steps : [])
+  }
+
+  /** Both ends of a move at that reading of the clock, after the moves that followed it. Nothing if its file was gone. */
+  #carriedOn({ from, to, step }: RecordedMove, clock: number): Move | [] {
+    const later = this.#standing.filter((move) => step.started < move.step.started && move.stoodAt(clock))
+    let arrived = step.started
+    const hasEnded = (before: number) =>
+      this.#endings.get(to)?.some(({ started, stoodAt }) => arrived < started && started < before && stoodAt(clock))
+    for (const [{ started }, moves] of Map.groupBy(later, (move) => move.step)) {
+      const ofFile = moves.find((move) => isAtOrUnder(move.from, to))
+      // The old place was empty, so only the move of a folder above it takes it along.
+      const ofFolder = moves.find((move) => from.startsWith(`${move.from}/`))
+      if (ofFile && hasEnded(started)) return []
+      if (ofFile) [to, arrived] = [movedPath(ofFile, to), started]
+      if (ofFolder) from = movedPath(ofFolder, from)
+    }
+    return hasEnded(clock) ? [] : { from, to }
   }
 
   /** From a path at that reading of the clock, to what it would have been without the moves since taken back. */
   placeAt(clock: number) {
     const moves = this.#takenBack
       .filter(({ stoodAt }) => stoodAt(clock))
-      .map((move) => {
-        const later = this.#standing.filter(({ step, stoodAt }) => move.step.started < step.started && stoodAt(clock))
-        return carriedOn(move, Map.groupBy(later, ({ step }) => step).values())
-      })
+      .flatMap((move) => this.#carriedOn(move, clock))
     return (path: string) => {
       let place = path
       /** A move emptied this path, so what earlier ones had brought there is not what the path names. */

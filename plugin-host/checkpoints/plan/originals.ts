@@ -2,6 +2,7 @@
 // A script can read and overwrite there without naming anything, so the preview looks at the folders' times.
 import { remember } from '../../remember.ts'
 import { CLOCK_SLACK_MS, names } from '../capture/attribution.ts'
+import { hasContent } from '../capture/copies.ts'
 import type { DiskView } from '../capture/disk-view.ts'
 import { blobIdOf, GitRepository } from '../capture/git-repository.ts'
 import type { Snapshot } from '../capture/scanner.ts'
@@ -99,8 +100,9 @@ export class Originals {
 
   /** The original whose lost content a command's change may hold. It runs backwards, so `from` is what was written. */
   heldBy(change: TrackChange) {
-    const { path, from: written, to: before, step } = change
+    const { path, from: written, to: before, step, copyOf } = change
     if (this.#wasMoved(change)) return undefined
+    if (copyOf && isFile(written) && !hasContent(this.#disk.absolute(copyOf), written)) return copyOf
     const hasCopyName = COPY_NAME.test(path)
     const source = (!before || hasCopyName) && step.sources?.find((each) => !statsOrNothing(this.#disk.absolute(each)))
     if (source) return source
@@ -114,7 +116,7 @@ export class Originals {
       const isNamed = [folder, ...ancestorsOf(folder)].some((each) => names(step.call?.text ?? '', each))
       if (!isScratch(folder) || isNamed || hasCopyName) return true
       // It has the name of a file that changed there, or its own command changed one.
-      const isAlongside = (time: number) => time >= writtenAt && time <= (step.endTime ?? 0)
+      const isAlongside = (time: number) => time >= writtenAt && Math.floor(time) <= (step.endTime ?? 0)
       return (byName.get(nameOf(path)) ?? 0) >= writtenAt || byName.values().some(isAlongside)
     })?.path
   }

@@ -67,12 +67,11 @@ function settle(objects: Objects, now: State, changes: (TrackChange & Change)[])
   const sureChanges = changes.filter((change) => !change.doubt)
   const sure = doubt && mergeSteps(objects, now, sureChanges)
   if (doubt && sure?.clash === 'none' && !sameEntry(now, sure.state)) {
-    const isAll = all.clash === 'none' && sameEntry(to, sure.state)
     const marks = marksIn(changes.filter((change) => change.doubt))
-    const withDoubts = all.clash === 'none' && !isAll ? { to, doubt, marks } : undefined
+    const withDoubts = all.clash === 'none' && !sameEntry(to, sure.state) ? { to, doubt, marks } : undefined
     return {
       to: sure.state,
-      marks: marksIn(isAll ? changes : sureChanges),
+      marks: marksIn(sureChanges),
       selected: true,
       merged: !sameContent(sure.state, checkpoint),
       ...(withDoubts && { withDoubts }),
@@ -134,8 +133,14 @@ export function propose(objects: Objects, steps: WorkStep[], present: Present): 
     let [target, move] = [place, folderMove]
     // What is gone is made where the moves would have put it.
     if (source === null || ((folderMove || source !== place) && !layout.now(track))) {
-      // The gap that a move leaves has no changes, and must not take the place of a file to be made there.
-      if (track.changes.length > 0) made.set(target, { ...track, source: null })
+      // Tracks that a move has replaced are visited last, but their changes came first.
+      const { changes = [], moves = [] } = made.get(target) ?? {}
+      made.set(target, {
+        ...track,
+        source: null,
+        changes: [...track.changes, ...changes],
+        moves: [...track.moves, ...moves],
+      })
     } else if (!folderMove && source === place) staying.set(source, track)
     else {
       const found = look(track, source)
@@ -155,6 +160,7 @@ export function propose(objects: Objects, steps: WorkStep[], present: Present): 
   for (const track of layout.replaced) if (track.source !== null) visit(track, track.source)
   const leaving = new Map(proposal.files.map((file) => [file.path, file]))
   for (const [path, track] of made) {
+    if (track.changes.length === 0) continue
     const [same, other] = [staying.get(path), leaving.get(path)]
     if (same) {
       same.changes.push(...track.changes)

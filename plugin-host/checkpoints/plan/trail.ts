@@ -24,8 +24,7 @@ export function trailOf(path: string, later: MoveBatch[], isVacated: (path: stri
     const source = trail.place
     const move = moves.find(({ from }) => isAtOrUnder(from, source))
     if (!move) {
-      trail.isOverwritten =
-        moves.some(({ to, overwritten }) => to === source && overwritten) && !isVacated(path, started)
+      trail.isOverwritten = moves.some(({ to }) => to === source) && !isVacated(path, started)
       if (trail.isOverwritten) break
       continue
     }

@@ -160,8 +160,12 @@ test.each([
   [['cat o*/a > made; sh build'], ['made last-copy']],
   [['cp o*/a .', 'sh build'], ['a last-copy']],
   [['seq 3 > made', 'sleep 0.05; sh build'], []],
+  [['sh save', 'sleep 0.05; sh build'], ['results last-copy']],
+  [['sh save', 'sleep 0.05; touch o*/a'], []],
+  [['printf %s same | rev > made', 'sleep 0.05; sh build'], []],
 ])("a copy of a build's output takes a sign, and the folder is said to have changed: %j", async (calls, kept) => {
   const rig = setUp({ '.gitignore': 'out/\nidle/', 'out/a': 'only', 'idle/a': '1', build: 'echo new > out/a' })
+  rig.write({ save: 'cp out/a results' })
   await sleep(60)
   const plan = await rig.plan(await rig.steps(() => sleep(20), ...calls))
   expect(unticked(plan)).toEqual(kept)

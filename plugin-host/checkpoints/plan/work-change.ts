@@ -1,3 +1,4 @@
+import { isFolder } from '../storage/entries.ts'
 import type { Mark, Side } from '../storage/marks.ts'
 import type { StepChange } from '../storage/steps.ts'
 import type { Move } from '../types.ts'
@@ -7,6 +8,12 @@ export interface WorkChange extends StepChange {
   marks: Record<Side, Mark[]>
   /** An edit tool wrote it, in a step that has no call to say so. */
   byEditTool?: boolean
+}
+
+/** The changes that do more than edit a file where it is: they make, delete or replace one. */
+export function replacementsIn<Item extends StepChange>({ changes, moves }: { changes: Item[]; moves: Move[] }) {
+  const ends = new Set(moves.flatMap(({ from, to }) => [from, to]))
+  return changes.filter(({ path, from, to }) => !from || !to || isFolder(from) !== isFolder(to) || ends.has(path))
 }
 
 /** The step under other paths. Each side of a change goes to its own, since the two may be different files. */

@@ -22,7 +22,7 @@ const change = fc.oneof(
   { weight: 3, arbitrary: fc.record({ insert: name, at: fc.nat(12), replaces: fc.boolean() }) },
   { weight: 2, arbitrary: fc.record({ write: name, content: fc.constantFrom(...CONTENTS) }) },
   fc.record({ remove: name }),
-  fc.record({ move: name, to: name }),
+  { weight: 3, arbitrary: fc.record({ move: name, to: name }) },
   fc.record({ move: fc.constant('lib'), to: fc.constant('moved') }),
   fc.record({ link: name }),
   fc.record({ chmod: name }),
@@ -125,16 +125,7 @@ test('whatever is reverted, an attempt leaves the workspace whole and comes back
   async function holds(turns, reverts) {
     const { rig, play } = start()
     const [before, ids] = [rig.tree(), []]
-    // Each name is moved once, to a free one. Where names are used again, a switch may not follow a revert.
-    const moved = new Map()
-    function plain(change) {
-      if (moved.has(change.move) || (change.write ?? change.link) === 'lib') return []
-      if (moved.has(change.insert)) return [change, { ...change, insert: moved.get(change.insert) }]
-      if (!change.move) return [change]
-      moved.set(change.move, `moved ${moved.size + 1}`)
-      return [{ ...change, to: moved.get(change.move) }]
-    }
-    for (const calls of turns) ids.push(await play(calls.map((changes) => changes.flatMap(plain))))
+    for (const calls of turns) ids.push(await play(calls))
     for (const revert of reverts) {
       const turn = rig.turns([pick(ids, revert.turn)])
       const file = pick(must(await rig.store.review(turn)).review.files, revert.file)

@@ -138,6 +138,12 @@ test.each([
   [['mv lib pkg', 'echo more >> pkg/x; mv b pkg'], { 'lib/x': 'x\nmore\n', 'lib/b': 'b\n' }],
   [['echo new > n', 'mv n b'], { b: 'b\n', n: undefined }],
   [['mv a n; echo other > n', 'echo again > a'], { a: 'again\n', n: undefined }],
+  [['mv a n', 'mv n a'], { a: 'a\n', n: undefined }],
+  [['mv a b', 'mv b n'], { a: 'a\n', b: 'b\n', n: undefined }],
+  [['mv a n; mv n m', 'mv b m'], { a: 'a\n', m: 'b\n' }],
+  [['mv b lib/b', 'mv lib pkg', 'mkdir lib; echo other > lib/b'], { b: 'b\n', 'lib/b': 'other\n', 'pkg/b': undefined }],
+  [['rm -r lib; echo file > lib', 'mv lib n'], { 'lib/x': 'x\n', n: undefined }],
+  [['echo new > n', 'mv n b', 'mv b n'], { b: 'b\n', n: undefined }],
 ])('with the first of these turns reverted, they leave whole and come back: %j', async (commands, files) => {
   const rig = setUp({ a: 'a\n', b: 'b\n', 'lib/x': 'x\n' })
   const [before, turns] = [rig.tree(), []]
@@ -151,6 +157,39 @@ test.each([
   expect(rig.tree()).toEqual(reverted)
   await rig.undo(...turns)
   expect(rig.tree()).toEqual(before)
+})
+
+test.each([
+  ['mv a b', 'mv b a'],
+  ['rm -r lib', 'mv a lib'],
+  ['mv a n', 'mv n a; echo other > n'],
+  ['mv lib n', 'rm -r n; echo file > n; mkdir lib; echo other > lib/x', 'mv b lib/x'],
+])('a turn that uses a name twice leaves whole and comes back: %s, %s', async (...commands) => {
+  const rig = setUp({ a: 'a\n', b: 'b\n', 'lib/x': 'x\n' })
+  const before = rig.tree()
+  const turns = [await rig.steps(...commands)]
+  const after = rig.tree()
+  await switchFiles(rig, turns, [])
+  expect(rig.tree()).toEqual(before)
+  await switchFiles(rig, [], turns)
+  expect(rig.tree()).toEqual(after)
+})
+
+test('a file is reverted without the one that had its name before', async () => {
+  const rig = setUp({ a: 'a\n', b: 'b\n', c: 'c\n' })
+  const before = rig.tree()
+  const turn = await rig.steps('mv a c', 'mv b a')
+  await rig.apply(await revertPlan(rig, [turn], { path: 'b' }))
+  expect([rig.exists('a'), rig.read('b'), rig.read('c')]).toEqual([false, 'b\n', 'a\n'])
+  await rig.undo(turn)
+  expect(rig.tree()).toEqual(before)
+})
+
+test('a later edit of a new file is not merged into the file that it was moved over', async () => {
+  const rig = setUp({ a: numbered(12) })
+  const turn = await rig.steps('echo new > n')
+  await rig.steps('mv n a', 'echo more >> a')
+  expect((await revertPlan(rig, [turn])).files).toMatchObject([{ path: 'a', selected: false, conflict: {} }])
 })
 
 test('Undo brings back both files after a hunk was reverted in one that the other had overwritten', async () => {

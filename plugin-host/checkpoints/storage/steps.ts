@@ -9,6 +9,8 @@ import type { Turn } from './turns.ts'
 export interface StepChange extends Change<Entry | null> {
   /** Set if the call may not be its author. */
   doubt?: Doubt
+  /** An uncovered file that had the bytes which a command wrote here. */
+  copyOf?: string
 }
 
 export interface GitState extends Head {
