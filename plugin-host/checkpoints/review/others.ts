@@ -25,11 +25,13 @@ export function othersFiles(storage: Storage, workspace: string, spans: Span[], 
   const gaps: Gap[] = [...trees.changes(first.before, last.after)]
     .filter(({ path }) => !ownPaths.has(path))
     .map((change) => ({ ...change, after: first.time, before: Infinity }))
-  const leftBehind = new Set(own.flatMap(({ path, firstPath }) => (path === firstPath ? [] : firstPath)))
-  for (const { path, firstPath, changes } of own) {
+  // Of the files that began under one name, only the first to change can have been there at the start.
+  const startOf = ({ changes }: FileWork) => changes[0]?.step.started ?? 0
+  const firstUnder = new Map(own.toSorted((a, b) => startOf(b) - startOf(a)).map((file) => [file.firstPath, file]))
+  for (const file of own) {
+    const { path, firstPath, changes } = file
     if (path.startsWith('../')) continue
-    // What stood at first where another file has since been moved from was that file.
-    let from = path === firstPath && leftBehind.has(path) ? null : trees.find(first.before, firstPath)
+    let from = firstUnder.get(firstPath) === file ? trees.find(first.before, firstPath) : null
     let after = first.time
     for (const change of changes) {
       gaps.push({ path, from, to: change.from, after, before: change.step.time })

@@ -185,6 +185,12 @@ test('a file is reverted without the one that had its name before', async () => 
   expect(rig.tree()).toEqual(before)
 })
 
+test("a second file that was moved from one name is not taken for the user's", async () => {
+  const rig = setUp({ a: 'a\n' })
+  const turn = await rig.steps('mv a b', 'echo other > a', 'mv a c')
+  expect((await reviewOf(rig, turn)).others).toEqual([])
+})
+
 test('a later edit of a new file is not merged into the file that it was moved over', async () => {
   const rig = setUp({ a: numbered(12) })
   const turn = await rig.steps('echo new > n')
