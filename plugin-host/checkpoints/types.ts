@@ -136,9 +136,9 @@ export type Doubt =
   | { reason: 'move-blocked'; to: string }
   /**
    * `incomplete-turn`: nothing shows who made it. `moved-in`: no checkpoint holds it where it came from.
-   * `database`: another file of the same database stays.
+   * `database`: another file of the same database stays. `deleted-later`: other work has deleted what was moved.
    */
-  | { reason: 'incomplete-turn' | 'moved-in' | 'database' }
+  | { reason: 'incomplete-turn' | 'moved-in' | 'database' | 'deleted-later' }
 
 export interface Move {
   from: string

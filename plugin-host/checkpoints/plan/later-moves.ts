@@ -1,6 +1,6 @@
 // Work that stays, such as a later turn, may have moved the files whose changes are taken back.
 import { remember } from '../../remember.ts'
-import { isAtOrUnder } from '../paths.ts'
+import { ancestorsOf, isAtOrUnder } from '../paths.ts'
 import type { MoveBatch, MoveHistory } from './move-history.ts'
 import type { Present } from './present.ts'
 import { type Trail, trailOf } from './trail.ts'
@@ -21,20 +21,45 @@ function deletedAtEndOf({ marks, overwritten }: Trail, change: WorkChange) {
 class Follower {
   readonly left = new Set<string>()
   readonly #present: Present
+  readonly #history: MoveHistory
   /** The paths that any of the steps does more than edit. */
   readonly #replaced: Set<string>
   /** When a step took a path's file away, or put another there. */
   readonly #vacatedAt = new Map<string, number>()
 
-  constructor(steps: WorkStep[], present: Present) {
+  constructor(steps: WorkStep[], history: MoveHistory, present: Present) {
+    this.#history = history
     this.#present = present
     this.#replaced = new Set(steps.flatMap(replacementsIn).map(({ path }) => path))
   }
 
+  #recordedTrailOf(path: string, step: WorkStep, later: MoveBatch[]) {
+    return trailOf(
+      path,
+      later,
+      (each, clock) => (this.#vacatedAt.get(each) ?? Infinity) <= Math.max(clock, step.started),
+    )
+  }
+
+  /** To take back the move of a file that later work has deleted would bring the file back, so the user decides. */
+  #withoutDeletedMoves(step: WorkStep, later: MoveBatch[]): WorkStep {
+    const deleted = step.moves.filter(({ from }) => {
+      const stops = [{ path: from, since: step.started }, ...this.#recordedTrailOf(from, step, later).stops]
+      return stops.some(({ path, since }, at) => this.#history.hasEnded(path, since, stops[at + 1]?.since ?? Infinity))
+    })
+    if (deleted.length === 0) return step
+    const ends = new Set(deleted.flatMap(({ from, to }) => [from, to]))
+    const isAtEnd = (path: string) => [path, ...ancestorsOf(path)].some((each) => ends.has(each))
+    const doubt = { reason: 'deleted-later' } as const
+    return {
+      ...step,
+      moves: step.moves.filter(({ from }) => !ends.has(from)),
+      changes: step.changes.map((change) => (isAtEnd(change.path) ? { ...change, doubt } : change)),
+    }
+  }
+
   #trailOf(path: string, step: WorkStep, later: MoveBatch[]) {
-    const isVacated = (each: string, clock: number) =>
-      (this.#vacatedAt.get(each) ?? Infinity) <= Math.max(clock, step.started)
-    const trail = trailOf(path, later, isVacated)
+    const trail = this.#recordedTrailOf(path, step, later)
     const isReplaced = this.#replaced.has(path)
     // A mere edit of a file that is gone stays where it was made, to be shown as a conflict.
     if (trail.isOverwritten) return isReplaced ? trail : undefined
@@ -49,7 +74,9 @@ class Follower {
     return trail
   }
 
-  follow(step: WorkStep, later: MoveBatch[]): WorkStep {
+  follow(recorded: WorkStep): WorkStep {
+    const later = this.#history.after(recorded)
+    const step = this.#withoutDeletedMoves(recorded, later)
     // What the step left at a path follows that file's moves. What it took from there follows only its folder's.
     const paths = [
       ...step.changes.filter(({ from }) => from).map(({ path }) => path),
@@ -85,6 +112,6 @@ class Follower {
 
 /** The steps, which run backwards, with their paths where later moves have put them, and the paths that were left. */
 export function followLaterMoves(steps: WorkStep[], { moves, present }: { moves: MoveHistory; present: Present }) {
-  const follower = new Follower(steps, present)
-  return { steps: steps.map((step) => follower.follow(step, moves.after(step))), left: follower.left }
+  const follower = new Follower(steps, moves, present)
+  return { steps: steps.map((step) => follower.follow(step)), left: follower.left }
 }

@@ -43,17 +43,19 @@ interface Planned {
 /** A step that deleted the file at a path, or put another there. */
 interface Ending {
   started: number
+  isOwn: boolean
   stoodAt: (clock: number) => boolean
 }
 
 interface PromptStep {
   span: Span
   step: Step
+  isOwn: boolean
   isOut: ReturnType<typeof takenOut>
 }
 
 /** Less those whose file is at neither end. */
-function movesOf({ span, step, isOut }: PromptStep, isOwn: boolean, isArriving: boolean) {
+function movesOf({ span, step, isOwn, isOut }: PromptStep, isArriving: boolean) {
   return step.moves.flatMap((move): RecordedMove | [] => {
     const staysOut = (side: Side) => isOut(isArriving ? revertedPath(move[side]) : move[side], step.started, side)
     if (staysOut('to') && !staysOut('from')) return []
@@ -64,12 +66,12 @@ function movesOf({ span, step, isOut }: PromptStep, isOwn: boolean, isArriving: 
 
 function endingsByPath(steps: PromptStep[]) {
   const endings = new Map<string, Ending[]>()
-  for (const { step, isOut } of steps) {
+  for (const { step, isOwn, isOut } of steps) {
     const { started } = step
     const isMovedAway = (path: string) => step.moves.some(({ from }) => isAtOrUnder(from, path))
     for (const { path, from } of replacementsIn(step)) {
       const stoodAt = (clock: number) => started < clock && !isOut(path, started, 'from', clock) && !isMovedAway(path)
-      if (from) remember(endings, path, () => []).push({ started, stoodAt })
+      if (from) remember(endings, path, () => []).push({ started, isOwn, stoodAt })
     }
   }
   return endings
@@ -81,7 +83,8 @@ export class MoveHistory {
   /** Newest first. */
   readonly #takenBack: RecordedMove[]
   readonly #standing: RecordedMove[]
-  readonly #endings: Map<string, Ending[]>
+  readonly #steps: PromptStep[]
+  #endings: Map<string, Ending[]> | undefined
   readonly #rewritten = new Map<RecordedMove, MoveBatch['moves'][number]>()
 
   constructor(storage: Storage, workspace: string, planned: Planned) {
@@ -94,18 +97,25 @@ export class MoveHistory {
     )
     const [ownSpans, arrivingSpans] = [new Set(own), new Set(planned.arriving)]
     const steps = [...own, ...others].flatMap((span) => {
-      const isOut = takenOut(storage, span.messageId)
-      return (ownSpans.has(span) ? planned.stepsOf(span) : stepsIn(storage, span)).map((step) => ({
-        span,
-        step,
-        isOut,
-      }))
+      const [isOwn, isOut] = [ownSpans.has(span), takenOut(storage, span.messageId)]
+      return (isOwn ? planned.stepsOf(span) : stepsIn(storage, span)).map((step) => ({ span, step, isOwn, isOut }))
     })
     steps.sort((a, b) => a.step.started - b.step.started)
-    const moves = steps.flatMap((each) => movesOf(each, ownSpans.has(each.span), arrivingSpans.has(each.span)))
+    const moves = steps.flatMap((each) => movesOf(each, arrivingSpans.has(each.span)))
     this.#takenBack = moves.filter(({ isTakenBack }) => isTakenBack).reverse()
     this.#standing = moves.filter(({ isTakenBack }) => !isTakenBack)
-    this.#endings = endingsByPath(this.#takenBack.length > 0 ? steps : [])
+    this.#steps = steps
+  }
+
+  #endingsAt(path: string) {
+    return (this.#endings ??= endingsByPath(this.#steps)).get(path) ?? []
+  }
+
+  /** Whether other work that stands deleted or replaced the file at a path, between two readings of the clock. */
+  hasEnded(path: string, after: number, before: number) {
+    return this.#endingsAt(path).some(
+      ({ started, isOwn, stoodAt }) => !isOwn && after < started && started < before && stoodAt(Infinity),
+    )
   }
 
   /** Both ends of a move at that reading of the clock, after the moves that followed it. Nothing if its file was gone. */
@@ -113,7 +123,7 @@ export class MoveHistory {
     const later = this.#standing.filter((move) => step.started < move.step.started && move.stoodAt(clock))
     let arrived = step.started
     const hasEnded = (before: number) =>
-      this.#endings.get(to)?.some(({ started, stoodAt }) => arrived < started && started < before && stoodAt(clock))
+      this.#endingsAt(to).some(({ started, stoodAt }) => arrived < started && started < before && stoodAt(clock))
     for (const [{ started }, moves] of Map.groupBy(later, (move) => move.step)) {
       const ofFile = moves.find((move) => isAtOrUnder(move.from, to))
       // The old place was empty, so only the move of a folder above it takes it along.

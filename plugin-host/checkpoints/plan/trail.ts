@@ -6,6 +6,8 @@ import type { MoveBatch } from './move-history.ts'
 
 export interface Trail {
   place: string
+  /** Each path that the file has had, from when the move began that took it there. */
+  stops: { path: string; since: number }[]
   /** The destination of the last move, which is a folder above `place` if the path only went along. */
   target: string
   /** What to note if those moves are reverted too. */
@@ -19,7 +21,7 @@ export interface Trail {
 /** `isVacated` tells whether a path had lost its file when a move began. What is then moved from it is another file. */
 export function trailOf(path: string, later: MoveBatch[], isVacated: (path: string, clock: number) => boolean) {
   const lineage = [...ancestorsOf(path), path]
-  const trail: Trail = { place: path, target: '', marks: [], overwritten: new Map(), isOverwritten: false }
+  const trail: Trail = { place: path, stops: [], target: '', marks: [], overwritten: new Map(), isOverwritten: false }
   for (const { messageId, started, moves } of later) {
     const source = trail.place
     const move = moves.find(({ from }) => isAtOrUnder(from, source))
@@ -37,6 +39,7 @@ export function trailOf(path: string, later: MoveBatch[], isVacated: (path: stri
     const marksOf = (path: string, side: Side) => revertMarks({ messageId, path, step: started, side })
     const asRecorded = (path: string, side: Side) => movedPath({ from: move[side], to: move.recorded[side] }, path)
     trail.place = place
+    trail.stops.push({ path: place, since: started })
     trail.target = move.to
     trail.marks.push(...marksOf(asRecorded(source, 'from'), 'from'), ...marksOf(asRecorded(place, 'to'), 'to'))
     if (move.overwritten && place === move.to && !trail.overwritten.has(place))

@@ -140,7 +140,7 @@ test.each([
   [['mv a n; echo other > n', 'echo again > a'], { a: 'again\n', n: undefined }],
   [['mv a n', 'mv n a'], { a: 'a\n', n: undefined }],
   [['mv a b', 'mv b n'], { a: 'a\n', b: 'b\n', n: undefined }],
-  [['mv a n; mv n m', 'mv b m'], { a: 'a\n', m: 'b\n' }],
+  [['mv a n; mv n m', 'mv b m'], { a: undefined, m: 'b\n' }],
   [['mv b lib/b', 'mv lib pkg', 'mkdir lib; echo other > lib/b'], { b: 'b\n', 'lib/b': 'other\n', 'pkg/b': undefined }],
   [['rm -r lib; echo file > lib', 'mv lib n'], { 'lib/x': 'x\n', n: undefined }],
   [['echo new > n', 'mv n b', 'mv b n'], { b: 'b\n', n: undefined }],
@@ -189,6 +189,16 @@ test("a second file that was moved from one name is not taken for the user's", a
   const rig = setUp({ a: 'a\n' })
   const turn = await rig.steps('mv a b', 'echo other > a', 'mv a c')
   expect((await reviewOf(rig, turn)).others).toEqual([])
+})
+
+test('a moved file that a later turn deleted comes back only if it is ticked', async () => {
+  const rig = setUp({ a: 'a\n' })
+  const turn = await rig.steps('mv a b')
+  await rig.steps('mv b c', 'rm c')
+  const plan = await revertPlan(rig, [turn])
+  expect(plan.files).toMatchObject([{ path: 'a', selected: false, doubt: { reason: 'deleted-later' } }])
+  await rig.apply(plan, { paths: ['a'] })
+  expect(rig.read('a')).toBe('a\n')
 })
 
 test('a later edit of a new file is not merged into the file that it was moved over', async () => {
