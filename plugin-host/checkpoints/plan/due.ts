@@ -1,4 +1,5 @@
 // What is left to do of a step, by the marks of earlier restores.
+import { MoveIndex } from '../move-index.ts'
 import { ancestorsOf, gitPathOf, movedPath } from '../paths.ts'
 import { isUncovered, reversed, sameEntry } from '../storage/entries.ts'
 import { revertedPath, revertMarks, type Side, type takenOut } from '../storage/marks.ts'
@@ -15,22 +16,11 @@ interface Task {
   isOut: ReturnType<typeof takenOut>
 }
 
-/** Finds the move that has a folder above a path at that end. */
-function folderMoveFinder(moves: Move[], side: Side) {
-  const byEnd = new Map(moves.map((move) => [move[side], move]))
-  return (path: string) =>
-    byEnd.size > 0
-      ? ancestorsOf(path)
-          .map((folder) => byEnd.get(folder))
-          .find(Boolean)
-      : undefined
-}
-
 /** Where a folder needs no move, what the step changed inside it is changed where the folder is. `toPlaces` lead there. */
 function withinFolders(due: WorkStep, toPlaces: Move[], recorded: Step): WorkStep {
-  const [moveFrom, moveTo] = [folderMoveFinder(toPlaces, 'from'), folderMoveFinder(toPlaces, 'to')]
+  const moves = new MoveIndex(toPlaces)
   function placeOf(path: string) {
-    const move = moveFrom(path)
+    const move = moves.above('from', path)
     return move ? movedPath(move, path) : path
   }
   // What is not covered at one end went along unseen: it was neither made nor deleted.
@@ -43,7 +33,8 @@ function withinFolders(due: WorkStep, toPlaces: Move[], recorded: Step): WorkSte
     ...due,
     changes: changes.filter(
       ({ path, from, to }) =>
-        !moveTo(path) || !(sameEntry(from, to) || [path, ...ancestorsOf(path)].some((each) => unseen.has(each))),
+        !moves.above('to', path) ||
+        !(sameEntry(from, to) || [path, ...ancestorsOf(path)].some((each) => unseen.has(each))),
     ),
   }
 }
@@ -59,9 +50,9 @@ export function dueOf(step: Step, { messageId, way, isOut }: Task): WorkStep {
 
   // Where one end of a move was a conflict, the other may have gone alone. What is left is then a plain change.
   const moves = step.moves.filter(({ from, to }) => isDue(from, 'from') && isDue(to, 'to'))
-  const folderMoveAt = { from: folderMoveFinder(moves, 'from'), to: folderMoveFinder(moves, 'to') }
+  const dueMoves = new MoveIndex(moves)
   // What went out along with its folder has no marks of its own.
-  const comesAlong = (path: string, side: Side) => way === 'in' && folderMoveAt[side](path) && !isReverted(path, side)
+  const comesAlong = (path: string, side: Side) => way === 'in' && dueMoves.above(side, path) && !isReverted(path, side)
   const changes = step.changes.flatMap((change) => {
     const { path } = change
     const dueSide = (side: Side) => (isDue(path, side) || comesAlong(path, side) ? change[side] : null)

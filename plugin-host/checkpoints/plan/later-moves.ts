@@ -1,6 +1,6 @@
 // Work that stays, such as a later turn, may have moved the files whose changes are taken back.
 import { remember } from '../../remember.ts'
-import { ancestorsOf, isAtOrUnder } from '../paths.ts'
+import { MoveIndex } from '../move-index.ts'
 import type { MoveBatch, MoveHistory } from './move-history.ts'
 import type { Present } from './present.ts'
 import { type Trail, trailOf } from './trail.ts'
@@ -48,17 +48,17 @@ class Follower {
       return stops.some(({ path, since }, at) => this.#history.hasEnded(path, since, stops[at + 1]?.since ?? Infinity))
     })
     if (deleted.length === 0) return step
-    const ends = new Set(deleted.flatMap(({ from, to }) => [from, to]))
-    const isAtEnd = (path: string) => [path, ...ancestorsOf(path)].some((each) => ends.has(each))
+    const ends = new MoveIndex(deleted)
+    const isAtEnd = (path: string) => ends.atOrAbove('from', path) ?? ends.atOrAbove('to', path)
     const doubt = { reason: 'deleted-later' } as const
     return {
       ...step,
-      moves: step.moves.filter(({ from }) => !ends.has(from)),
+      moves: step.moves.filter(({ from }) => !ends.at('from', from)),
       changes: step.changes.map((change) => (isAtEnd(change.path) ? { ...change, doubt } : change)),
     }
   }
 
-  #trailOf(path: string, step: WorkStep, later: MoveBatch[]) {
+  #trailOf(path: string, step: WorkStep, own: MoveIndex, later: MoveBatch[]) {
     const trail = this.#recordedTrailOf(path, step, later)
     const isReplaced = this.#replaced.has(path)
     // A mere edit of a file that is gone stays where it was made, to be shown as a conflict.
@@ -68,7 +68,7 @@ class Follower {
     // If the old name has a file again, the moved one may be just its backup, so an edit is looked for under the name.
     if (this.#present.entry(path) && !(isReplaced && this.#present.entry(trail.place))) return undefined
     // The file is back where this step found it, but over another, which it cannot make room for.
-    const isBack = step.moves.some(({ from, to }) => from === path && to === trail.place)
+    const isBack = own.at('from', path)?.to === trail.place
     if (isBack && trail.overwritten.size > 0) return undefined
     this.left.add(path)
     return trail
@@ -77,19 +77,20 @@ class Follower {
   follow(recorded: WorkStep): WorkStep {
     const later = this.#history.after(recorded)
     const step = this.#withoutDeletedMoves(recorded, later)
+    const own = new MoveIndex(step.moves)
     // What the step left at a path follows that file's moves. What it took from there follows only its folder's.
     const paths = [
       ...step.changes.filter(({ from }) => from).map(({ path }) => path),
       ...step.moves.map(({ from }) => from),
     ]
-    const trails = new Map(later.length > 0 ? paths.map((path) => [path, this.#trailOf(path, step, later)]) : [])
+    const trails = new Map(later.length > 0 ? paths.map((path) => [path, this.#trailOf(path, step, own, later)]) : [])
     const replacements = new Map(replacementsIn(step).map(({ path, to }) => [path, to]))
     for (const [path, to] of replacements) if (to) this.#vacatedAt.set(path, step.started)
     if (later.length === 0) return step
     const arrivals = new Map<string, string>()
     const placeOf = {
       from: (path: string) => trails.get(path)?.place ?? path,
-      to: (path: string) => remember(arrivals, path, () => this.#trailOf(path, step, later)?.place ?? path),
+      to: (path: string) => remember(arrivals, path, () => this.#trailOf(path, step, own, later)?.place ?? path),
     }
 
     const overwritten: WorkChange[] = []
@@ -97,7 +98,7 @@ class Follower {
       const trail = trails.get(change.path)
       if (!trail) return change
       if (trail.isOverwritten) return replacements.has(change.path) ? { ...change, from: null } : []
-      const isMoved = step.moves.some(({ from }) => isAtOrUnder(from, change.path))
+      const isMoved = own.atOrAbove('from', change.path)
       const isDeleted = !isMoved && (!change.to || placeOf.to(change.path) !== trail.place)
       if (!isDeleted) return change
       const { deletion, returning } = deletedAtEndOf(trail, change)

@@ -1,7 +1,8 @@
 // A step names files as they were called in its time. Since then, moves may have been made, taken back or brought back.
 import { remember } from '../../remember.ts'
+import { MoveIndex } from '../move-index.ts'
 import { isAtOrUnder, movedPath } from '../paths.ts'
-import type { Entry } from '../storage/entries.ts'
+import { type Entry, reversed } from '../storage/entries.ts'
 import { firstMarkedTurn, revertedPath, type Side, takenOut } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
@@ -11,16 +12,18 @@ import { type Span, spanOf } from './spans.ts'
 import { placed, replacementsIn } from './work-change.ts'
 import { stepsIn, type WorkStep } from './work.ts'
 
+/** A move under the names that its ends would have had without the moves since taken back. */
+interface StandingMove extends Move {
+  recorded: Move
+  overwritten?: Entry | null
+}
+
 /** The moves that one step made, all at once, and that still stand. */
 export interface MoveBatch {
   messageId: string
   /** When the step began. Like every clock here, a reading of the store's. */
   started: number
-  moves: (Move & {
-    /** As its step recorded it. */
-    recorded: Move
-    overwritten?: Entry | null
-  })[]
+  moves: MoveIndex<StandingMove>
 }
 
 interface RecordedMove extends Move {
@@ -68,14 +71,16 @@ function endingsByPath(steps: PromptStep[]) {
   const endings = new Map<string, Ending[]>()
   for (const { step, isOwn, isOut } of steps) {
     const { started } = step
-    const isMovedAway = (path: string) => step.moves.some(({ from }) => isAtOrUnder(from, path))
+    const moves = new MoveIndex(step.moves)
     for (const { path, from } of replacementsIn(step)) {
-      const stoodAt = (clock: number) => started < clock && !isOut(path, started, 'from', clock) && !isMovedAway(path)
-      if (from) remember(endings, path, () => []).push({ started, isOwn, stoodAt })
+      const stoodAt = (clock: number) => started < clock && !isOut(path, started, 'from', clock)
+      if (from && !moves.atOrAbove('from', path)) remember(endings, path, () => []).push({ started, isOwn, stoodAt })
     }
   }
   return endings
 }
+
+const byStep = (moves: RecordedMove[]) => [...Map.groupBy(moves, ({ step }) => step)]
 
 export class MoveHistory {
   /** The paths that steps no longer name, once rewritten. */
@@ -85,7 +90,7 @@ export class MoveHistory {
   readonly #standing: RecordedMove[]
   readonly #steps: PromptStep[]
   #endings: Map<string, Ending[]> | undefined
-  readonly #rewritten = new Map<RecordedMove, MoveBatch['moves'][number]>()
+  readonly #rewritten = new Map<RecordedMove, StandingMove>()
 
   constructor(storage: Storage, workspace: string, planned: Planned) {
     const { own } = planned
@@ -119,15 +124,19 @@ export class MoveHistory {
   }
 
   /** Both ends of a move at that reading of the clock, after the moves that followed it. Nothing if its file was gone. */
-  #carriedOn({ from, to, step }: RecordedMove, clock: number): Move | [] {
-    const later = this.#standing.filter((move) => step.started < move.step.started && move.stoodAt(clock))
+  #carriedOn(
+    { from, to, step }: RecordedMove,
+    standing: { started: number; moves: MoveIndex }[],
+    clock: number,
+  ): Move | [] {
     let arrived = step.started
     const hasEnded = (before: number) =>
       this.#endingsAt(to).some(({ started, stoodAt }) => arrived < started && started < before && stoodAt(clock))
-    for (const [{ started }, moves] of Map.groupBy(later, (move) => move.step)) {
-      const ofFile = moves.find((move) => isAtOrUnder(move.from, to))
+    for (const { started, moves } of standing) {
+      if (started <= step.started) continue
+      const ofFile = moves.atOrAbove('from', to)
       // The old place was empty, so only the move of a folder above it takes it along.
-      const ofFolder = moves.find((move) => from.startsWith(`${move.from}/`))
+      const ofFolder = moves.above('from', from)
       if (ofFile && hasEnded(started)) return []
       if (ofFile) [to, arrived] = [movedPath(ofFile, to), started]
       if (ofFolder) from = movedPath(ofFolder, from)
@@ -137,17 +146,23 @@ export class MoveHistory {
 
   /** From a path at that reading of the clock, to what it would have been without the moves since taken back. */
   placeAt(clock: number) {
-    const moves = this.#takenBack
-      .filter(({ stoodAt }) => stoodAt(clock))
-      .flatMap((move) => this.#carriedOn(move, clock))
+    const asTheyStood = (moves: RecordedMove[]) => byStep(moves.filter(({ stoodAt }) => stoodAt(clock)))
+    const takenBack = asTheyStood(this.#takenBack)
+    const standing = asTheyStood(takenBack.length > 0 ? this.#standing : []).map(([{ started }, moves]) => ({
+      started,
+      moves: new MoveIndex(moves),
+    }))
+    const steps = takenBack.map(
+      ([, moves]) => new MoveIndex(moves.flatMap((move) => this.#carriedOn(move, standing, clock))),
+    )
     return (path: string) => {
       let place = path
       /** A move emptied this path, so what earlier ones had brought there is not what the path names. */
       let emptied: string | undefined
-      for (const { from, to } of moves) {
-        if (emptied !== undefined && isAtOrUnder(emptied, to)) continue
-        if (isAtOrUnder(to, place)) place = movedPath({ from: to, to: from }, place)
-        else if (isAtOrUnder(from, place)) emptied = from
+      for (const moves of steps) {
+        const move = moves.atOrAbove('to', place)
+        if (!move) emptied = moves.atOrAbove('from', place)?.from ?? emptied
+        else if (emptied === undefined || !isAtOrUnder(emptied, move.to)) place = movedPath(reversed(move), place)
       }
       if (place !== path) this.left.add(path)
       return place
@@ -166,10 +181,10 @@ export class MoveHistory {
   /** Oldest first, the moves of other work that stand now and did not when the step ended. */
   after({ started }: WorkStep): MoveBatch[] {
     const later = this.#standing.filter(({ isOwn, stoodAt }) => !isOwn && !stoodAt(started + 1))
-    return [...Map.groupBy(later, ({ step }) => step)].map(([step, moves]) => {
+    return byStep(later).map(([step, moves]) => {
       if (!moves.every((move) => this.#rewritten.has(move))) this.#rewriteMoves(step, moves)
       const rewritten = moves.flatMap((move) => this.#rewritten.get(move) ?? []).filter(({ from, to }) => from !== to)
-      return { messageId: moves[0]?.messageId ?? '', started: step.started, moves: rewritten }
+      return { messageId: moves[0]?.messageId ?? '', started: step.started, moves: new MoveIndex(rewritten) }
     })
   }
 

@@ -1,5 +1,5 @@
 // Follows one path through the moves that came after a step.
-import { ancestorsOf, isAtOrUnder, movedPath } from '../paths.ts'
+import { ancestorsOf, movedPath } from '../paths.ts'
 import type { Entry } from '../storage/entries.ts'
 import { type Mark, revertMarks, type Side } from '../storage/marks.ts'
 import type { MoveBatch } from './move-history.ts'
@@ -24,9 +24,9 @@ export function trailOf(path: string, later: MoveBatch[], isVacated: (path: stri
   const trail: Trail = { place: path, stops: [], target: '', marks: [], overwritten: new Map(), isOverwritten: false }
   for (const { messageId, started, moves } of later) {
     const source = trail.place
-    const move = moves.find(({ from }) => isAtOrUnder(from, source))
+    const move = moves.atOrAbove('from', source)
     if (!move) {
-      trail.isOverwritten = moves.some(({ to }) => to === source) && !isVacated(path, started)
+      trail.isOverwritten = moves.at('to', source) !== undefined && !isVacated(path, started)
       if (trail.isOverwritten) break
       continue
     }

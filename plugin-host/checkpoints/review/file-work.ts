@@ -1,5 +1,6 @@
 // The steps of some turns, sorted by the file that they changed.
-import { ancestorsOf, byPath, movedPath } from '../paths.ts'
+import { MoveIndex } from '../move-index.ts'
+import { byPath, movedPath } from '../paths.ts'
 import type { Span } from '../plan/spans.ts'
 import { type Change, type Entry, isFolder, isUncovered, sameEntry, type State } from '../storage/entries.ts'
 import type { Step, StepChange } from '../storage/steps.ts'
@@ -47,12 +48,9 @@ export function partsOf<Item extends Sides>(changes: Item[]) {
 function arrivalsIn({ changes, moves }: Step) {
   const arrivals = new Map<string, StepChange>()
   if (moves.length === 0) return arrivals
-  const [bySource, changeAt] = [
-    new Map(moves.map((move) => [move.from, move])),
-    new Map(changes.map((each) => [each.path, each])),
-  ]
+  const [index, changeAt] = [new MoveIndex(moves), new Map(changes.map((each) => [each.path, each]))]
   for (const { path, from, to } of changes) {
-    const move = [path, ...ancestorsOf(path)].map((each) => bySource.get(each)).find(Boolean)
+    const move = index.atOrAbove('from', path)
     const arrival = move && contentOf(from) && !to && changeAt.get(movedPath(move, path))
     if (arrival && !arrival.from && contentOf(arrival.to)) arrivals.set(path, arrival)
   }

@@ -26,7 +26,9 @@ export function* findPiece(
   const part = parts.find(({ hunks }) => hunks.some((each) => each.id === id))
   const [hunk, last] = [part?.hunks.find((each) => each.id === id), file?.changes.at(-1)]
   if (!file || !part || !hunk || !last) throw noSuchChange(path)
-  if (parts.length === 1 && part.hunks.length === 1 && (isAllInHunks(file) || !file.changes[0]?.from)) return { paths }
+  // The moves of a file that was made or deleted cannot stay without it.
+  const isWholeFile = isAllInHunks(file) || !part.from || !part.to
+  if (parts.length === 1 && part.hunks.length === 1 && isWholeFile) return { paths }
 
   const marks = hunk.authors.map(({ span, path }) => ({
     messageId: span.messageId,
