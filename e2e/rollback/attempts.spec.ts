@@ -152,6 +152,35 @@ test('Retry, Edit prompt and the pager bring their files, and one history undoes
   await expectHealthy(dsh, { [retryId]: conversation('Append'), [editedId]: conversation('Other way') })
 })
 
+test('an attempt whose work was all reverted can be switched back to', async ({ dsh, dshPage: page }) => {
+  const [files, dialog] = [filesOf(dsh), dialogOf(page)]
+  files.write({ 'log.txt': 'start\n' })
+  const sessionId = await namedSession(dsh, 'Emptied')
+  await dsh.prompt(sessionId, 'Hello')
+  const before = files.tree()
+  await dsh.prompt(sessionId, 'Append', bash('echo run >> log.txt'))
+  const first = files.tree()
+  await openSession(page, 'Emptied')
+  await buttonOf(page, 'Retry').nth(1).click()
+  await buttonOf(dialog, 'Roll back and retry').click()
+  await expect(page.getByText('2/2', { exact: true })).toBeVisible()
+  await buttonOf(page, 'Revert turn').click()
+  await buttonOf(dialog, 'Revert').click()
+  await expect(page.getByText('Reverted changes to 1 file')).toBeVisible()
+
+  for (const [pager, place, tree] of [
+    ['Previous attempt', '1/2', first],
+    ['Next attempt', '2/2', before],
+  ]) {
+    await buttonOf(page, pager).click()
+    await expect(page.getByText(place, { exact: true })).toBeVisible()
+    await buttonOf(page, 'Use its files').click()
+    await buttonOf(dialog, 'Switch files').click()
+    await expect(dialog).toBeHidden()
+    expect(files.tree()).toEqual(tree)
+  }
+})
+
 test('undoing a rollback after a further Retry previews and takes out the attempt that is in view', async ({ dsh }) => {
   const project = await projectIn(dsh, 'Onward')
   await project.prompt('One')

@@ -1,6 +1,5 @@
 // Our part of an entry in the store's history, and the list that the workbench shows.
 import * as v from 'valibot'
-import { ancestorsOf } from '../checkpoints/paths.ts'
 import type { HistoryEntry, Json } from '../checkpoints/types.ts'
 import type { Host } from '../host.ts'
 import { badRequest } from '../protocol/refusals.ts'
@@ -61,9 +60,7 @@ export function itemsOf(entries: HistoryEntry[]) {
     if (!known || entry.state === 'reverted') return []
     const { kind, variant, title, subject, chat } = known
     const state = undone.has(id) ? 'undone' : entry.state
-    // As in the preview, a folder is listed only when no listed path stands for it.
-    const parents = new Set(entry.files.flatMap(({ path }) => ancestorsOf(path)))
-    const listed = capped(entry.files.filter(({ path, type }) => type !== 'folder' || !parents.has(path)))
+    const listed = capped(entry.files)
     // An interrupted restore never got as far as the chat.
     const shown = entry.state === 'interrupted' ? undefined : chat
     return [

@@ -56,7 +56,9 @@ export function partingsOf({ lineage: { branches } }: Host, sessionId: string, f
 export async function workToSwitch(host: Host, log: SessionLog, { first = 0, after = 0 }) {
   const partings = partingsOf(host, log.header.id, first)
   const restored = partings.length > 0 ? await restoredWork(host, log.header.cwd) : undefined
-  const isRecent = ({ messageId, time }: Checkpointed) => (restored?.get(messageId)?.time ?? time) > after
+  /** When the prompt's work last came into the workspace, or left it. */
+  const movedAt = ({ messageId, time }: Checkpointed) => restored?.get(messageId)?.time ?? time
+  const isRecent = (each: Checkpointed) => movedAt(each) > after
   const [extra, missing]: [Checkpointed[], Checkpointed[]] = [[], []]
   let changed = false
   for (const { turn, rivals } of partings) {
@@ -72,7 +74,7 @@ export async function workToSwitch(host: Host, log: SessionLog, { first = 0, aft
     // An attempt that is in place was built on whatever came before it.
     const since = displaced.length > 0 ? 0 : (own[0]?.time ?? 0)
     extra.push(
-      ...others.filter((each) => changedFiles(each) && !restored?.get(each.messageId)?.isOut && each.time > since),
+      ...others.filter((each) => changedFiles(each) && !restored?.get(each.messageId)?.isOut && movedAt(each) > since),
     )
     missing.push(...displaced)
     changed ||= [...own, ...others].some(changedFiles)

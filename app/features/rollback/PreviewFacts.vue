@@ -15,7 +15,9 @@ const stopping = computed(() => {
 })
 
 const authorOf = ({ sessionIds }: KeptChange) =>
-  [...new Set(sessionIds.map((id) => props.preview.titles[id] ?? id))].join(', ') || t('byYou')
+  sessionIds.length > 0
+    ? t('byAgent', { titles: [...new Set(sessionIds.map((id) => props.preview.titles[id] ?? id))].join(', ') })
+    : t('byYou')
 </script>
 
 <template>

@@ -35,7 +35,8 @@ const summary = computed(() => {
   if (!state.files.length) return ''
   const count = state.ticked.filter(({ git }) => !git).length
   if (count) return t('willRestore', { count })
-  return t(state.ticked.length ? 'onlyGit' : 'filesStay')
+  if (state.ticked.length) return t('onlyGit')
+  return undecided.value ? '' : t('filesStay')
 })
 
 /** Conflicts and doubts may be far down the list. */
@@ -80,7 +81,7 @@ onKeyStroke('Escape', (event) => state.isBusy && state.preview && event.preventD
     <p v-else-if="state.isBusy" class="quiet" role="status">{{ t('reading') }}</p>
 
     <template #actions>
-      <p v-if="summary" class="summary small-print" role="status">
+      <p v-if="summary || undecided" class="summary small-print" role="status">
         {{ summary }} <b v-if="undecided">{{ t('undecided', { count: undecided }) }}</b>
       </p>
       <button class="button" :disabled="state.isBusy && Boolean(state.preview)" @click="dialog?.close()">

@@ -24,7 +24,7 @@ export function noteOn(file: PlannedFile, action: Plan['action'], titles: Record
       .filter(Boolean)
       .join(' ')
   if (doubt) return doubtText(doubt, titles)
-  if (conflict) return t('conflictNote')
+  if (conflict) return t(file.from ? 'conflictNote' : 'deletedNote')
   const authors = [
     byEditTool && t('byEditTool'),
     ...commands.map((command) => t('byCommand', { command: shortened(command) })),

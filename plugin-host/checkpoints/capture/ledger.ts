@@ -10,6 +10,7 @@ import { attribute, type OpenCall } from './attribution.ts'
 import { GitWatch } from './git-watch.ts'
 import { Interval } from './interval.ts'
 import { movesAndRewritesIn } from './moves.ts'
+import { inPhases } from './phases.ts'
 import { Places } from './places.ts'
 import type { Scanner, Snapshot } from './scanner.ts'
 
@@ -119,6 +120,8 @@ export class Ledger {
     }
 
     const next = new Interval(this.#storage.db.advance('clock'), places)
+    // Kept free for the second phase of a command.
+    this.#storage.db.advance('clock')
     this.#interval.handOver(next, startedAt)
     const repositories = gaps.filter(({ path }) => nameOf(path) === '.git').map(({ path }) => parentOf(path))
     if (open.length > 0) {
@@ -218,8 +221,10 @@ export class Ledger {
     const sources = [...known].flatMap(([path, entry]) =>
       isUncovered(entry) && entry.reason === 'outside' ? path : [],
     )
-    const body = { call, changes, moves, git, places: places.others, sources, endTime: endedAt }
-    saveStep(this.#storage, turn, { started, time, ...body })
+    for (const [phase, work] of inPhases({ changes, moves }, this.#storage.objects).entries()) {
+      const body = { call, ...work, git: phase === 0 ? git : [], places: places.others, sources, endTime: endedAt }
+      saveStep(this.#storage, turn, { started: started + phase, time, ...body })
+    }
   }
 
   #noteOpenCalls() {

@@ -60,13 +60,11 @@ class Follower {
 
   #trailOf(path: string, step: WorkStep, own: MoveIndex, later: MoveBatch[]) {
     const trail = this.#recordedTrailOf(path, step, later)
-    const isReplaced = this.#replaced.has(path)
     // A mere edit of a file that is gone stays where it was made, to be shown as a conflict.
-    if (trail.isOverwritten) return isReplaced ? trail : undefined
+    if (trail.isOverwritten) return this.#replaced.has(path) ? trail : undefined
     // The disk has the last word, since the user's own moves are on no record.
     if (!trail.target || !this.#present.entry(trail.target)) return undefined
-    // If the old name has a file again, the moved one may be just its backup, so an edit is looked for under the name.
-    if (this.#present.entry(path) && !(isReplaced && this.#present.entry(trail.place))) return undefined
+    if (this.#present.entry(path) && !this.#present.entry(trail.place)) return undefined
     // The file is back where this step found it, but over another, which it cannot make room for.
     const isBack = own.at('from', path)?.to === trail.place
     if (isBack && trail.overwritten.size > 0) return undefined

@@ -23,6 +23,9 @@ const COPY_NAME = /back-?up|\.(bak|orig|old|tar|t?gz|zip|7z|xz|bz2|zst)(\/|$)/i
 export const isScratch = (path: string) =>
   /^\.\.\/|(^|\/)(dist|build|out|target|coverage|logs?|\.idea|\.vscode)(\/|$)/.test(path)
 
+/** Of those, the folders that may hold what no build makes again. */
+const mayHoldResults = (path: string) => /(^|\/)(out|logs?)(\/|$)/.test(path)
+
 const isIgnoredFolder = (path: string, entry: Entry | null | undefined) =>
   isUncovered(entry) && entry.reason === 'ignored' && !entry.mark && !isRebuilt(path)
 
@@ -115,6 +118,8 @@ export class Originals {
       if (isWhole && latest < writtenAt) return false
       const isNamed = [folder, ...ancestorsOf(folder)].some((each) => names(step.call?.text ?? '', each))
       if (!isScratch(folder) || isNamed || hasCopyName) return true
+      // A command that does not name what it makes has run a script, which may have read anything.
+      if (mayHoldResults(folder) && !names(step.call?.text ?? '', path)) return true
       // It has the name of a file that changed there, or its own command changed one.
       const isAlongside = (time: number) => time >= writtenAt && Math.floor(time) <= (step.endTime ?? 0)
       return (byName.get(nameOf(path)) ?? 0) >= writtenAt || byName.values().some(isAlongside)

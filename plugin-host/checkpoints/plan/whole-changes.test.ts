@@ -161,15 +161,23 @@ test.each([
   [['cp o*/a .', 'sh build'], ['a last-copy']],
   [['seq 3 > made', 'sleep 0.05; sh build'], []],
   [['sh save', 'sleep 0.05; sh build'], ['results last-copy']],
-  [['sh save', 'sleep 0.05; touch o*/a'], []],
-  [['printf %s same | rev > made', 'sleep 0.05; sh build'], []],
 ])("a copy of a build's output takes a sign, and the folder is said to have changed: %j", async (calls, kept) => {
   const rig = setUp({ '.gitignore': 'out/\nidle/', 'out/a': 'only', 'idle/a': '1', build: 'echo new > out/a' })
-  rig.write({ save: 'cp out/a results' })
+  rig.write({ save: 'grep on out/a > results; echo more >> results' })
   await sleep(60)
   const plan = await rig.plan(await rig.steps(() => sleep(20), ...calls))
   expect(unticked(plan)).toEqual(kept)
   expect(plan.notCovered.items.map(({ path, changed }) => `${path} ${changed}`)).toEqual(['out true', 'idle false'])
+})
+
+test.each([
+  ['cp dist/a results', 'echo new > dist/a', ['results last-copy']],
+  ['cp dist/a results', 'touch dist/a', []],
+  ['echo same > results', 'echo new > dist/a', []],
+])("a script's exact copy of a built file stays once the original is gone: %s, %s", async (save, build, kept) => {
+  const rig = setUp({ '.gitignore': 'dist/', 'dist/a': 'only\n', save, build })
+  await sleep(60)
+  expect(unticked(await rig.plan(await rig.steps('sh save', 'sleep 0.05; sh build')))).toEqual(kept)
 })
 
 test.each(['mv a b; sed -i 2s/.*/agent/ b', 'sed 2s/.*/agent/ a > b; rm a'])(

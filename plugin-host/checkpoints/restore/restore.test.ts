@@ -188,7 +188,7 @@ test('read-only folders are restored into, removed and made, and stay read-only'
   const turn = await rig.turn('echo 2 > kept/f; chmod 755 gone; rm -r gone; mkdir made; touch made/f; chmod 555 made')
   const entry = await rig.undo(turn)
   expect(rig.tree()).toEqual(before)
-  expect(entry.files.map(({ path }) => path)).toEqual(['gone', 'gone/f', 'kept/f', 'made', 'made/f'])
+  expect(entry.files.map(({ path }) => path)).toEqual(['gone/f', 'kept/f', 'made/f'])
 })
 
 test('case-only renames, Unicode forms, Chinese names and long paths', async () => {
@@ -203,12 +203,7 @@ test('undoing a restore is another restore, which keeps later edits and hands ba
   const { rig, after, plan } = await afterTurn()
   const pending = must(await rig.tryApply(plan, { details: { from: 'main' } })).entry
   const { entry } = must(await rig.store.commit(pending.id, { from: 'main', to: 'branch' }))
-  expect(entry.files.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
-    'modify a',
-    'modify d/b',
-    'delete e',
-    'delete e/made',
-  ])
+  expect(entry.files.map(({ kind, path }) => `${kind} ${path}`)).toEqual(['modify a', 'modify d/b', 'delete e/made'])
   rig.write({ same: 'mine' })
   const undo = must(await rig.store.planUndoRestore(entry.id)).plan
   expect(listed(undo)).toEqual(['modify a', 'modify d/b', 'create e/made'])

@@ -1,8 +1,11 @@
 // What changed while some turns went on, by no call of theirs: the user's edits, and other sessions'.
+import { remember } from '../../remember.ts'
+import { distinctLinesOf } from '../capture/moves.ts'
 import { byPath } from '../paths.ts'
 import type { Span } from '../plan/spans.ts'
-import { type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
+import { type Entry, isFile, isUncovered, sameEntry, type State } from '../storage/entries.ts'
 import { restoresSince } from '../storage/history.ts'
+import { unlessDamaged } from '../storage/objects.ts'
 import type { Storage } from '../storage/storage.ts'
 import { contentOf, type FileWork, namesOf, type Sides } from './file-work.ts'
 
@@ -18,7 +21,7 @@ interface Gap {
 export function othersFiles(storage: Storage, workspace: string, spans: Span[], own: FileWork[]) {
   const [first, last] = [spans[0], spans.at(-1)]
   if (!first || !last) return []
-  const { trees } = storage
+  const { objects, trees } = storage
   // A turn that is running, or was killed, has no snapshot of its end.
   const atEnd = (path: string) => (last.complete ? trees.find(last.after, path) : undefined)
   const ownPaths = new Set(own.flatMap((file) => [...namesOf(file)]))
@@ -47,19 +50,33 @@ export function othersFiles(storage: Storage, workspace: string, spans: Span[], 
     restores.flatMap(({ time, changes }) => changes.map((change) => ({ ...change, time }))),
     ({ path }) => path,
   )
-  /** What is left of the gap beside what restores wrote in it. */
-  function unexplained({ path, after, before, ...gap }: Gap): Sides[] {
-    const left: Sides[] = []
-    let from = contentOf(gap.from)
-    const end = contentOf(gap.to)
-    for (const restore of restored.get(path) ?? []) {
-      if (restore.time < after || restore.time > before || sameEntry(from, end)) continue
-      left.push({ from, to: contentOf(restore.from) })
-      from = contentOf(restore.to)
-      // It came after the last turn's end.
-      if (sameEntry(contentOf(restore.from), end)) from = end
+  const lines = new Map<string, Set<string>>()
+  const linesOf = (state: State) =>
+    isFile(state)
+      ? remember(lines, state.hash, () => distinctLinesOf(unlessDamaged(() => objects.get(state.hash))))
+      : new Set()
+  const sizeOf = ({ from, to }: Sides) =>
+    sameEntry(from, to) ? 0 : 1 + linesOf(from).symmetricDifference(linesOf(to)).size
+
+  /**
+   * What is left of the gap beside what restores wrote in it. A restore that was undone, or that took out another attempt's
+   * work, explains none of it. So those count that leave the fewest lines to be put down to others.
+   */
+  function unexplained({ path, after, before, from, to }: Gap): Sides[] {
+    const within = (restored.get(path) ?? []).filter(({ time }) => after <= time && time <= before)
+    const accounts = [{ state: contentOf(from), left: [] as Sides[], size: 0 }]
+    function bestUpTo(to: State) {
+      const candidates = accounts.map(({ state, left, size }) => ({
+        left,
+        last: { from: state, to },
+        size: size + sizeOf({ from: state, to }),
+      }))
+      const { left, last, size } = candidates.reduce((best, each) => (each.size < best.size ? each : best))
+      return { left: [...left, last], size }
     }
-    return [...left, { from, to: end }].filter((sides) => !sameEntry(sides.from, sides.to))
+    for (const restore of within) accounts.push({ ...bestUpTo(contentOf(restore.from)), state: contentOf(restore.to) })
+    const left = within.length > 0 ? bestUpTo(contentOf(to)).left : [{ from: contentOf(from), to: contentOf(to) }]
+    return left.filter((sides) => !sameEntry(sides.from, sides.to))
   }
   return [...Map.groupBy(open, ({ path }) => path)]
     .map(([path, own]): FileWork<Sides> => ({ path, firstPath: path, changes: own.flatMap(unexplained) }))

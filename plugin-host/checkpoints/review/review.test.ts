@@ -201,6 +201,50 @@ test('a moved file that a later turn deleted comes back only if it is ticked', a
   expect(rig.read('a')).toBe('a\n')
 })
 
+test('an edit is reverted in the file that was moved, not in a like one under its old name', async () => {
+  const rig = setUp({ a: numbered(12) })
+  const turn = await rig.steps({ a: numbered(12, { 2: 'agent' }) })
+  await rig.steps('mv a b', { a: numbered(12, { 2: 'agent', 9: 'other' }) })
+  await rig.apply(await revertPlan(rig, [turn]))
+  expect([rig.read('a'), rig.read('b')]).toEqual([numbered(12, { 2: 'agent', 9: 'other' }), numbered(12)])
+})
+
+test.each([
+  ['mv lib src; mv src/a src/b', 'src/b'],
+  ['mv lib/a b; mv lib src', 'b'],
+  ['mv lib src; mv src/a src/b; sed -i s/never/ever/ src/b', 'src/b'],
+  ['mv lib src; mkdir src/deep; mv src/a src/deep; mv c src', 'src/deep/a'],
+])('a file is followed that moves in the same command as its folder: %s', async (command, place) => {
+  const rig = setUp({ 'lib/a': numbered(12), 'lib/k': 'k', c: 'c' })
+  const before = rig.tree()
+  const turns = [await rig.steps({ 'lib/a': numbered(12, { 2: 'agent' }) }), await rig.steps(command)]
+  expect((await reviewOf(rig, turns[1])).files).toContainEqual(
+    expect.objectContaining({ path: place, added: 0, removed: 0 }),
+  )
+  rig.write({ [place]: numbered(12, { 2: 'agent', 11: 'user' }) })
+  await rig.apply(await revertPlan(rig, [turns[0]]))
+  expect(rig.read(place)).toBe(numbered(12, { 11: 'user' }))
+  await rig.undo(turns[1])
+  expect(rig.tree()).toEqual({ ...before, 'lib/a': `file 644 ${numbered(12, { 11: 'user' })}` })
+})
+
+test("another attempt's work is not listed as the user's after a switch", async () => {
+  const rig = setUp({ 'lib/k': numbered(12) })
+  const first = await rig.steps('mv lib src')
+  await rig.undo(first)
+  const second = await rig.steps('mv lib src')
+  rig.write({ 'src/k': numbered(12, { 3: 'user' }) })
+  await switchFiles(rig, [second], [first])
+  const { others } = must(await rig.store.review(rig.turns([first, await rig.steps('echo n > n')]))).review
+  expect(others).toMatchObject([{ path: 'src/k', added: 1, removed: 1 }])
+})
+
+test('the history lists a moved file once', async () => {
+  const rig = setUp({ 'lib/a': 'a', 'lib/b': 'b' })
+  const { files } = await rig.undo(await rig.steps('mv lib src; echo n > n'))
+  expect(files.map(({ path }) => path)).toEqual(['n', 'src/a → lib/a', 'src/b → lib/b'])
+})
+
 test('a later edit of a new file is not merged into the file that it was moved over', async () => {
   const rig = setUp({ a: numbered(12) })
   const turn = await rig.steps('echo new > n')

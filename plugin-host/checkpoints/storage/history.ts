@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto'
+import { MoveIndex } from '../move-index.ts'
+import { ancestorsOf, movedPath } from '../paths.ts'
 import { Refused } from '../refusal.ts'
 import type { HistoryEntry, Json, Move, NewHistoryEntry } from '../types.ts'
-import { type Change, kindOf, sameEntry } from './entries.ts'
+import { type Change, isFolder, kindOf, sameEntry } from './entries.ts'
 import type { GitChange, StashChange } from './steps.ts'
 import type { Storage } from './storage.ts'
 
@@ -79,13 +81,28 @@ export function saveJournal({ db }: Storage, journal: Journal) {
   return journal
 }
 
-export const entryOf = ({ owner, changes, extent, ...entry }: Journal): HistoryEntry => ({
-  ...entry,
-  files: changes
-    .filter(({ from, to }) => !sameEntry(from, to))
-    .map((change) => ({
+/** As in a preview, a moved file is listed once, and a folder only when no listed path stands for it. */
+function filesOf({ changes, extent }: Pick<Journal, 'changes' | 'extent'>): HistoryEntry['files'] {
+  const made = new Map(changes.filter(({ from, to }) => !sameEntry(from, to)).map((change) => [change.path, change]))
+  const parents = new Set([...made.keys()].flatMap(ancestorsOf))
+  for (const [path, { from, to }] of made) if (parents.has(path) && isFolder(to ?? from)) made.delete(path)
+  const moves = new MoveIndex(extent.moves ?? [])
+  const moved = [...made.values()].flatMap(({ path, from, to: left }) => {
+    const move = !left && moves.atOrAbove('from', path)
+    const arrival = move && made.get(movedPath(move, path))
+    return arrival && arrival.to ? { ends: [path, arrival.path], from, to: arrival.to } : []
+  })
+  for (const end of moved.flatMap(({ ends }) => ends)) made.delete(end)
+  return [...made.values(), ...moved.map(({ ends, ...sides }) => ({ path: ends.join(' → '), ...sides }))].map(
+    (change) => ({
       path: change.path,
       kind: kindOf(change),
       type: (change.to ?? change.from)?.type ?? 'file',
-    })),
+    }),
+  )
+}
+
+export const entryOf = ({ owner, changes, extent, ...entry }: Journal): HistoryEntry => ({
+  ...entry,
+  files: filesOf({ changes, extent }),
 })
