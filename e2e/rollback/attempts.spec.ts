@@ -169,13 +169,13 @@ test('an attempt whose work was all reverted can be switched back to', async ({ 
   await expect(page.getByText('Reverted changes to 1 file')).toBeVisible()
 
   for (const [pager, place, tree] of [
-    ['Previous attempt', '1/2', first],
-    ['Next attempt', '2/2', before],
+    [/^Previous/, '1/2', first],
+    [/^Next/, '2/2', before],
   ]) {
-    await buttonOf(page, pager).click()
+    await page.getByRole('button', { name: pager }).click()
     await expect(page.getByText(place, { exact: true })).toBeVisible()
     await buttonOf(page, 'Use its files').click()
-    await buttonOf(dialog, 'Switch files').click()
+    await buttonOf(dialog, 'Use these files').click()
     await expect(dialog).toBeHidden()
     expect(files.tree()).toEqual(tree)
   }

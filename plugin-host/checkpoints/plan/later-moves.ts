@@ -1,6 +1,8 @@
 // Work that stays, such as a later turn, may have moved the files whose changes are taken back.
 import { remember } from '../../remember.ts'
 import { MoveIndex } from '../move-index.ts'
+import { isAtOrUnder, movedPath } from '../paths.ts'
+import { reversed } from '../storage/entries.ts'
 import type { MoveBatch, MoveHistory } from './move-history.ts'
 import type { Present } from './present.ts'
 import { type Trail, trailOf } from './trail.ts'
@@ -88,7 +90,15 @@ class Follower {
     const arrivals = new Map<string, string>()
     const placeOf = {
       from: (path: string) => trails.get(path)?.place ?? path,
-      to: (path: string) => remember(arrivals, path, () => this.#trailOf(path, step, own, later)?.place ?? path),
+      to: (path: string) => remember(arrivals, path, () => arrivalOf(path)),
+    }
+    /** A file in a moved folder goes back with the folder only, so a later move within it or out of it stands. */
+    const arrivalOf = (path: string): string => {
+      const folder = own.above('to', path)
+      const trail = folder && trails.get(movedPath(reversed(folder), path))
+      if (!folder || !trail || trail.isOverwritten) return this.#trailOf(path, step, own, later)?.place ?? path
+      const move = { from: placeOf.from(folder.from), to: placeOf.to(folder.to) }
+      return isAtOrUnder(move.from, trail.place) ? movedPath(move, trail.place) : trail.place
     }
 
     const overwritten: WorkChange[] = []
