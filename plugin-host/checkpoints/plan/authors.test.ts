@@ -132,3 +132,18 @@ test('a command right after another shares its scan, and each keeps its own chan
     ['b', ['second'], true],
   ])
 })
+
+test.each(['rm notes', 'mv a notes', 'mv notes old; rm old'])(
+  "what the user wrote in the agent's file comes back after: %s",
+  async (command) => {
+    const rig = setUp({ a: 'a\n' })
+    const made = await rig.steps('echo agent > notes')
+    rig.shell('echo user >> notes')
+    const turns = [made, await rig.steps(command)]
+    const after = rig.tree()
+    const { id } = await rig.undo(...turns)
+    expect([rig.read('notes'), rig.read('a')]).toEqual(['agent\nuser\n', 'a\n'])
+    await rig.apply(must(await rig.store.planUndoRestore(id)).plan)
+    expect(rig.tree()).toEqual(after)
+  },
+)

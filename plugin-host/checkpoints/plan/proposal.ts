@@ -58,6 +58,16 @@ export interface Proposal {
 
 const marksIn = (changes: { marks: Mark[] }[]) => changes.flatMap(({ marks }) => marks)
 
+/**
+ * The work made a file and later deleted it, but the user wrote in it meanwhile. To take back its making too would
+ * leave their text lost, so that one change stays.
+ */
+function sparingUserText(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
+  const [deletion, making] = [changes[0], changes.at(-1)]
+  const isMadeAndDeleted = !now && !deletion?.from && !making?.to && making?.marks.some(({ isOut }) => isOut)
+  return isMadeAndDeleted && mergeSteps(objects, now, changes).clash !== 'none' ? changes.slice(0, -1) : changes
+}
+
 /** Takes back the changes that are not in doubt. If that cannot be done alone, it offers all of them, unticked. */
 function settle(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
   const doubt = changes.find((change) => change.doubt)?.doubt
@@ -100,7 +110,7 @@ function rowFor(objects: Objects, present: Present, now: Entry | null, track: Tr
   const gap = changes.length > 0 ? [now, ...changes.flatMap(({ from, to }) => [from, to])].find(isUncovered) : undefined
   const from = isUncovered(now) ? (now.id ? carriedEntry(now.id) : null) : now
   const authors = authorsOf([...changes.filter(({ doubt }) => !doubt), ...track.moves].map(({ step }) => step))
-  const settled = settle(objects, from, gap ? [] : changes.filter(isCovered))
+  const settled = settle(objects, from, gap ? [] : sparingUserText(objects, from, changes.filter(isCovered)))
   const row: Proposed = {
     ...{ path, source: path, from, changes, ...authors },
     ...settled,

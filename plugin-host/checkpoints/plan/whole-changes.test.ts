@@ -103,18 +103,19 @@ test('a move that fails midway is put back', async () => {
   expect(rig.tree()).toEqual(after)
 })
 
-test.each(['mv a b', 'gzip a', 'cp a b; rm a', 'base64 a > b; rm a'])(
-  "the user's text in an agent's file outlives %s",
-  async (command) => {
-    const rig = setUp()
-    const first = await rig.turn({ a: 'agent\n' })
-    rig.write({ a: 'user\n' })
-    const second = await rig.turn(command)
-    const after = rig.tree()
-    await rig.undo(first, second)
-    expect(rig.tree()).toEqual(after)
-  },
-)
+test.each([
+  ['mv a b', 'b'],
+  ['cp a b; rm a', 'b'],
+  ['gzip a', 'a'],
+  ['base64 a > b; rm a', 'a'],
+])("the user's text in an agent's file outlives %s", async (command, place) => {
+  const rig = setUp()
+  const first = await rig.turn({ a: 'agent\n' })
+  rig.write({ a: 'user\n' })
+  const second = await rig.turn(command)
+  await rig.undo(first, second)
+  expect(rig.tree()).toEqual({ [place]: 'file 644 user\n' })
+})
 
 test.each([
   [['gzip big'], ['big.gz']],
