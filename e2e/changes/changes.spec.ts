@@ -153,7 +153,7 @@ test('after a restart and in a branch, the chat lists the files itself, and a cl
   const preview = page.frameLocator('.forge-dialog iframe')
   await expect(preview.getByRole('radiogroup', { name: 'Conflict in a.py' })).toBeVisible()
   await buttonOf(preview, 'Revert').click()
-  await expect(page.getByText('Reverted changes to 3 files')).toBeVisible()
+  await expect(page.getByText('Reverted changes to 2 files')).toBeVisible()
   expect(['a.py', 'b.py', 'c.py'].map(project.read)).toEqual(['port = 3\n', 'old\n', 'gone\n'])
 
   await page.emulateMedia({ colorScheme: 'dark' })

@@ -176,7 +176,7 @@ test('an attempt whose work was all reverted can be switched back to', async ({ 
     await expect(page.getByText(place, { exact: true })).toBeVisible()
     await buttonOf(page, 'Use its files').click()
     await buttonOf(dialog, 'Use these files').click()
-    await expect(dialog).toBeHidden()
+    await expect(page.locator('.forge-dialog')).toHaveCount(0)
     expect(files.tree()).toEqual(tree)
   }
 })
