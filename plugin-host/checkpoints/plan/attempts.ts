@@ -5,7 +5,8 @@ import type { NotCovered } from '../types.ts'
 import { isCovered } from './layout.ts'
 import { mergeSteps } from './merge-states.ts'
 import type { Span } from './spans.ts'
-import { stepsToMake, type Work, type WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
+import { stepsToMake, type Work } from './work.ts'
 
 type StepsOf = (span: Span) => Step[]
 

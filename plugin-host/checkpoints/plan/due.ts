@@ -5,8 +5,7 @@ import { isUncovered, reversed, sameEntry } from '../storage/entries.ts'
 import { revertedPath, revertMarks, type Side, type takenOut } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Move } from '../types.ts'
-import { placed } from './work-change.ts'
-import type { WorkStep } from './work.ts'
+import { placed, type WorkStep } from './work-step.ts'
 
 export type Way = 'out' | 'revert' | 'in'
 

@@ -7,7 +7,7 @@ import type { Capped, KeptChange, NotCovered, Warning } from '../types.ts'
 import type { OtherTurns } from './other-turns.ts'
 import type { Proposed } from './proposal.ts'
 import type { Span } from './spans.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
 
 const LISTED = 500
 

@@ -10,7 +10,7 @@ import type { GitOffer } from '../types.ts'
 import { gitRow, keeperOf, writerFor } from './git-writes.ts'
 import type { Proposed } from './proposal.ts'
 import { stashOffers } from './stash-offer.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
 
 type GitSteps = WorkStep['git']
 

@@ -9,7 +9,7 @@ import type { TrackChange } from './layout.ts'
 import { isBinary } from './merge-text.ts'
 import { isScratch, type Originals } from './originals.ts'
 import type { Proposal, Proposed } from './proposal.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
 
 const MAX_TEXT_BYTES = 2 * 1024 * 1024
 /** Past this many, the losses of each step are judged as one, or a large step would take quadratic time. */

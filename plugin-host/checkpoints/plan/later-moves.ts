@@ -6,8 +6,7 @@ import { reversed } from '../storage/entries.ts'
 import type { MoveBatch, MoveHistory } from './move-history.ts'
 import type { Present } from './present.ts'
 import { type Trail, trailOf } from './trail.ts'
-import { placed, replacementsIn, type WorkChange } from './work-change.ts'
-import type { WorkStep } from './work.ts'
+import { placed, replacementsIn, type WorkChange, type WorkStep } from './work-step.ts'
 
 /** If a file is deleted, its later moves go with it. So what they overwrote must come back now, or it never would. */
 function deletedAtEndOf({ marks, overwritten }: Trail, change: WorkChange) {

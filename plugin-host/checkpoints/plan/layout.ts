@@ -6,8 +6,7 @@ import type { Objects } from '../storage/objects.ts'
 import type { Doubt, Move } from '../types.ts'
 import { mergeSteps } from './merge-states.ts'
 import type { Present } from './present.ts'
-import type { WorkChange } from './work-change.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkChange, WorkStep } from './work-step.ts'
 
 export interface TrackChange extends Omit<WorkChange, 'marks'> {
   step: WorkStep

@@ -9,8 +9,8 @@ import type { Storage } from '../storage/storage.ts'
 import { turnsSince } from '../storage/turns.ts'
 import type { Move } from '../types.ts'
 import { type Span, spanOf } from './spans.ts'
-import { placed, replacementsIn } from './work-change.ts'
-import { stepsIn, type WorkStep } from './work.ts'
+import { placed, replacementsIn, type WorkStep } from './work-step.ts'
+import { stepsIn } from './work.ts'
 
 /** A move under the names that its ends would have had without the moves since taken back. */
 interface StandingMove extends Move {

@@ -11,7 +11,7 @@ import { isRebuilt } from '../capture/unscanned.ts'
 import { ancestorsOf, childPath, nameOf, parentOf } from '../paths.ts'
 import { type Change, type Entry, isFile, isUncovered } from '../storage/entries.ts'
 import type { TrackChange } from './layout.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
 
 /** A folder with more paths than this is taken to have changed. */
 const MOST_PATHS = 200_000

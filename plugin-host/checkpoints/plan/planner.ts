@@ -29,7 +29,8 @@ import { type Proposal, propose, type Proposed } from './proposal.ts'
 import { stepBack } from './restore-work.ts'
 import { narrowTo, possibleRows, untickWaiting } from './selection.ts'
 import { requireTurns, type Span, spansOf } from './spans.ts'
-import { stepsIn, stepsToMake, type WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
+import { stepsIn, stepsToMake } from './work.ts'
 
 type Since = Change<Entry | null>[]
 

@@ -17,7 +17,7 @@ import type { Conflict, Doubt, NotCovered, PlannedFile } from '../types.ts'
 import { isCovered, Layout, type Track, type TrackChange } from './layout.ts'
 import { mergeSteps } from './merge-states.ts'
 import type { Present } from './present.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
 
 const NAMED_COMMANDS = 3
 

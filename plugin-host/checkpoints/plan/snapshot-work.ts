@@ -7,7 +7,7 @@ import type { Storage } from '../storage/storage.ts'
 import { editsOf } from '../storage/turns.ts'
 import type { Present } from './present.ts'
 import type { Span } from './spans.ts'
-import type { WorkChange } from './work-change.ts'
+import type { WorkChange } from './work-step.ts'
 
 /** A file that is older than the turn came from an ignored path or from outside, so it may be the only copy. */
 function wasMovedIn({ disk }: Present, path: string, since: number) {

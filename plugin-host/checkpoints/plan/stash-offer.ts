@@ -6,7 +6,7 @@ import type { Objects } from '../storage/objects.ts'
 import type { StashChange } from '../storage/steps.ts'
 import { gitRow, keeperOf, writerFor } from './git-writes.ts'
 import type { Proposed } from './proposal.ts'
-import type { WorkStep } from './work.ts'
+import type { WorkStep } from './work-step.ts'
 
 const commitOf = (entry = '') => entry.slice(0, entry.indexOf(' '))
 const timeOf = (entry: string) => Number(/> (\d+) /.exec(entry)?.[1] ?? 0)

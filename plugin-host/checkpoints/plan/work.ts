@@ -5,8 +5,8 @@ import { Places } from '../capture/places.ts'
 import { gitPathOf } from '../paths.ts'
 import { isUncovered, reversed, sameEntry } from '../storage/entries.ts'
 import { findJournal } from '../storage/history.ts'
-import { hunkReverts, type Mark, takenOut } from '../storage/marks.ts'
-import { type GitChange, openCallsOf, recordedSteps, type StashChange, type Step } from '../storage/steps.ts'
+import { hunkReverts, takenOut } from '../storage/marks.ts'
+import { openCallsOf, recordedSteps, type Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
 import { findTurns, type Turn, whyNoCheckpoint } from '../storage/turns.ts'
 import type { Doubt, Turns, TurnSummary } from '../types.ts'
@@ -14,14 +14,7 @@ import { dueOf, type Way } from './due.ts'
 import type { Present } from './present.ts'
 import { snapshotChanges } from './snapshot-work.ts'
 import { type Span, spanOf } from './spans.ts'
-import type { WorkChange } from './work-change.ts'
-
-export interface WorkStep extends Omit<Step, 'changes' | 'git'> {
-  changes: WorkChange[]
-  git: (GitChange & { marks: Mark[] })[]
-  /** Only of a restore. */
-  stashes?: StashChange[]
-}
+import type { WorkStep } from './work-step.ts'
 
 /** How to read the steps of some spans, and to find their files today. */
 export interface Work {

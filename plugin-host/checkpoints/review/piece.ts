@@ -1,6 +1,6 @@
 // A file or a hunk of some turns' work, in the terms of the planner.
 import type { MoveHistory } from '../plan/move-history.ts'
-import type { WorkStep } from '../plan/work.ts'
+import type { WorkStep } from '../plan/work-step.ts'
 import { revertedPath } from '../storage/marks.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
 import type { Turns } from '../types.ts'

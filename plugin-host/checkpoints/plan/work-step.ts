@@ -1,6 +1,6 @@
 import { isFolder } from '../storage/entries.ts'
 import type { Mark, Side } from '../storage/marks.ts'
-import type { StepChange } from '../storage/steps.ts'
+import type { GitChange, StashChange, Step, StepChange } from '../storage/steps.ts'
 import type { Move } from '../types.ts'
 
 export interface WorkChange extends StepChange {
@@ -10,6 +10,13 @@ export interface WorkChange extends StepChange {
   byEditTool?: boolean
 }
 
+export interface WorkStep extends Omit<Step, 'changes' | 'git'> {
+  changes: WorkChange[]
+  git: (GitChange & { marks: Mark[] })[]
+  /** Only of a restore. */
+  stashes?: StashChange[]
+}
+
 /** The changes that do more than edit a file where it is: they make, delete or replace one. */
 export function replacementsIn<Item extends StepChange>({ changes, moves }: { changes: Item[]; moves: Move[] }) {
   const ends = new Set(moves.flatMap(({ from, to }) => [from, to]))
@@ -17,10 +24,10 @@ export function replacementsIn<Item extends StepChange>({ changes, moves }: { ch
 }
 
 /** The step under other paths. Each side of a change goes to its own, since the two may be different files. */
-export function placed<Step extends { changes: WorkChange[]; moves: Move[] }>(
-  step: Step,
+export function placed<Placed extends { changes: WorkChange[]; moves: Move[] }>(
+  step: Placed,
   placeOf: Record<Side, (path: string) => string>,
-): Step {
+): Placed {
   const changes: WorkChange[] = []
   const byPlace = new Map<string, WorkChange>()
   for (const change of step.changes) {
