@@ -35,7 +35,7 @@ export const t = defineTexts({
     showCard: 'Show its card',
     unsure: 'May be your own change',
     andMore: 'and {count} more',
-    between: 'The file changed between these calls.',
+    between: 'Later changes to this file',
     showMore: 'Show {count} more',
     others: 'Your own edits',
     othersHint:
@@ -76,7 +76,7 @@ export const t = defineTexts({
     showCard: '查看对应的卡片',
     unsure: '可能是你自己的改动',
     andMore: '另有 {count} 次调用',
-    between: '在这两次调用之间，文件另有改动。',
+    between: '之后对这个文件的改动',
     showMore: '再显示 {count} 项',
     others: '你自己的改动',
     othersHint: '这些改动是你或其他会话在此期间所做，并非来自这几轮的调用。还原和补丁都不涉及它们。',

@@ -137,8 +137,9 @@ export type Doubt =
   /**
    * `incomplete-turn`: nothing shows who made it. `moved-in`: no checkpoint holds it where it came from.
    * `database`: another file of the same database stays. `deleted-later`: other work has deleted what was moved.
+   * `with-folder`: one file was asked for, and the row moves its whole folder.
    */
-  | { reason: 'incomplete-turn' | 'moved-in' | 'database' | 'deleted-later' }
+  | { reason: 'incomplete-turn' | 'moved-in' | 'database' | 'deleted-later' | 'with-folder' }
 
 export interface Move {
   from: string
@@ -177,6 +178,8 @@ export interface PlannedFile extends Difference {
   withDoubts?: Difference & { doubt: Doubt }
   /** A folder moves with all that it holds. */
   move?: Move
+  /** Of a folder's move: the files and links that go along. */
+  movedFiles?: number
   git?: GitOffer
   /** Files of one group are ticked together or not at all. */
   group?: string

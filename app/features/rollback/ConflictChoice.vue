@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import type { Choice, Conflict } from '../../../plugin-host/checkpoints/types.ts'
 import { t } from '../../locales/rollback.ts'
 
-const props = defineProps<{ path: string; conflict: Conflict; choice: Choice }>()
+const props = defineProps<{ path: string; conflict: Conflict; choice: Choice; isDeletion: boolean }>()
 defineEmits<{ choose: [choice: Choice] }>()
 
 const SHOWN_REGIONS = 5
@@ -28,7 +28,7 @@ const offered = computed((): Exclude<Choice, 'all'>[] =>
     <div role="radiogroup" :aria-label="t('conflictIn', { path })">
       <label v-for="option in offered" :key="option" class="row">
         <input type="radio" :name="path" :checked="choice === option" @change="$emit('choose', option)" />
-        {{ t(`${option}Choice`) }}
+        {{ t(option === 'restore' && isDeletion ? 'deleteChoice' : `${option}Choice`) }}
       </label>
     </div>
     <p v-if="choice === 'keep'" class="small-print">{{ t('wouldDo') }}</p>

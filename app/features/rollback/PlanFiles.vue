@@ -5,7 +5,7 @@ import { t } from '../../locales/rollback.ts'
 import { doubtText, noteOn } from './notes.ts'
 import ConflictChoice from './ConflictChoice.vue'
 import FileList from './FileList.vue'
-import type { PreviewState } from './preview.ts'
+import { countOf, type PreviewState } from './preview.ts'
 
 const props = defineProps<{ state: PreviewState; plan: Plan }>()
 
@@ -22,7 +22,7 @@ function differenceOf(file: PlannedFile) {
   return (choice === 'merge' && file.conflict?.merge) || (choice === 'all' && file.withDoubts) || file
 }
 const titleOf = ({ git }: PlannedFile) => git && t(`${git.action}Git`, { from: git.from, to: git.to })
-const count = computed(() => props.plan.files.filter(({ git }) => !git).length)
+const count = computed(() => countOf(props.plan.files))
 const noteOf = (file: PlannedFile) => noteOn(file, props.plan.action, props.state.preview?.titles ?? {})
 </script>
 
@@ -72,6 +72,7 @@ const noteOf = (file: PlannedFile) => noteOn(file, props.plan.action, props.stat
           v-if="file.conflict"
           :path="file.path"
           :conflict="file.conflict"
+          :is-deletion="!file.to"
           :choice="state.choiceOf(file)"
           @choose="state.choose(file, $event)"
         />

@@ -8,7 +8,7 @@ import { t as common } from '../../locales/shell.ts'
 import { bridge } from '../../services/host.ts'
 import ChoiceSegments from '../../ui/ChoiceSegments.vue'
 import PlanFiles from './PlanFiles.vue'
-import { usePreview } from './preview.ts'
+import { countOf, usePreview } from './preview.ts'
 import PreviewAlerts from './PreviewAlerts.vue'
 import PreviewFacts from './PreviewFacts.vue'
 import SheetLayout from '../../ui/SheetLayout.vue'
@@ -33,7 +33,7 @@ const title = computed(() => {
 const canApply = computed(() => !state.isBusy && !state.isBlocked && (state.withChat || state.ticked.length > 0))
 const summary = computed(() => {
   if (!state.files.length) return ''
-  const count = state.ticked.filter(({ git }) => !git).length
+  const count = countOf(state.ticked)
   if (count) return t('willRestore', { count })
   if (state.ticked.length) return t('onlyGit')
   return undecided.value ? '' : t('filesStay')
@@ -41,9 +41,7 @@ const summary = computed(() => {
 
 /** Conflicts and doubts may be far down the list. */
 const undecided = computed(() =>
-  state.scope === 'chat'
-    ? 0
-    : state.files.filter((file) => !file.selected && !file.git && state.choiceOf(file) === 'keep').length,
+  state.scope === 'chat' ? 0 : countOf(state.files.filter((file) => !file.selected && state.choiceOf(file) === 'keep')),
 )
 
 async function apply(files: PlannedFile[]) {

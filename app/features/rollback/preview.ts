@@ -7,6 +7,16 @@ import { explainFailure } from '../../services/notices.ts'
 
 export type Scope = 'both' | 'chat' | 'files'
 
+/** The files that these rows stand for. A file in a moved folder may have a row of its own too. */
+export function countOf(rows: PlannedFile[]) {
+  const folders = rows.flatMap(({ move, movedFiles }) => (move && movedFiles ? `${move.from}/` : []))
+  const single = rows.filter(
+    ({ git, movedFiles, path, from }) =>
+      !git && !movedFiles && !(from && folders.some((folder) => path.startsWith(folder))),
+  )
+  return rows.reduce((sum, { movedFiles = 0 }) => sum + movedFiles, single.length)
+}
+
 export function usePreview(intent: Intent) {
   const preview = shallowRef<Preview>()
   const failure = shallowRef<string>()

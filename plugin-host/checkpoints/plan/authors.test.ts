@@ -133,7 +133,7 @@ test('a command right after another shares its scan, and each keeps its own chan
   ])
 })
 
-test.each(['rm notes', 'mv a notes', 'mv notes old; rm old'])(
+test.each(['rm notes', 'echo new > notes', 'mv a notes', 'mv notes old; rm old'])(
   "what the user wrote in the agent's file comes back after: %s",
   async (command) => {
     const rig = setUp({ a: 'a\n' })

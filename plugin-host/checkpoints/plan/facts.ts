@@ -2,12 +2,14 @@
 import { describeHead, GitRepository } from '../capture/git-repository.ts'
 import type { Snapshot } from '../capture/scanner.ts'
 import { ancestorsOf, byPath } from '../paths.ts'
-import { type Change, type Entry, isFolder, isUncovered } from '../storage/entries.ts'
+import { type Change, contentHashes, type Entry, isFile, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
+import { restoresSince } from '../storage/history.ts'
+import type { Step } from '../storage/steps.ts'
+import type { Storage } from '../storage/storage.ts'
 import type { Capped, KeptChange, NotCovered, Warning } from '../types.ts'
 import type { OtherTurns } from './other-turns.ts'
 import type { Proposed } from './proposal.ts'
 import type { Span } from './spans.ts'
-import type { WorkStep } from './work-step.ts'
 
 const LISTED = 500
 
@@ -31,15 +33,32 @@ export function warningsFor(workspace: string, spans: Span[], files: Proposed[],
   return warnings
 }
 
-/** `since` is all that has changed since the work began. */
-export function listKept(since: Change<Entry | null>[], steps: WorkStep[], files: Proposed[], others: OtherTurns) {
-  const own = new Set(steps.flatMap(({ changes }) => changes.map(({ path }) => path)))
+/** `since` is all that has changed since the work began at `time`. */
+export function listKept(
+  storage: Storage,
+  since: Change<Entry | null>[],
+  steps: Pick<Step, 'changes'>[],
+  files: Proposed[],
+  { workspace, time = Infinity, others }: { workspace: string; time?: number; others: OtherTurns },
+) {
+  const changes = steps.flatMap((step) => step.changes)
+  const ownPaths = new Set(changes.map(({ path }) => path))
+  const ownContents = new Set(contentHashes(changes.flatMap(({ from, to }) => [from, to])))
+  const offered = new Set(files.map(({ source }) => source))
+  const restores = since.length > 0 ? restoresSince(storage, workspace, time) : []
+  const restored = new Map(restores.flatMap(({ changes }) => changes.map(({ path, to }) => [path, to])))
+  const oldContents = new Set(contentHashes(since.map(({ from }) => from)))
   const isListed = (entry: Entry | null) => entry !== null && !isFolder(entry)
-  const untouched = since.filter(
-    ({ path, from, to }) => !own.has(path) && [from, to].some(isListed) && ![from, to].some(isUncovered),
-  )
+  function isOthers({ path, from, to }: Change<Entry | null>) {
+    if (![from, to].some(isListed) || [from, to].some(isUncovered)) return false
+    // A file in a moved folder has no row to say that it was changed again.
+    if (ownPaths.has(path)) return isFile(to) && !ownContents.has(to.hash) && !offered.has(path)
+    const isOld = !isFile(to) || oldContents.has(to.hash)
+    // What a restore has only moved is no one's change.
+    return !(isOld && restored.has(path) && sameEntry(restored.get(path) ?? null, to))
+  }
   const merged = files.filter((file) => file.merged && !file.withDoubts).map(({ source }) => source)
-  const paths = new Set([...untouched.map(({ path }) => path), ...merged])
+  const paths = new Set([...since.filter(isOthers).map(({ path }) => path), ...merged])
   return capped([...paths].sort().map((path): KeptChange => ({ path, sessionIds: others.authorsOf(path) })))
 }
 

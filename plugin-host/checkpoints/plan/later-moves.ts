@@ -123,3 +123,9 @@ export function followLaterMoves(steps: WorkStep[], { moves, present }: { moves:
   const follower = new Follower(steps, moves, present)
   return { steps: steps.map((step) => follower.follow(step)), left: follower.left }
 }
+
+/** The step that undoes a restore, with its paths where moves have put them since that reading of the clock. */
+export function followedSince(clock: number, step: WorkStep, scene: { moves: MoveHistory; present: Present }) {
+  const placeOf = scene.moves.placeAt(clock + 1)
+  return followLaterMoves([{ ...placed(step, { from: placeOf, to: placeOf }), started: clock }], scene).steps
+}

@@ -41,6 +41,8 @@ interface Planned {
   own: Span[]
   arriving: Span[]
   stepsOf: (span: Span) => Step[]
+  /** The reading of the clock to look back to, if the work is a restore's. */
+  since?: number
 }
 
 /** A step that deleted the file at a path, or put another there. */
@@ -94,7 +96,10 @@ export class MoveHistory {
 
   constructor(storage: Storage, workspace: string, planned: Planned) {
     const { own } = planned
-    const earliest = own.reduce((clock, { started }) => Math.min(clock, started), Number.MAX_SAFE_INTEGER)
+    const earliest = own.reduce(
+      (clock, { started }) => Math.min(clock, started),
+      planned.since ?? Number.MAX_SAFE_INTEGER,
+    )
     const since = Math.min(earliest, firstMarkedTurn(storage, workspace, earliest) ?? Infinity)
     const ownIds = new Set(own.map(({ turn }) => turn?.id))
     const others = turnsSince(storage, since).flatMap(

@@ -6,8 +6,9 @@ import type { Scanner, Snapshot } from '../capture/scanner.ts'
 import { Refused } from '../refusal.ts'
 import { findPiece } from '../review/piece.ts'
 import type { Piece } from '../review/types.ts'
-import { type Change, type Entry, sameEntry } from '../storage/entries.ts'
+import { type Change, type Entry, isFolder, sameEntry } from '../storage/entries.ts'
 import { findJournal } from '../storage/history.ts'
+import { clockOfRestore } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
 import { runningSessions } from '../storage/turns.ts'
@@ -19,7 +20,7 @@ import type { Way } from './due.ts'
 import { capped, listKept, listNotCovered, warningsFor } from './facts.ts'
 import { gitOffers } from './git-offers.ts'
 import { LastCopies } from './last-copy.ts'
-import { followLaterMoves } from './later-moves.ts'
+import { followedSince, followLaterMoves } from './later-moves.ts'
 import { MoveHistory } from './move-history.ts'
 import { Originals } from './originals.ts'
 import { OtherTurns } from './other-turns.ts'
@@ -64,6 +65,8 @@ function plannedFile(file: Proposed, describe: ReturnType<typeof describer>): Pl
     ...{ path, selected, byEditTool, commands, merged, ignored, ...describe(file) },
     ...(doubt && { doubt }),
     ...(move && { move }),
+    ...(isFolder(file.from) &&
+      file.passengers && { movedFiles: file.passengers.filter(({ state }) => !isFolder(state)).length }),
     ...(git && { git, kind: 'modify' }),
     ...(group && { group }),
     ...(conflict && { conflict: { regions: conflict.regions, ...(merge && { merge }) } }),
@@ -119,7 +122,7 @@ export class Planner {
   }
 
   *switch(from: Turns, to: Turns, deadline: number): Sliced<Plan> {
-    const scene = yield* this.#scene(from.workspace, [from, to], deadline, to)
+    const scene = yield* this.#scene(from.workspace, [from, to], deadline, { arriving: to })
     const [first = [], second = []] = scene.spans
     const steps = switchSteps(this.#storage, first, second, scene)
     return yield* this.#plan(
@@ -135,10 +138,12 @@ export class Planner {
     if (pruned) throw new Refused('pruned', 'The rescue copy of this restore was removed to stay within the quota.')
     if (state === 'pending') throw new Refused('busy', 'This restore has not finished.')
     if (state === 'reverted') throw new Refused('bad-request', 'This restore was reverted: there is nothing to undo.')
-    const scene = yield* this.#scene(workspace, leaving ? [leaving] : [], deadline)
+    const clock = clockOfRestore(this.#storage, id)
+    const scene = yield* this.#scene(workspace, leaving ? [leaving] : [], deadline, { since: clock })
     const spans = scene.spans.flat()
     const { step, marks } = stepBack(this.#storage, journal)
-    const steps = [...stepsToMake(this.#storage, spans, 'out', scene), step]
+    const back = clock === undefined ? [step] : followedSince(clock, step, scene)
+    const steps = [...stepsToMake(this.#storage, spans, 'out', scene), ...back]
     return yield* this.#plan({ action: 'undo-restore', undoes: id, steps, marks, spans }, scene, deadline)
   }
 
@@ -153,7 +158,12 @@ export class Planner {
     return { id: this.#previews.hold(changes), files, notCovered }
   }
 
-  *#scene(workspace: string, requests: Turns[], deadline: number, arriving?: Turns): Sliced<Scene> {
+  *#scene(
+    workspace: string,
+    requests: Turns[],
+    deadline: number,
+    { arriving, since }: { arriving?: Turns; since?: number } = {},
+  ): Sliced<Scene> {
     const storage = this.#storage
     if (requests.some((turns) => turns.workspace !== workspace))
       throw new Refused('bad-request', 'The two attempts ran in different folders.')
@@ -170,7 +180,7 @@ export class Planner {
     const stepsOf = (span: Span) =>
       remember(known, span, () => stepsIn(storage, span, present).map((step) => others.withRivals(step)))
     const arrivingSpans = spans.filter((_, at) => requests[at] === arriving).flat()
-    const moves = new MoveHistory(storage, workspace, { own: spans.flat(), arriving: arrivingSpans, stepsOf })
+    const moves = new MoveHistory(storage, workspace, { own: spans.flat(), arriving: arrivingSpans, stepsOf, since })
     return { workspace, snapshot, present, spans, others, moves, stepsOf }
   }
 
@@ -217,7 +227,8 @@ export class Planner {
     const present = yield* this.#presentFor(steps, scene, deadline)
     const { disk } = present
     const emptied = moves.left.union(left ?? new Set<string>())
-    const since = start ? [...trees.changes(start, snapshot.root)].filter(({ path }) => !emptied.has(path)) : []
+    const changed = start ? [...trees.changes(start, snapshot.root)] : []
+    const since = changed.filter(({ path, to }) => to !== null || !emptied.has(path))
     const proposal = propose(objects, steps, present)
     const databases = groupDatabases(proposal, present, (path) => (start ? trees.find(start, path) : undefined))
     const { files: possible, implied, obstructed } = possibleRows(proposal.files, disk)
@@ -251,7 +262,11 @@ export class Planner {
         ...offers.map((file) => plannedFile(file, describe)),
         ...files.map((file) => plannedFile(file, describe)).sort(deletionsFirst),
       ],
-      kept: listKept(only ? [] : since, steps, files, others),
+      kept: listKept(this.#storage, only ? [] : since, [...steps, ...spans.flatMap(scene.stepsOf)], files, {
+        workspace,
+        time: spans[0]?.time,
+        others,
+      }),
       notCovered: only
         ? capped(gaps.filter(({ path }) => only.has(path)))
         : listNotCovered(gaps, rows, snapshot, originals.changedSince(spans[0]?.time ?? Infinity)),

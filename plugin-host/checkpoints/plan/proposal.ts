@@ -1,9 +1,11 @@
 import { shownText } from '../capture/attribution.ts'
+import { distinctLinesOf } from '../capture/moves.ts'
 import { childPath } from '../paths.ts'
 import {
   carriedEntry,
   type Change,
   type Entry,
+  isFile,
   isFolder,
   isUncovered,
   sameContent,
@@ -59,13 +61,20 @@ export interface Proposal {
 const marksIn = (changes: { marks: Mark[] }[]) => changes.flatMap(({ marks }) => marks)
 
 /**
- * The work made a file and later deleted it, but the user wrote in it meanwhile. To take back its making too would
- * leave their text lost, so that one change stays.
+ * The work made a file, the user wrote in it, and the work then deleted or overwrote their text. To take back the
+ * file's making too would leave that text lost, so that one change stays.
  */
 function sparingUserText(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
-  const [deletion, making] = [changes[0], changes.at(-1)]
-  const isMadeAndDeleted = !now && !deletion?.from && !making?.to && making?.marks.some(({ isOut }) => isOut)
-  return isMadeAndDeleted && mergeSteps(objects, now, changes).clash !== 'none' ? changes.slice(0, -1) : changes
+  const making = changes.at(-1)
+  if (!making || making.to || !making.marks.some(({ isOut }) => isOut) || changes.length === 1) return changes
+  if (mergeSteps(objects, now, changes).clash === 'none') return changes
+  const later = changes.slice(0, -1)
+  const { state, clash } = mergeSteps(objects, now, later)
+  if (clash !== 'none' || !isFile(state)) return changes
+  const linesOf = (each: State) => distinctLinesOf(isFile(each) ? objects.get(each.hash) : undefined)
+  const written = linesOf(state).difference(linesOf(making.from))
+  // A binary file has no lines to tell by.
+  return now && linesOf(state).size > 0 && written.isSubsetOf(linesOf(now)) ? changes : later
 }
 
 /** Takes back the changes that are not in doubt. If that cannot be done alone, it offers all of them, unticked. */

@@ -11,11 +11,11 @@ export interface Recorded {
   step: Step
 }
 
-/** Others' changes have no step. */
-export type Sides = Omit<Change, 'path'> & { step?: Step }
+/** Others' changes have no step. Changes whose `reverts` differ never share a hunk. */
+export type Sides = Omit<Change, 'path'> & { step?: Step; reverts?: string }
 
 /** `path` is where the step left the file. */
-export interface FileChange extends Change, Recorded, Pick<StepChange, 'doubt'> {}
+export interface FileChange extends Change, Recorded, Pick<StepChange, 'doubt'>, Pick<Sides, 'reverts'> {}
 
 /** One file or link, under whatever names. */
 export interface FileWork<Item extends Sides = FileChange> {
@@ -36,7 +36,7 @@ export function partsOf<Item extends Sides>(changes: Item[]) {
   const parts: Part<Item>[] = []
   for (const change of changes) {
     const last = parts.at(-1)
-    if (last && sameEntry(last.to, change.from)) {
+    if (last && sameEntry(last.to, change.from) && last.changes[0]?.reverts === change.reverts) {
       last.to = change.to
       last.changes.push(change)
     } else parts.push({ from: change.from, to: change.to, changes: [change] })
@@ -57,13 +57,25 @@ function arrivalsIn({ changes, moves }: Step) {
   return arrivals
 }
 
-/** `steps` are oldest first. `all` has the files that came to nothing too, such as one that was made and deleted. */
-export function filesIn(steps: Recorded[]) {
+/** Of the steps' moves, those that the user has reverted. */
+export interface RevertedMoves {
+  has: (change: FileChange) => boolean
+  /** From a path of the step, to what it would have been without them. */
+  namesIn: (step: Step) => (path: string) => string
+}
+
+/**
+ * `steps` are oldest first. `all` has the files that came to nothing too, such as one that was made and deleted.
+ * A move that is `reverted` is shown only for a file with no other work, which else keeps its old name.
+ */
+export function filesIn(steps: Recorded[], reverted?: RevertedMoves) {
   const current = new Map<string, FileWork>()
+  const unmoved: FileWork[] = []
   const notCovered = new Map<string, NotCovered>()
   for (const { span, step } of steps) {
+    const nameOf = reverted?.namesIn(step) ?? ((path: string) => path)
     // A move onto a path that has work of its own is shown as a deletion and a change.
-    const arrivals = new Map([...arrivalsIn(step)].filter(([, { path }]) => !current.has(path)))
+    const arrivals = new Map([...arrivalsIn(step)].filter(([, { path }]) => !current.has(nameOf(path))))
     const arrived = new Set(arrivals.values())
     for (const change of step.changes) {
       const gap = [change.from, change.to].find(isUncovered)
@@ -71,12 +83,19 @@ export function filesIn(steps: Recorded[]) {
       const { path, to: entry, doubt } = arrivals.get(change.path) ?? change
       const [from, to] = [contentOf(change.from), contentOf(entry)]
       if (gap || arrived.has(change) || (!from && !to)) continue
-      const file = current.get(change.path) ?? { path, firstPath: change.path, changes: [] }
-      current.delete(change.path)
-      current.set((file.path = path), file)
-      file.changes.push({ path, from, to, doubt, span, step })
+      const [own, firstPath] = [{ path, from, to, doubt, span, step }, nameOf(change.path)]
+      if (path !== change.path && reverted?.has(own)) {
+        unmoved.push({ path: nameOf(path), firstPath, changes: [own] })
+        continue
+      }
+      const file = current.get(firstPath) ?? { path, firstPath, changes: [] }
+      current.delete(firstPath)
+      current.set((file.path = nameOf(path)), file)
+      file.changes.push(own)
     }
   }
+  const named = new Set([...current.values()].flatMap(({ path, firstPath }) => [path, firstPath]))
+  for (const file of unmoved) if (!named.has(file.path) && !named.has(file.firstPath)) current.set(file.path, file)
   const all = [...current.values()].sort(byPath)
   const isMoved = ({ path, firstPath, changes }: FileWork) =>
     path !== firstPath && changes[0]?.from && changes.at(-1)?.to

@@ -12,6 +12,8 @@ import { contentOf, type FileWork, namesOf, type Sides } from './file-work.ts'
 /** A path's states at two times, between which no call of the turns changed it. */
 interface Gap {
   path: string
+  /** What the file was called then, if it has been moved since. */
+  place?: string
   from: Entry | null
   to: Entry | null
   after: number
@@ -35,10 +37,10 @@ export function othersFiles(storage: Storage, workspace: string, spans: Span[], 
     const { path, firstPath, changes } = file
     if (path.startsWith('../')) continue
     let from = firstUnder.get(firstPath) === file ? trees.find(first.before, firstPath) : null
-    let after = first.time
+    let [after, place] = [first.time, firstPath]
     for (const change of changes) {
-      gaps.push({ path, from, to: change.from, after, before: change.step.time })
-      ;[from, after] = [change.to, change.step.time]
+      gaps.push({ path, place, from, to: change.from, after, before: change.step.time })
+      ;[from, after, place] = [change.to, change.step.time, change.path]
     }
     const to = atEnd(path)
     if (to !== undefined) gaps.push({ path, from, to, after, before: Infinity })
@@ -62,8 +64,8 @@ export function othersFiles(storage: Storage, workspace: string, spans: Span[], 
    * What is left of the gap beside what restores wrote in it. A restore that was undone, or that took out another attempt's
    * work, explains none of it. So those count that leave the fewest lines to be put down to others.
    */
-  function unexplained({ path, after, before, from, to }: Gap): Sides[] {
-    const within = (restored.get(path) ?? []).filter(({ time }) => after <= time && time <= before)
+  function unexplained({ path, place = path, after, before, from, to }: Gap): Sides[] {
+    const within = (restored.get(place) ?? []).filter(({ time }) => after <= time && time <= before)
     const accounts = [{ state: contentOf(from), left: [] as Sides[], size: 0 }]
     function bestUpTo(to: State) {
       const candidates = accounts.map(({ state, left, size }) => ({

@@ -110,7 +110,7 @@ export class Reviewer {
     }
     const files = yield* described(only?.byOthers ? [] : work.files, (file, wants) => this.#own(work, file, wants))
     const others = yield* described(
-      only && !only.byOthers ? [] : othersFiles(this.#storage, turns.workspace, work.spans, work.all),
+      only && !only.byOthers ? [] : othersFiles(this.#storage, turns.workspace, work.spans, work.asRecorded),
       (file, wants) => this.#reviewed(file, this.#counted(file), wants),
     )
     if (only && files.length + others.length === 0) throw noSuchChange(only.path)
@@ -149,9 +149,8 @@ export class Reviewer {
         from,
         to: withOnly(hunks.filter(isKept)),
       }))
-      const steps = partsOf(parts)
-      const { from } = steps[0] ?? endsOf(file)
-      const to = mergeSteps(objects, from, steps).state
+      const { from } = endsOf(file)
+      const to = mergeSteps(objects, from, partsOf(parts)).state
       files.push({ oldPath: fromTop(file.firstPath), path: fromTop(path), from, to })
       yield
     }

@@ -1,7 +1,8 @@
 import { remember } from '../../remember.ts'
 import { isAtOrUnder } from '../paths.ts'
+import { MoveHistory } from '../plan/move-history.ts'
 import { OtherTurns } from '../plan/other-turns.ts'
-import { spanOf } from '../plan/spans.ts'
+import { type Span, spanOf } from '../plan/spans.ts'
 import { stepsIn } from '../plan/work.ts'
 import { type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
 import { hunkReverts, revertedPath, takenOut } from '../storage/marks.ts'
@@ -42,16 +43,45 @@ export function* workIn(storage: Storage, turns: Turns, { checksRivals = false }
 
   /** With an id, of that hunk in these changes. */
   function absenceOf(changes: FileChange[], hunkId?: string): Absence | undefined {
-    const isReverted = (change: FileChange) =>
+    const isMarked = (change: FileChange) =>
       [undefined, hunkId].some((id) => isOut(change, revertedPath(markedPath(change), id)))
-    if (changes.every(isReverted)) return 'reverted'
-    return changes.every((change) => isReverted(change) || isOut(change, markedPath(change))) ? 'out' : undefined
+    if (changes.every(isMarked)) return 'reverted'
+    return changes.every((change) => isMarked(change) || isOut(change, markedPath(change))) ? 'out' : undefined
   }
   const absenceOfHunk = ({ id, authors }: FoundHunk<FileChange>) => absenceOf(authors, id)
 
-  const revertedIn = new Map<string, Set<string>>()
-  const lacksHunks = ({ span: { messageId }, path }: FileChange) =>
-    remember(revertedIn, messageId, () => new Set(hunkReverts(storage, messageId).map((each) => each.path))).has(path)
+  const revertedIn = new Map<string, Map<string, { hunkId: string }[]>>()
+  const revertedHunksOf = ({ span: { messageId }, path }: FileChange) =>
+    remember(revertedIn, messageId, () => Map.groupBy(hunkReverts(storage, messageId), (each) => each.path))
+      .get(path)
+      ?.map(({ hunkId }) => hunkId) ?? []
+  const lacksHunks = (change: FileChange) => revertedHunksOf(change).length > 0
+  const isReverted = (change: FileChange) => absenceOf([change]) === 'reverted'
+
+  /** A hunk that joins reverted lines to others could be neither marked nor left out of a patch. */
+  function partReverted({ changes }: FileWork) {
+    const reverts = changes.map((change) => (isReverted(change) ? 'all' : revertedHunksOf(change).join()))
+    if (new Set(reverts).size === 1) return
+    const hunks = diffedParts(storage.objects, changes).flatMap((part) => part.hunks)
+    const isJoined =
+      hunks.length === 0 ||
+      hunks.some(({ authors }) => authors.some(isReverted) && !authors.every(isReverted)) ||
+      !new Set(changes.flatMap(revertedHunksOf)).isSubsetOf(new Set(hunks.map(({ id }) => id)))
+    if (isJoined) for (const [at, change] of changes.entries()) change.reverts = reverts[at]
+  }
+
+  const asRecorded = filesIn(steps)
+  const movers = new Set(steps.flatMap(({ step }) => (step.moves.length > 0 ? step : [])))
+  const hasRevertedMove = asRecorded.all.some(({ changes }) =>
+    changes.some((each) => movers.has(each.step) && isReverted(each)),
+  )
+  const stepsOf = (span: Span) => stepsIn(storage, span)
+  const moves = hasRevertedMove && new MoveHistory(storage, turns.workspace, { own: spans, arriving: spans, stepsOf })
+  const work = moves
+    ? filesIn(steps, { has: isReverted, namesIn: ({ started }) => moves.placeAt(started) })
+    : asRecorded
+  for (const file of work.files) if (file.changes.length > 1) partReverted(file)
+
   const isRevertedByHunks = (file: FileWork) =>
     file.changes.some(lacksHunks) &&
     isAllInHunks(file) &&
@@ -60,7 +90,9 @@ export function* workIn(storage: Storage, turns: Turns, { checksRivals = false }
     )
   return {
     spans,
-    ...filesIn(steps),
+    ...work,
+    /** Under the names that the snapshots have. */
+    asRecorded: asRecorded.all,
     absenceOf: (file: FileWork) => (isRevertedByHunks(file) ? 'reverted' : absenceOf(file.changes)),
     absenceOfHunk,
     isPrivate({ path, firstPath, changes }: FileWork) {

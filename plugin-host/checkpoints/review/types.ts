@@ -41,7 +41,7 @@ export interface Author {
 export interface ReviewedHunk extends Hunk {
   /** Made from its lines and its call, so it is the same in any range of turns that shows it. */
   id: string
-  /** Counts up where others changed the file in between. Line numbers hold within one part. */
+  /** Counts up where others changed the file in between, and around what is reverted. Line numbers hold within one part. */
   part: number
   /** Places in the file's `authors`. */
   authors: number[]

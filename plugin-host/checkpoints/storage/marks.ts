@@ -43,6 +43,10 @@ export const marksOf = ({ db }: Storage, restoreId: string) =>
     .all<Row>('SELECT messageId, path, step, side, isOut, written FROM marks WHERE restore = ?', restoreId)
     .map((row): WrittenMark => ({ ...row, isOut: row.isOut === 1 }))
 
+/** The reading of the clock at which a restore was made. Undefined if it took out no turn's work, and brought none back. */
+export const clockOfRestore = ({ db }: Storage, restoreId: string) =>
+  db.all<Row>('SELECT clock FROM marks WHERE restore = ? LIMIT 1', restoreId)[0]?.clock
+
 /** By path and oldest first, the marks that finished restores made for the prompt. */
 function marksByPath({ db }: Storage, messageId: string) {
   const rows = db.all<Row>(
@@ -67,7 +71,7 @@ export function takenOut(storage: Storage, messageId: string) {
 export const hunkReverts = (storage: Storage, messageId: string) =>
   [...marksByPath(storage, messageId)].flatMap(([marked, marks]) => {
     const [[path = '', hunkId], last] = [marked.split('//'), marks.at(-1)]
-    return last?.isOut && hunkId ? [{ path, restore: last.restore, clock: last.clock }] : []
+    return last?.isOut && hunkId ? [{ path, hunkId, restore: last.restore, clock: last.clock }] : []
   })
 
 /** When the first turn began whose work a restore has marked since that reading of the clock. Null if none has. */
