@@ -60,8 +60,8 @@ function arrivalsIn({ changes, moves }: Step) {
 /** Of the steps' moves, those that the user has reverted. */
 export interface RevertedMoves {
   has: (change: FileChange) => boolean
-  /** From a path of the step, to what it would have been without them. */
-  namesIn: (step: Step) => (path: string) => string
+  /** From a path at that reading of the clock, to what it would have been without them. */
+  placeAt: (clock: number) => (path: string) => string
 }
 
 /**
@@ -73,9 +73,10 @@ export function filesIn(steps: Recorded[], reverted?: RevertedMoves) {
   const unmoved: FileWork[] = []
   const notCovered = new Map<string, NotCovered>()
   for (const { span, step } of steps) {
-    const nameOf = reverted?.namesIn(step) ?? ((path: string) => path)
+    const placeAt = (clock: number) => reverted?.placeAt(clock) ?? ((path: string) => path)
+    const [before, after] = [placeAt(step.started), placeAt(step.started + 1)]
     // A move onto a path that has work of its own is shown as a deletion and a change.
-    const arrivals = new Map([...arrivalsIn(step)].filter(([, { path }]) => !current.has(nameOf(path))))
+    const arrivals = new Map([...arrivalsIn(step)].filter(([, { path }]) => !current.has(before(path))))
     const arrived = new Set(arrivals.values())
     for (const change of step.changes) {
       const gap = [change.from, change.to].find(isUncovered)
@@ -83,14 +84,14 @@ export function filesIn(steps: Recorded[], reverted?: RevertedMoves) {
       const { path, to: entry, doubt } = arrivals.get(change.path) ?? change
       const [from, to] = [contentOf(change.from), contentOf(entry)]
       if (gap || arrived.has(change) || (!from && !to)) continue
-      const [own, firstPath] = [{ path, from, to, doubt, span, step }, nameOf(change.path)]
+      const [own, firstPath] = [{ path, from, to, doubt, span, step }, (from ? before : after)(change.path)]
       if (path !== change.path && reverted?.has(own)) {
-        unmoved.push({ path: nameOf(path), firstPath, changes: [own] })
+        unmoved.push({ path: before(path), firstPath, changes: [own] })
         continue
       }
       const file = current.get(firstPath) ?? { path, firstPath, changes: [] }
       current.delete(firstPath)
-      current.set((file.path = nameOf(path)), file)
+      current.set((file.path = to ? after(path) : firstPath), file)
       file.changes.push(own)
     }
   }

@@ -151,7 +151,7 @@ export class Reviewer {
       }))
       const { from } = endsOf(file)
       const to = mergeSteps(objects, from, partsOf(parts)).state
-      files.push({ oldPath: fromTop(file.firstPath), path: fromTop(path), from, to })
+      if (from || to) files.push({ oldPath: fromTop(file.firstPath), path: fromTop(path), from, to })
       yield
     }
     return { base64: gitPatch(objects, files, git?.hashBytes()).toString('base64'), leftOut }
