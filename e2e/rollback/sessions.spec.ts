@@ -46,7 +46,9 @@ test("other sessions' work stays, and whatever runs in the workspace blocks the 
   await test.step('files only, and the model is told', async () => {
     const dialog = dialogOf(page)
     await buttonOf(dialog, 'Check again').click()
-    await expect(dialog.getByRole('list', { name: 'Changes that stay' })).toContainText(/theirs\.txt\s*Theirs/)
+    await expect(dialog.getByRole('list', { name: 'Changes that stay' })).toContainText(
+      /theirs\.txt\s*the agent, in Theirs/,
+    )
     await buttonOf(dialog, 'Files only').click()
     await buttonOf(dialog, 'Roll back').click()
     await expect(page.getByText('Restored 1 file. The chat stays.')).toBeVisible()
