@@ -119,9 +119,8 @@ export class Ledger {
       }
     }
 
-    const next = new Interval(this.#storage.db.advance('clock'), places)
-    // Kept free for the second phase of a command.
-    this.#storage.db.advance('clock')
+    // It takes two readings: its own, and the next for the second phase of a command.
+    const next = new Interval(this.#storage.db.advance('clock', 2) - 1, places)
     this.#interval.handOver(next, startedAt)
     const repositories = gaps.filter(({ path }) => nameOf(path) === '.git').map(({ path }) => parentOf(path))
     if (open.length > 0) {

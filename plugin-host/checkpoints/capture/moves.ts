@@ -1,6 +1,6 @@
 import { remember } from '../../remember.ts'
 import { ancestorsOf, nameOf } from '../paths.ts'
-import { type Change, type Covered, type Entry, isFile, isUncovered } from '../storage/entries.ts'
+import { type Change, type Entry, isFile, isUncovered, type State } from '../storage/entries.ts'
 import { type Objects, unlessDamaged } from '../storage/objects.ts'
 import type { Move } from '../types.ts'
 
@@ -33,6 +33,15 @@ export function movesIn(changes: Change<Entry | null>[]) {
 export const distinctLinesOf = (bytes: Buffer | undefined) =>
   new Set(!bytes || bytes.includes(0) ? [] : bytes.toString('latin1').match(/\S[^\n]*/g))
 
+/** Gives the distinct lines of stored files, and reads each once. What is no file has none. */
+export function lineReader(objects: Objects) {
+  const known = new Map<string, Set<string>>()
+  return (state: State) =>
+    isFile(state)
+      ? remember(known, state.hash, () => distinctLinesOf(unlessDamaged(() => objects.get(state.hash))))
+      : new Set<string>()
+}
+
 /** The share of their lines that two files have in common, or 0 if it is too small for versions of one file. */
 export function likeness(old: Set<string>, next: Set<string>) {
   const share = old.intersection(next).size / Math.max(old.size, next.size, 1)
@@ -60,9 +69,7 @@ export function movesAndRewritesIn(changes: Change<Entry | null>[], objects: Obj
   const [gone, made] = [alone('from'), alone('to')]
   if (gone.length === 0 || made.length > MOST_COMPARED) return renames
 
-  const known = new Map<string, Set<string>>()
-  const linesOf = ({ hash }: Covered) =>
-    remember(known, hash, () => distinctLinesOf(unlessDamaged(() => objects.get(hash))))
+  const linesOf = lineReader(objects)
   const pairs = made.flatMap((target) =>
     gone.flatMap((source) => {
       const isNamesake = nameOf(source.path) === nameOf(target.path)

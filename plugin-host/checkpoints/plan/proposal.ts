@@ -1,5 +1,5 @@
 import { shownText } from '../capture/attribution.ts'
-import { distinctLinesOf } from '../capture/moves.ts'
+import { lineReader } from '../capture/moves.ts'
 import { childPath } from '../paths.ts'
 import {
   carriedEntry,
@@ -60,28 +60,27 @@ export interface Proposal {
 
 const marksIn = (changes: { marks: Mark[] }[]) => changes.flatMap(({ marks }) => marks)
 
-/**
- * The work made a file, the user wrote in it, and the work then deleted or overwrote their text. To take back the
- * file's making too would leave that text lost, so that one change stays.
- */
-function sparingUserText(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
+/** Whether the work made the file, the user wrote in it, and the work then deleted or overwrote their text. */
+function hasLostUserText(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
   const making = changes.at(-1)
-  if (!making || making.to || !making.marks.some(({ isOut }) => isOut) || changes.length === 1) return changes
-  if (mergeSteps(objects, now, changes).clash === 'none') return changes
-  const later = changes.slice(0, -1)
-  const { state, clash } = mergeSteps(objects, now, later)
-  if (clash !== 'none' || !isFile(state)) return changes
-  const linesOf = (each: State) => distinctLinesOf(isFile(each) ? objects.get(each.hash) : undefined)
-  const written = linesOf(state).difference(linesOf(making.from))
+  if (!making || making.to || !making.marks.some(({ isOut }) => isOut) || changes.length === 1) return false
+  const { state, clash } = mergeSteps(objects, now, changes.slice(0, -1))
+  if (clash !== 'none' || !isFile(state)) return false
+  const linesOf = lineReader(objects)
   // A binary file has no lines to tell by.
-  return now && linesOf(state).size > 0 && written.isSubsetOf(linesOf(now)) ? changes : later
+  if (!now || linesOf(state).size === 0) return true
+  return !linesOf(state).difference(linesOf(making.from)).isSubsetOf(linesOf(now))
 }
 
+type Settled = Pick<Proposed, 'to' | 'marks' | 'selected' | 'merged' | 'doubt' | 'conflict' | 'withDoubts'>
+
 /** Takes back the changes that are not in doubt. If that cannot be done alone, it offers all of them, unticked. */
-function settle(objects: Objects, now: State, changes: (TrackChange & Change)[]) {
+function settle(objects: Objects, now: State, changes: (TrackChange & Change)[]): Settled {
   const doubt = changes.find((change) => change.doubt)?.doubt
   const checkpoint = changes.length > 0 ? (changes.at(-1)?.to ?? null) : now
   const all = mergeSteps(objects, now, changes)
+  // To take back the file's making too would leave that text lost, so that one change stays.
+  if (all.clash !== 'none' && hasLostUserText(objects, now, changes)) return settle(objects, now, changes.slice(0, -1))
   const to = all.clash === 'none' ? all.state : checkpoint
   const sureChanges = changes.filter((change) => !change.doubt)
   const sure = doubt && mergeSteps(objects, now, sureChanges)
@@ -119,7 +118,7 @@ function rowFor(objects: Objects, present: Present, now: Entry | null, track: Tr
   const gap = changes.length > 0 ? [now, ...changes.flatMap(({ from, to }) => [from, to])].find(isUncovered) : undefined
   const from = isUncovered(now) ? (now.id ? carriedEntry(now.id) : null) : now
   const authors = authorsOf([...changes.filter(({ doubt }) => !doubt), ...track.moves].map(({ step }) => step))
-  const settled = settle(objects, from, gap ? [] : sparingUserText(objects, from, changes.filter(isCovered)))
+  const settled = settle(objects, from, gap ? [] : changes.filter(isCovered))
   const row: Proposed = {
     ...{ path, source: path, from, changes, ...authors },
     ...settled,

@@ -116,7 +116,10 @@ export function narrowTo(paths: Set<string>, files: Proposed[]) {
   const groups = new Set([...own].map(({ group }) => group))
   if (own.size > 0) return files.filter((file) => own.has(file) || (file.group && groups.has(file.group)))
   const folderMoves = files.filter(({ passengers = [] }) => passengers.some(({ source }) => paths.has(source)))
-  for (const folderMove of folderMoves) Object.assign(folderMove, { selected: false, doubt: { reason: 'with-folder' } })
+  for (const folderMove of folderMoves) {
+    folderMove.selected = false
+    folderMove.doubt = { reason: 'with-folder' }
+  }
   return folderMoves
 }
 

@@ -1,11 +1,9 @@
 // What changed while some turns went on, by no call of theirs: the user's edits, and other sessions'.
-import { remember } from '../../remember.ts'
-import { distinctLinesOf } from '../capture/moves.ts'
+import { lineReader } from '../capture/moves.ts'
 import { byPath } from '../paths.ts'
 import type { Span } from '../plan/spans.ts'
-import { type Entry, isFile, isUncovered, sameEntry, type State } from '../storage/entries.ts'
+import { type Entry, isUncovered, sameEntry, type State } from '../storage/entries.ts'
 import { restoresSince } from '../storage/history.ts'
-import { unlessDamaged } from '../storage/objects.ts'
 import type { Storage } from '../storage/storage.ts'
 import { contentOf, type FileWork, namesOf, type Sides } from './file-work.ts'
 
@@ -52,11 +50,7 @@ export function othersFiles(storage: Storage, workspace: string, spans: Span[], 
     restores.flatMap(({ time, changes }) => changes.map((change) => ({ ...change, time }))),
     ({ path }) => path,
   )
-  const lines = new Map<string, Set<string>>()
-  const linesOf = (state: State) =>
-    isFile(state)
-      ? remember(lines, state.hash, () => distinctLinesOf(unlessDamaged(() => objects.get(state.hash))))
-      : new Set()
+  const linesOf = lineReader(objects)
   const sizeOf = ({ from, to }: Sides) =>
     sameEntry(from, to) ? 0 : 1 + linesOf(from).symmetricDifference(linesOf(to)).size
 
@@ -77,6 +71,7 @@ export function othersFiles(storage: Storage, workspace: string, spans: Span[], 
       return { left: [...left, last], size }
     }
     for (const restore of within) accounts.push({ ...bestUpTo(contentOf(restore.from)), state: contentOf(restore.to) })
+    // With no restore to weigh, no file has to be read.
     const left = within.length > 0 ? bestUpTo(contentOf(to)).left : [{ from: contentOf(from), to: contentOf(to) }]
     return left.filter((sides) => !sameEntry(sides.from, sides.to))
   }

@@ -1,8 +1,10 @@
+import { remember } from '../../remember.ts'
 import { MoveHistory } from '../plan/move-history.ts'
 import { OtherTurns } from '../plan/other-turns.ts'
 import { type Span, spanOf } from '../plan/spans.ts'
 import { stepsIn } from '../plan/work.ts'
 import { type Entry, isUncovered } from '../storage/entries.ts'
+import type { Step } from '../storage/steps.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
 import { findTurns } from '../storage/turns.ts'
 import type { Turns } from '../types.ts'
@@ -22,20 +24,20 @@ export const recordedSpans = (storage: Storage, turns: Turns) =>
 export function* workIn(storage: Storage, turns: Turns, { checksRivals = false } = {}) {
   const spans = recordedSpans(storage, turns)
   const rivals = checksRivals ? new OtherTurns(storage, turns.workspace, spans, { onlyAlongside: true }) : undefined
+  const known = new Map<Span, Step[]>()
+  const stepsOf = (span: Span) => remember(known, span, () => stepsIn(storage, span))
   const steps: Recorded[] = []
   for (const span of spans) {
-    for (const step of stepsIn(storage, span)) steps.push({ span, step: rivals?.withRivals(step) ?? step })
+    for (const step of stepsOf(span)) steps.push({ span, step: rivals?.withRivals(step) ?? step })
     yield undefined
   }
   steps.sort((a, b) => a.step.started - b.step.started)
 
   const { isReverted, absenceOfHunk, absenceOfFile, setRevertedApart } = absencesIn(storage)
   const asRecorded = filesIn(steps)
-  const movers = new Set(steps.flatMap(({ step }) => (step.moves.length > 0 ? step : [])))
   const hasRevertedMove = asRecorded.all.some(({ changes }) =>
-    changes.some((each) => movers.has(each.step) && isReverted(each)),
+    changes.some((each) => each.step.moves.length > 0 && isReverted(each)),
   )
-  const stepsOf = (span: Span) => stepsIn(storage, span)
   const moves = hasRevertedMove && new MoveHistory(storage, turns.workspace, { own: spans, arriving: spans, stepsOf })
   const work = moves ? filesIn(steps, { has: isReverted, placeAt: (clock) => moves.placeAt(clock) }) : asRecorded
   for (const file of work.files) if (file.changes.length > 1) setRevertedApart(file)

@@ -87,8 +87,8 @@ export class Database {
   }
 
   /** Orders events across processes, whatever the wall clock does. */
-  advance(counter: 'clock' | 'sweeps') {
-    return this.number('UPDATE counters SET value = value + 1 WHERE name = ? RETURNING value', counter)
+  advance(counter: 'clock' | 'sweeps', by = 1) {
+    return this.number('UPDATE counters SET value = value + ? WHERE name = ? RETURNING value', by, counter)
   }
 
   /** Any transaction survives a kill. A durable one survives a power cut too, with all before it. */
