@@ -1,6 +1,6 @@
 // The steps of some turns, sorted by the file that they changed.
 import { MoveIndex } from '../move-index.ts'
-import { byPath, movedPath } from '../paths.ts'
+import { byPath, isAtOrUnder, movedPath } from '../paths.ts'
 import type { Span } from '../plan/spans.ts'
 import { type Change, type Entry, isFolder, isUncovered, sameEntry, type State } from '../storage/entries.ts'
 import type { Step, StepChange } from '../storage/steps.ts'
@@ -57,10 +57,10 @@ function arrivalsIn({ changes, moves }: Step) {
   return arrivals
 }
 
-/** Of the steps' moves, those that the user has reverted. */
-export interface RevertedMoves {
+/** What the user has reverted of the steps' work. */
+export interface Reverted {
   has: (change: FileChange) => boolean
-  /** From a path at that reading of the clock, to what it would have been without them. */
+  /** From a path at that reading of the clock, to what it would have been without the reverted moves. */
   placeAt: (clock: number) => (path: string) => string
 }
 
@@ -68,9 +68,11 @@ export interface RevertedMoves {
  * `steps` are oldest first. `all` has the files that came to nothing too, such as one that was made and deleted.
  * A move that is `reverted` is shown only for a file with no other work, which else keeps its old name.
  */
-export function filesIn(steps: Recorded[], reverted?: RevertedMoves) {
+export function filesIn(steps: Recorded[], reverted?: Reverted) {
   const current = new Map<string, FileWork>()
   const unmoved: FileWork[] = []
+  /** Files whose deletion was reverted, with their content. A folder's move that was made without one takes it along. */
+  const revived = new Map<FileWork, State>()
   const notCovered = new Map<string, NotCovered>()
   for (const { span, step } of steps) {
     const placeAt = (clock: number) => reverted?.placeAt(clock) ?? ((path: string) => path)
@@ -93,6 +95,18 @@ export function filesIn(steps: Recorded[], reverted?: RevertedMoves) {
       current.delete(firstPath)
       current.set((file.path = to ? after(path) : firstPath), file)
       file.changes.push(own)
+      if (!to && reverted?.has(own)) revived.set(file, from)
+      else revived.delete(file)
+    }
+    for (const [file, content] of revived) {
+      const move = step.moves.find(({ from }) => before(from) !== file.path && isAtOrUnder(before(from), file.path))
+      if (!move || file.changes.at(-1)?.step === step) continue
+      const path = movedPath({ from: before(move.from), to: move.to }, file.path)
+      const carried = { path, from: content, to: content, span, step }
+      if (reverted?.has(carried) || current.has(after(path))) continue
+      current.delete(file.path)
+      current.set((file.path = after(path)), file)
+      file.changes.push(carried)
     }
   }
   const named = new Set([...current.values()].flatMap(({ path, firstPath }) => [path, firstPath]))

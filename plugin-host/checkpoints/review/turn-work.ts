@@ -35,10 +35,9 @@ export function* workIn(storage: Storage, turns: Turns, { checksRivals = false }
 
   const { isReverted, absenceOfHunk, absenceOfFile, setRevertedApart } = absencesIn(storage)
   const asRecorded = filesIn(steps)
-  const hasRevertedMove = asRecorded.all.some(({ changes }) =>
-    changes.some((each) => each.step.moves.length > 0 && isReverted(each)),
-  )
-  const moves = hasRevertedMove && new MoveHistory(storage, turns.workspace, { own: spans, arriving: spans, stepsOf })
+  const hasMoves = steps.some(({ step }) => step.moves.length > 0)
+  const mayRename = hasMoves && asRecorded.all.some(({ changes }) => changes.some(isReverted))
+  const moves = mayRename && new MoveHistory(storage, turns.workspace, { own: spans, arriving: spans, stepsOf })
   const work = moves ? filesIn(steps, { has: isReverted, placeAt: (clock) => moves.placeAt(clock) }) : asRecorded
   for (const file of work.files) if (file.changes.length > 1) setRevertedApart(file)
 
