@@ -93,8 +93,8 @@ test('a compacted card comes back in a new log', async ({ page, appUrl }) => {
 
 test('it fits a narrow window, in Chinese and in the dark', async ({ page, appUrl }) => {
   await page.setViewportSize({ width: 420, height: 800 })
-  const editing = await openLog(page, `${appUrl}?lang=zh&theme=dark`, codingSession(6))
-  await editing.button('释放上下文').click()
+  await openLog(page, `${appUrl}?lang=zh&theme=dark`, codingSession(6))
+  await page.getByRole('button', { name: /^释放上下文 ?\S*\d/ }).click()
   await expect(page.getByRole('checkbox', { name: '较长的输出' })).toBeChecked()
   await look(page, 'context-narrow')
   expect(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0)
