@@ -1,9 +1,12 @@
 import { hash } from 'node:crypto'
+import { remember } from '../../remember.ts'
 
 const HEADER_BYTES = 12
 const MODE_AT = 24
 const STAT_BYTES = 40
 const EXTENDED_FLAG = 0x4000
+/** The bits of the flags that hold the length of the path. */
+const PATH_LENGTH = 0xfff
 
 export interface IndexEntry {
   path: string
@@ -42,13 +45,24 @@ export function* indexEntries(index: Buffer, hashBytes: number, encoding: 'utf8'
   }
 }
 
-/** What an index stages, by path and stage. `content` leaves out the times, which any `git status` may renew. */
-function stagedIn(index: Buffer, hashBytes: number) {
-  const staged = new Map<string, { path: string; fixed: Buffer; content: string }>()
+/** What is staged at one path. */
+export interface Staged {
+  /** The bytes before the path: of its one entry, or of each side of a conflict. */
+  heads: Buffer[]
+  /** Leaves out the path, and the times, which any `git status` may renew. */
+  content: string
+}
+
+/** By path, with one character for each byte, since a path need not be UTF-8. */
+export function stagedIn(index: Buffer, hashBytes: number) {
+  const staged = new Map<string, Staged>()
   for (const { path, start, end } of indexEntries(index, hashBytes, 'latin1')) {
-    const stage = (index.readUInt16BE(start + STAT_BYTES + hashBytes) >> 12) & 3
-    const content = `${index.readUInt32BE(start + MODE_AT)} ${index.toString('latin1', start + STAT_BYTES, end)}`
-    staged.set(`${path}\0${stage}`, { path, fixed: index.subarray(start, end), content })
+    const flagsAt = start + STAT_BYTES + hashBytes
+    const id = index.toString('latin1', start + STAT_BYTES, flagsAt)
+    const flags = `${index.readUInt16BE(flagsAt) & ~PATH_LENGTH} ${index.toString('latin1', flagsAt + 2, end)}`
+    const entry = remember(staged, path, (): Staged => ({ heads: [], content: '' }))
+    entry.heads.push(index.subarray(start, end))
+    entry.content += `${index.readUInt32BE(start + MODE_AT)} ${id} ${flags}`
   }
   return staged
 }
@@ -56,39 +70,30 @@ function stagedIn(index: Buffer, hashBytes: number) {
 /** The paths that two indexes stage differently. */
 export function differingPaths(a: Buffer, b: Buffer, hashBytes: number) {
   const [first, second] = [stagedIn(a, hashBytes), stagedIn(b, hashBytes)]
-  const differing = [...first, ...second].filter(([key]) => first.get(key)?.content !== second.get(key)?.content)
-  return differing.map(([, { path }]) => Buffer.from(path, 'latin1').toString())
+  const differing = [...first, ...second].filter(([path]) => first.get(path)?.content !== second.get(path)?.content)
+  return differing.map(([path]) => Buffer.from(path, 'latin1').toString())
 }
 
-/**
- * Makes in `now` the change from `from` to `to`, and keeps what else has been staged. Undefined if both changed one
- * path, or if the index is split or sparse, where its entries are not all that it holds.
- */
-export function mergeIndex(now: Buffer, from: Buffer, to: Buffer, hashBytes: number) {
-  if (differingPaths(now, from, hashBytes).length === 0) return to
-  if ([now, to].some((index) => ['link\0', 'sdir\0'].some((name) => hasExtension(index, name, hashBytes))))
-    return undefined
-  const [merged, old, next] = [stagedIn(now, hashBytes), stagedIn(from, hashBytes), stagedIn(to, hashBytes)]
-  for (const key of new Set([...old.keys(), ...next.keys()])) {
-    const [current, was, wanted] = [merged.get(key), old.get(key), next.get(key)]
-    if (was?.content === wanted?.content || current?.content === wanted?.content) continue
-    if (current?.content !== was?.content) return undefined
-    if (wanted) merged.set(key, wanted)
-    else merged.delete(key)
+/** An index of version 3, with no extensions. */
+export function indexOf(staged: Map<string, Staged>, hashBytes: number) {
+  const flagsAt = STAT_BYTES + hashBytes
+  function entryOf(head: Buffer, path: string) {
+    const entry = Buffer.alloc((head.length + path.length + 8) & ~7)
+    entry.write(path, head.copy(entry), 'latin1')
+    entry.writeUInt16BE((head.readUInt16BE(flagsAt) & ~PATH_LENGTH) | Math.min(path.length, PATH_LENGTH), flagsAt)
+    return entry
   }
-  const header = Buffer.from('DIRC\0\0\0\x03\0\0\0\0', 'latin1')
-  header.writeUInt32BE(merged.size, 8)
-  const entries = [...merged]
+  const entries = [...staged]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([, { path, fixed }]) => [
-      fixed,
-      Buffer.from(path, 'latin1'),
-      Buffer.alloc(8 - ((fixed.length + path.length) % 8)),
-    ])
+    .flatMap(([path, { heads }]) => heads.map((head) => entryOf(head, path)))
+  const header = Buffer.from('DIRC\0\0\0\x03\0\0\0\0', 'latin1')
+  header.writeUInt32BE(entries.length, 8)
   const body = Buffer.concat([header, ...entries])
   return Buffer.concat([body, hash(hashBytes === 32 ? 'sha256' : 'sha1', body, 'buffer')])
 }
 
-/** Extensions follow the last entry. A false match only means that an index is left alone. */
-const hasExtension = (index: Buffer, name: string, hashBytes: number) =>
-  index.includes(name, [...indexEntries(index, hashBytes, 'latin1')].at(-1)?.end ?? 0, 'latin1')
+/** A split or sparse index holds more than its entries. A false match only means that an index is left alone. */
+export function isPartial(index: Buffer, hashBytes: number) {
+  const extensionsAt = [...indexEntries(index, hashBytes, 'latin1')].at(-1)?.end ?? 0
+  return ['link\0', 'sdir\0'].some((name) => index.includes(name, extensionsAt, 'latin1'))
+}

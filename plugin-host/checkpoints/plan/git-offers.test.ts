@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { must, setUp } from '../workspace.fixture.ts'
+import { must, numbered, setUp } from '../workspace.fixture.ts'
 
 function repository() {
   const rig = setUp({ a: '1', b: '1', same: '1' })
@@ -132,4 +132,42 @@ test('no ref is made to a commit that git has pruned', async () => {
   const turn = await rig.turn('git stash drop -q; git checkout -q old; git branch -qD main')
   rig.shell('git reflog expire --expire=now --all; git gc -q --prune=now')
   expect(offers(await rig.plan(turn))).toEqual([])
+})
+
+const MOVED_BASKET = 'R  lib/cart -> lib/basket\n'
+
+test.each([
+  [['git mv lib src'], 'git mv src/cart src/basket', MOVED_BASKET],
+  [['mv lib src', 'git add -A'], 'git mv src/cart src/basket', MOVED_BASKET],
+  [['git mv lib src'], 'git mv src/cart src/篮', 'R  lib/cart -> lib/篮\n'],
+  [['git mv lib src'], 'mv src/cart src/basket', ' D lib/cart\n?? lib/basket\n'],
+  [['git mv lib src'], 'git mv src/cart basket; mv src/tax tax', 'R  lib/cart -> basket\n D lib/tax\n?? tax\n'],
+  [['git mv lib src'], 'echo new > src/new; echo more >> src/cart; git add -A', 'M  lib/cart\nA  lib/new\n'],
+  [['git mv lib src'], 'git rm -qf src/tax', 'D  lib/tax\n'],
+  [['git mv lib src'], 'git mv src pkg', ''],
+  [['git mv lib src'], 'mv src pkg', ''],
+  [['git mv lib/cart lib/basket'], 'git mv lib src', 'R  lib/cart -> src/cart\nR  lib/tax -> src/tax\n'],
+  [['git rm -q lib/cart'], 'git mv lib src', 'R  lib/cart -> src/cart\nR  lib/tax -> src/tax\n'],
+  [['echo more >> lib/cart', 'git add -A'], 'git mv lib/cart lib/basket', MOVED_BASKET],
+  [
+    ['echo more >> lib/cart; git add -A'],
+    'mv lib/cart basket; echo x > x; git add x',
+    ' D lib/cart\nA  x\n?? basket\n',
+  ],
+  [['echo new > new; git add new'], 'git mv new newer', ''],
+])('the index follows the files when %j is reverted under `%s`', async (commands, later, expected) => {
+  const rig = setUp({ 'lib/cart': numbered(12), 'lib/tax': 'tax\n' })
+  rig.shell('git init -q; git add .; git commit -qm one')
+  const status = () => rig.shell('git -c core.quotePath=false status --porcelain; git fsck --no-dangling')
+  const first = await rig.steps(...commands)
+  const second = await rig.turn(later)
+  const before = status()
+  const revert = async (id) => rig.apply(must(await rig.store.planRevert(rig.turns([id]))).plan)
+  const { id } = await revert(first)
+  expect(status()).toBe(expected)
+  await rig.apply(must(await rig.store.planUndoRestore(id)).plan)
+  expect(status()).toBe(before)
+  await revert(first)
+  await rig.undo(second)
+  expect(status()).toBe('')
 })

@@ -1,20 +1,21 @@
 // Puts HEAD, a branch and the index back by writing git's files like any others. Git itself is never run: the model can
 // write to the repository, and its hooks and settings name programs.
 import type { DiskView } from '../capture/disk-view.ts'
-import { differingPaths, mergeIndex } from '../capture/git-index.ts'
+import { differingPaths } from '../capture/git-index.ts'
 import { branchOf, describeHead, GitRepository, type Head, sameHead } from '../capture/git-repository.ts'
 import { type Change, isFile, sameEntry, type State } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { GitState } from '../storage/steps.ts'
 import type { GitOffer } from '../types.ts'
 import { gitRow, keeperOf, writerFor } from './git-writes.ts'
+import { mergeIndex, namesIn } from './merge-index.ts'
 import type { Proposed } from './proposal.ts'
 import { stashOffers } from './stash-offer.ts'
 import type { WorkStep } from './work-step.ts'
 
 type GitSteps = WorkStep['git']
 
-function offersFor(objects: Objects, steps: GitSteps, disk: DiskView): Proposed[] {
+function offersFor(objects: Objects, steps: GitSteps, work: WorkStep[], disk: DiskView): Proposed[] {
   const [first, last] = [steps[0], steps.at(-1)]
   if (!first || !last) return []
   const git = new GitRepository(disk.absolute(first.path))
@@ -30,11 +31,11 @@ function offersFor(objects: Objects, steps: GitSteps, disk: DiskView): Proposed[
   const index = (target: GitState) =>
     write(pathOf(git.gitFolder, 'index'), (from) => {
       const staged = bytesOf(from)
-      let bytes: Buffer | undefined = staged
-      for (const step of steps) {
-        if (!bytes || step.from === target) break
-        bytes = mergeIndex(bytes, bytesOf(step.from.index), bytesOf(step.to.index), git.hashBytes())
-      }
+      const reached = steps.findIndex(({ from }) => from === target)
+      const changes = steps
+        .slice(0, reached < 0 ? undefined : reached)
+        .map(({ from, to }) => ({ from: bytesOf(from.index), to: bytesOf(to.index) }))
+      const bytes = mergeIndex(staged, changes, namesIn(first.path, work), git.hashBytes())
       if (bytes && differingPaths(staged, bytes, git.hashBytes()).length === 0) return from
       if (!bytes || bytes.length === 0) return bytes && null
       return { type: 'file', mode: from?.mode ?? 0o644, size: bytes.length, hash: objects.put(bytes) }
@@ -48,20 +49,17 @@ function offersFor(objects: Objects, steps: GitSteps, disk: DiskView): Proposed[
     writes: (Change | undefined)[],
   ): Proposed[] {
     const keptAs = leftBehind && keeperOf(leftBehind)
-    const all = [
-      ...writes,
-      head(target),
-      index(target),
-      ...(keptAs ? [line(git.commonFolder, keptAs, leftBehind)] : []),
-    ]
-    if (!first || !all.every((change) => change !== undefined)) return []
+    const staging = index(target)
+    const all = [...writes, head(target), staging, ...(keptAs ? [line(git.commonFolder, keptAs, leftBehind)] : [])]
+    if (!first || !staging || !all.every((change) => change !== undefined)) return []
     const changes = all.filter(({ from, to }) => !sameEntry(from, to))
     if (changes.length === 0) return []
+    const made = { from: { ...first.from, index: staging.from }, to: { ...target, index: staging.to } }
     return [
       {
         ...gitRow(first, { ...shown, ...(keptAs && { keptAs }) }),
         marks: steps.flatMap(({ marks }) => marks),
-        gitWrites: { changes, change: { ...first, to: target } },
+        gitWrites: { changes, change: { ...first, ...made } },
       },
     ]
   }
@@ -96,7 +94,7 @@ export function gitOffers(objects: Objects, steps: WorkStep[], disk: DiskView) {
     ({ path }) => path,
   )
   return [
-    ...[...byRepository.values()].flatMap((own) => offersFor(objects, own, disk)),
+    ...[...byRepository.values()].flatMap((own) => offersFor(objects, own, steps, disk)),
     ...stashOffers(objects, steps, disk),
   ]
 }

@@ -8,6 +8,8 @@ export interface WorkChange extends StepChange {
   marks: Record<Side, Mark[]>
   /** An edit tool wrote it, in a step that has no call to say so. */
   byEditTool?: boolean
+  /** The paths under which it was recorded, once `placed` has given it one. */
+  formerPaths?: string[]
 }
 
 export interface WorkStep extends Omit<Step, 'changes' | 'git'> {
@@ -37,12 +39,13 @@ export function placed<Placed extends { changes: WorkChange[]; moves: Move[] }>(
       let there = byPlace.get(path)
       // Two files that claim one place stay two changes, which then clash.
       if (!there || there[side]) {
-        there = { ...change, path, from: null, to: null, marks: { from: [], to: [] } }
+        there = { ...change, path, from: null, to: null, marks: { from: [], to: [] }, formerPaths: [] }
         byPlace.set(path, there)
         changes.push(there)
       }
       there[side] = change[side]
       there.marks[side] = change.marks[side]
+      there.formerPaths?.push(...(change.formerPaths ?? [change.path]))
     }
   }
   const moves = step.moves.map(({ from, to }) => ({ from: placeOf.from(from), to: placeOf.to(to) }))
