@@ -1,9 +1,11 @@
 import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
 import { type Change, type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
+import { names } from './attribution.ts'
 import { withOriginals } from './copies.ts'
 import type { DiskView } from './disk-view.ts'
 import type { Places } from './places.ts'
 import { leftOut } from './read-entry.ts'
+import { outsidePathsIn, scriptsRunBy } from './scripts.ts'
 import { statsOrNothing } from './stamps.ts'
 import { Inventory, pathsNamedBy } from './unscanned.ts'
 
@@ -30,6 +32,8 @@ export class Interval {
   readonly known = new Map<string, Entry | null>()
   readonly #edited = new Map<string, { first: Entry | null; last: Entry | null; editedAt: number }>()
   #inventories: Inventory[] = []
+  #ignoredFolders: string[] = []
+  readonly #namedByScripts = new Set<string>()
 
   constructor(started: number, places: Places) {
     this.started = started
@@ -42,7 +46,9 @@ export class Interval {
 
   /** Notes what the command may destroy outside the snapshots. Small files that it names are kept whole. */
   watch(text: string, directory: string, disk: DiskView) {
-    const { paths, searched } = pathsNamedBy(text, directory, disk.workspace)
+    const scripts = scriptsRunBy(text, directory)
+    for (const folder of this.#ignoredFolders) if (names(scripts, folder)) this.#namedByScripts.add(folder)
+    const { paths, searched } = pathsNamedBy(`${text} ${outsidePathsIn(scripts, directory)}`, directory, disk.workspace)
     const isUnscanned = (folder: string) => {
       const entry = folder && !this.places.roots.has(folder) ? this.places.find(folder) : null
       return entry === undefined || isUncovered(entry)
@@ -51,11 +57,18 @@ export class Interval {
       if (this.known.has(path) || !isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository') continue
       this.known.set(path, look(disk, path))
     }
-    this.takeStock(disk.workspace, searched.filter(isUnscanned), [])
+    this.#inventories.push(new Inventory(disk.workspace, searched.filter(isUnscanned), []))
   }
 
-  takeStock(workspace: string, flat: string[], deep: string[]) {
-    this.#inventories.push(new Inventory(workspace, flat, deep))
+  takeStock(workspace: string, ignoredFolders: string[]) {
+    this.#ignoredFolders = ignoredFolders
+    this.#inventories.push(new Inventory(workspace, [], ignoredFolders))
+  }
+
+  /** What the commands may have copied, though their text alone does not show it or it may be gone later. */
+  sources() {
+    const outside = [...this.known].filter(([, entry]) => isUncovered(entry) && entry.reason === 'outside')
+    return [...outside.map(([path]) => path), ...this.#namedByScripts]
   }
 
   /** Gives the change that others have made to the path since an earlier edit of it. */

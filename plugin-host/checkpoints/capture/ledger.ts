@@ -136,7 +136,7 @@ export class Ledger {
     const getReady = () => {
       if (open.length === 0) this.#git.look(repositories)
       const ignored = gaps.filter(({ reason, mark }) => reason === 'ignored' && !mark).map(({ path }) => path)
-      next.takeStock(this.workspace, [], ignored)
+      next.takeStock(this.workspace, ignored)
       for (const { call, workdir } of this.#commands.values()) next.watch(call.text, workdir, this.#view(true))
     }
     if (upcoming || open.length > ended.length) getReady()
@@ -216,10 +216,7 @@ export class Ledger {
 
   #save({ turn, call, endedAt }: OpenCall, changes: StepChange[], parts: Partial<Parameters<typeof saveStep>[2]> = {}) {
     const { started = this.#interval.started, time = this.#interval.time, moves = [], git = [] } = parts
-    const { places, known } = this.#interval
-    const sources = [...known].flatMap(([path, entry]) =>
-      isUncovered(entry) && entry.reason === 'outside' ? path : [],
-    )
+    const [places, sources] = [this.#interval.places, this.#interval.sources()]
     for (const [phase, work] of inPhases({ changes, moves }, this.#storage.objects).entries()) {
       const body = { call, ...work, git: phase === 0 ? git : [], places: places.others, sources, endTime: endedAt }
       saveStep(this.#storage, turn, { started: started + phase, time, ...body })

@@ -67,7 +67,7 @@ export function readEntry(path: string, reader: Reader, known?: Stats): { entry:
   return unstamped(uncovered('unsettled'))
 }
 
-/** One of git's own files. It counts as empty unless it is a regular file that can be read. */
+/** A file that is only consulted, such as one of git's. It counts as empty unless it is a regular file that can be read. */
 export function readPlainFile(path: string) {
   try {
     return lstatIfThere(path)?.isFile() ? readFileSync(path) : Buffer.alloc(0)

@@ -10,11 +10,18 @@ const MOST_FOLDERS = 150
 const MOST_NAMES = 5000
 const MOST_REPORTED = 20
 
+/** Tools alone write in these. */
+export const isCache = (path: string) =>
+  /(^|\/)(__pycache__|\.(\w+[_-])?cache|\.next|\.nuxt|\.svelte-kit|\.turbo|\.gradle|\.tox)(\/|$)/.test(path)
+
+/** Installed packages, which people sometimes patch by hand. */
+export const isInstalled = (path: string) => /(^|\/)(node_modules|\.?venv)(\/|$)/.test(path)
+
 /** Tools fill these, and fill them again. */
-export const isRebuilt = (path: string) =>
-  /(^|\/)(node_modules|__pycache__|\.?venv|\.(\w+[_-])?cache|\.next|\.nuxt|\.svelte-kit|\.turbo|\.gradle|\.tox)(\/|$)/.test(
-    path,
-  )
+export const isRebuilt = (path: string) => isCache(path) || isInstalled(path)
+
+export const absoluteOf = (word: string, directory: string) =>
+  resolve(directory, word.replace(/^(~|\$HOME)(?=\/)/, homedir()))
 
 /** After a `cd`, a word is read from both folders, since the `cd` may have been a subshell's. */
 function meaningsOf(words: string[], directory: string) {
@@ -23,9 +30,8 @@ function meaningsOf(words: string[], directory: string) {
   for (const [at, word] of words.entries()) {
     if (word.startsWith('-') || word.includes('\0')) continue
     if (seen.add(`${current}\0${word}`).size > MOST_WORDS) break
-    const path = word.replace(/^(~|\$HOME)(?=\/)/, homedir())
-    meanings.add(resolve(directory, path)).add(resolve(current, path))
-    if (['cd', 'pushd'].includes(words[at - 1] ?? '')) current = resolve(current, path)
+    meanings.add(absoluteOf(word, directory)).add(absoluteOf(word, current))
+    if (['cd', 'pushd'].includes(words[at - 1] ?? '')) current = absoluteOf(word, current)
   }
   return meanings
 }

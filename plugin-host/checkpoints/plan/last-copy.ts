@@ -1,13 +1,13 @@
 // Undo never throws away what may be the last copy of something that it does not bring back.
 import { remember } from '../../remember.ts'
-import { hasWord, names } from '../capture/attribution.ts'
+import { hasWord } from '../capture/attribution.ts'
 import { isRebuilt } from '../capture/unscanned.ts'
 import { ancestorsOf } from '../paths.ts'
 import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { TrackChange } from './layout.ts'
 import { isBinary } from './merge-text.ts'
-import { isScratch, type Originals } from './originals.ts'
+import { isMadeUnnamed, isNamedBy, isScratch, type Originals } from './originals.ts'
 import type { Proposal, Proposed } from './proposal.ts'
 import type { WorkStep } from './work-step.ts'
 
@@ -152,14 +152,15 @@ export class LastCopies {
     if (!isFile(written)) return false
     const isSameCommand = step === loss.step && isCommand(step)
     const isEarlierCommand = isCommand(step) && step.started < (loss.step?.started ?? Infinity)
-    const text = step.call?.text ?? ''
     const { path, via = path } = loss
-    const above = via.startsWith('../') ? [] : ancestorsOf(via)
-    const isNamed = () => loss.isMany === true || [via, ...above].some((each) => names(text, each))
+    const isOutside = via.startsWith('../')
+    const above = isOutside ? [] : ancestorsOf(via)
+    const isNamed = () => loss.isMany === true || [via, ...above].some((each) => isNamedBy(step, each))
     const added = () => this.#linesOnlyIn(written, before)
     const isSpelledOut = () => this.#isSpelledOut(change)
     if (!loss.lines) {
-      const isSuspect = isSameCommand || (isEarlierCommand && ((!before && !isScratch(via)) || isNamed()))
+      const mayBeCopy = isScratch(via) ? !isOutside && isMadeUnnamed(change) : !before
+      const isSuspect = isSameCommand || (isEarlierCommand && (mayBeCopy || isNamed()))
       return isSuspect && !isSpelledOut()
     }
     if (loss.lines.has(written.hash) || (isSameCommand && loss.isGone && !before && isNamed() && !isSpelledOut()))

@@ -7,7 +7,7 @@ import type { DiskView } from '../capture/disk-view.ts'
 import { blobIdOf, GitRepository } from '../capture/git-repository.ts'
 import type { Snapshot } from '../capture/scanner.ts'
 import { birthOf, statsOrNothing } from '../capture/stamps.ts'
-import { isRebuilt } from '../capture/unscanned.ts'
+import { isCache, isInstalled, isRebuilt } from '../capture/unscanned.ts'
 import { ancestorsOf, childPath, nameOf, parentOf } from '../paths.ts'
 import { type Change, type Entry, isFile, isUncovered } from '../storage/entries.ts'
 import type { TrackChange } from './layout.ts'
@@ -23,11 +23,26 @@ const COPY_NAME = /back-?up|\.(bak|orig|old|tar|t?gz|zip|7z|xz|bz2|zst)(\/|$)/i
 export const isScratch = (path: string) =>
   /^\.\.\/|(^|\/)(dist|build|out|target|coverage|logs?|\.idea|\.vscode)(\/|$)/.test(path)
 
-/** Of those, the folders that may hold what no build makes again. */
-const mayHoldResults = (path: string) => /(^|\/)(out|logs?)(\/|$)/.test(path)
+const PATCH_NAME = /\.(patch|diff)$/
+/** To run an installed program is not to read the packages. */
+const INSTALLED_PROGRAM = /[^\s"']*(node_modules|venv)\/(\.?bin|Scripts)\//g
+
+/** Whether the command, or a script that it ran, named the path. */
+export const isNamedBy = ({ call, sources }: WorkStep, path: string) =>
+  names(call?.text ?? '', path) || sources?.includes(path) === true
+
+/** A command that does not name what it makes has run a program, which may have read anything. */
+export const isMadeUnnamed = ({ path, to: before, step }: TrackChange) => !before && !names(step.call?.text ?? '', path)
 
 const isIgnoredFolder = (path: string, entry: Entry | null | undefined) =>
-  isUncovered(entry) && entry.reason === 'ignored' && !entry.mark && !isRebuilt(path)
+  isUncovered(entry) && entry.reason === 'ignored' && !entry.mark && !isCache(path)
+
+/** What is asked of a change before a folder's times are worth reading. */
+function mayCopyFrom(folder: string, { path, step }: TrackChange, isMade: boolean) {
+  if (!isInstalled(folder)) return isMade || !isScratch(folder) || isNamedBy(step, folder)
+  const text = step.call?.text.replaceAll(INSTALLED_PROGRAM, '') ?? ''
+  return PATCH_NAME.test(path) || (isMade && (names(text, folder) || step.sources?.includes(folder) === true))
+}
 
 /** The times at which the paths in a folder last changed, by name. A deletion shows in the time of its folder. */
 interface Times {
@@ -63,7 +78,9 @@ export class Originals {
     this.#folders = snapshot.uncovered.filter((gap) => isIgnoredFolder(gap.path, gap))
     const moved = new Set(since.flatMap(({ to }) => to?.id ?? []))
     for (const { path, from, to } of since) {
-      if (to || recorded.has(path) || !isIgnoredFolder(path, from) || moved.has(from?.id ?? '')) continue
+      // The steps answer for what they removed, but for installed packages.
+      const isAnswered = recorded.has(path) && !isInstalled(path)
+      if (to || isAnswered || !isIgnoredFolder(path, from) || moved.has(from?.id ?? '')) continue
       this.#folders.push({ path })
       this.#times.set(path, { byName: new Map(), latest: Infinity, isWhole: true })
     }
@@ -71,10 +88,11 @@ export class Originals {
 
   #timesIn(folder: string, most: number): Times {
     const [paths, byName] = [[folder], new Map<string, number>()]
+    const isSkipped = isInstalled(folder) ? isCache : isRebuilt
     let latest = 0
     for (const [count, path] of paths.entries()) {
       if (count >= most) return { byName, latest, isWhole: false }
-      const stats = isRebuilt(path) ? undefined : statsOrNothing(this.#disk.absolute(path))
+      const stats = isSkipped(path) ? undefined : statsOrNothing(this.#disk.absolute(path))
       if (stats && !this.#recorded.has(path)) {
         latest = Math.max(latest, stats.ctimeMs)
         byName.set(nameOf(path), Math.max(byName.get(nameOf(path)) ?? 0, stats.ctimeMs))
@@ -86,7 +104,7 @@ export class Originals {
 
   /** The ignored folders in which something is seen to have changed since that time. */
   changedSince(time: number) {
-    const paths = this.#folders.map(({ path }) => path)
+    const paths = this.#folders.map(({ path }) => path).filter((path) => !isInstalled(path))
     return new Set(paths.filter((path) => (this.#times.get(path) ?? this.#timesIn(path, GLANCED_PATHS)).latest >= time))
   }
 
@@ -107,19 +125,19 @@ export class Originals {
     if (this.#wasMoved(change)) return undefined
     if (copyOf && isFile(written) && !hasContent(this.#disk.absolute(copyOf), written)) return copyOf
     const hasCopyName = COPY_NAME.test(path)
-    const source = (!before || hasCopyName) && step.sources?.find((each) => !statsOrNothing(this.#disk.absolute(each)))
+    const isMade = !before || hasCopyName
+    const source =
+      isMade && step.sources?.find((each) => each.startsWith('../') && !statsOrNothing(this.#disk.absolute(each)))
     if (source) return source
     const writtenAt = Math.max(step.time - CLOCK_SLACK_MS, birthOf(written?.id ?? '') || 0)
     return this.#folders.find(({ path: folder, id = '' }) => {
       // A folder that is younger than the command may stand where an older one was removed.
       const isNew = birthOf(id) > step.time && !isIgnoredFolder(folder, this.#before(step, folder))
-      if (isNew || path.startsWith(`${folder}/`) || (before && !hasCopyName && isScratch(folder))) return false
+      if (isNew || path.startsWith(`${folder}/`) || !mayCopyFrom(folder, change, isMade)) return false
       const { byName, latest, isWhole } = remember(this.#times, folder, () => this.#timesIn(folder, MOST_PATHS))
       if (isWhole && latest < writtenAt) return false
-      const isNamed = [folder, ...ancestorsOf(folder)].some((each) => names(step.call?.text ?? '', each))
-      if (!isScratch(folder) || isNamed || hasCopyName) return true
-      // A command that does not name what it makes has run a script, which may have read anything.
-      if (mayHoldResults(folder) && !names(step.call?.text ?? '', path)) return true
+      const isNamed = [folder, ...ancestorsOf(folder)].some((each) => isNamedBy(step, each))
+      if (!isScratch(folder) || isNamed || hasCopyName || isMadeUnnamed(change)) return true
       // It has the name of a file that changed there, or its own command changed one.
       const isAlongside = (time: number) => time >= writtenAt && Math.floor(time) <= (step.endTime ?? 0)
       return (byName.get(nameOf(path)) ?? 0) >= writtenAt || byName.values().some(isAlongside)

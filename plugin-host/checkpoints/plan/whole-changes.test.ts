@@ -172,13 +172,42 @@ test.each([
 })
 
 test.each([
-  ['cp dist/a results', 'echo new > dist/a', ['results last-copy']],
-  ['cp dist/a results', 'touch dist/a', []],
-  ['echo same > results', 'echo new > dist/a', []],
-])("a script's exact copy of a built file stays once the original is gone: %s, %s", async (save, build, kept) => {
-  const rig = setUp({ '.gitignore': 'dist/', 'dist/a': 'only\n', save, build })
+  ['sh save', 'cp d*/a notes', 'echo new > d*/a', ['notes']],
+  ['sh save', 'cp d*/a notes', 'touch dist/a', []],
+  ['sh save', 'rev d*/a > made', 'echo new > d*/a', ['made']],
+  ['sh save', 'rev d*/a > made', 'rm -r dist', ['made']],
+  ['sh save', 'rev d*/a > made', 'true', []],
+  ['sh save > made', 'rev dist/a', 'echo new > d*/a', ['made']],
+  ['sh save > made', 'seq 3', 'echo new > d*/a', []],
+  ['/bin/sh -e save', 'rev dist/a >> notes', 'echo new > d*/a', ['notes']],
+  ['npm run -s preview', 'rev dist/a >> notes', 'rm -r dist', ['notes']],
+  ['cd tools && ./start', 'rev dist/a >> notes', 'echo new > d*/a', ['notes']],
+  ['sh save', 'seq 3 >> notes', 'echo new > d*/a', []],
+  ['sh save', 'rev "../downloads/my report" > made; rm ../downloads/*', 'true', ['made']],
+  ['sh save', 'rev "../downloads/my report" > made', 'rm -r ../downloads', ['made']],
+  ['sh save', 'rev "../downloads/my report" > made', 'true', []],
+  ['sh save', 'seq 3 > made # /api/users', 'true', []],
+  ['sh save', 'rev n*/lib/a > lib.patch', 'echo new > node_modules/lib/a', ['lib.patch']],
+  ['sh save', 'rev node_modules/lib/a > made', 'rm -r node_modules', ['made']],
+  ['rev node_modules/lib/a > made', '', 'rm -r node_modules; mkdir node_modules', ['made']],
+  ['rev node_modules/lib/a > made', '', 'true', []],
+  ['sh save', 'seq 3 > lock; echo new | tee n*/lib/a', 'true', []],
+  ['node_modules/.bin/tool', '', 'echo new > node_modules/lib/a', []],
+])('what a script makes stays once its source is gone: `%s` with `%s`, then `%s`', async (run, save, build, kept) => {
+  const rig = setUp({
+    ...{ '.gitignore': 'dist/\nnode_modules/', 'dist/a': 'only\n', notes: 'one\n', save, build },
+    ...{
+      'node_modules/lib/a': 'patched\n',
+      'node_modules/.bin/tool': 'seq 3 > made',
+      '../downloads/my report': 'only',
+    },
+    'package.json': JSON.stringify({ scripts: { preview: 'sh save' } }),
+    'tools/start': 'cd ..; sh save',
+  })
+  rig.shell('chmod +x tools/start node_modules/.bin/tool')
   await sleep(60)
-  expect(unticked(await rig.plan(await rig.steps('sh save', 'sleep 0.05; sh build')))).toEqual(kept)
+  const plan = await rig.plan(await rig.steps(run, 'sleep 0.05; bash build'))
+  expect(unticked(plan)).toEqual(kept.map((path) => `${path} last-copy`))
 })
 
 test.each(['mv a b; sed -i 2s/.*/agent/ b', 'sed 2s/.*/agent/ a > b; rm a'])(

@@ -40,7 +40,7 @@ export interface StepBody {
   git: GitChange[]
   /** The folders scanned beside the workspace, such as a worktree. */
   places: string[]
-  /** What a command named outside the workspace, and so may have copied. */
+  /** What a command may have copied: what it or its scripts named outside the workspace, and the ignored folders that they named. */
   sources?: string[]
   /** When a command ended, in milliseconds since 1970. */
   endTime?: number
