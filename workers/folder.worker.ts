@@ -6,7 +6,7 @@ import type { Finding, NamedFile } from './engine/api/types.ts'
 import { writeArchive } from './engine/container/archive.ts'
 import { sha256Of } from './engine/container/digest.ts'
 import { checkFolder } from './engine/folder/check.ts'
-import { type Folder, folderOf, parentOf, type WritableFolder } from './engine/folder/folder.ts'
+import { type Folder, folderOf, parentOf, pathIn, type WritableFolder } from './engine/folder/folder.ts'
 import { compressesLogs } from './engine/folder/layout.ts'
 import { relativesOf } from './engine/folder/relatives.ts'
 import { repairFolder } from './engine/folder/repair.ts'
@@ -45,17 +45,20 @@ function openOne() {
 
 /** Collects what a repair would write, and renames nothing. */
 function onPaper(folder: Folder, written: Map<string, Blob>): WritableFolder {
-  const nothing = () => Promise.resolve()
+  const backups = new Map<string, string>()
   return {
     ...folder,
     read: async (path) => written.get(path) ?? folder.read(path),
-    write(path, content) {
+    list: async (path) => (await folder.list(path)).filter(({ name }) => !backups.has(pathIn(path, name))),
+    async write(path, content) {
+      // Whoever unpacks the zip over an original gets its backup too.
+      const backup = backups.get(path)
+      if (backup) written.set(backup, await folder.read(path))
       // The undo record, which alone lies at the top, would describe changes that are not made.
       if (parentOf(path)) written.set(path, content)
-      return nothing()
     },
-    rename: nothing,
-    remove: nothing,
+    rename: (path, newName) => Promise.resolve(void backups.set(path, pathIn(parentOf(path), newName))),
+    remove: () => Promise.resolve(),
   }
 }
 

@@ -93,6 +93,17 @@ test('repair writes where DSH would look, and never overwrites', async () => {
   expect((await forge('check', 'kept')).code).toBe(0)
 })
 
+test('in a sessions folder, a subagent and its parent keep their ids, and no other session does', async () => {
+  const logs = ['parent', 'child', 'other'].map((title) => conversation(title, [['Hello', { says: 'Hi' }]]))
+  const [parent, child] = logs.map(({ header }) => header)
+  Object.assign(child, { origin: 'subagent', parentSession: parent.id, delegationDepth: 1 })
+  const paths = logs.map((log) => save(join('linked', ...pathOf(log.header)), bytesOf(log)))
+  for (const path of paths) expect((await forge('repair', path, '--out', 'unparted')).code).toBe(0)
+  expect(logsBelow('unparted').map((path) => path.split(/[/\\]/)[1])).toEqual(
+    expect.arrayContaining([parent.id, child.id, expect.stringMatching(/^session-repaired-/)]),
+  )
+})
+
 test("an export's subagent follows its parent to the new id", async () => {
   await forge('repair', save('export.zip', makeCase('exportZip', 3).bytes), '--out', 'export')
   const headers = logsBelow('export').map((path) => readEvents(readFileSync(join(scratch.path, 'export', path))).header)

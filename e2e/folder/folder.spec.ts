@@ -6,10 +6,12 @@ import { conversation } from '../app/conversation.ts'
 import { expect, test } from '../app/workbench.ts'
 import { atVersion } from '../support/corpus/log.ts'
 import { bytesOf, jsonl, rowsOf, zframe } from '../support/corpus/storage.ts'
-import { readRows } from '../support/judge/judge.ts'
+import { faultsOf, judge, readRows } from '../support/judge/judge.ts'
 import { expectHealthy } from '../support/rig/health.ts'
+import { conversationOf } from '../support/rig/model-request.ts'
 import { OLDEST_DSH } from '../support/rig/paths.ts'
 import { scratchFolder } from '../support/rig/scratch.ts'
+import { tool } from '../rollback/rollback.ts'
 import { forge } from '../share/planted.ts'
 import { offeredFolder, offerFolder, readTree, writeTree } from './picker.ts'
 
@@ -151,3 +153,61 @@ test('a folder can be dropped on its screen', async ({ workbench, page }) => {
   await expect(page.getByRole('row').nth(1)).toContainText(/Dropped.*Healthy/)
   await expect(page.getByRole('alert')).toHaveCount(0)
 })
+
+for (const [damaged, damage] of [
+  [['child'], 'a broken row'],
+  [['parent'], 'a broken row'],
+  [['parent', 'child'], 'a lost header'],
+])
+  test(`a parent reaches its subagent after ${damage} is repaired in: ${damaged.join(', ')}`, async ({
+    dsh,
+    model,
+    workbench,
+    page,
+  }) => {
+    await dsh.prompt(await dsh.createSession(), 'A sibling, which knows the working directory.')
+    const parent = await dsh.createSession()
+    await dsh.prompt(parent, 'Delegate.', tool('subagent', { description: 'Counter', prompt: 'Count sheep.' }))
+    await expect.poll(async () => JSON.stringify(await dsh.events(parent))).toContain('You said: Count sheep.')
+    await dsh.waitForIdle(parent)
+    const child = (await dsh.events(parent)).find(({ type }) => type === 'subagent/catalog').data.childId
+    await dsh.stop()
+    for (const path of damaged.map((name) => dsh.logPath({ parent, child }[name]))) {
+      const { header, rows } = readRows(readFileSync(path), true)
+      const broken = Buffer.concat([
+        zframe([header]),
+        zframe(rows.slice(0, 2)),
+        zframe('{"ty\n'),
+        zframe(rows.slice(2)),
+      ])
+      writeFileSync(path, damage === 'a broken row' ? broken : readFileSync(path).fill(7, 0, 60))
+    }
+
+    const broken = readTree(dsh.sessionsFolder)
+    await offerFolder(page, broken)
+    await page.getByRole('link', { name: 'Sessions folder' }).click()
+    await workbench.button('Open the sessions folder').click()
+    await workbench.button('Repair all').click()
+    await expect(page.getByRole('dialog')).toContainText('under the same id')
+    await confirm(page, /^Repair \d/)
+    await expect(page.getByRole('heading', { name: 'No problems found' })).toBeVisible()
+    await expect(page.getByRole('status')).toContainText('are where they were')
+    const repaired = await offeredFolder(page)
+    expect(Object.values(repaired)).toEqual(expect.arrayContaining(Object.values(broken)))
+    await workbench.button('Undo').click()
+    await confirm(page, 'Undo')
+    await expect(page.getByRole('status')).toHaveText('The repair is undone.')
+    expect(await offeredFolder(page)).toEqual(broken)
+
+    writeTree(dsh.sessionsFolder, repaired)
+    await dsh.start()
+    await dsh.prompt(parent, 'Ask.', tool('send_message', { agent_id: child, message: 'Count goats.' }))
+    const askedAgain = () =>
+      model.requests
+        .map(({ body }) => conversationOf(body.messages))
+        .find(([first, ...rest]) => first === 'user: Count sheep.' && rest.join().includes('Count goats.'))
+    await expect.poll(askedAgain).toContain('assistant: You said: Count sheep.')
+    await expect.poll(async () => JSON.stringify(await dsh.events(parent))).toMatch(/You said: [^"]*Count goats/)
+    await dsh.waitForIdle(parent)
+    for (const id of [parent, child]) expect(faultsOf(await judge(dsh.logPath(id)))).toEqual([])
+  })

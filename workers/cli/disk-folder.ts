@@ -4,7 +4,8 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { checkFolder } from '../engine/folder/check.ts'
 import type { Folder } from '../engine/folder/folder.ts'
 import { compressesLogs } from '../engine/folder/layout.ts'
-import { relativesOf } from '../engine/folder/relatives.ts'
+import { headerAt, relativesOf } from '../engine/folder/relatives.ts'
+import { subagentsOf } from '../engine/folder/subagents.ts'
 import { isProjectFolder } from '../engine/format/location.ts'
 import { openOnDisk } from './disk-blob.ts'
 import { readFileAsBlob } from './input.ts'
@@ -40,6 +41,15 @@ export function relativesOnDisk(path: string) {
     { ...diskFolder(root), read: (name) => Promise.resolve(join(root, name)).then(openOnDisk) },
     below(root, path),
   )
+}
+
+/** Whether the log lies in a sessions folder, and is a subagent's or has subagents there. */
+export async function isLinkedOnDisk(path: string) {
+  const root = sessionsFolderAbove(path)
+  if (!root) return false
+  const folder = { ...diskFolder(root), read: (name: string) => openAsBlob(join(root, name)) }
+  if ((await headerAt(folder, below(root, path)))?.origin === 'subagent') return true
+  return (await subagentsOf(folder, below(root, dirname(path)))).length > 0
 }
 
 export function attachmentsBeside(sessionsFolder: string) {

@@ -7,7 +7,14 @@ import type { NamedFile } from '../engine/api/types.ts'
 import { parseLogName } from '../engine/format/location.ts'
 import { diagnoseLog, repairLog, startEngine } from '../engine/index.ts'
 import type { RepairRequest } from '../engine/repair/repair.ts'
-import { attachmentsBeside, checkOnDisk, imagePath, relativesOnDisk, sessionsFolderAbove } from './disk-folder.ts'
+import {
+  attachmentsBeside,
+  checkOnDisk,
+  imagePath,
+  isLinkedOnDisk,
+  relativesOnDisk,
+  sessionsFolderAbove,
+} from './disk-folder.ts'
 import { describeFindings, describeLosses } from './findings.ts'
 import { type Input, readInputs, refuseFolder } from './input.ts'
 import { EXISTS, EXIT, explainRefusal, print, printError, refuse, UsageError } from './output.ts'
@@ -56,7 +63,7 @@ function imagesAt(out: string, media: NamedFile[]) {
 export async function run(args: string[]) {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: OPTIONS })
   const [path] = positionals
-  const { out, cwd, 'keep-id': keepId = false } = values
+  const { out, cwd } = values
   if (path === undefined || positionals.length > 1 || !out)
     throw new UsageError('Name one file, and a folder with --out.')
   refuseFolder(path)
@@ -66,6 +73,9 @@ export async function run(args: string[]) {
   const inputs = await readInputs(path)
   if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
 
+  // A new id would part a subagent from its parent. In the sessions folder itself, the original still has the name.
+  const mayKeepId = !cwd && !values.import && resolve(out) !== sessionsFolderAbove(path)
+  const keepId = values['keep-id'] ?? (mayKeepId && !inputs.value.imported && (await isLinkedOnDisk(path)))
   const options = {
     keepId,
     imported: values.import ?? (inputs.value.imported && !keepId ? true : undefined),

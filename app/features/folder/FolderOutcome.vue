@@ -16,6 +16,10 @@ const paragraphs = computed((): { text: string; paths?: { path: string; why?: st
     return [{ text: t('undoneNote') }, { text: t('kept'), paths: outcome.kept.map((path) => ({ path })) }]
   const backups = outcome.done.filter(({ backup }) => backup)
   const written = outcome.done.filter((step) => step.written).length
+  const whereToFind = [
+    outcome.sessions.some(({ keepsId }) => !keepsId) ? t('whereToFind') : '',
+    outcome.sessions.some(({ keepsId }) => keepsId) ? t('whereTheyWere') : '',
+  ].join(' ')
   const failures = {
     text: t('failures'),
     paths: outcome.failures.map(({ path, refusal, error }) => ({ path, why: refusal ? refusalText(refusal) : error })),
@@ -26,16 +30,16 @@ const paragraphs = computed((): { text: string; paths?: { path: string; why?: st
       why: `→ ${backup.slice(backup.lastIndexOf('/') + 1)}`,
     }))
     return [
-      ...(written ? [{ text: t('byHand') }] : []),
+      // A log that keeps its id takes the original's name, so the renaming comes first.
       { text: t('renameByHand'), paths: renames },
-      ...(written ? [{ text: t('whereToFind') }] : []),
+      ...(written ? [{ text: `${t('byHand')} ${whereToFind}` }] : []),
       failures,
     ]
   }
   const canStart = !folder.report?.rows.some(({ blocksStartup }) => blocksStartup)
   return [
     {
-      text: `${t('repairedNote', { written, backups: backups.length })} ${canStart ? t('startDsh') : ''} ${written ? t('whereToFind') : ''}`,
+      text: `${t('repairedNote', { written, backups: backups.length })} ${canStart ? t('startDsh') : ''} ${whereToFind}`,
     },
     failures,
   ]

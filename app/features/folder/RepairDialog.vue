@@ -24,9 +24,9 @@ const asksForCwd = computed(() => chosen.value.some((step) => step.writes && row
 const isCwdValid = computed(() => !asksForCwd.value || ABSOLUTE_PATH.test(cwd.value.trim()))
 
 function describe(step: RepairStep) {
-  const { donor, missingAttachments, isRedundant } = rowOf(step)
+  const { donor, missingAttachments, isRedundant, keepsId } = rowOf(step)
   const sentences = [
-    step.writes && t('writes'),
+    step.writes && t(keepsId ? 'writesInPlace' : 'writes'),
     step.writes && donor && t('refills', { count: donor.messages }),
     step.writes && missingAttachments.length > 0 && t('dropsImages'),
     isRedundant && t('redundant'),

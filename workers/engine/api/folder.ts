@@ -40,6 +40,10 @@ export interface SessionRow extends Omit<Verdict, 'health'> {
   older?: string[]
   /** The new session that an earlier repair made of this file. */
   repairedAs?: string
+  /** It is a subagent's or has subagents, which a new id would part from each other. */
+  keepsId?: boolean
+  /** For a subagent's log that has lost its header: what its parent knows of that. */
+  lostOrigin?: Pick<Header, 'origin' | 'parentSession' | 'delegationDepth' | 'createdAt'>
 }
 
 export interface RepairStep {
@@ -83,7 +87,7 @@ export interface StepFailure {
 export interface RepairRun {
   done: DoneStep[]
   /** For each new session, what was wrong with its original, and what came back. */
-  sessions: ({ path: string; title?: string } & Pick<WrittenLog, 'findings' | 'restored'>)[]
+  sessions: (Pick<SessionRow, 'path' | 'title' | 'keepsId'> & Pick<WrittenLog, 'findings' | 'restored'>)[]
   failures: StepFailure[]
 }
 

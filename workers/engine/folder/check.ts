@@ -1,12 +1,13 @@
 // Checks a sessions folder: each log by itself, then against its place, its siblings and its other copies.
 import { mayHaveLost } from '../api/findings.ts'
-import type { FolderProgress, FolderReport, SessionRow } from '../api/folder.ts'
+import type { FolderProgress, FolderReport } from '../api/folder.ts'
 import type { Hints } from '../api/types.ts'
 import { isProjectFolder, parseLogName, pathOf, projectFolderOf } from '../format/location.ts'
 import { findFullerCopy, isPartOf } from '../repair/copies.ts'
-import { examine } from './examine.ts'
+import { examine, type Examined } from './examine.ts'
 import { filesIn, type Folder, isSessionsFolder, nameOf, parentOf } from './folder.ts'
 import { type Candidate, candidatesIn, hintsOf } from './layout.ts'
+import { markLinks } from './links.ts'
 import { markRepaired, readRecords } from './records.ts'
 import { headerAt, relativesOf } from './relatives.ts'
 import { severityOf, stepOf } from './triage.ts'
@@ -72,12 +73,13 @@ class Check {
     }
   }
 
-  async rowOf(candidate: Candidate): Promise<SessionRow> {
+  async examine(candidate: Candidate): Promise<Examined> {
     const { path, fault, older } = candidate
     const [folder, hints] = [this.#folder, this.hintsOf(candidate)]
     const file = fault === 'not-a-file' ? new Blob([]) : await folder.read(path)
-    const { row, images } = await examine(path, file, hints)
-    if (fault === 'not-a-file') return { ...row, refusal: undefined }
+    const examined = await examine(path, file, hints)
+    const { row, images } = examined
+    if (fault === 'not-a-file') return { ...examined, row: { ...row, refusal: undefined } }
     const { header } = row
     row.older = older
     row.missingAttachments = await this.#missing(images)
@@ -91,8 +93,9 @@ class Check {
     const isLog = parseLogName(nameOf(path)) && row.health !== 'unsupported' && !row.isRedundant
     const copies = isLog ? await relativesOf(folder, path, mayHaveLost(row.findingCounts)) : []
     if (copies.length) row.donor = await findFullerCopy(file, copies, hints)
+    if (!header && row.donor) examined.header = await headerAt(folder, row.donor.path)
     if (row.health === 'healthy' && (row.donor || row.missingAttachments.length)) row.health = 'damaged'
-    return row
+    return examined
   }
 
   #isForeign(cwd: string) {
@@ -151,16 +154,18 @@ export async function checkFolder(
   await check.list(candidates)
   const reported = candidates.filter(({ path }) => !only || path === only || path.startsWith(`${only}/`))
   let done = 0
-  const rows = await inTurns(reported, async (candidate) => {
+  const examined = await inTurns(reported, async (candidate) => {
     // One file that cannot be read does not hide the others.
-    const row = await check.rowOf(candidate).catch(async (error: unknown) => ({
-      ...(await examine(candidate.path, new Blob([]), check.hintsOf(candidate))).row,
-      refusal: undefined,
-      error: error instanceof Error ? error.message : String(error),
-    }))
+    const log = await check.examine(candidate).catch(async (error: unknown) => {
+      const empty = await examine(candidate.path, new Blob([]), check.hintsOf(candidate))
+      Object.assign(empty.row, { refusal: undefined, error: error instanceof Error ? error.message : String(error) })
+      return empty
+    })
     options.onProgress?.({ done: ++done, total: reported.length })
-    return row
+    return log
   })
+  markLinks(examined)
+  const rows = examined.map(({ row }) => row)
 
   const records = await readRecords(
     folder,

@@ -122,6 +122,60 @@ test.each([2, 5, 9])('a repair whose disk fails from change %i on is still undon
   expect([...folder.files.keys()].sort()).toEqual(before)
 })
 
+describe('a subagent and its parent keep their ids', () => {
+  function family(version: number) {
+    const [parent, child] = [session('parent', version), session('child', version)]
+    Object.assign(child.header, { origin: 'subagent', parentSession: parent.header.id, delegationDepth: 1 })
+    const logs = [parent, child].map((log) => [placeOf(log), framed(framesOf(log).toSpliced(6, 1))])
+    return { folder: memoryFolder(Object.fromEntries(logs)), parent, child }
+  }
+  const undo = async (folder) => undoRepair(folder, (await checkFolder(folder)).undoable.record)
+
+  test.each([0, 4])('in the place of the originals, which an undo puts back: v%i', async (version) => {
+    const { folder, parent, child } = family(version)
+    const before = new Map(folder.files)
+    expect((await repairFolder(folder, await checkFolder(folder))).failures).toEqual([])
+    const { rows } = await checkFolder(folder)
+    expect(rows.map(({ health, header }) => [health, header.id, header.parentSession]).sort()).toEqual(
+      [parent, child].map(({ header }) => ['healthy', header.id, header.parentSession]).sort(),
+    )
+    for (const [path, file] of before) expect(folder.files.get(`${path}.bak`)).toBe(file)
+    expect(await undo(folder)).toEqual({ undone: 2, kept: [] })
+    expect(folder.files.size).toBe(2)
+    for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
+  })
+
+  test('also where only an older format is left', async () => {
+    const { folder, child } = family(0)
+    folder.files.set(placeOf(child).replace('session.jsonl', 'session.v4.jsonl'), new Blob([Buffer.alloc(100)]))
+    const before = new Map(folder.files)
+    expect((await repairFolder(folder, await checkFolder(folder))).failures).toEqual([])
+    expect((await checkFolder(folder)).rows.map(({ path }) => path)).toContain(placeOf(child))
+    expect((await undo(folder)).kept).toEqual([])
+    expect(folder.files.size).toBe(3)
+    for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
+  })
+
+  test('an undo keeps one that was continued, and its backup', async () => {
+    const { folder, child } = family(4)
+    await repairFolder(folder, await checkFolder(folder))
+    const continued = new Blob([folder.files.get(placeOf(child)), zframe('{}\n')])
+    folder.files.set(placeOf(child), continued)
+    expect((await undo(folder)).kept).toEqual([`${placeOf(child)}.bak`, placeOf(child)])
+    expect(folder.files.get(placeOf(child))).toBe(continued)
+  })
+
+  test('a write that fails gives the original its name back', async () => {
+    const { folder } = family(4)
+    const before = new Map(folder.files)
+    const write = (path, file) =>
+      path.includes('/') ? Promise.reject(new Error('Disk full')) : folder.write(path, file)
+    expect((await repairFolder({ ...folder, write }, await checkFolder(folder))).failures).toHaveLength(2)
+    for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
+    expect((await undo(folder)).kept).toEqual([])
+  })
+})
+
 test('a file that changed since the check is left alone, and a record cannot lead out of the folder', async () => {
   const { folder, headless } = brokenFolder()
   const report = await checkFolder(folder)

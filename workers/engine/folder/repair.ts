@@ -15,9 +15,10 @@ const BATCH_STEPS = 25
 const BATCH_BYTES = 32 * MIB
 
 /** Repairs one log of a checked folder with all that the folder knows about it. */
-export async function repairRow(folder: Folder, { path, hints, donor }: SessionRow, request: RepairRequest = {}) {
+export async function repairRow(folder: Folder, row: SessionRow, request: RepairRequest = {}) {
+  const { path, hints, donor, keepsId: keepId, lostOrigin: known } = row
   const copies = donor && (await relativesOf(folder, path))
-  return repairLog(await folder.read(path), { ...request, hints, copies })
+  return repairLog(await folder.read(path), { ...request, hints, copies, keepId, known })
 }
 
 export interface FolderRepair {
@@ -56,16 +57,25 @@ const setAside = async (folder: Folder, path: string): Promise<Prepared> => ({
   done: { path, sha256: await sha256Of(await folder.read(path)), backup: await freeBackupPath(folder, path) },
 })
 
+async function writeVerified(folder: WritableFolder, { path, sha256 }: NonNullable<DoneStep['written']>, file: Blob) {
+  if (await exists(folder, path)) throw new Error(`${path} exists already.`)
+  await folder.write(path, file)
+  if ((await sha256Of(await folder.read(path))) === sha256) return
+  await folder.remove(path)
+  throw new Error(`${path} did not reach the disk whole.`)
+}
+
 async function apply(folder: WritableFolder, { done: { path, backup, written }, file }: Prepared) {
-  if (written && file) {
-    if (await exists(folder, written.path)) throw new Error(`${written.path} exists already.`)
-    await folder.write(written.path, file)
-    if ((await sha256Of(await folder.read(written.path))) !== written.sha256) {
-      await folder.remove(written.path)
-      throw new Error(`${written.path} did not reach the disk whole.`)
-    }
-  }
-  if (backup) await folder.rename(path, nameOf(backup))
+  const write = async () => written && file && writeVerified(folder, written, file)
+  if (!backup) return write()
+  if (written?.path !== path) return write().then(() => folder.rename(path, nameOf(backup)))
+  await folder.rename(path, nameOf(backup))
+  await write().catch(async (error: unknown) => {
+    // A browser makes the empty file before it fills it.
+    if ((await exists(folder, path)) && (await folder.read(path)).size === 0) await folder.remove(path)
+    await folder.rename(backup, nameOf(path))
+    throw error
+  })
 }
 
 export async function repairFolder(
@@ -91,7 +101,7 @@ export async function repairFolder(
       backup: setsAside ? await freeBackupPath(folder, path) : undefined,
     }
     if (!writes) return [{ done }]
-    const moved = row.needsCwd && cwd ? { cwd } : { imported: false }
+    const moved = row.needsCwd && cwd ? { cwd, imported: row.header?.cwd !== undefined } : { imported: false }
     const outcome = await repairRow(folder, row, {
       ...moved,
       mustBeFound: true,
@@ -104,9 +114,11 @@ export async function repairFolder(
     if (row.header && !row.sameIdAs) newIds.set(row.header.id, outcome.value.header.id)
     const { file, path: target } = await asStored(outcome.value, isCompressed)
     const { findings, restored } = outcome.value
-    run.sessions.push({ path, title: row.title, findings, restored })
+    run.sessions.push({ path, title: row.title, keepsId: row.keepsId, findings, restored })
     const older = await Promise.all((setsAside ? (row.older ?? []) : []).map((path) => setAside(folder, path)))
-    return [{ done: { ...done, written: { path: target, sha256: await sha256Of(file) } }, file }, ...older]
+    const repaired = { done: { ...done, written: { path: target, sha256: await sha256Of(file) } }, file }
+    // A log that keeps its id may take the name of an older one.
+    return row.keepsId ? [...older, repaired] : [repaired, ...older]
   }
 
   const batch: Prepared[][] = []
@@ -123,7 +135,7 @@ export async function repairFolder(
     for (const changes of batch.splice(0)) await applyAll(changes).catch(fail(changes[0]?.done.path ?? ''))
   }
 
-  // A parent comes before its forks and subagents, so that they can name its new id.
+  // A parent comes before its forks, so that they can name its new id.
   const createdAt = ({ path }: RepairStep) => rowAt.get(path)?.header?.createdAt ?? 0
   for (const [at, step] of steps.toSorted((a, b) => createdAt(a) - createdAt(b)).entries()) {
     if (signal?.aborted) break

@@ -12,13 +12,13 @@ export function stepOf(row: SessionRow): RepairStep[] {
   const canWrite = health === 'unreadable' ? donor !== undefined : health !== 'unsupported'
   const writes = canWrite && !isRedundant && !repairedAs && isWanted
   if (!writes && !blocksStartup) return []
-  // A subagent's parent would not know the copy.
   const isSubagent = header?.origin === 'subagent'
   const isOptional =
     !isNeeded || (!donor && (impact === 'risk' || (isSubagent && faults.every(({ code }) => code === 'descriptor'))))
   // An original that cannot be used would go on showing in DSH under the session's title.
-  const isUseless = !isSubagent && IMPACTS.indexOf(impact) <= IMPACTS.indexOf('continue')
-  return [{ path, writes, setsAside: blocksStartup || isUseless, isOptional: isOptional && !blocksStartup }]
+  const isUseless = IMPACTS.indexOf(impact) <= IMPACTS.indexOf('continue')
+  const setsAside = blocksStartup || isUseless || row.keepsId === true
+  return [{ path, writes, setsAside, isOptional: isOptional && !blocksStartup }]
 }
 
 /** Lower is worse. */

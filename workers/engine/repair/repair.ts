@@ -22,13 +22,15 @@ const withoutToolChanges = without(({ kind }) => kind === 'developer/message')
 export interface RepairRequest extends RepairOptions, RewriteOptions {
   /** For a subagent's log, the id that its parent has after its own repair. */
   parentSession?: string
+  /** Header fields that were lost, and that another log knows. */
+  known?: Partial<Header>
 }
 
 export function repairLog(input: Blob, request: RepairRequest = {}) {
   const { keepId, mustBeFound, cwd, agentPreset, parentSession, dropToolChanges, copies = [], hints = {} } = request
   const [dropped, kept] = [new Set(request.dropAttachments), new Set(request.keepAttachments)]
   const id = keepId ? undefined : `session-repaired-${crypto.randomUUID()}`
-  const fields = { id, cwd, agentPreset, parentSession }
+  const fields = { parentSession, ...request.known, id, cwd, agentPreset }
 
   return outcomeOf(async (): Promise<WrittenLog> => {
     const filled = await withCopies(input, copies, hints)
