@@ -5,6 +5,7 @@ import { callHost, Chat, lastConversation, newSessionFrom } from '../dsh-tab/cha
 import { bash, buttonOf, edit, GIT, openProject, projectIn, tool } from '../rollback/rollback.ts'
 import { expect, test } from '../support/rig/fixtures.ts'
 import { expectHealthy } from '../support/rig/health.ts'
+import { textOf } from '../support/rig/model-script.ts'
 
 test.use({ withPlugin: true, actionTimeout: 20_000 })
 test.describe.configure({ timeout: 300_000 })
@@ -162,6 +163,11 @@ test('after a restart and in a branch, the chat lists the files itself, and a cl
   await expect(buttonOf(preview, 'Revert file')).toHaveCount(1)
   await chat.shoot('narrow')
 
+  await chat.pageTo('Previous', '1/2')
+  await dsh.prompt(project.sessionId, 'And here?')
+  const reverts = dsh.model.lastChat().messages.map(textOf).join('\n').split('The user reverted changes').slice(1)
+  expect(reverts.map((note) => /^- \w+: "(app.js|dos.txt)"/m.exec(note)[1])).toEqual(['app.js', 'app.js', 'dos.txt'])
+
   await dsh.prompt(branchId, 'What now?')
   expect(JSON.stringify(dsh.model.lastChat().messages)).toContain('The user reverted changes')
   const conversation = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
@@ -169,7 +175,7 @@ test('after a restart and in a branch, the chat lists the files itself, and a cl
   await expectHealthy(dsh, { [branchId]: conversation })
 })
 
-test('reverts hold through Retry and a switch of attempts, and the model of the branch is told', async ({
+test('reverts hold through Retry and a switch of attempts, and the model of each is told', async ({
   dsh,
   dshPage: page,
 }) => {
@@ -213,6 +219,11 @@ test('reverts hold through Retry and a switch of attempts, and the model of the 
   await expect(buttonOf(page, 'Changes')).toHaveCount(2)
   await buttonOf(page, 'Changes').last().click()
   await revertLastHunk()
+  // The first attempt has this turn too.
+  await buttonOf(page, 'Changes').first().click()
+  await buttonOf(changes.getByRole('listitem', { name: 'dos.txt' }), 'Revert file').click()
+  await confirm('Revert')
+  await buttonOf(changes, 'Close').click()
   const second = project.tree()
   expect(project.read('app.js')).toBe(code({ ...FIRST, ...MIDDLE }))
 

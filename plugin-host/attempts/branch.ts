@@ -23,8 +23,8 @@ import {
   resumeInBranch,
   withDeletedRemindersNote,
   withLeftBehindNote,
-  withRevertNotes,
 } from './hand-over.ts'
+import { withRevertNotes } from './revert-notes.ts'
 import type { Branch } from './lineage.ts'
 import { partingTurn } from './outline.ts'
 import { ensureTurn } from './sidebar.ts'

@@ -1,5 +1,5 @@
 // When a conversation moves to another session, its pin and reminders go along, and what it dropped must not run on.
-import { dataOf, isEmptyTurn, type Note, readNote, textsIn, turnsOf } from '../../workers/engine/host.ts'
+import { dataOf, type Note, readNote, textsIn } from '../../workers/engine/host.ts'
 import type { Activities, HostAdapter, LoggedEvent, SessionLog } from '../adapter.ts'
 import { noteMessage } from '../note.ts'
 import type { Activity } from '../protocol/attempts.ts'
@@ -8,7 +8,7 @@ import { conversationOf, type LineageHost } from './conversations.ts'
 type Events = readonly LoggedEvent[]
 
 /** An event keeps its time in a branch, but not always its seq. */
-function eventsOnlyIn(own: Events, other: Events) {
+export function eventsOnlyIn(own: Events, other: Events) {
   const keyOf = ({ type, time }: LoggedEvent) => `${type} ${time}`
   const shared = new Set(other.map(keyOf))
   return own.filter((event) => !shared.has(keyOf(event)))
@@ -113,34 +113,6 @@ function withNote(dsh: HostAdapter, seed: Events, note: Note): Events {
 export function withDeletedRemindersNote(dsh: HostAdapter, dropped: Events, seed: Events) {
   const titles = dsh.activities()?.remindersDeleted(dropped, seed) ?? []
   return withNote(dsh, seed, { topic: 'stillDeleted', items: titles.map((name) => ({ kind: 'reminder', name })) })
-}
-
-/**
- * A revert of a turn that the seed keeps still holds, though its note lies among the dropped events. A later note of a
- * restore comes along, since that may have undone it.
- */
-export function withRevertNotes(dropped: Events, seed: Events): Events {
-  const notes = dropped.flatMap((event) => {
-    const message = event.surfaceOp === 'append' && dataOf(event, 'user/message')
-    const note = message && readNote(message)
-    return note && (note.topic === 'reverted' || note.topic === 'restored') ? [{ ...note, event, message }] : []
-  })
-  if (notes.length === 0) return seed
-  const keptTurns = turnsOf(seed).filter((turn) => !isEmptyTurn(turn)).length
-  const isOfKeptTurn = ({ items }: Note) =>
-    items.some(({ kind, name }) => kind === 'turn' && parseInt(name) <= keptTurns)
-  const first = notes.findIndex(isOfKeptTurn)
-  const carried = notes.filter(
-    (note, at) => isOfKeptTurn(note) || (note.topic === 'restored' && first >= 0 && at > first),
-  )
-  // With its old id, the turn that it followed would count as shared with the branch.
-  return seed.concat(
-    carried.map(({ event, message }, at) => ({
-      ...event,
-      seq: seed.length + at,
-      data: { ...message, id: crypto.randomUUID() },
-    })),
-  )
 }
 
 /** Jobs and subagents answer only to the session that started them, so the model of a new one must not wait for them. */

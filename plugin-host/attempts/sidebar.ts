@@ -10,6 +10,7 @@ import { tryOrWarnAsync } from '../warn.ts'
 import { allConversations, conversationOf, type LineageHost } from './conversations.ts'
 import { handOver } from './hand-over.ts'
 import type { Branch } from './lineage.ts'
+import { passOnRevertNotes } from './revert-notes.ts'
 
 /** DSH's page closes a session that gets archived. So a page has this long to say that it has moved on by itself. */
 const TIDY_AFTER_MS = 5000
@@ -30,11 +31,14 @@ function newerTitleOf(from: SessionLog, to: SessionLog) {
 }
 
 /** Loads `to` only if it needs a change, because DSH writes to every log that it loads. */
-async function lookLikeRowOf(dsh: HostAdapter, from: string, to: string) {
+async function catchUpWith(dsh: HostAdapter, from: string, to: string) {
   const log = await dsh.read(to)
   if (!hasTurn(log.events)) await ensureTurn(await dsh.wake(to))
-  const title = from !== to && newerTitleOf(await dsh.read(from), log)
+  if (from === to) return
+  const left = await dsh.read(from)
+  const title = newerTitleOf(left, log)
   if (title) (await dsh.wake(to)).rename(title)
+  await passOnRevertNotes(dsh, left, log)
 }
 
 const unlessRefused = (job: Promise<unknown>) =>
@@ -152,7 +156,7 @@ export class Sidebar {
     this.tidyLater(sessionId)
     for (const other of listed) await handOver(dsh, other, sessionId)
     // Either may be one that DSH cannot load.
-    await unlessRefused(lookLikeRowOf(dsh, current, sessionId))
+    await unlessRefused(catchUpWith(dsh, current, sessionId))
   }
 
   async #archive(sessionId: string, current: string) {

@@ -2,7 +2,7 @@
 import type { Note } from '../../workers/engine/host.ts'
 import type { HostAdapter } from '../adapter.ts'
 import type { HistoryEntry } from '../checkpoints/types.ts'
-import { noteMessage } from '../note.ts'
+import { addNote, noteMessage } from '../note.ts'
 
 const VERBS = { delete: 'deleted', modify: 'changed', create: 'created' }
 
@@ -18,9 +18,5 @@ export async function tellModel(
   if (!session) return
   const items = files.map(({ kind, path }) => ({ kind: VERBS[kind], name: path }))
   const note = noteMessage({ ...opening, items: [...opening.items, ...items] }, session.header.version, id)
-  if (!session.isIdle()) {
-    session.inject(note)
-    return session.flush()
-  }
-  await session.appendBetweenTurns(() => [{ type: 'user/message', data: note, surfaceOp: 'append' }])
+  await addNote(session, note)
 }

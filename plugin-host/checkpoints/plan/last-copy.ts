@@ -77,12 +77,17 @@ export class LastCopies {
   readonly #losses: Loss[] = []
 
   /** `since` is all that has changed in the workspace since the work began, whoever changed it. */
-  constructor(objects: Objects, tracks: Track[], since: Change<Entry | null>[], originals: Originals) {
+  constructor(
+    objects: Objects,
+    steps: WorkStep[],
+    tracks: Track[],
+    since: Change<Entry | null>[],
+    originals: Originals,
+  ) {
     this.#originals = originals
     this.#objects = objects
     this.#tracks = tracks
-    const own = new Set(tracks.flatMap(({ changes }) => changes.map(({ step }) => step)))
-    const ownPaths = new Set([...own].flatMap(({ changes }) => changes.map(({ path }) => path)))
+    const ownPaths = new Set(steps.flatMap(({ changes }) => changes.map(({ path }) => path)))
     const elsewhere = new Set(
       since.flatMap(({ path, to }) => (ownPaths.has(path) ? [] : [to?.id, isFile(to) && to.hash])),
     )

@@ -200,7 +200,13 @@ export class Planner {
     return new Present(places, this.#scanner.view(workspace, existing))
   }
 
-  #lastCopies({ spans, snapshot, stepsOf }: Scene, { tracks }: Proposal, since: Since, disk: DiskView) {
+  #lastCopies(
+    { spans, snapshot, stepsOf }: Scene,
+    steps: WorkStep[],
+    { tracks }: Proposal,
+    since: Since,
+    disk: DiskView,
+  ) {
     const { objects, trees } = this.#storage
     const all = spans.flat()
     const recorded = new Set(all.flatMap(stepsOf).flatMap(({ changes }) => changes.map(({ path }) => path)))
@@ -217,7 +223,7 @@ export class Planner {
       return span && trees.find(span.before, path)
     }
     const originals = new Originals(disk, snapshot, { recorded, since: known, before })
-    return { originals, lastCopies: new LastCopies(objects, tracks, known, originals) }
+    return { originals, lastCopies: new LastCopies(objects, steps, tracks, known, originals) }
   }
 
   *#plan(draft: Draft, scene: Scene, deadline: number): Sliced<Plan> {
@@ -237,7 +243,7 @@ export class Planner {
     for (const file of proposal.files) if (!offered.has(file)) file.selected = false
 
     // A row that is unticked leaves something lost, or in the way, and that can untick others.
-    const { originals, lastCopies } = this.#lastCopies(scene, proposal, since, disk)
+    const { originals, lastCopies } = this.#lastCopies(scene, steps, proposal, since, disk)
     while (untickPartialDatabases(databases) || untickWaiting(files, implied, disk) || lastCopies.untick());
     const offers = only ? [] : gitOffers(objects, steps, disk)
     const rows = [...offers, ...files]

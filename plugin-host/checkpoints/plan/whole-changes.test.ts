@@ -32,6 +32,7 @@ test.each([
   ['mv lib/big other'],
   ['mv other moved', 'rm moved'],
   ['mv other lib/a', 'rm lib/a'],
+  ['mv other moved', 'rm moved', 'head -c 9 /dev/zero > binary'],
   ['mv other lib/out/o'],
   ['mv lib/big t', 'mv other lib/big', 'mv t other'],
 ])('a move goes back whole, and can be made again: %j', async (...calls) => {
