@@ -1,5 +1,6 @@
 // What the name of a variable, a field or a column says about its value.
 import type { SecretKind } from '../../api/share.ts'
+import { remembered } from './words.ts'
 
 export const FOREIGN_PASSWORD = 'passwort|kennwort|contraseña|senha|mot de passe|пароль|パスワード|비밀번호'
 /** A script that waits for a prompt leaves off the first letter. */
@@ -63,11 +64,10 @@ const MEANINGS: [RegExp, Meaning][] = [
 /** These name a switch, a bound, or something about a secret. */
 const NO_SECRET =
   /(^|_)(is|has|use|show|hide|allow|requires?|enable|disable|skip|no|empty|random|ask|needs?|remember|save|min|max|num|per|eos|bos|pad|err|error|forgot|invalid|existing|dsh|first|second|last|next|render|tests?(?=_pass$))_(?!.*(?:secret|api_key)$)|_(file|path|dir|ur[il]|name|type|len(gth)?|size|count|ttl|expir\w+|timeout|env|var|field|label|hint|message|policy|pattern|regex|at|days|algorithm|version|encryption(?<=password_encryption)|method|format|ref|arn)$/
-const NAMES_KEPT = 2000
 
 export const isVariable = (name: string) => /^[A-Z_][A-Z\d_]*$/.test(name)
 
-function interpret(name: string): Meaning | undefined {
+export const meaningOf = remembered((name): Meaning | undefined => {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replace(/[. -]+/g, '_')
@@ -77,13 +77,4 @@ function interpret(name: string): Meaning | undefined {
   if (!isVariable(name) || !/(?<!PUBLIC|PRIMARY|SORT|CACHE|STORAGE)_(KEY|TOKEN)(_\d+)?$/.test(name)) return meaning
   // A constant in code is often named so, and holds the name of something.
   return meaning && !meaning.shape ? meaning : { kind: name.includes('TOKEN') ? 'token' : 'key', shape: SOME_DIGIT }
-}
-
-const meanings = new Map<string, Meaning | undefined>()
-
-export function meaningOf(name: string) {
-  if (meanings.size > NAMES_KEPT) meanings.clear()
-  // A slice of a text would keep all of that text in memory.
-  if (!meanings.has(name)) meanings.set(structuredClone(name), interpret(name))
-  return meanings.get(name)
-}
+})

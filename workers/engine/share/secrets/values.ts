@@ -1,6 +1,6 @@
 // Tells a secret from what else may stand in its place: a placeholder, a variable, a type, a path, a caption.
 import { FOREIGN_PASSWORD } from './names.ts'
-import { isCommon, isTechnical, isWord, piecesOf, randomnessOf } from './words.ts'
+import { isCommon, isSaid, isTechnical, isWord, piecesOf, randomnessOf } from './words.ts'
 
 const NO_VALUE =
   /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|\$env:\w+|\$\d|%[a-z_]+\d?%|%[sdvq]|%\(\w+\)s|#?\{\{.*|#?\{[a-z_.]*\d?\}|<<.*|<[a-z]*|<%.*|[x*.•…_:-]+|\W\W?|(sk-)?(your(?=[_ -]|pass|key|api|token|secret)|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|no|on|off|n\/a|required|optional|include|omit|same-origin|bearer|basic|[[<]?redacted[\]>]?)$/i
@@ -83,6 +83,25 @@ export function mayBeChosen(value: string) {
   )
 }
 
+/** What software comes with. */
+const STOCK = /^(?:admin|root|postgres|mysql|redis|oracle|ubuntu|test|demo)[\d!]*$/i
+/** A file, a constant, a version or a method. */
+const OTHER_NAME =
+  /\.(?:\w\w?|[jt]sx|txt|env|ini|cfg|log|pem|xml|sql|csv|php|com|org|net|dev|json|ya?ml|toml|conf|html)$|^[^a-z]+$(?<!^[A-Z]{6,})|^\W|^_|[A-Z]_[A-Z]|[a-z]-\d\d?$|^(?:[gs]et|on|is|use)[A-Z]/
+
+/** For a place that says it holds a password: any word, but one that a sentence or code would have there anyway. */
+export function mayBePassword(value: string): boolean {
+  if (STOCK.test(value)) return true
+  if (CODE_WORD.test(value) || ALGORITHM.test(value) || OTHER_NAME.test(value) || /[^\w!@#$%&*. +-]/.test(value))
+    return false
+  if (value.includes(' ')) return value.split(' ').every((word) => /^[a-z]{3,}$/.test(word) && mayBePassword(word))
+  // The last word says what a compound is: `case-sensitive`, but `correct-horse`.
+  const last = piecesOf(value.replace(/\d+$/, '')).at(-1) ?? ''
+  const isInCode = /_|^[a-z]+[A-Z]/.test(value) && isTechnical(value)
+  const isTerm = [last, last.replace(/s$/, ''), value.toLowerCase().replace(/\W/g, '')].some(isTechnical)
+  return !(isSaid(last) || isTerm || isInCode || namesLogin(value))
+}
+
 /** The text of its line before and after a stretch, as far as a rule has reason to look. */
 export function around(text: string, start: number, end: number, reach = 100) {
   const [before, after] = [text.slice(Math.max(0, start - reach), start), text.slice(end, end + reach)]
@@ -94,7 +113,7 @@ export function around(text: string, start: number, end: number, reach = 100) {
 
 const STRING = /"[^"]*"|'[^']*'|`[^`]*`/g
 const CODE_LINE =
-  /(?:[;{(]|[\])}],|\.\w+,)\s*$|[\w\]][({]|:=|\s=\s.*[,)]|^\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
+  /(?:(?<!^\s*\w+_password x);|[{(]|[\])}],|\.\w+,)\s*$|[\w\]][({]|:=|\s=\s(?!x \(\w+\)$).*[,)]|^(?!.* the )\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
 
 /** Whether a word stands on a line of code, outside its strings and comments. */
 export function isNameInCode(text: string, start: number, end: number) {

@@ -15,6 +15,26 @@ const OF_NAMES = `action api app array base binary button callback case check cl
   controller data default element error event exception field file form function handler header http input int item list
   local manager message method model module name object option options page provider query request reset response result
   route rule safe service session source state storage store string test text type url util valid value view web`
+/** What holds a sentence together. */
+export const OF_GRAMMAR = `about above after again against all almost already also although always and another any anything
+  anyway anywhere are around because been before behind being below between both but can cannot could does down during
+  each either else elsewhere enough even ever every everything everywhere except first for from had has have here how
+  however inside instead into its itself just last later less like many may maybe might mine more most much must neither
+  never next none nor not nothing now off often once one only other otherwise our ours out over please rather same shall
+  should since some something sometimes somewhere soon still such than that the their them then there these they this
+  those though through today together too twice under unless until very was were what whatever when where whether which
+  while whose why will with within without would yet you your yours`
+/** What is said of a password, and what is named after one. */
+const OF_PASSWORDS = `absent alphanumeric argument ascii attempt attribute bad blank box broken cancel change character
+  chosen clear click column come complex confidential confirm continue correct current database detail dialog different
+  done easy echo editor empty enter entry environment expiry fail failure fine flow forgot forgotten format found given
+  gone good group guess help hidden hint history host identity incorrect instance invalid kept known latest ldap leak
+  length limit line link logic long longer lost management mandatory match medium meter mismatch modal mode necessary
+  need new number odd okay old optional order pair parameter part path pattern phone plain policy port present private
+  proceed prompt property public random read ready recovery retry return right role rule salt save screen secure seen
+  sent set short shorter shown simple size snapshot sorry stale step strength strict strong submit sudo support taken
+  thanks toggle unique update utf variable verify weak weird work write written wrong`
+const SAID = new Set(`${OF_GRAMMAR} ${OF_PASSWORDS}`.split(/\s+/))
 const TECHNICAL = new Set(`${OF_COMPUTING} ${OF_NAMES}`.split(/\s+/))
 const WORDS = new Set([...commonest, ...common, ...TECHNICAL])
 const SAMPLE_CHARS = 200
@@ -23,6 +43,19 @@ const AFFIX = /^(?:un|in|mis|re|pre|non)|(?:s|es|d|ed|ing|ly|able|less)$/g
 const IN_GROUPS = /^(?=.*[a-z])(?:\w{4}(?:-\w{4}){3,}|\w{5}(?:-\w{5}){2,}|\w{6}(?:-\w{6}){2,})$/i
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g
 
+const WORDS_KEPT = 4000
+
+/** Texts repeat their words, and judging one takes many patterns. */
+export function remembered<Verdict>(judge: (word: string) => Verdict) {
+  const verdicts = new Map<string, Verdict>()
+  return (word: string) => {
+    if (verdicts.size > WORDS_KEPT) verdicts.clear()
+    // A slice of a text would keep all of that text in memory.
+    if (!verdicts.has(word)) verdicts.set(structuredClone(word), judge(word))
+    return verdicts.get(word)
+  }
+}
+
 export const piecesOf = (text: string): string[] => text.match(PIECE) ?? []
 
 export const isTechnical = (name: string) => piecesOf(name).some((piece) => TECHNICAL.has(piece.toLowerCase()))
@@ -30,6 +63,19 @@ export const isTechnical = (name: string) => piecesOf(name).some((piece) => TECH
 export function isWord(word: string) {
   const small = word.toLowerCase()
   return WORDS.has(small) || WORDS.has(small.replace(AFFIX, '')) || WORDS.has(small.replace(/s$/, ''))
+}
+
+/** The endings of participles, adjectives and abstract nouns. */
+const DERIVED = /(?:(?:..[^e]|us)ed|[ai]ble|[st]ive|[st]ions?|[lrx]ity|[cnt]ical|less)$/
+
+/** A word with which a sentence about a password goes on, as in "the password is wrong" and "the password policy". */
+export function isSaid(word: string) {
+  const small = word.toLowerCase()
+  const forms = [small, small.replace(/ies$/, 'y').replace(/s$/, ''), small.replace(AFFIX, '')]
+  // Pinyin and first names have these endings too, but no stem before them.
+  const stem = /^(.{3,})(?:ing|ly)$/.exec(small)?.[1]
+  const isInflected = stem !== undefined && [stem, `${stem}e`, stem.replace(/(.)\1$/, '$1')].some(isWord)
+  return isInflected || DERIVED.test(small) || forms.some((form) => SAID.has(form))
 }
 
 /** Nothing but common words, abbreviations and small numbers, as in `us-east-1` and `readOnly`. */

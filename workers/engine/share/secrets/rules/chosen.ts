@@ -1,95 +1,27 @@
-// Passwords that people chose, where no name introduces them. The less one looks the part, the more its place must say.
+// Passwords that people chose, where no name introduces them.
 import { PASSWORD_WORDS } from '../names.ts'
+import { isPlaced, LOGIN_WORDS } from '../places.ts'
 import type { Rule, Scene } from '../rule.ts'
-import { around, CODE_WORD, isNameInCode, isPasswordLike, isValue, isWordsAndDigit, mayBeChosen } from '../values.ts'
-import { isCommon, isTechnical, isWord, looksRandom, randomnessOf, wordShareOf } from '../words.ts'
+import { around, isNameInCode, isPasswordLike, isWordsAndDigit, mayBeChosen, mayBePassword } from '../values.ts'
+import { isTechnical, looksRandom, randomnessOf, wordShareOf } from '../words.ts'
 
-const LOGIN_WORDS = `cred login logon signin user superuser account root admin auth ssh ftp smtp imap ldap snmp vpn bind
-  dsn jwt postgres wifi connect unlock crypt keystore LTAI AKID AKIA 账号 帐号 账户 用户 登录 登陆`.split(/\s+/)
-const OTHER_CUES = `${PASSWORD_WORDS}|pass|pw|secret|SecureS|log in|sign in| PIN| sa |"sa"|'sa'| -u | /u| /ru| /p `
+const OTHER_CUES = `${PASSWORD_WORDS}|授权码|pragma key|mima|masterauth|key content|hash::|net use|argon2|sudo -S|pass|pw|secret|SecureS|log in|sign in| PIN| sa |"sa"|'sa'| -u | /u| /ru| /p `
 
-/** What the pattern of a place may name. In it, `§` stands for the value. */
-const TERMS: Record<string, string> = {
-  PASSWORD: String.raw`(?!pwd(?:[;)\x60]| [&|]))(?:${PASSWORD_WORDS}|(?<=[\w"'./-])(?<!by|com)pass\b|pass["':=_]|^pass(?= §$)|(?:pw|secret)(?![a-z])|(?<!letsen)crypt(?!o|ed|ion)|securestring)`,
-  LOGIN: `(?:${LOGIN_WORDS.join('|')})`,
-  USER: String.raw`(?<![a-z/.-])(?:admin|administrator|root|postgres|sa|pi|ubuntu|[\w.]+@[\w.]+)`,
-  // It is no key, and not the value of a name that says something else.
-  LITERAL: String.raw`(?:(?<![\w"'] ?[:=] ?[{bf]?| --?[a-z-]+ |\w\[|(?:require|import)\(|from )|(?<=(?:value|default|with|unset|body|pass\w*|pwd?|string| -[bne])["']?[ :=]*))["'>]§["'<](?! ?(?::|=>|=[^=]))`,
-  // The start of a command or of a setting, as opposed to code, comments and sentences.
-  TERSE: String.raw`^(?!.*(?: (?:the|an?|is|are|was|of|not|your|that|this) |, |[;.:]$|\w\(|[{}]|[^\s -~§])|\s*(?:#|//|\*|- ))`,
-  END: String.raw`[\x60*”」]*(?:[.,;!?)|]? *$|[.,;] | ?[^ -~]| (?:now|and|or|but|for|when|if|on|too|again)\b)`,
-}
-
-/** A long number counts too, unless it is a time in seconds or milliseconds. */
-const isChosen = (value: string) => /^(?!1[5-9]\d{8}(?:\d{3})?$)\d{6,16}$/.test(value) || mayBeChosen(value)
-const isArgument = (value: string) => !/^[\d:.]+$|^-|[/\\]/.test(value) && !isWord(value) && !CODE_WORD.test(value)
-const RUN_TOGETHER =
-  /^(?![a-z]{0,11}(?:ed|ng|ly|al|te|ss|[oe]r|ve|ty|es|us)$)[a-z]{11,}$|^(?=.{10})(?:\w+[a-z][A-Z]\w+|[A-Za-z]+(?:[.-][A-Za-z]{2,}){2,})$/
-const isRunTogether = (value: string) => RUN_TOGETHER.test(value) && mayBeChosen(value) && !isTechnical(value)
-/** An installer puts any signs into the password that it makes. */
-const isGenerated = (value: string) =>
-  /^(?=.*[a-z])(?=.*[A-Z])(?=.*[^\w.,:;/-].)(?!.*(?:["'` ]|:\/\/|\$\{|\(\)|[,;{]$))/.test(value) &&
-  wordShareOf(value) <= 0.4 &&
-  randomnessOf(value.replace(/[\W_]/g, '')) > 0
-
-function places(fits: (value: string) => boolean, ...patterns: RegExp[]) {
-  const pattern = patterns.map(({ source }) => source.replace(/[A-Z]{3,}/g, (term) => TERMS[term] ?? term)).join('|')
-  return { fits, pattern: new RegExp(pattern, 'im') }
-}
-
-const PLACES = [
-  places(
-    isArgument,
-    // The flag for a password, in a command that signs in.
-    /(?:^|[|;&])(?=[^|;&\n]*(?: [-/]r?[uln][ :]|LOGIN|PASSWORD|\.pfx))[^|;&\n]* [-/](?:r?p|pw|w)[ :]["']?§/,
-    /TERSE.* -[\w-]*pass(?:wo?r?d|phrase)? §/,
-  ),
-  places(
-    (value) => !CODE_WORD.test(value) && !/^(?:user|admin|guest|editor)$|\//.test(value),
-    // What follows the user in a call that signs in.
-    /(?:login|(?:\b|basic_?)auth(?:enticate)?|credentials?|\wpassword\w+)(?: ?= ?)?\(\s*(?:"[^"]*"|'[^']*'|\w+),\s*["']§["']/,
-    /\w ?\([^()[]*["']USER["'],\s*["']§["']/,
-  ),
-  places(
-    isChosen,
-    // Any literal beside a word for password, and a later argument of a call about a login.
-    /PASSWORD[^]*LITERAL|LITERAL.*PASSWORD|\bauth\(LITERAL/,
-    /(?:LOGIN[\w.:>-]*(?: ?= ?)?\([^[\]]*|LOGIN ["']\w+["']|["']USER["']|\b(?:user|username|dsn,.*)),\s*(?:\w+\()?LITERAL/,
-    // The second half of a pair such as `admin / swordfish`.
-    /(?<!chown.*)(?:USER(?:[:/]| \/ )|admin["']? ?[:=] ?["']?)§(?![/.(]\w)/,
-    /(?:(?:LOGIN|PASSWORD)s?[ :=：]+| -[ua] )["']?[\w.@-]+[:/,%]§(?![/.(]\w)/,
-    /(?:LOGIN|PASSWORD).*(?:\w \/|USER (?:with|and)) §END/,
-    // An argument after a word for password, or after a user's name.
-    /TERSE.*PASSWORD[^|&\n]*(?<! -[a-z]| --(?!value|plain|body|secret|encrypt)[a-z-]+) §(?![^\s)])/,
-    /TERSE(?:.*(?:(?:user|login) \S+(?: using)?|\bauth(?: \S+)?|unlock) >?§(?!\S)|echo (?:-\w )?§.*PASSWORD)/,
-    // What a sentence or a heading about a password leads up to.
-    /PASSWORD.*(?:(?:\b(?:ist?|lautet|was|be|to|try|use|now|just|still)|'s|[:>–—-]) |(?<=[^ -~]) ?)[`*“「]*§END/,
-    /PASSWORD.*\n(?:.*\n)?[\s`]*(?:- |(?:value|default): )?§\s*$/,
-  ),
-  places(
-    (value) => /^\d+$/.test(value) || mayBeChosen(value),
-    /§["'`*”]* ?(?:(?:is|as|for) (?:the|your|my|a|its) (?:\w+ ){0,2}|作为.{0,6}|当)(?:PASSWORD|pin\b)/,
-  ),
-  places(
-    isRunTogether,
-    /(?:PASSWORD|creds|credential|wifi).*(?<![\w"'] ?= ?["']?| --?[a-z-]+ |[/@])§(?!":)|§(?!":).*PASSWORD/,
-  ),
-  places((value) => isRunTogether(value) && !isCommon(value), /(?:cred|login|admin|account).*LITERAL/),
-  places((value) => /^\d{6,16}$/.test(value), /USER ?[/: ] ?§(?![.:-]| +\d| [a-z]{3} )|密码[^\n。!-~]{0,24}§/),
-  places(isGenerated, /PASSWORD.*(?:: |：| is |[:：]\s+)§\s*$/),
-]
-
-/** A literal, an element's content, a few words that end a clause, or all between a colon and the line's end. */
+/** A literal, an element's content, a few words that end a clause, or all that follows a label on its line. */
 const PHRASE =
-  /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)|(?<=(?: is| was| be| to|:) )[A-Za-z]{3,}(?: [A-Za-z]{3,}){2,7}(?=[,.]|\r?$)|(?<=^\s{0,20}|: |：| is )[^\s"']{8,64}(?=\r?$)/gm
-const WORD = /[\w!@#$%^&*?~+.-]{4,}/g
+  /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)|(?<=(?: is| was| be| to|:) )[A-Za-z]{3,}(?: [A-Za-z]{3,}){1,7}(?=[,.]|\r?$)|(?<=^\s{0,20}|: |：| is )[^\s"'\u4e00-\u9fff]{8,64}(?=\r?$)|(?<=[码碼令](?:[:：] ?|就?[是为]))[\u4e00-\u9fff]{3,12}/gm
+const TOKEN = /[\w!@#$%^&*?~+.-]{4,}/g
 const REACH = 120
 
 type Fits = (value: string, at: number) => boolean
 
+/** Such as `urllib3`. */
+const isNumberedName = (word: string) =>
+  /^[a-z]+\d$/i.test(word) && !isWordsAndDigit(word) && !mayBeChosen(word.slice(0, -1))
+
 /** Reports the words that `fit` and are no names in code, without a flag, a host or a full stop that touches them. */
 function reportWords(text: string, start: number, end: number, { report }: Scene, fits: Fits) {
-  for (const { 0: found, index } of text.slice(start, end).matchAll(WORD)) {
+  for (const { 0: found, index } of text.slice(start, end).matchAll(TOKEN)) {
     const value = found
       .replace(/^-[a-zA-Z](?![a-z]*(?:-|$))/, '')
       .replace(/(?<=\d)@[a-z]+$|@(?:[a-z][\w-]*(?:\.[\w-]+)+|[\d.]{7,})$|[.?]+$/, '')
@@ -97,13 +29,14 @@ function reportWords(text: string, start: number, end: number, { report }: Scene
     const at = start + index + found.indexOf(value)
     if (!fits(value, at)) continue
     const { before, after } = around(text, at, at + value.length)
-    const isQuoted = /["'`](?:[\w.@-]*[:/=]|-[a-zA-Z])?$/.test(before) && /^["'`@]/.test(after)
-    const isName =
-      /^(?:["']?\s*=|\((?!String)|["']?:(?!\w)|[[/]|<(?!\/)|\\[^nr]|@[a-z-]+\.[a-z]{2,4}\b(?![:/]))/.test(after) ||
+    const isKey = /^["']?(?:\s*=|:(?!\w))/.test(after) && !/(?:pass|pw)\w* ?[!=]=+ ?["']$/i.test(before)
+    const isPart =
+      /^(?:\((?!String)|[[/\u00c0-\u024f]|<(?!\/)|\\[^nr]|@[a-z-]+\.[a-z]{2,4}\b(?![:/]))/.test(after) ||
       /[\\[]$|[/.][\w.-]*\/$|::$|->$/.test(before) ||
-      (before.endsWith('/') && /^[a-z-]+#\d+$/.test(value)) ||
-      (!isQuoted && /^[a-z]+\d$/i.test(value) && !isWordsAndDigit(value) && !mayBeChosen(value.slice(0, -1)))
-    if (isName || isNameInCode(text, at, at + value.length)) continue
+      (before.endsWith('/') && /^[a-z-]+#\d+$/.test(value))
+    // A variable that holds a password is named for it. Any other word there is an object's printed value.
+    const isPrinted = /\b(?:password=|pass: )$/.test(before) && /^[,) ]/.test(after) && mayBePassword(value)
+    if (isKey || isPart || (!isPrinted && isNameInCode(text, at, at + value.length))) continue
     report({ kind: value.length >= 16 && looksRandom(value) ? 'random' : 'password', value, isSure: false }, at)
   }
 }
@@ -117,13 +50,13 @@ export const BESIDE_LOGIN: Rule = {
   read({ 1: rest = '', index, input }, scene) {
     const start = index - around(input, index, index, REACH).before.replace(/^(?=.{120})\S*/, '').length
     const end = index + rest.length
-    const isPlaced: Fits = (value, at) => {
-      const marked = `${input.slice(start, at)}§${input.slice(at + value.length, end)}`
-      return PLACES.some(({ fits, pattern }) => fits(value) && pattern.test(marked)) && isValue(value)
-    }
+    const isInPlace: Fits = (value, at) => isPlaced(input.slice(start, at), value, input.slice(at + value.length, end))
     for (const { 0: value, index: at } of input.slice(start, end).matchAll(PHRASE))
-      if (isPlaced(value, start + at)) scene.report({ kind: 'password', value, isSure: false }, start + at)
-    reportWords(input, start, end, scene, (word, at) => isPasswordLike(word) || isPlaced(word, at))
+      if (isInPlace(value, start + at)) scene.report({ kind: 'password', value, isSure: false }, start + at)
+    const fits: Fits = (word, at) =>
+      (isPasswordLike(word) && (!isNumberedName(word) || /["'`]/.test(input.charAt(at + word.length)))) ||
+      isInPlace(word, at)
+    reportWords(input, start, end, scene, fits)
   },
   hits: ["connect(url, 'deploy', '«hunter22»')", 'val password by lazy { "«swordfish»" }', '用«4829»作为数据库密码'],
   misses: ['The admin password is hashed with sha256, sent as newPassword2.', 'auth=("user", "password")'],

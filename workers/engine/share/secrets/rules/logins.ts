@@ -10,7 +10,7 @@ const GAP = String.raw`(?:["'],)? `
 const COMMANDS: [names: string, lead: string][] = [
   ['mysql mariadb', String.raw`${OPTIONS}-p(?!\d+:\d|(?:rint[0f]?|rune|erm|ath)\b)`],
   ['sshpass', ' -p ?'],
-  ['login mongo twine rar 7z', String.raw`${OPTIONS}-p${GAP}?(?!\d+:\d|\d{4,5}\b)`],
+  ['login mongo twine rar unrar 7z', String.raw`${OPTIONS}-p${GAP}?(?!\d+:\d|\d{4,5}\b)`],
   ['redis-cli', `${OPTIONS}-a${GAP}`],
   ['sqlcmd ipmitool mosquitto_ unzip zip', String.raw`(?:[ps]ub)?(?= )${OPTIONS}-P(?: |(?![a-z]))`],
   ['snmp', `[a-z]+${OPTIONS}-c `],

@@ -32,8 +32,8 @@ function isHarmless(value: string, text: string, at: number, end: number, { orig
   if (SPEAKS_OF_SECRET.test(before.slice(-30))) return false
   if (NAMES_HASH.test(before) || BUNDLED_FILE.test(after)) return true
   if (!isHex) return false
-  // A name that a bundler made.
-  if (value.length === 16 && before.endsWith('$')) return true
+  // A name that a bundler made, or the short hash of a type's schema.
+  if (value.length === 16 && /\$$|"(?:[A-Z]\w*::){2}[A-Z]\w*": "$/.test(before)) return true
   if (NAMES_COMMIT_OR_RECORD.test(before)) return true
   const isListed = AFTER_HASH.test(after) || (value.length === 40 && /^ \S/.test(after))
   return /^[\s*|^+-]*$/.test(before) && (isListed || (PRINTS_HASHES.test(origin) && !SPEAKS_OF_SECRET.test(origin)))
@@ -97,6 +97,7 @@ export const RANDOM: Rule = {
   misses: [
     'commit 3f9a1c7e5b2d4086a1b2c3d4e5f607183f9a1c7e\nRevert 3f9a1c7e5b2d4086a1b2c3d4e5f607183f9a1c7e too',
     '9f3a7c1e5b8d2046ac13e57b90df2468  dist/app.js',
+    '"AWS::S3::Bucket": "9f3a7c1e5b8d2046",',
     '"integrity": "sha512-vaiQQiu95UeON0WZFtiTrWfZmIiUd2rhrhMCBeEzwq3oTVzHCX8naGCqv/smSspE9kH2sN+E8lZyV0JZjqSzGw=="',
     'golang.org/x/text v0.14.0 h1:ScX5w1eTa3QqT8oi6+ziP7dTV1S2+ALU0bI+0zXKWiQ=',
     'It is in session-5b1c9e7a-20d4-4f6e-9a31-7c0e8d2f4b65, after call_00_fkbBRJsUrGKd1pWVc4Gn8233.',
