@@ -16,7 +16,7 @@ const TERMS: Record<string, string> = {
   WORD: String.raw`passw(?:or)?d(?![a-z])["'\x60*]*`,
   // The same, with what it is for.
   NOUN: String.raw`WORD(?: \([^()\n]*\)| (?:for|of|on|to|in|that|i|we|you)(?: \.?[^\s:.,;]+(?:\.\w+)*)+)?`,
-  SIGNIN: String.raw`(?:\b(?:log(?:ged)? ?[io]n|sign(?:ed)? ?in|authenticate|cred(?:ential)?s|account|wifi)\b|_auth(?==)|[账帐][号户]|登[录陆])`,
+  SIGNIN: String.raw`(?:\b(?:log(?:ged)? ?[io]n|sign(?:ed)? ?in|authenticate|cred(?:ential)?s|account|wifi)\b|auth(?="?[=:])"?|[账帐][号户]|登[录陆])`,
   LOGIN: `(?:${LOGIN_WORDS.join('|')})`,
   USER: String.raw`(?<![a-z/.-])(?:admin|administrator|root|postgres|sa|pi|ubuntu|[\w.]+@[\w.]+)`,
   // It is no key, and not the value of a name that says something else.
@@ -25,7 +25,7 @@ const TERMS: Record<string, string> = {
   TERSE: String.raw`^(?!.*(?: (?:the|an?|is|are|was|of|not|your|that|this) |, |[;.:]$|\w\(|[{}]|[^\s -~\xa7])|\s*(?:#|//|\*|- ))`,
   VALUE: String.raw`["'\x60*“「]*§["'\x60*”」]*`,
   // What a sentence puts before a value.
-  LEAD: String.raw`(?:\b(?:ist?|lautet|was|are|be|been|remains|both|with|use[ds]?|using|try|tried|enter|entered|typed?|put|keep|now|just|still|always|like|think)|(?:(?<=password)|\bit)'s):? `,
+  LEAD: String.raw`(?:\b(?:ist?|lautet|was|are|be|been|being|remains|both|with|use[ds]?|using|try|tried|enter|entered|typed?|put|keep|now|just|still|always|like|think)|(?:(?<=password)|\bit)'s):? `,
   // Of a clause.
   END: String.raw`(?:[.,;!?)|]* *$|[.,;!?)]+ | ?\}| ?[^\s -~]| [(|–—-]| {2}| (?:(?!the|your)(?:${OF_GRAMMAR.replace(/\s+/g, '|')})|then|or|so|if|on|in|at|no|is|i|btw|does\w*|did\w*|works|expires|\w*day)\b)`,
 }
@@ -83,14 +83,14 @@ const PLACES = [
   ]),
   stated(/passw|wifi|auth|密码/i, [
     // After a label, also in the next cell or line.
-    /(?:NOUN(?: ?\(default)?(?: is| found| \w+ed)?[ .]*(?:[:：]|-+>|=>|[–—]| - | = )\**(?: !\w+)? *|NOUN ?[(（]|(?:the|my)(?: \w+)? WORD,(?=.{2}(?:,|\W*$)) |a WORD of )VALUEEND/,
+    /(?:NOUN(?: ?\(default)?(?: is| set| found| \w+ed)?[ .]*(?:[:：]|-+>|=>|[–—]| - | = )\**(?: !\w+)? *|NOUN ?[(（]|(?:the|my)(?: \w+)? WORD,(?=.{2}(?:,|\W*$)) |a WORD of )VALUEEND/,
     /(?:NOUN=|pass:)VALUE(?![\w(.[])/,
     /(?:^\|[^|\n]*(?:NOUN|密码) *\| *|NOUN<\/(?:td|key)>\s*<(?:td|string)>)VALUE *[|<](?!.*\n[|: ]*--)/,
     /(?:\b(?:WORD|passwords)[:：]|(?:^#+ |-)\w*WORD|"password") *\r?\n(?:[\s`]*\n)*\s*(?:- )?VALUE\s*$/,
     // Before a remark that is nothing but a label.
     /[ :]§[ |]*(?:#|<-|\() ?(?:the |user\w*(?:[:/]| and ))?(?:\w+ )?(?<!no |a )WORD\)?$/,
     // In a sentence about a password, a word that stands by itself: no article leads up to it, and no noun follows.
-    /(?:WORD(?<!(?:sudo|getent|ht)\s?passwd|(?:grep|rg) (?:-\S+ )*password)[ \t]+|(?:WORD|wifi key|\bauth(?= is)).{0,70}LEAD|WORD (?:is|was) .*, (?=\xa7\W*$))VALUEEND/,
+    /(?:WORD(?<!(?:sudo|getent|ht)\s?passwd|(?:grep|rg) (?:-\S+ )*password)[ \t]+|(?:WORD|wifi key|\bauth(?= is)).{0,70}LEAD|WORD (?:is|was|as) .*(?:, | \()(?=\xa7\W*$))VALUEEND/,
     /(?:^|[.,:;] |LEAD|(?:\bit|ed) (?=\S+ as))VALUE (?:is|was|as|for|when|if|at|in(?:to)? the) (?:\w+ ){0,4}NOUN(?: field| box)?END/,
     /(?:\b(?:(?:re)?set|change|update|default)\w* (?:\S+ ){0,4}NOUN(?: from \S+)?|NOUN (?:\w+ ){0,3}(?:(?:re)?set|changed|updated|defaults?)(?: back)?) to VALUEEND/,
   ]),
@@ -101,18 +101,18 @@ const PLACES = [
   ]),
   stated(/[ :/,%]/, [
     // The second half of a login.
-    /(?:SIGNIN|[/:]WORD)(?:[^\n.]{0,30}?(?:\b(?:is|are|with|using|as)|[:：=是为用-]))? ?["'`]?[\w.@-]+["'`]?(?: ?[/:] ?|(?<=USER|\b(?:with|is|are|using) (?!google|github|apple|email|sso)\S+)(?: and| with|,| 和)? )VALUEEND/,
+    /(?:SIGNIN|[/:]WORD)(?:[^\n.]{0,30}?(?:\b(?:is|are|with|using|as|for(?= \w+\/\xa7$))|[:：=是为用-]))? ?["'`]?[\w.@-]+["'`]?(?: ?[/:] ?|(?<=USER|\b(?:with|is|are|using) (?!google|github|apple|email|sso)\S+)(?: and| with|,| 和)? )VALUEEND/,
     /(?:SIGNIN|\b(?:ssh|connect) as|unlock (?:the|it)|encrypted(?= )).{0,40}(?<!\bin) (?:with|using) VALUEEND/,
     /(?: -[ua] |--user[ =]|(?:btoa|base64\w*)\(b?)["']?[\w.@-]+[:,%]§(?![/.(]\w)(?<!(?:docker|git) .*)/,
     /(?<!chown.*|\/\/\S*|the )(?:USER(?:[:/]| [/和] )|admin["']? ?[:=] ?["']|(?:credentials|logins|accounts):\s+admin: )§(?![/.(]\w)/,
     // A command's last argument, what is piped to it, or a setting without a sign.
     /(?:TERSE|^(?=\s*\w+ \S+;$))\s*(?:\S+ )*(?:(?:\S*[\w-](?<!\.ht)WORD|bindpw|rootpw|add_?user|net user?(?= \S+ (?:\S+ )?\xa7)|passwd(?= \S+ \xa7))(?: \S+){0,3}|(?<=-.* |^\s*|\w+ \w+ |enable )(?:(?!passwd)WORD|secret)(?: \S*[^\s:=])?|(?<=^|> )AUTH|unlock|login \S+|user \S+ using)(?<! -[a-z]| --(?!value|plain)[a-z-]+|(?:get|create|delete|describe) secret.*|passwd -[^b\s]+ .*) §(?:;?$| [-/>+]|\))/,
-    /(?:\b(?:echo|printf|yes) (?:-\w |'%s\S*' )?["']?|^(?=\xa7["']))§(?:["']|\\n\S*)? ?[|>].*(?:PASSWORD|sudo -S)/,
+    /(?:\b(?:echo|printf|yes) (?:-\w |'%s\S*' )?["']?|^(?=\xa7["']))§(?:["']|\\n\S*)? ?[|>].*(?:PASSWORD|sudo -S|\bsu )/,
     /(?:PASSWORD|sudo -S).*<<< ?["']?(?:\w+:)?§/,
   ]),
   stated(/["'>]§/, [
     // A literal in a call that signs in or beside a word for password, unless it is in a list or is looked up.
-    /(?:(?:(?!root|bind|user|connection\.)LOGIN|(?:create|add)_?user|set_password)[\w.:>-]*(?: ?= ?\[|(?: ?= ?)?\()[^[\];]*(?:["'`]\S{0,12}|user|payload)|LOGIN ["']\w+["']|(?<!\[)["']USER["']|\$(?:user|dsn,.*)),\s*(?:\w+\()?LITERAL/,
+    /(?:(?:(?!root|bind|user|connection\.)LOGIN|(?:create|add)_?user|set_password)[\w.:>-]*(?: ?[:=] ?\[|(?: ?= ?)?\()[^[\];]*(?:["'`]\S{0,12}|user|payload)|LOGIN ["']\w+["']|(?<!\[)["']USER["']|\$(?:user|dsn,.*)),\s*(?:\w+\()?LITERAL/,
     /(?:(?!secret|cryp)PASSWORD|(?:crypt|argon2)\w*(?:\.\w+)?(?=\(| ["'])|secret(?==| \w)|\bauth(?=\()|hash::|wifi\w*\.|keystore\.|_credentials)(?:[^\n[\];]|\[\w*\]|\](?=['"]| =)|(?<=\] = )\[|et;){0,70}(?<!\b(?:(?:get|pop|env|query|find|read|has(?!h)|is|press|log|error|add|to(?!Be|Eq))\w*|t|_)\(|["'] ?[,|] ?["']\w*["'] ?[,|] ?|^\W*pass\w*["'], ?)LITERAL(?! ?[,|] ?["']\w+["']|\/(?:th|a|button|label|h\d)>)/,
     /LITERAL(?:[)\],; ]*(?:#|\/\/).*WORD|, [\w.]+\.(?:get)?WORD|, \w+: "\w*WORD)/,
     /PASSWORD.*\n.*\bsend\w*[ (]["']§/,

@@ -5,7 +5,7 @@ import type { Rule, Scene } from '../rule.ts'
 import { around, isNameInCode, isPasswordLike, isWordsAndDigit, mayBeChosen, mayBePassword } from '../values.ts'
 import { isTechnical, looksRandom, randomnessOf, wordShareOf } from '../words.ts'
 
-const OTHER_CUES = `${PASSWORD_WORDS}|授权码|pragma key|mima|masterauth|key content|hash::|net use|argon2|sudo -S|pass|pw|secret|SecureS|log in|sign in| PIN| sa |"sa"|'sa'| -u | /u| /ru| /p `
+const OTHER_CUES = `${PASSWORD_WORDS}|授权码|pragma key|mima|masterauth|key content|hash::|net use|argon2|sudo -S| su |pass|pw|secret|SecureS|log in|sign in| PIN| sa |"sa"|'sa'| -u | /u| /ru| /p `
 
 /** A literal, an element's content, a few words that end a clause, or all that follows a label on its line. */
 const PHRASE =
