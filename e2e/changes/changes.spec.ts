@@ -165,6 +165,7 @@ test('after a restart and in a branch, the chat lists the files itself, and a cl
 
   await chat.pageTo('Previous', '1/2')
   await dsh.prompt(project.sessionId, 'And here?')
+  const ofFirst = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
   const reverts = dsh.model.lastChat().messages.map(textOf).join('\n').split('The user reverted changes').slice(1)
   expect(reverts.map((note) => /^- \w+: "(app.js|dos.txt)"/m.exec(note)[1])).toEqual(['app.js', 'app.js', 'dos.txt'])
 
@@ -241,5 +242,5 @@ test('reverts hold through Retry and a switch of attempts, and the model of each
   await dsh.prompt(branchId, 'What now?')
   const conversation = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
   await page.close()
-  await expectHealthy(dsh, { [branchId]: conversation })
+  await expectHealthy(dsh, { [project.sessionId]: ofFirst, [branchId]: conversation })
 })

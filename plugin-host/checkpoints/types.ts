@@ -63,6 +63,8 @@ export interface CallStart extends Call {
   directory: string
   /** What an edit is about to write. */
   paths?: string[]
+  /** The absolute paths of files that the model has read. */
+  read?: string[]
   /** The folder in which a command was told to run, if not `directory`. */
   workdir?: string
 }

@@ -1,8 +1,9 @@
 // Takes the checkpoints as DSH runs turns.
+import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { HostAdapter, JobChange, LiveSession, StepStart, ToolCall } from '../adapter.ts'
 import type { CheckpointStore } from '../checkpoints/index.ts'
-import { callOf, delegates } from './tools.ts'
+import { callOf, delegates, readPathsOf } from './tools.ts'
 
 /** A store that hangs must not hold turns up for good. */
 const LONGEST_HOLD_MS = 60_000
@@ -10,12 +11,16 @@ const LONGEST_HOLD_MS = 60_000
 /** On few cores, a scan that started at once would delay the model request. */
 const HEAD_START_MS = 30
 
+const REMEMBERED_READS = 50
+
 /** The work of one session and its subagents, which may go on in the background after its own turn has ended. */
 interface Work {
   messageId: string
   /** Starts the snapshot, unless it has started. */
   capture: () => Promise<unknown>
   running: Set<string>
+  /** The latest files that the models have read, by absolute path. An edit may write out what one of them held. */
+  read: string[]
 }
 
 export class Watcher {
@@ -71,18 +76,20 @@ export class Watcher {
     let captured: Promise<unknown> | undefined
     const capture = () => (captured ??= this.#store.beginTurn({ workspace, sessionId: root.id, messageId }))
     setTimeout(() => void capture(), HEAD_START_MS)
-    this.#work.set(root.id, { messageId, capture, running })
+    this.#work.set(root.id, { messageId, capture, running, read: known?.read ?? [] })
   }
 
   async #aroundTool({ session, id: loggedId, name, arguments: input }: ToolCall) {
     const rootId = this.rootOf(session).id
     const work = this.#work.get(rootId)
+    const read = readPathsOf(name, input).map((path) => resolve(session.directory() ?? '', path))
+    if (work && read.length > 0) work.read = [...new Set([...read, ...work.read])].slice(0, REMEMBERED_READS)
     const call = work?.running.size ? callOf(name, input) : undefined
     const directory = call && session.directory()
     if (!call || !directory) return undefined
     const id = crypto.randomUUID()
     void work?.capture()
-    await this.#store.beforeCall(rootId, { ...call, id, loggedId, sessionId: session.id, directory })
+    await this.#store.beforeCall(rootId, { ...call, id, loggedId, sessionId: session.id, directory, read: work?.read })
     const end = (failed = false) => {
       this.#delegations.delete(end)
       for (const job of this.#jobs.values()) {

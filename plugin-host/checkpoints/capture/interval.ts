@@ -1,5 +1,6 @@
 import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
-import { type Change, type Entry, isUncovered, sameEntry } from '../storage/entries.ts'
+import { type Change, type Entry, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
+import type { StepChange } from '../storage/steps.ts'
 import { names } from './attribution.ts'
 import { withOriginals } from './copies.ts'
 import type { DiskView } from './disk-view.ts'
@@ -33,7 +34,7 @@ export class Interval {
   readonly #edited = new Map<string, { first: Entry | null; last: Entry | null; editedAt: number }>()
   #inventories: Inventory[] = []
   #ignoredFolders: string[] = []
-  readonly #namedByScripts = new Set<string>()
+  readonly #scripts = new Set<string>()
 
   constructor(started: number, places: Places) {
     this.started = started
@@ -44,20 +45,25 @@ export class Interval {
     return this.known.has(path) ? this.known.get(path) : this.places.find(path)
   }
 
+  isUnscanned(path: string) {
+    const entry = path && !this.places.roots.has(path) ? this.places.find(path) : null
+    return entry === undefined || isUncovered(entry)
+  }
+
   /** Notes what the command may destroy outside the snapshots. Small files that it names are kept whole. */
   watch(text: string, directory: string, disk: DiskView) {
     const scripts = scriptsRunBy(text, directory)
-    for (const folder of this.#ignoredFolders) if (names(scripts, folder)) this.#namedByScripts.add(folder)
+    if (scripts) this.#scripts.add(scripts)
     const { paths, searched } = pathsNamedBy(`${text} ${outsidePathsIn(scripts, directory)}`, directory, disk.workspace)
-    const isUnscanned = (folder: string) => {
-      const entry = folder && !this.places.roots.has(folder) ? this.places.find(folder) : null
-      return entry === undefined || isUncovered(entry)
-    }
+    const folders = searched.filter((folder) => this.isUnscanned(folder))
     for (const path of paths) {
-      if (this.known.has(path) || !isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository') continue
-      this.known.set(path, look(disk, path))
+      if (this.known.has(path) || !this.isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository')
+        continue
+      const entry = look(disk, path)
+      this.known.set(path, entry)
+      if (isFolder(entry)) folders.push(path)
     }
-    this.#inventories.push(new Inventory(disk.workspace, searched.filter(isUnscanned), []))
+    this.#inventories.push(new Inventory(disk.workspace, folders, []))
   }
 
   takeStock(workspace: string, ignoredFolders: string[]) {
@@ -68,7 +74,22 @@ export class Interval {
   /** What the commands may have copied, though their text alone does not show it or it may be gone later. */
   sources() {
     const outside = [...this.known].filter(([, entry]) => isUncovered(entry) && entry.reason === 'outside')
-    return [...outside.map(([path]) => path), ...this.#namedByScripts]
+    return [...outside.map(([path]) => path), ...this.#ignoredFolders.filter((path) => this.#isNamedByScript(path))]
+  }
+
+  /** The uncovered files that the commands named and left in place, and so may have shown. */
+  shownUpTo(changes: Found[]) {
+    const changed = new Set(changes.map(({ path }) => path))
+    const named = [...this.known].filter(([path, entry]) => isUncovered(entry) && entry.mark && !changed.has(path))
+    return named.map(([path]) => path)
+  }
+
+  #isNamedByScript(path: string) {
+    return this.#scripts.values().some((script) => names(script, path))
+  }
+
+  withNaming(change: StepChange): StepChange {
+    return !change.from && this.#isNamedByScript(change.path) ? { ...change, isNamedByScript: true } : change
   }
 
   /** Gives the change that others have made to the path since an earlier edit of it. */
@@ -122,11 +143,20 @@ export class Interval {
     const differs = ({ from, to }: Found) => !sameEntry(from, to)
     const changes = [...early.values()].filter(differs)
     const changed = new Set(changes.map(({ path }) => path))
+    const arrived = new Set(changes.map(({ to }) => to?.id))
+    // Of a folder that a command only named, nothing inside is on record. It goes along if the folder has moved.
+    const standsForContents = (folder: string) => {
+      const named = this.known.get(folder)
+      return changed.has(folder) && (!isFolder(named) || arrived.has(named?.id))
+    }
     const isKnown = (path: string) =>
       this.#edited.has(path) ||
-      [path, ...ancestorsOf(path)].some((each) => changed.has(each)) ||
+      changed.has(path) ||
+      ancestorsOf(path).some(standsForContents) ||
       this.places.others.some((place) => isAtOrUnder(place, path))
-    const gone = this.#inventories.flatMap((inventory) => inventory.gone(isKnown))
+    const gone = new Map(
+      this.#inventories.flatMap((each) => each.gone(isKnown)).map((change) => [change.path, change]),
+    ).values()
     const listed = () => this.#inventories.flatMap((inventory) => inventory.paths())
     return { early: [...withOriginals(changes, listed, disk, this.time), ...gone], late: late.filter(differs) }
   }

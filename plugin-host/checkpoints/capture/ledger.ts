@@ -25,9 +25,10 @@ interface OpenEdit {
   time: number
   places: string[]
   before: Map<string, Entry | null>
+  sources: string[]
 }
 
-const callOf = ({ directory, paths, workdir, ...call }: CallStart): Call => call
+const callOf = ({ directory, paths, read, workdir, ...call }: CallStart): Call => call
 
 /**
  * Records the steps of one session and its subagents. Whatever changes while none of their calls is open is not
@@ -40,6 +41,8 @@ export class Ledger {
   readonly #git: GitWatch
   readonly #commands = new Map<string, OpenCall>()
   readonly #edits = new Map<string, OpenEdit>()
+  /** Uncovered files that commands may have shown to the model. */
+  readonly #shown = new Set<string>()
   /** The turns whose rows say that calls are open. */
   #noted = new Set<Turn>()
   #interval: Interval
@@ -128,6 +131,7 @@ export class Ledger {
       const { early, late } = this.#interval.changesUpTo(next, this.#view(false), this.#view(true))
       this.#share(open, early, this.#interval, git)
       this.#share(open, late, next)
+      for (const path of this.#interval.shownUpTo(early)) this.#shown.add(path)
     }
 
     for (const { call } of ended) this.#commands.delete(call.id)
@@ -158,7 +162,9 @@ export class Ledger {
     const between = [...before].flatMap(([path, entry]) => this.#interval.beforeEdit(path, entry, disk) ?? [])
     const now = () => ({ started: this.#storage.db.advance('clock'), time: Date.now() })
     if (between.length > 0) this.#share([...this.#commands.values()], between, now())
-    this.#edits.set(start.id, { call: callOf(start), turn, places, before, ...now() })
+    const read = (start.read ?? []).map((path) => relativePath(this.workspace, realPath(path)))
+    const sources = [...this.#shown, ...read.filter((path) => this.#interval.isUnscanned(path))]
+    this.#edits.set(start.id, { call: callOf(start), turn, places, before, sources, ...now() })
     this.#noteOpenCalls()
   }
 
@@ -210,7 +216,8 @@ export class Ledger {
         moves: moves.filter(({ to }) => paths.has(to)),
         git: author === gitUser ? git?.changes : [],
       }
-      this.#save(author, this.#overdue ? own.map((change) => ({ ...change, doubt: UNSURE })) : own, parts)
+      const noted = own.map((change) => this.#interval.withNaming(change))
+      this.#save(author, this.#overdue ? noted.map((change) => ({ ...change, doubt: UNSURE })) : noted, parts)
     }
   }
 

@@ -35,6 +35,8 @@ function packageScripts(manifest: string, text: string) {
 
 function scriptsIn(text: string, folder: string) {
   const files = [...text.matchAll(RUN_FILE)].slice(0, MOST_SCRIPTS).map(([, path = '']) => absoluteOf(path, folder))
+  const module = /\bpython[\d.]* +-m +([\w.]+)/.exec(text)?.[1]?.replaceAll('.', '/')
+  if (module) files.push(resolve(folder, `${module}.py`), resolve(folder, module, '__main__.py'))
   if (hasWord(text, 'make')) files.push(resolve(folder, 'Makefile'))
   const runsPackage = /\b(p?npm|yarn|bun) /.test(text)
   return [...files.map(textOf), ...(runsPackage ? packageScripts(textOf(resolve(folder, 'package.json')), text) : [])]

@@ -171,3 +171,13 @@ test.each([
   await rig.undo(second)
   expect(status()).toBe('')
 })
+
+test('a file that the user has staged again stays so, and the rest leaves the index', async () => {
+  const rig = setUp({ 'lib/cart': numbered(12), 'lib/tax': 'tax\n', old: 'old\n' })
+  rig.shell('git init -q; git add .; git commit -qm one')
+  const turn = await rig.steps('git mv lib src; git rm -q old', 'sed -i 2s/.*/agent/ src/cart; git add -A')
+  rig.shell('sed -i 11s/.*/user/ src/cart; echo mine > src/mine; git add -A')
+  await rig.undo(turn)
+  expect(rig.shell('git status --porcelain; git fsck --no-dangling')).toBe('MM lib/cart\nA  lib/mine\n')
+  expect(rig.shell('git show :lib/cart')).toBe(numbered(12, { 2: 'agent', 11: 'user' }))
+})

@@ -2,7 +2,7 @@
 import { remember } from '../../remember.ts'
 import { hasWord } from '../capture/attribution.ts'
 import { isRebuilt } from '../capture/unscanned.ts'
-import { ancestorsOf } from '../paths.ts'
+import { ancestorsOf, isAtOrUnder } from '../paths.ts'
 import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { TrackChange } from './layout.ts'
@@ -14,6 +14,9 @@ import type { WorkStep } from './work-step.ts'
 const MAX_TEXT_BYTES = 2 * 1024 * 1024
 /** Past this many, the losses of each step are judged as one, or a large step would take quadratic time. */
 const JUDGED_SINGLY = 100
+/** Tools make these from manifests and code, and they must go back with those. */
+const GENERATED =
+  /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Pipfile|Gemfile|composer)\.lock)$|\.(snap|pyc)$/
 
 type Track = Proposal['tracks'][number]
 
@@ -72,6 +75,8 @@ export class LastCopies {
   readonly #objects: Objects
   readonly #tracks: Track[]
   readonly #originals: Originals
+  /** The paths that the work itself made, as it does a temporary file. */
+  readonly #made: Set<string>
   readonly #lines = new Map<string, Set<string> | undefined>()
   readonly #counted = new Set<TrackChange>()
   readonly #losses: Loss[] = []
@@ -87,6 +92,8 @@ export class LastCopies {
     this.#originals = originals
     this.#objects = objects
     this.#tracks = tracks
+    const madeBy = (step: WorkStep) => step.changes.filter(({ to }) => !to || !isCommand(step))
+    this.#made = new Set(steps.flatMap(madeBy).map(({ path }) => path))
     const ownPaths = new Set(steps.flatMap(({ changes }) => changes.map(({ path }) => path)))
     const elsewhere = new Set(
       since.flatMap(({ path, to }) => (ownPaths.has(path) ? [] : [to?.id, isFile(to) && to.hash])),
@@ -151,6 +158,19 @@ export class LastCopies {
     return wordsIn(added).isSubsetOf(wordsIn([...old, Buffer.from(step.call?.text ?? '').toString('latin1')]))
   }
 
+  /** Whether what a command wrote is known to come from elsewhere than an uncovered file. */
+  #isAccountedFor(change: TrackChange) {
+    const { path, from: written } = change
+    if (GENERATED.test(path) || this.#isSpelledOut(change) || this.#isReworded(change)) return true
+    return isFile(written) && this.#originals.isUnchangedElsewhere(written.hash)
+  }
+
+  /** Whether an edit made a file after the model had seen what the work destroyed. It may have typed that out. */
+  #mayRetype({ step, to: before }: TrackChange, { path, step: destroyer }: Loss) {
+    if (before || !destroyer || this.#made.has(path) || (isScratch(path) && !path.startsWith('../'))) return false
+    return step.sources?.some((read) => isAtOrUnder(path, read)) === true
+  }
+
   /** Whether what the change wrote may hold the lost content. */
   #mayHold(change: TrackChange, loss: Loss) {
     const { step, from: written, to: before } = change
@@ -164,9 +184,12 @@ export class LastCopies {
     const added = () => this.#linesOnlyIn(written, before)
     const isSpelledOut = () => this.#isSpelledOut(change)
     if (!loss.lines) {
-      const mayBeCopy = isScratch(via) ? !isOutside && isMadeUnnamed(change) : !before
+      if (!isCommand(step)) return this.#mayRetype(change, loss)
+      // Outside, logs are rewritten and temporary files come and go.
+      const isRoutine = isOutside && (!loss.isGone || this.#made.has(path))
+      const mayBeCopy = isScratch(via) ? !isRoutine && isMadeUnnamed(change) : !before
       const isSuspect = isSameCommand || (isEarlierCommand && (mayBeCopy || isNamed()))
-      return isSuspect && !isSpelledOut()
+      return isSuspect && !this.#isAccountedFor(change)
     }
     if (loss.lines.has(written.hash) || (isSameCommand && loss.isGone && !before && isNamed() && !isSpelledOut()))
       return true
@@ -208,7 +231,7 @@ export class LastCopies {
         if (!row?.selected || !change.step.call || !isCommand(change.step) || !isFile(change.from)) continue
         if (covered.has(change.from.hash)) continue
         const original = this.#originals.heldBy(change)
-        if (!original || this.#isSpelledOut(change) || this.#isReworded(change)) continue
+        if (!original || this.#isAccountedFor(change)) continue
         if (!this.#originals.isFromGit(this.#objects.get(change.from.hash), change.step))
           found = keep(row, original) || found
       }

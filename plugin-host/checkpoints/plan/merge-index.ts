@@ -42,7 +42,7 @@ function stage(index: Index, entry: Staged, path: string) {
   return !there || there.content === entry.content
 }
 
-/** Makes the change in `index`. False if it clashes with what is staged there. */
+/** Makes the change in `index`. False if two files would get one path. */
 function mergeStep(index: Index, from: Index, to: Index, { followed, restored }: Names) {
   const fileOf = (path: string) => restored(followed(path))
   const added = new Map([...to].filter(([path]) => !from.has(path)))
@@ -61,16 +61,15 @@ function mergeStep(index: Index, from: Index, to: Index, { followed, restored }:
     const renamed = addedByFile.get(fileOf(path)) ?? (current ? undefined : addedByContent.get(was.content))
     const target = to.has(path) ? path : (renamed ?? '')
     const wanted = to.get(target)
-    const isSame = wanted?.content === was.content
     added.delete(target)
-    if (!current && (isSame || index.get(target)?.content === wanted?.content)) continue
-    if (!current || !(isSame || [was.content, wanted?.content].includes(current.content))) return false
+    if (!current) continue
+    // What someone has staged over it stays staged.
+    const entry = current.content === was.content ? wanted : current
     index.delete(place)
     const isBehind = place !== followed(path)
-    if (wanted)
-      arrivals.push([isSame ? current : wanted, target === path ? place : isBehind ? target : placeFor(target)])
+    if (entry) arrivals.push([entry, !wanted || target === path ? place : isBehind ? target : placeFor(target)])
   }
-  for (const [path, wanted] of added) arrivals.push([wanted, placeFor(path)])
+  for (const [path, wanted] of added) if (!index.has(placeFor(path))) arrivals.push([wanted, placeFor(path)])
   return arrivals.every(([entry, path]) => stage(index, entry, path))
 }
 

@@ -9,7 +9,7 @@ import type { Snapshot } from '../capture/scanner.ts'
 import { birthOf, statsOrNothing } from '../capture/stamps.ts'
 import { isCache, isInstalled, isRebuilt } from '../capture/unscanned.ts'
 import { ancestorsOf, childPath, nameOf, parentOf } from '../paths.ts'
-import { type Change, type Entry, isFile, isUncovered } from '../storage/entries.ts'
+import { type Change, contentHashes, type Entry, isFile, isUncovered } from '../storage/entries.ts'
 import type { TrackChange } from './layout.ts'
 import type { WorkStep } from './work-step.ts'
 
@@ -32,7 +32,8 @@ export const isNamedBy = ({ call, sources }: WorkStep, path: string) =>
   names(call?.text ?? '', path) || sources?.includes(path) === true
 
 /** A command that does not name what it makes has run a program, which may have read anything. */
-export const isMadeUnnamed = ({ path, to: before, step }: TrackChange) => !before && !names(step.call?.text ?? '', path)
+export const isMadeUnnamed = ({ path, to: before, step, isNamedByScript }: TrackChange) =>
+  !before && !isNamedByScript && !names(step.call?.text ?? '', path)
 
 const isIgnoredFolder = (path: string, entry: Entry | null | undefined) =>
   isUncovered(entry) && entry.reason === 'ignored' && !entry.mark && !isCache(path)
@@ -59,6 +60,8 @@ interface Meanwhile {
   since: Change<Entry | null>[]
   /** How a path stood when the step's turn began. */
   before: (step: WorkStep, path: string) => Entry | null | undefined
+  /** Every path of the workspace as it is now, as a change from nothing. */
+  present: () => Iterable<Change<Entry | null>>
 }
 
 export class Originals {
@@ -67,10 +70,13 @@ export class Originals {
   readonly #recorded: Set<string>
   readonly #git: GitRepository | undefined
   readonly #before: Meanwhile['before']
+  readonly #present: Meanwhile['present']
+  #unchangedHashes: Set<string> | undefined
   readonly #times = new Map<string, Times>()
   readonly #removedNames = new Map<WorkStep, Set<string>>()
 
-  constructor(disk: DiskView, snapshot: Snapshot, { recorded, since, before }: Meanwhile) {
+  constructor(disk: DiskView, snapshot: Snapshot, { recorded, since, before, present }: Meanwhile) {
+    this.#present = present
     this.#disk = disk
     this.#before = before
     this.#git = GitRepository.around(disk.workspace)
@@ -108,6 +114,12 @@ export class Originals {
     return new Set(paths.filter((path) => (this.#times.get(path) ?? this.#timesIn(path, GLANCED_PATHS)).latest >= time))
   }
 
+  /** Whether a covered file that the work did not touch has these bytes. */
+  isUnchangedElsewhere(hash: string) {
+    const untouched = () => [...this.#present()].filter(({ path }) => !this.#recorded.has(path))
+    return (this.#unchangedHashes ??= new Set(contentHashes(untouched().map(({ to }) => to)))).has(hash)
+  }
+
   /** What git had before the step came from there, as in a checkout or from the stash, and git still has it. */
   isFromGit(bytes: Buffer, { time }: WorkStep) {
     return this.#git?.has(blobIdOf(bytes, this.#git.hashBytes()), time) ?? false
@@ -126,8 +138,9 @@ export class Originals {
     if (copyOf && isFile(written) && !hasContent(this.#disk.absolute(copyOf), written)) return copyOf
     const hasCopyName = COPY_NAME.test(path)
     const isMade = !before || hasCopyName
-    const source =
-      isMade && step.sources?.find((each) => each.startsWith('../') && !statsOrNothing(this.#disk.absolute(each)))
+    // What the steps removed is judged as a loss of theirs.
+    const isGone = (each: string) => (isMade || !this.#recorded.has(each)) && !statsOrNothing(this.#disk.absolute(each))
+    const source = step.sources?.find((each) => each.startsWith('../') && isGone(each))
     if (source) return source
     const writtenAt = Math.max(step.time - CLOCK_SLACK_MS, birthOf(written?.id ?? '') || 0)
     return this.#folders.find(({ path: folder, id = '' }) => {

@@ -222,7 +222,8 @@ export class Planner {
       const span = all.findLast(({ started }) => started <= step.started)
       return span && trees.find(span.before, path)
     }
-    const originals = new Originals(disk, snapshot, { recorded, since: known, before })
+    const present = () => trees.changes(undefined, snapshot.root)
+    const originals = new Originals(disk, snapshot, { recorded, since: known, before, present })
     return { originals, lastCopies: new LastCopies(objects, steps, tracks, known, originals) }
   }
 

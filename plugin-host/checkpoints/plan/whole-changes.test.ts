@@ -123,6 +123,8 @@ test.each([
   [['split -b 300 big part; rm big'], ['partaa', 'partab']],
   [['gzip -k big', 'rm big', 'tar czf all.tgz big.gz; rm big.gz'], ['all.tgz']],
   [['tar czf all.tgz data', 'rm -r data'], ['all.tgz']],
+  [['tar czf all.tgz data/deep && rm -rf data/deep'], ['all.tgz']],
+  [['cat data/*/* | rev > all && rm -rf data/deep'], ['all']],
   [['cd data/deep; cat * > ../../all; rm *'], ['all']],
   [['head -c 300 big > start; echo > big'], ['start']],
 ])('what may be the last copy stays: %j', async (commands, kept) => {
@@ -175,9 +177,16 @@ test.each([
 test.each([
   ['sh save', 'cp d*/a notes', 'echo new > d*/a', ['notes']],
   ['sh save', 'cp d*/a notes', 'touch dist/a', []],
-  ['sh save', 'rev d*/a > made', 'echo new > d*/a', ['made']],
-  ['sh save', 'rev d*/a > made', 'rm -r dist', ['made']],
-  ['sh save', 'rev d*/a > made', 'true', []],
+  ['sh save', 'rev d*/a > ma"de"', 'echo new > d*/a', ['made']],
+  ['sh save', 'rev d*/a > ma"de"', 'rm -r dist', ['made']],
+  ['sh save', 'rev d*/a > ma"de"', 'true', []],
+  ['sh save', 'seq 3 > made', 'rm dist/a', []],
+  ['sh save', 'seq 3 > package-"lock".json', 'rm dist/a', []],
+  ['sh save', 'cp package.json ma"de"', 'rm dist/a', []],
+  ['sed -i "s/$/ ;/" notes; sed -i "s/one/ one/" notes; rm dist/a', '', 'true', []],
+  ['python3 -m tools.save', '', 'rm ../downloads/*', ['made']],
+  ['cp "../downloads/my report" notes', '', 'rm ../d*/*', ['notes']],
+  ['sh save', 'rev ../d*/* > ma"de"', 'rm "../downloads/my report"', ['made']],
   ['sh save > made', 'rev dist/a', 'echo new > d*/a', ['made']],
   ['sh save > made', 'seq 3', 'echo new > d*/a', []],
   ['/bin/sh -e save', 'rev dist/a >> notes', 'echo new > d*/a', ['notes']],
@@ -203,6 +212,7 @@ test.each([
       '../downloads/my report': 'only',
     },
     'package.json': JSON.stringify({ scripts: { preview: 'sh save' } }),
+    'tools/save.py': "open('made', 'w').write(open('../downloads/my report').read().upper())",
     'tools/start': 'cd ..; sh save',
   })
   rig.shell('chmod +x tools/start node_modules/.bin/tool')
@@ -250,6 +260,35 @@ test('a copy from outside the workspace stays once its original is gone', async 
   expect(unticked(await rig.plan(turn))).toEqual([])
   rig.remove('../downloads')
   expect(unticked(await rig.plan(turn))).toEqual(['spec last-copy'])
+})
+
+test('a file that was overwritten from outside stays once the user has deleted the original', async () => {
+  const rig = setUp({ '../downloads/report': 'only', notes: 'old' })
+  const turn = await rig.turn('cp ../downloads/report notes')
+  rig.remove('../downloads')
+  expect(unticked(await rig.plan(turn))).toEqual(['notes last-copy'])
+})
+
+test.each([
+  ['../downloads/report', 'read'],
+  ['data/raw/report', 'read'],
+  ['../downloads/report', 'cat'],
+])('what the model typed out of %s after a %s stays once the agent has removed that', async (original, way) => {
+  const rig = setUp({ '.gitignore': 'data/', [original]: LARGE, source: '1' }, LIMITS)
+  await sleep(60)
+  const turn = await rig.begin()
+  await rig.call({ earlier: 'new' })
+  if (way === 'cat') await rig.call(`cat ${original}`)
+  await rig.call({ 'report.json': '["rows"]', source: '2' }, { read: way === 'read' ? [rig.at(original)] : [] })
+  await rig.call(`rm ${original}`)
+  await rig.end()
+  expect(unticked(await rig.plan(turn))).toEqual(['report.json last-copy'])
+})
+
+test('what a removed folder held is named as lost, also inside an ignored folder', async () => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/raw/a': 'only' })
+  const { notCovered } = await rig.plan(await rig.turn('rm -r data/raw'))
+  expect(notCovered.items).toContainEqual({ path: 'data/raw/a', reason: 'ignored', changed: true })
 })
 
 test('a short text is not taken for a part of the command that copied it', async () => {

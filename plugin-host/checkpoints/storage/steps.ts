@@ -11,6 +11,8 @@ export interface StepChange extends Change<Entry | null> {
   doubt?: Doubt
   /** An uncovered file that had the bytes which a command wrote here. */
   copyOf?: string
+  /** The file is new, and a script that the command ran names it. */
+  isNamedByScript?: true
 }
 
 export interface GitState extends Head {
@@ -40,7 +42,10 @@ export interface StepBody {
   git: GitChange[]
   /** The folders scanned beside the workspace, such as a worktree. */
   places: string[]
-  /** What a command may have copied: what it or its scripts named outside the workspace, and the ignored folders that they named. */
+  /**
+   * What the call may have copied. For a command, what it or its scripts named outside the workspace, and the ignored
+   * folders that they named. For an edit, the uncovered files that the model may have seen.
+   */
   sources?: string[]
   /** When a command ended, in milliseconds since 1970. */
   endTime?: number
