@@ -81,7 +81,7 @@ const PLACES = [
     /(?:login|(?:\b|basic_?)auth(?:enticate)?|credentials?|\wpassword\w+)(?: ?= ?)?\(\s*(?:"[^"]*"|'[^']*'|\w+),\s*["']§["']/,
     /(?:\w ?\([^()[]*["']USER["'],\s*|pragma (?:re)?key ?= ?)["']§["']/,
   ]),
-  stated(/passw|wifi|auth|密码/i, [
+  stated(/pass|wifi|auth|密码/i, [
     // After a label, also in the next cell or line.
     /(?:NOUN(?: ?\(default)?(?: is| set| found| \w+ed)?[ .]*(?:[:：]|-+>|=>|[–—]| - | = )\**(?: !\w+)? *|NOUN ?[(（]|(?:the|my)(?: \w+)? WORD,(?=.{2}(?:,|\W*$)) |a WORD of )VALUEEND/,
     /(?:NOUN=|pass:)VALUE(?![\w(.[])/,
