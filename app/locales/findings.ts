@@ -31,7 +31,7 @@ export const FINDING_TEXTS_ZH: Record<FindingCode, FindingText> = {
   'not-a-file': text('DSH 需要的是文件，这里却是文件夹', '解压工具创建了一个同名文件夹。', '不修复。请自行给此文件夹的名称加上 .bak。'),
   'unread-place': text('DSH 不会在这里查找日志', '它的文件名不对，或所在层级过深、过浅。', '写到 DSH 会查找的位置。'),
 
-  'header-lost': text('会话头丢失', '文件开头损坏或被截掉了。', '根据各行、文件名和文件夹重建。', '预设，以及与父会话的关联。'),
+  'header-lost': text('会话头丢失', '文件开头损坏或被截掉了。', '根据各行、文件名和文件夹重建。', '预设，以及其他日志也无从得知的父会话关联。'),
   'header-fields': text('会话头字段“{field}”缺失或不被允许', '会话头由其他工具或其他版本的 DSH 写入。', '填入默认值，或去掉该字段。'),
   'seed-boundary': text('分支边界有误', LOST_ROWS, '使用残存的标记，否则视为非分支会话。'),
   'preset-retired': text('预设“code”已不存在', 'DSH 给它改了名。', '改用新名称“ptc”。'),

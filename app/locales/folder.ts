@@ -70,7 +70,7 @@ export const t = defineTexts({
       'Originals get their names back, so a file that blocked DSH will block it again. New sessions are removed, except those that you have continued.',
     denied: 'The browser was not allowed to write to the folder. Nothing was changed.',
 
-    repairedNote: 'New sessions written: {written}. Files set aside: {backups}.',
+    repairedNote: 'Logs written: {written}. Files set aside: {backups}.',
     startDsh: 'You can start DSH now.',
     whereToFind:
       'For the new sessions, unfold Ungrouped at the end of its sidebar. Until it is opened, each is called Untitled, or after its working directory.',
@@ -147,7 +147,7 @@ export const t = defineTexts({
     undoDetail: '原文件会恢复原名，之前阻止启动的文件会再次阻止启动。新会话将被移除，你已继续使用的除外。',
     denied: '浏览器未获得写入该文件夹的权限，没有做任何更改。',
 
-    repairedNote: '已写入 {written} 个新会话，{backups} 个文件已改为备份。',
+    repairedNote: '已写入 {written} 个日志，{backups} 个文件已改为备份。',
     startDsh: '现在可以启动 DSH 了。',
     whereToFind: '展开侧栏末尾的“未分组”即可看到新会话。打开之前，它们显示为“未命名”或其工作目录的名称。',
     whereTheyWere: '子代理及启动它们的会话仍在原处。',

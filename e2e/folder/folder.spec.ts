@@ -154,12 +154,54 @@ test('a folder can be dropped on its screen', async ({ workbench, page }) => {
   await expect(page.getByRole('alert')).toHaveCount(0)
 })
 
-for (const [damaged, damage] of [
-  [['child'], 'a broken row'],
-  [['parent'], 'a broken row'],
-  [['parent', 'child'], 'a lost header'],
+const BROKEN_ROW = '{"ty\n'
+const inFrames = (change) => (bytes) => {
+  const { header, rows } = readRows(bytes, true)
+  return Buffer.concat(change([header, ...rows]).map((row) => zframe(typeof row === 'string' ? row : [row])))
+}
+const DAMAGE = {
+  'a broken row': inFrames((rows) => rows.toSpliced(3, 0, BROKEN_ROW)),
+  'a lost header': (bytes) => bytes.fill(7, 0, 60),
+  'a lost tie': inFrames((rows) => rows.map((row) => (row.type.startsWith('subagent/') ? BROKEN_ROW : row))),
+}
+
+async function repairInBrowser(dsh, workbench, page) {
+  const broken = readTree(dsh.sessionsFolder)
+  await offerFolder(page, broken)
+  await page.getByRole('link', { name: 'Sessions folder' }).click()
+  await workbench.button('Open the sessions folder').click()
+  await workbench.button('Repair all').click()
+  await expect(page.getByRole('dialog')).toContainText('under the same id')
+  await confirm(page, /^Repair \d/)
+  await expect(page.getByRole('heading', { name: 'No problems found' })).toBeVisible()
+  await expect(page.getByRole('status')).toContainText('are where they were')
+  const repaired = await offeredFolder(page)
+  expect(Object.values(repaired)).toEqual(expect.arrayContaining(Object.values(broken)))
+  await workbench.button('Undo').click()
+  await confirm(page, 'Undo')
+  await expect(page.getByRole('status')).toHaveText('The repair is undone.')
+  expect(await offeredFolder(page)).toEqual(broken)
+  writeTree(dsh.sessionsFolder, repaired)
+}
+
+async function repairByCommand(path: string) {
+  using scratch = scratchFolder('linked')
+  const { stdout } = await forge('repair', path, '--out', scratch.path)
+  const [original, written, place] = [/Add \.bak to the name of (.+)/, /Wrote (.+)/, /at exactly (.+)/].map(
+    (line) => line.exec(stdout)[1],
+  )
+  renameSync(original, `${original}.bak`)
+  cpSync(written, place)
+}
+
+for (const [way, damage, ...damaged] of [
+  ['Repair all', 'a broken row', 'child'],
+  ['Repair all', 'a lost header', 'parent', 'child'],
+  ['Repair all', 'a lost tie', 'parent'],
+  ['the command', 'a lost tie', 'child'],
+  ['the command', 'a lost header', 'child'],
 ])
-  test(`a parent reaches its subagent after ${damage} is repaired in: ${damaged.join(', ')}`, async ({
+  test(`a parent reaches its subagent after ${way} mends ${damage} of: ${damaged.join(', ')}`, async ({
     dsh,
     model,
     workbench,
@@ -172,35 +214,14 @@ for (const [damaged, damage] of [
     await dsh.waitForIdle(parent)
     const child = (await dsh.events(parent)).find(({ type }) => type === 'subagent/catalog').data.childId
     await dsh.stop()
-    for (const path of damaged.map((name) => dsh.logPath({ parent, child }[name]))) {
-      const { header, rows } = readRows(readFileSync(path), true)
-      const broken = Buffer.concat([
-        zframe([header]),
-        zframe(rows.slice(0, 2)),
-        zframe('{"ty\n'),
-        zframe(rows.slice(2)),
-      ])
-      writeFileSync(path, damage === 'a broken row' ? broken : readFileSync(path).fill(7, 0, 60))
-    }
+    const paths = damaged.map((name) => dsh.logPath({ parent, child }[name]))
+    for (const path of paths) writeFileSync(path, DAMAGE[damage](readFileSync(path)))
 
-    const broken = readTree(dsh.sessionsFolder)
-    await offerFolder(page, broken)
-    await page.getByRole('link', { name: 'Sessions folder' }).click()
-    await workbench.button('Open the sessions folder').click()
-    await workbench.button('Repair all').click()
-    await expect(page.getByRole('dialog')).toContainText('under the same id')
-    await confirm(page, /^Repair \d/)
-    await expect(page.getByRole('heading', { name: 'No problems found' })).toBeVisible()
-    await expect(page.getByRole('status')).toContainText('are where they were')
-    const repaired = await offeredFolder(page)
-    expect(Object.values(repaired)).toEqual(expect.arrayContaining(Object.values(broken)))
-    await workbench.button('Undo').click()
-    await confirm(page, 'Undo')
-    await expect(page.getByRole('status')).toHaveText('The repair is undone.')
-    expect(await offeredFolder(page)).toEqual(broken)
-
-    writeTree(dsh.sessionsFolder, repaired)
+    await (way === 'Repair all' ? repairInBrowser(dsh, workbench, page) : repairByCommand(paths[0]))
     await dsh.start()
+    expect((await dsh.events(parent)).filter(({ type }) => type === 'subagent/catalog')).toMatchObject([
+      { data: { childId: child, label: 'Counter' } },
+    ])
     await dsh.prompt(parent, 'Ask.', tool('send_message', { agent_id: child, message: 'Count goats.' }))
     const askedAgain = () =>
       model.requests

@@ -2,7 +2,7 @@ import { existsSync, openAsBlob } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { checkFolder } from '../engine/folder/check.ts'
-import type { Folder } from '../engine/folder/folder.ts'
+import { type Folder, parentOf } from '../engine/folder/folder.ts'
 import { compressesLogs } from '../engine/folder/layout.ts'
 import { headerAt, relativesOf } from '../engine/folder/relatives.ts'
 import { subagentsOf } from '../engine/folder/subagents.ts'
@@ -43,13 +43,18 @@ export function relativesOnDisk(path: string) {
   )
 }
 
-/** Whether the log lies in a sessions folder, and is a subagent's or has subagents there. */
-export async function isLinkedOnDisk(path: string) {
+/** The log's row, if it lies in a sessions folder and is a subagent's or has subagents there. */
+export async function linkedRowOnDisk(path: string) {
   const root = sessionsFolderAbove(path)
-  if (!root) return false
+  if (!root) return undefined
   const folder = { ...diskFolder(root), read: (name: string) => openAsBlob(join(root, name)) }
-  if ((await headerAt(folder, below(root, path)))?.origin === 'subagent') return true
-  return (await subagentsOf(folder, below(root, dirname(path)))).length > 0
+  const place = below(root, path)
+  // The headers rule out most logs, at a fraction of the cost of checking the project's folder.
+  const header = await headerAt(folder, place)
+  if (header && header.origin !== 'subagent' && (await subagentsOf(folder, parentOf(place))).length === 0)
+    return undefined
+  const { rows } = await checkOnDisk(join(root, place.split('/')[0] ?? ''))
+  return rows.find((row) => row.path === place && row.keepsId)
 }
 
 export function attachmentsBeside(sessionsFolder: string) {

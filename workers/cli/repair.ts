@@ -11,7 +11,7 @@ import {
   attachmentsBeside,
   checkOnDisk,
   imagePath,
-  isLinkedOnDisk,
+  linkedRowOnDisk,
   relativesOnDisk,
   sessionsFolderAbove,
 } from './disk-folder.ts'
@@ -73,10 +73,12 @@ export async function run(args: string[]) {
   const inputs = await readInputs(path)
   if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
 
+  const linked = inputs.value.imported ? undefined : await linkedRowOnDisk(path)
   // A new id would part a subagent from its parent. In the sessions folder itself, the original still has the name.
   const mayKeepId = !cwd && !values.import && resolve(out) !== sessionsFolderAbove(path)
-  const keepId = values['keep-id'] ?? (mayKeepId && !inputs.value.imported && (await isLinkedOnDisk(path)))
+  const keepId = values['keep-id'] ?? (mayKeepId && linked !== undefined)
   const options = {
+    ...(keepId && { lostOrigin: linked?.lostOrigin, lostEvents: linked?.lostEvents }),
     keepId,
     imported: values.import ?? (inputs.value.imported && !keepId ? true : undefined),
     keepAttachments: imagesAt(out, inputs.value.media),
@@ -105,7 +107,7 @@ export async function run(args: string[]) {
     await writeNewFile(target, written.file)
     if (stored) newIds.set(stored.id, written.header.id)
     print(
-      written.findings.length ? `${name}:` : `${name}: No problems found`,
+      written.findings.length ? `${name}:` : `${name}: No problems found in its content`,
       ...describeFindings(written),
       ...describeLosses(written),
       `Wrote ${target}`,

@@ -75,11 +75,17 @@ const paragraphs = computed((): { text: string; paths?: { path: string; why?: st
 section {
   margin-top: 6px;
 }
+/* The steps to do by hand are never cut short. */
+.sessions {
+  max-height: 240px;
+  padding: 0 10px 6px;
+  border: 1px solid var(--line);
+  border-radius: 8px;
+  overflow-y: auto;
+}
 .sessions,
 ul {
-  max-height: 240px;
   margin: 4px 0;
-  overflow-y: auto;
   font-size: 13px;
   overflow-wrap: anywhere;
 }

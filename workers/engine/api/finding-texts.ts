@@ -40,7 +40,7 @@ export const FINDING_TEXTS = {
   'not-a-file': text('This is a folder, where DSH expects a file', 'An unpacking tool made a folder of the same name.', 'None. Add .bak to the name of this folder yourself.'),
   'unread-place': text('DSH does not look for a log here', 'It has a name of its own, or lies too deep or too high.', 'Writes it where DSH looks.'),
 
-  'header-lost': text('The header is missing', 'The start of the file was damaged or cut off.', 'Rebuilds it from the rows, the file name and the folder.', 'The preset, and the link to a parent session.'),
+  'header-lost': text('The header is missing', 'The start of the file was damaged or cut off.', 'Rebuilds it from the rows, the file name and the folder.', 'The preset, and any link to a parent session that no other log tells of.'),
   'header-fields': text('The header field "{field}" is missing or not allowed', 'Another tool or another DSH version wrote the header.', 'Fills in the default, or drops the field.'),
   'seed-boundary': text('The fork boundary is wrong', LOST_ROWS, 'Uses the marker that is left, or treats the session as no fork.'),
   'preset-retired': text('The preset "code" no longer exists', 'DSH renamed it.', 'Uses its new name, "ptc".'),
@@ -56,7 +56,7 @@ export const FINDING_TEXTS = {
   'writer-guessed': text('The order of the messages after event {seq} is a guess', 'Two writers stood at the same point, and nothing in the log tells which of them went on with what.', 'Keeps every message. Check that the prompts and replies from here on belong together.'),
   'repeated-events': text('Events are stored twice', 'They were written again after a restart, or two copies were joined.', 'Drops the repeats ({count}).'),
   'out-of-order': text('Events are out of order', 'Writes landed in the wrong order, or a number was changed.', 'Sorts them.'),
-  'seq-gap': text('Event {got} stands where event {expected} is due', 'A stretch of the log is missing, or the counter skipped ahead.', 'Keeps both sides and numbers them again.', 'The events from {expected} on ({count} in all), if they were ever written.'),
+  'seq-gap': text('Event {got} stands where event {expected} is due', 'A stretch of the log is missing, or the counter skipped ahead.', 'Keeps both sides and numbers them again.', 'A run of events ({count} in all) that began at number {expected}, if it was ever written.'),
   'wrong-references': text('The {type} event refers to the wrong events', 'The log was renumbered without its references.', 'Works the references out from the structure.'),
   'seq-ranges': text('References are written as ranges', 'DSH 0.1.2 wrote them in a way that 0.1.0 cannot read.', 'Writes them as plain lists.'),
 

@@ -44,6 +44,8 @@ export interface SessionRow extends Omit<Verdict, 'health'> {
   keepsId?: boolean
   /** For a subagent's log that has lost its header: what its parent knows of that. */
   lostOrigin?: Pick<Header, 'origin' | 'parentSession' | 'delegationDepth' | 'createdAt'>
+  /** The events that tie it to its parent or a subagent, which it lacks and the other's log tells of. */
+  lostEvents?: { type: string; data: Record<string, unknown> }[]
 }
 
 export interface RepairStep {

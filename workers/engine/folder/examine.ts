@@ -7,27 +7,22 @@ import { type Entry, isPrompt, messageOf } from '../format/events.ts'
 import { readLog } from '../pass/read-log.ts'
 import { outcomeOf } from '../refused.ts'
 import { verdictOf, verdictOfUnreadable } from '../verdict/verdict.ts'
+import { Links } from './links.ts'
 
 const PLACE_CODES = ['misplaced', 'wrong-name', 'flat-file', 'wrong-encoding', 'unread-place']
-
-/** What a log says of a subagent that it started. */
-interface Started {
-  childId: string
-  childCreatedAt: number
-}
 
 class Facts {
   title?: string
   firstPrompt?: string
   lastTime?: number
   readonly images = new Set<string>()
-  readonly started: Started[] = []
+  readonly links = new Links()
 
   add(segment: Entry[]) {
     for (const entry of segment) {
       this.lastTime = entry.time
       if (entry.kind === 'session/title') this.title = entry.data.title
-      if (entry.type === 'subagent/catalog' && !entry.inherited) this.started.push(entry.data as unknown as Started)
+      this.links.add(entry)
       const content = messageOf(entry)?.content
       if (!content) continue
       if (isPrompt(entry)) this.firstPrompt ??= previewOfBlocks(content)
@@ -39,7 +34,7 @@ class Facts {
 export interface Examined {
   row: SessionRow
   images: string[]
-  started: Started[]
+  links: Links
   /** Where the file is unreadable, that of the copy from which it would be repaired. */
   header?: Header
 }
@@ -54,8 +49,12 @@ export async function examine(path: string, file: Blob, hints: Hints): Promise<E
     missingAttachments: [],
   }
   if (!outcome.ok)
-    return { row: { ...row, health: 'unreadable', events: 0, refusal: outcome.refusal }, images: [], started: [] }
+    return {
+      row: { ...row, health: 'unreadable', events: 0, refusal: outcome.refusal },
+      images: [],
+      links: new Links(),
+    }
   const { header, events, sink } = outcome.value
   const { title = sink.firstPrompt, lastTime = header.createdAt } = sink
-  return { row: { ...row, header, events, title, lastTime }, images: [...sink.images], started: sink.started }
+  return { row: { ...row, header, events, title, lastTime }, images: [...sink.images], links: sink.links }
 }

@@ -6,7 +6,7 @@ import { atVersion, countThroughTurn, grow } from '../../../e2e/support/corpus/l
 import { makeRng } from '../../../e2e/support/corpus/random.ts'
 import { bytesOf, framesOf, jsonl, rowsOf, zframe } from '../../../e2e/support/corpus/storage.ts'
 import { newSession } from '../../../e2e/support/corpus/writer.ts'
-import { judgeBytes } from '../../../e2e/support/judge/judge.ts'
+import { judgeBytes, readEvents } from '../../../e2e/support/judge/judge.ts'
 import { repairLog } from '../index.ts'
 import { blobOf, judged, textOfLog, valueOf } from '../share/share.fixture.ts'
 import { relativesOf } from './relatives.ts'
@@ -143,6 +143,25 @@ describe('a subagent and its parent keep their ids', () => {
     expect(await undo(folder)).toEqual({ undone: 2, kept: [] })
     expect(folder.files.size).toBe(2)
     for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
+  })
+
+  test('a subagent that has lost its descriptor gets no shell that it lacked', async () => {
+    const { folder, parent, child } = family(4)
+    const { id: childId, createdAt: childCreatedAt } = child.header
+    const listed = { version: 0, childId, childCreatedAt, mode: 'continuable', label: 'Reader' }
+    const { seq, time } = parent.events.at(-1)
+    parent.events.push({ type: 'subagent/catalog', seq: seq + 1, time, data: listed })
+    const offer = ({ events }, names: string[]) => {
+      for (const { type, data } of events)
+        if (type === 'request/header') data.header.tools = names.map((name) => ({ ...data.header.tools[0], name }))
+    }
+    offer(parent, ['read', 'bash'])
+    offer(child, ['read'])
+    folder.files.set(placeOf(parent), new Blob([bytesOf(parent)]))
+    folder.files.set(placeOf(child), new Blob([framed(framesOf(child).toSpliced(6, 1))]))
+    await repairFolder(folder, await checkFolder(folder))
+    const { events } = readEvents(Buffer.from(await folder.files.get(placeOf(child)).arrayBuffer()))
+    expect(events.at(-1).data).toMatchObject({ mode: 'continuable', label: 'Reader', toolFilter: { deny: ['bash'] } })
   })
 
   test('also where only an older format is left', async () => {

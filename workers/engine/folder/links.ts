@@ -1,22 +1,89 @@
-// DSH ties a subagent to its parent by both ids: the subagent's header names one, and the parent's log the other.
+// DSH ties a subagent to its parent by both ids. The subagent's header names one, and its descriptor says how it runs.
+// The parent's catalog names the other, and repeats enough that either log can make up for what the other has lost.
 import type { SessionRow } from '../api/folder.ts'
-import type { Examined } from './examine.ts'
+import type { Header } from '../api/types.ts'
+import type { Entry, Payloads } from '../format/events.ts'
+import { isObject, type JsonObject } from '../json.ts'
 
-/** Marks the sessions whose id a repair must keep, and tells a subagent what its lost header said. */
-export function markLinks(examined: Examined[]) {
-  const logs = examined.flatMap(({ row, started, header = row.header }) =>
-    header && !row.sameIdAs ? { row, started, header } : [],
+/** The first format in which a parent lists its subagents. */
+const CATALOG_VERSION = 4
+/** The tools that are kept from a subagent to hold it in. DSH refuses a filter that names just any tool. */
+const GUARDED_TOOLS = ['bash', 'pwsh', 'write', 'edit', 'web_fetch', 'web_search']
+
+/** What one log says of its ties. */
+export class Links {
+  readonly catalog = new Map<unknown, JsonObject>()
+  descriptor?: JsonObject
+  /** The latest, which shows the model and the tools that a lost descriptor chose. */
+  request?: Payloads['request/header']['header']
+
+  add(entry: Entry) {
+    const data = entry.data as JsonObject
+    if (entry.inherited) return
+    if (entry.type === 'subagent/catalog') this.catalog.set(data.childId, data)
+    if (entry.type === 'subagent/descriptor') this.descriptor ??= data
+    if (entry.kind === 'request/header') this.request = entry.data.header
+  }
+
+  hasTool(name: string) {
+    return this.request?.tools?.some((tool) => isObject(tool) && tool.name === name) === true
+  }
+}
+
+interface Linked {
+  row: SessionRow
+  header: Header
+  links: Links
+}
+
+/** What DSH wakes a subagent with. */
+function setupOf(child: Links, parent: Links) {
+  const config = (child.request ?? parent.request)?.config
+  const deny = GUARDED_TOOLS.filter((name) => parent.hasTool(name) && !child.hasTool(name))
+  return {
+    ...(config && { agentProvider: config.provider, agentModel: config.model }),
+    ...(deny.length > 0 && { toolFilter: { deny } }),
+  }
+}
+
+/** Gives each of the two what the other still knows of it. */
+function mendTie(parent: Linked, child: Linked) {
+  const listed = parent.links.catalog.get(child.header.id)
+  const { mode, label } = listed ?? child.links.descriptor ?? {}
+  if (listed && child.header.origin !== 'subagent') {
+    const { id: parentSession, delegationDepth } = parent.header
+    const createdAt = Number(listed.childCreatedAt)
+    child.row.lostOrigin = { origin: 'subagent', parentSession, delegationDepth: delegationDepth + 1, createdAt }
+  }
+  if (mode !== 'one-shot' && mode !== 'continuable') return
+  const named = { mode, ...(label !== undefined && { label }) }
+  const add = ({ row }: Linked, type: string, data: JsonObject) => (row.lostEvents ??= []).push({ type, data })
+  if (!listed && parent.header.version >= CATALOG_VERSION)
+    add(parent, 'subagent/catalog', {
+      version: 0,
+      ...named,
+      childId: child.header.id,
+      childCreatedAt: child.header.createdAt,
+    })
+  if (child.links.descriptor) return
+  const provider = child.header.isSeeded ? 'fork' : 'spawn'
+  const setup = mode === 'continuable' && setupOf(child.links, parent.links)
+  add(child, 'subagent/descriptor', { version: 3, ...named, provider, ...setup })
+}
+
+/** Marks the sessions whose id a repair must keep, and notes what it can give back of their ties. */
+export function markLinks(examined: { row: SessionRow; header?: Header; links: Links }[]) {
+  const logs = examined.flatMap(({ row, links, header = row.header }) =>
+    header && !row.sameIdAs ? { row, links, header } : [],
   )
-  const origins = new Map<string, SessionRow['lostOrigin']>()
-  for (const { header, started } of logs) {
-    const child = { origin: 'subagent', parentSession: header.id, delegationDepth: header.delegationDepth + 1 }
-    for (const { childId, childCreatedAt } of started) origins.set(childId, { ...child, createdAt: childCreatedAt })
+  const byId = new Map(logs.map((log) => [log.header.id, log]))
+  const byChild = new Map(logs.flatMap((log) => [...log.links.catalog.keys()].map((id) => [id, log])))
+  for (const child of logs) {
+    const { id, origin, parentSession = '' } = child.header
+    const parent = origin === 'subagent' ? byId.get(parentSession) : byChild.get(id)
+    if (origin === 'subagent' || parent) child.row.keepsId = true
+    if (!parent) continue
+    parent.row.keepsId = true
+    mendTie(parent, child)
   }
-  const linked = new Set<string | undefined>()
-  for (const { row, header } of logs) {
-    if (header.origin !== 'subagent') row.lostOrigin = origins.get(header.id)
-    const { origin, parentSession } = { ...header, ...row.lostOrigin }
-    if (origin === 'subagent') linked.add(header.id).add(parentSession)
-  }
-  for (const { row, header } of logs) if (linked.has(header.id)) row.keepsId = true
 }

@@ -16,9 +16,9 @@ const BATCH_BYTES = 32 * MIB
 
 /** Repairs one log of a checked folder with all that the folder knows about it. */
 export async function repairRow(folder: Folder, row: SessionRow, request: RepairRequest = {}) {
-  const { path, hints, donor, keepsId: keepId, lostOrigin: known } = row
+  const { path, hints, donor, keepsId: keepId, lostOrigin, lostEvents } = row
   const copies = donor && (await relativesOf(folder, path))
-  return repairLog(await folder.read(path), { ...request, hints, copies, keepId, known })
+  return repairLog(await folder.read(path), { ...request, hints, copies, keepId, lostOrigin, lostEvents })
 }
 
 export interface FolderRepair {

@@ -1,9 +1,11 @@
 import { EDITED_ID_PREFIX, UNKNOWN_ID_PREFIX } from '../api/codes.ts'
+import type { SessionRow } from '../api/folder.ts'
 import { SHARED_ID_PREFIX } from '../api/share.ts'
 import type { Attachment, Header, RepairOptions, WrittenLog } from '../api/types.ts'
 import { diagnoseLog } from '../cards/diagnose.ts'
 import { unwrap } from '../container/unwrap.ts'
 import type { Dialect } from '../format/dialect.ts'
+import { type Entry, makeEntry } from '../format/events.ts'
 import {
   importedPreset,
   safeToImport,
@@ -14,23 +16,32 @@ import {
 import { outcomeOf, Refused } from '../refused.ts'
 import { mapAttachments } from '../rewrite/attachments.ts'
 import { rewriteLog, type RewriteOptions } from '../rewrite/rewrite-log.ts'
-import { without } from '../rewrite/rewriter.ts'
+import { type Transform, without } from '../rewrite/rewriter.ts'
 import { withCopies } from './copies.ts'
 
 const withoutToolChanges = without(({ kind }) => kind === 'developer/message')
 
-export interface RepairRequest extends RepairOptions, RewriteOptions {
+function endingWith(events: NonNullable<SessionRow['lostEvents']>): Transform {
+  let last: Entry | undefined
+  return {
+    segment(entries) {
+      last = entries.at(-1) ?? last
+      return entries
+    },
+    finish: () => events.flatMap(({ type, data }) => (last ? makeEntry('other', data, last, type) : [])),
+  }
+}
+
+export interface RepairRequest extends RepairOptions, RewriteOptions, Pick<SessionRow, 'lostOrigin' | 'lostEvents'> {
   /** For a subagent's log, the id that its parent has after its own repair. */
   parentSession?: string
-  /** Header fields that were lost, and that another log knows. */
-  known?: Partial<Header>
 }
 
 export function repairLog(input: Blob, request: RepairRequest = {}) {
   const { keepId, mustBeFound, cwd, agentPreset, parentSession, dropToolChanges, copies = [], hints = {} } = request
   const [dropped, kept] = [new Set(request.dropAttachments), new Set(request.keepAttachments)]
   const id = keepId ? undefined : `session-repaired-${crypto.randomUUID()}`
-  const fields = { parentSession, ...request.known, id, cwd, agentPreset }
+  const fields = { parentSession, ...request.lostOrigin, id, cwd, agentPreset }
 
   return outcomeOf(async (): Promise<WrittenLog> => {
     const filled = await withCopies(input, copies, hints)
@@ -57,6 +68,7 @@ export function repairLog(input: Blob, request: RepairRequest = {}) {
         (isShared || dropped.size > 0) &&
           mapAttachments((found) => (isAvailable(found) ? found : undefined), 'is no longer available'),
         dropToolChanges && withoutToolChanges,
+        request.lostEvents && endingWith(request.lostEvents),
       ]
       return transforms.filter((transform) => typeof transform === 'object')
     }
