@@ -1,5 +1,5 @@
 import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
-import { type Change, type Entry, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
+import { type Change, type Entry, isFile, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
 import type { StepChange } from '../storage/steps.ts'
 import { names } from './attribution.ts'
 import { withOriginals } from './copies.ts'
@@ -52,9 +52,13 @@ export class Interval {
 
   /** Notes what the command may destroy outside the snapshots. Small files that it names are kept whole. */
   watch(text: string, directory: string, disk: DiskView) {
-    const scripts = scriptsRunBy(text, directory)
+    const { scripts, settings } = scriptsRunBy(text, directory)
     if (scripts) this.#scripts.add(scripts)
-    const { paths, searched } = pathsNamedBy(`${text} ${outsidePathsIn(scripts, directory)}`, directory, disk.workspace)
+    const { paths, searched } = pathsNamedBy(
+      `${text} ${outsidePathsIn(`${scripts}\n${settings}`, directory)}`,
+      directory,
+      disk.workspace,
+    )
     const folders = searched.filter((folder) => this.isUnscanned(folder))
     for (const path of paths) {
       if (this.known.has(path) || !this.isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository')
@@ -80,7 +84,8 @@ export class Interval {
   /** The uncovered files that the commands named and left in place, and so may have shown. */
   shownUpTo(changes: Found[]) {
     const changed = new Set(changes.map(({ path }) => path))
-    const named = [...this.known].filter(([path, entry]) => isUncovered(entry) && entry.mark && !changed.has(path))
+    const isLeft = (entry: Entry | null) => (isUncovered(entry) ? Boolean(entry.mark) : isFile(entry))
+    const named = [...this.known].filter(([path, entry]) => isLeft(entry) && !changed.has(path))
     return named.map(([path]) => path)
   }
 

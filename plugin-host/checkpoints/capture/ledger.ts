@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { ancestorsOf, isAtOrUnder, nameOf, parentOf, realPath, relativePath } from '../paths.ts'
 import { Refused } from '../refusal.ts'
@@ -13,6 +14,7 @@ import { movesAndRewritesIn } from './moves.ts'
 import { inPhases } from './phases.ts'
 import { Places } from './places.ts'
 import type { Scanner, Snapshot } from './scanner.ts'
+import { isRebuilt, isScratch } from './unscanned.ts'
 
 const UNSURE: Doubt = { reason: 'incomplete-turn' }
 /** A scan that began longer ago than this may have missed a save of the user's. */
@@ -163,7 +165,9 @@ export class Ledger {
     const now = () => ({ started: this.#storage.db.advance('clock'), time: Date.now() })
     if (between.length > 0) this.#share([...this.#commands.values()], between, now())
     const read = (start.read ?? []).map((path) => relativePath(this.workspace, realPath(path)))
-    const sources = [...this.#shown, ...read.filter((path) => this.#interval.isUnscanned(path))]
+    const isOriginal = (path: string) =>
+      this.#interval.isUnscanned(path) && !isScratch(path) && !isRebuilt(path) && existsSync(disk.absolute(path))
+    const sources = [...this.#shown, ...read].filter(isOriginal)
     this.#edits.set(start.id, { call: callOf(start), turn, places, before, sources, ...now() })
     this.#noteOpenCalls()
   }

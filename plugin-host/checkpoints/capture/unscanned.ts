@@ -20,6 +20,10 @@ export const isInstalled = (path: string) => /(^|\/)(node_modules|\.?venv)(\/|$)
 /** Tools fill these, and fill them again. */
 export const isRebuilt = (path: string) => isCache(path) || isInstalled(path)
 
+/** Builds, logs and editors overwrite these all the time, so it takes a sign that a command made a copy of one. */
+export const isScratch = (path: string) =>
+  /(^|\/)(dist|build|out|target|coverage|logs?|\.idea|\.vscode)(\/|$)/.test(path)
+
 export const absoluteOf = (word: string, directory: string) =>
   resolve(directory, word.replace(/^(~|\$HOME)(?=\/)/, homedir()))
 

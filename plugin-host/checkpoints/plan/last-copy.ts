@@ -1,13 +1,13 @@
 // Undo never throws away what may be the last copy of something that it does not bring back.
 import { remember } from '../../remember.ts'
 import { hasWord } from '../capture/attribution.ts'
-import { isRebuilt } from '../capture/unscanned.ts'
+import { isRebuilt, isScratch } from '../capture/unscanned.ts'
 import { ancestorsOf, isAtOrUnder } from '../paths.ts'
 import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { TrackChange } from './layout.ts'
 import { isBinary } from './merge-text.ts'
-import { isMadeUnnamed, isNamedBy, isScratch, type Originals } from './originals.ts'
+import { isMadeUnnamed, isNamedBy, type Originals } from './originals.ts'
 import type { Proposal, Proposed } from './proposal.ts'
 import type { WorkStep } from './work-step.ts'
 
@@ -167,7 +167,7 @@ export class LastCopies {
 
   /** Whether an edit made a file after the model had seen what the work destroyed. It may have typed that out. */
   #mayRetype({ step, to: before }: TrackChange, { path, step: destroyer }: Loss) {
-    if (before || !destroyer || this.#made.has(path) || (isScratch(path) && !path.startsWith('../'))) return false
+    if (before || !destroyer || this.#made.has(path)) return false
     return step.sources?.some((read) => isAtOrUnder(path, read)) === true
   }
 
@@ -187,7 +187,7 @@ export class LastCopies {
       if (!isCommand(step)) return this.#mayRetype(change, loss)
       // Outside, logs are rewritten and temporary files come and go.
       const isRoutine = isOutside && (!loss.isGone || this.#made.has(path))
-      const mayBeCopy = isScratch(via) ? !isRoutine && isMadeUnnamed(change) : !before
+      const mayBeCopy = !isOutside && isScratch(via) ? isMadeUnnamed(change) : !before && !isRoutine
       const isSuspect = isSameCommand || (isEarlierCommand && (mayBeCopy || isNamed()))
       return isSuspect && !this.#isAccountedFor(change)
     }
@@ -228,7 +228,7 @@ export class LastCopies {
     const covered = new Set(contentHashes(this.#tracks.map(({ changes }) => changes.at(-1)?.to)))
     for (const { changes, row } of this.#tracks) {
       for (const change of changes) {
-        if (!row?.selected || !change.step.call || !isCommand(change.step) || !isFile(change.from)) continue
+        if (!row?.selected || !change.step.call || !isFile(change.from)) continue
         if (covered.has(change.from.hash)) continue
         const original = this.#originals.heldBy(change)
         if (!original || this.#isAccountedFor(change)) continue

@@ -7,7 +7,7 @@ import type { DiskView } from '../capture/disk-view.ts'
 import { blobIdOf, GitRepository } from '../capture/git-repository.ts'
 import type { Snapshot } from '../capture/scanner.ts'
 import { birthOf, statsOrNothing } from '../capture/stamps.ts'
-import { isCache, isInstalled, isRebuilt } from '../capture/unscanned.ts'
+import { isCache, isInstalled, isRebuilt, isScratch } from '../capture/unscanned.ts'
 import { ancestorsOf, childPath, nameOf, parentOf } from '../paths.ts'
 import { type Change, contentHashes, type Entry, isFile, isUncovered } from '../storage/entries.ts'
 import type { TrackChange } from './layout.ts'
@@ -18,10 +18,6 @@ const MOST_PATHS = 200_000
 /** How far to look in a folder where no copy is at stake, only to say that it changed. */
 const GLANCED_PATHS = 1000
 const COPY_NAME = /back-?up|\.(bak|orig|old|tar|t?gz|zip|7z|xz|bz2|zst)(\/|$)/i
-
-/** Builds, logs and editors overwrite these all the time, so it takes a sign that a command made a copy of one. */
-export const isScratch = (path: string) =>
-  /^\.\.\/|(^|\/)(dist|build|out|target|coverage|logs?|\.idea|\.vscode)(\/|$)/.test(path)
 
 const PATCH_NAME = /\.(patch|diff)$/
 /** To run an installed program is not to read the packages. */
@@ -131,16 +127,18 @@ export class Originals {
     return remember(this.#removedNames, step, () => new Set(removed())).has(nameOf(path))
   }
 
-  /** The original whose lost content a command's change may hold. It runs backwards, so `from` is what was written. */
+  /** The original whose lost content a change may hold. It runs backwards, so `from` is what was written. */
   heldBy(change: TrackChange) {
     const { path, from: written, to: before, step, copyOf } = change
+    const isGone = (each: string) => !statsOrNothing(this.#disk.absolute(each))
+    // What the steps removed is judged as a loss of theirs.
+    const hasVanished = (each: string) => !this.#recorded.has(each) && isGone(each)
+    if (step.call?.kind === 'edit') return before ? undefined : step.sources?.find(hasVanished)
     if (this.#wasMoved(change)) return undefined
     if (copyOf && isFile(written) && !hasContent(this.#disk.absolute(copyOf), written)) return copyOf
     const hasCopyName = COPY_NAME.test(path)
     const isMade = !before || hasCopyName
-    // What the steps removed is judged as a loss of theirs.
-    const isGone = (each: string) => (isMade || !this.#recorded.has(each)) && !statsOrNothing(this.#disk.absolute(each))
-    const source = step.sources?.find((each) => each.startsWith('../') && isGone(each))
+    const source = step.sources?.filter((each) => each.startsWith('../')).find(isMade ? isGone : hasVanished)
     if (source) return source
     const writtenAt = Math.max(step.time - CLOCK_SLACK_MS, birthOf(written?.id ?? '') || 0)
     return this.#folders.find(({ path: folder, id = '' }) => {

@@ -184,9 +184,10 @@ test.each([
   ['sh save', 'seq 3 > package-"lock".json', 'rm dist/a', []],
   ['sh save', 'cp package.json ma"de"', 'rm dist/a', []],
   ['sed -i "s/$/ ;/" notes; sed -i "s/one/ one/" notes; rm dist/a', '', 'true', []],
+  ['sh save', 'cut -d= -f2 tools/in.ini | { read -r f; rev $f > made; rm $f; }', 'true', ['made']],
   ['python3 -m tools.save', '', 'rm ../downloads/*', ['made']],
   ['cp "../downloads/my report" notes', '', 'rm ../d*/*', ['notes']],
-  ['sh save', 'rev ../d*/* > ma"de"', 'rm "../downloads/my report"', ['made']],
+  ['sh save', 'rev ../d*/* > made', 'rm "../downloads/my report"', ['made']],
   ['sh save > made', 'rev dist/a', 'echo new > d*/a', ['made']],
   ['sh save > made', 'seq 3', 'echo new > d*/a', []],
   ['/bin/sh -e save', 'rev dist/a >> notes', 'echo new > d*/a', ['notes']],
@@ -213,6 +214,8 @@ test.each([
     },
     'package.json': JSON.stringify({ scripts: { preview: 'sh save' } }),
     'tools/save.py': "open('made', 'w').write(open('../downloads/my report').read().upper())",
+    'tools/in.ini': 'input=../downloads/other\n',
+    '../downloads/other': 'only',
     'tools/start': 'cd ..; sh save',
   })
   rig.shell('chmod +x tools/start node_modules/.bin/tool')
@@ -270,18 +273,24 @@ test('a file that was overwritten from outside stays once the user has deleted t
 })
 
 test.each([
-  ['../downloads/report', 'read'],
-  ['data/raw/report', 'read'],
-  ['../downloads/report', 'cat'],
-])('what the model typed out of %s after a %s stays once the agent has removed that', async (original, way) => {
+  ['../downloads/report', 'read', 'the agent'],
+  ['data/raw/report', 'read', 'the agent'],
+  ['../downloads/report', 'cat', 'the agent'],
+  ['../downloads/report', 'read', 'the user'],
+  ['data/raw/report', 'cat', 'the user'],
+])('what the model typed out of %s after a %s stays once %s has removed that', async (original, way, remover) => {
   const rig = setUp({ '.gitignore': 'data/', [original]: LARGE, source: '1' }, LIMITS)
   await sleep(60)
   const turn = await rig.begin()
   await rig.call({ earlier: 'new' })
   if (way === 'cat') await rig.call(`cat ${original}`)
   await rig.call({ 'report.json': '["rows"]', source: '2' }, { read: way === 'read' ? [rig.at(original)] : [] })
-  await rig.call(`rm ${original}`)
+  if (remover === 'the agent') await rig.call(`rm ${original}`)
   await rig.end()
+  if (remover === 'the user') {
+    expect(unticked(await rig.plan(turn))).toEqual([])
+    rig.remove(original)
+  }
   expect(unticked(await rig.plan(turn))).toEqual(['report.json last-copy'])
 })
 
