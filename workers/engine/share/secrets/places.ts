@@ -41,10 +41,12 @@ const expanded = (source: string): string => source.replace(TERM, (term) => expa
 /** Patterns are tried at the value, so most words fail at once. A text without the `cue` spares compiling them. */
 function places(fits: (value: string) => boolean, patterns: RegExp[], cue = /§/) {
   // Those that end alike share their end, which makes less to compile.
-  const halves = patterns.map(({ source }) => expanded(source).split('§'))
-  const sources = [...Map.groupBy(halves, ([, after]) => after)].map(
-    ([after, alike]) => `(?<=${alike.map(([before]) => before).join('|')})§${after ?? ''}`,
-  )
+  const starts = new Map<string, string[]>()
+  for (const { source } of patterns) {
+    const [start = '', end = ''] = expanded(source).split('§')
+    starts.set(end, [...(starts.get(end) ?? []), start])
+  }
+  const sources = [...starts].map(([end, alike]) => `(?<=${alike.join('|')})§${end}`)
   return { fits, cue, pattern: new RegExp(sources.join('|'), 'imy') }
 }
 
