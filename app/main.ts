@@ -12,13 +12,15 @@ import { navigate, route } from './services/route.ts'
 import { keepWorkWithDsh } from './services/work-sync.ts'
 import AppShell from './shell/AppShell.vue'
 import DialogShell from './shell/DialogShell.vue'
-import { dialogScreen, loadScreen, loadViewer } from './shell/screens.ts'
+import { dialogScreen, loadScreen } from './shell/screens.ts'
 import { actOncePerPress } from './shell/single-clicks.ts'
+import { warmUpViewer } from './shell/warm-up.ts'
 
 const isOneScreen = Boolean(bridge?.dialog?.screen)
 if (!isOneScreen) warmWorker()
 
-const app = createApp(isOneScreen ? DialogShell : AppShell).use(createPinia())
+const pinia = createPinia()
+const app = createApp(isOneScreen ? DialogShell : AppShell).use(pinia)
 app.config.errorHandler = notifyFailure
 addEventListener('unhandledrejection', ({ reason }) => notifyFailure(reason))
 actOncePerPress()
@@ -36,14 +38,17 @@ async function show() {
   app.mount('#app')
 }
 
+let whenShown = bridge?.whenShown
 if (bridge && !bridge.dialog) {
-  void loadViewer()
   readAhead(bridge)
+  whenShown = warmUpViewer(pinia, bridge.whenShown)
+    .catch(console.warn)
+    .then(() => bridge?.whenShown)
 }
 const likelyScreen = dialogScreen(bridge?.dialog?.screen)
 // If this fails, the dialog tries again when it is shown.
 if (likelyScreen) loadScreen(likelyScreen).catch(console.warn)
-void (bridge?.whenShown.then(show) ?? show())
+void (whenShown?.then(show) ?? show())
 
 // Inside DSH a cached app could outlive an update of the plugin.
 if (import.meta.env.PROD && !isEmbedded && 'serviceWorker' in navigator) {

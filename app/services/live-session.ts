@@ -29,14 +29,13 @@ export function followOpenLog() {
     for (let seen = -1; seen !== changes;) {
       await until(() => log.summary).toBeTruthy()
       seen = changes
-      const start = performance.now()
       await log.refresh().catch((error: unknown) => {
         // DSH says so itself when it is out of reach.
         const isQuiet =
           error instanceof Cancelled || (error instanceof HostRefused && error.refusal.code === 'unreachable')
         if (!isQuiet) notifyFailure(error)
       })
-      await promiseTimeout(PAUSE_PER_READING * Math.max(0, performance.now() - start - QUICK_MS))
+      await promiseTimeout(PAUSE_PER_READING * Math.max(0, log.lastReadingMs - QUICK_MS))
     }
     isReading = false
   }

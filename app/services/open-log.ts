@@ -35,6 +35,8 @@ export const useOpenLog = defineStore('open-log', () => {
   const progress = shallowRef<Progress>()
   const summary = shallowRef<LogSummary>()
   const failure = shallowRef<() => string>()
+  /** How long the worker took over the log's latest change. The wait for the Host is not counted. */
+  const lastReadingMs = shallowRef(0)
   let refreshing: Promise<unknown> = Promise.resolve()
   let worker: EngineWorker | undefined
   let shownFile: Blob | undefined
@@ -75,10 +77,13 @@ export const useOpenLog = defineStore('open-log', () => {
   /** Takes in what DSH has added to the log. The old summary stands until the new one is ready. */
   async function readNewBytes() {
     const [reader, log] = [worker, entry.value]
+    lastReadingMs.value = 0
     if (!reader || !log?.place) return
     const file = await library.fileOf(log.id)
     if (!file || file === shownFile) return
+    const start = performance.now()
     const outcome = await diagnose(reader, log, file, () => undefined, hasGrownFrom(file, shownFile))
+    lastReadingMs.value = performance.now() - start
     if (reader.ended || !outcome.ok) return
     shownFile = file
     summary.value = outcome.value
@@ -116,5 +121,5 @@ export const useOpenLog = defineStore('open-log', () => {
     (isGone) => isGone && navigate({}, { replace: true }),
   )
 
-  return { entry, peeked, progress, summary, failure, call, write, open, refresh }
+  return { entry, peeked, progress, summary, failure, lastReadingMs, call, write, open, refresh }
 })
