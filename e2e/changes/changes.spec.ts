@@ -163,12 +163,6 @@ test('after a restart and in a branch, the chat lists the files itself, and a cl
   await expect(buttonOf(preview, 'Revert file')).toHaveCount(1)
   await chat.shoot('narrow')
 
-  await chat.pageTo('Previous', '1/2')
-  await dsh.prompt(project.sessionId, 'And here?')
-  const ofFirst = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
-  const reverts = dsh.model.lastChat().messages.map(textOf).join('\n').split('The user reverted changes').slice(1)
-  expect(reverts.map((note) => /^- \w+: "(app.js|dos.txt)"/m.exec(note)[1])).toEqual(['app.js', 'app.js', 'dos.txt'])
-
   await dsh.prompt(branchId, 'What now?')
   expect(JSON.stringify(dsh.model.lastChat().messages)).toContain('The user reverted changes')
   const conversation = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
@@ -238,6 +232,12 @@ test('reverts hold through Retry and a switch of attempts, and the model of each
   expect(['app.js', 'left.txt'].map(project.read)).toEqual([code(FIRST), leftByFirst])
   await useFilesOf('Next', '2/2')
   expect(project.tree()).toEqual(second)
+
+  await chat.pageTo('Previous', '1/2')
+  await dsh.prompt(project.sessionId, 'And here?')
+  const ofFirst = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
+  const reverts = dsh.model.lastChat().messages.map(textOf).join('\n').split('The user reverted changes').slice(1)
+  expect(reverts.map((note) => /^- \w+: "(app.js|dos.txt)"/m.exec(note)[1])).toEqual(['app.js', 'app.js', 'dos.txt'])
 
   await dsh.prompt(branchId, 'What now?')
   const conversation = [...lastConversation(dsh), expect.stringMatching(/^assistant/)]
