@@ -244,3 +244,46 @@ test('reverts hold through Retry and a switch of attempts, and the model of each
   await page.close()
   await expectHealthy(dsh, { [project.sessionId]: ofFirst, [branchId]: conversation })
 })
+
+test('attempts with the same files switch, and the one in view is told when a revert is undone', async ({
+  dsh,
+  dshPage: page,
+}) => {
+  const chat = new Chat(page)
+  const project = await projectIn(dsh, 'Twins', { 'a.txt': 'old\n', 'b.txt': 'old\n' })
+  await project.prompt('One', bash('echo new > a.txt'))
+  await project.prompt('Two', bash('echo new > b.txt'))
+  await openProject(page, 'Twins')
+  async function confirm(name: string) {
+    await buttonOf(page.frameLocator('.forge-dialog[data-screen="rollback"] iframe'), name).click()
+    await expect(page.locator('.forge-dialog[data-screen="rollback"]')).toHaveCount(0)
+  }
+  await buttonOf(page, 'Retry').last().click()
+  await newSessionFrom(dsh, () => confirm('Roll back and retry'))
+  await expect(chat.pager).toContainText('2/2')
+  await buttonOf(page, 'Revert turn').first().click()
+  await confirm('Revert')
+
+  await chat.pageTo('Previous', '1/2')
+  await buttonOf(page, 'Use its files').click()
+  await confirm('Use these files')
+  await expect(buttonOf(page, 'Use its files')).toHaveCount(0)
+  expect(['a.txt', 'b.txt'].map(project.read)).toEqual(['old\n', 'new\n'])
+
+  await chat.openTab()
+  await chat.frame.getByRole('link', { name: 'History' }).click()
+  await chat.frame
+    .getByRole('listitem')
+    .filter({ hasText: 'Reverted changes' })
+    .getByRole('button', { name: 'Undo' })
+    .click()
+  await confirm('Bring back')
+  expect(project.read('a.txt')).toBe('new\n')
+  await dsh.prompt(project.sessionId, 'And now?')
+  const notes = dsh.model
+    .lastChat()
+    .messages.map(textOf)
+    .join('\n')
+    .match(/^- changed: "a.txt"/gm)
+  expect(notes).toHaveLength(2)
+})

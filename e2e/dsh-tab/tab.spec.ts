@@ -192,3 +192,15 @@ test.describe('in Chinese and in the dark', () => {
     await chat.shoot('zh-tab')
   })
 })
+
+test('a tab that was read ahead opens on the turn that has come since', async ({ dsh, dshPage: page }) => {
+  const chat = new Chat(page)
+  const sessionId = await namedSession(dsh, 'Ahead')
+  for (let turn = 0; turn < 20; turn++) await dsh.prompt(sessionId, `Prompt ${turn}`)
+  await chat.open('Ahead')
+  // Nothing shows that the hidden frame has read and drawn the session.
+  await page.waitForTimeout(3000)
+  await dsh.prompt(sessionId, 'The newest')
+  await chat.openTab()
+  await expect(chat.frame.getByRole('article', { name: /^Assistant: You said: The newest/ })).toBeInViewport()
+})

@@ -63,7 +63,7 @@ export interface CallStart extends Call {
   directory: string
   /** What an edit is about to write. */
   paths?: string[]
-  /** The absolute paths of files that the model has read. */
+  /** The absolute paths of files and folders that the model has read. */
   read?: string[]
   /** The folder in which a command was told to run, if not `directory`. */
   workdir?: string
@@ -212,6 +212,8 @@ export interface NotCovered {
   reason: UncoveredReason
   /** It changed since the turns began, or went in or out of coverage. Not every change in a large folder is seen. */
   changed: boolean
+  /** Nothing is there any more. */
+  isGone?: true
 }
 
 /** A change that the undone turns did not make. With no `sessionIds`, it was made outside any turn. */

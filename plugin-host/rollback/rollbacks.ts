@@ -9,7 +9,7 @@ import { blockersIn, refuseIfBlocked } from '../turns/blockers.ts'
 import { capped, nameOf } from '../turns/excerpts.ts'
 import { expired, hostRefusalOf, must, notPutBack, nothingChosen } from '../turns/refusals.ts'
 import { tryOrWarnAsync } from '../warn.ts'
-import { tellModel } from './note.ts'
+import { tellAttemptInView, tellModel } from './note.ts'
 import { type Operation, resend, switchTo, undo } from './operations.ts'
 import { recoverRestores } from './recover.ts'
 import { revertChanges } from './revert-changes.ts'
@@ -86,7 +86,9 @@ export class Rollbacks {
       if (!held || (files.length > 0 && !held.plan)) throw expired()
       const operation = withChat ? held.operation : { ...held.operation, chat: undefined }
       await operation.check?.()
-      const applied = await (held.plan && files.length > 0
+      // Two attempts may have left the same files, and the workspace must still come to count as the other's.
+      const isSwitchInName = operation.details.kind === 'switch' && held.plan?.files.length === 0
+      const applied = await (held.plan && (files.length > 0 || isSwitchInName)
         ? this.#restore(operation, held.plan, files)
         : this.#chatAlone(operation))
       this.#previews.delete(previewId)
@@ -146,6 +148,7 @@ export class Rollbacks {
     }
     // Both parts are done. If this is lost, the next start finds the proof and commits.
     await tryOrWarnAsync('committing a restore', () => must(checkpoints.commit(entry.id)))
+    if (noteId) await tryOrWarnAsync('telling the attempt in view', () => tellAttemptInView(this.#host, sessionId))
     return applied
   }
 }

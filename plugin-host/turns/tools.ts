@@ -38,9 +38,11 @@ function editedPaths(tool: string, input: unknown): string[] {
   }
 }
 
-/** The file that a call shows to the model, if it is one that does. */
+/** The file or folder whose text a call shows to the model, if it is one that does. */
 export const readPathsOf = (tool: string, input: unknown) =>
-  tool === 'read' && isRecord(input) ? stringsOf(input.file_path).filter((path) => !path.includes('\0')) : []
+  ['read', 'grep'].includes(tool) && isRecord(input)
+    ? stringsOf(input.file_path, input.path).filter((path) => !path.includes('\0'))
+    : []
 
 /** Undefined for a call that writes nothing. */
 export function callOf(

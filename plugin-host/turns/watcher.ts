@@ -19,7 +19,7 @@ interface Work {
   /** Starts the snapshot, unless it has started. */
   capture: () => Promise<unknown>
   running: Set<string>
-  /** The latest files that the models have read, by absolute path. An edit may write out what one of them held. */
+  /** The latest files and folders that the models have read, by absolute path. An edit may write out what one of them held. */
   read: string[]
 }
 

@@ -63,7 +63,9 @@ watch(
   async (now, before) => {
     // When the session grows, only a list that was at its end follows.
     const hasGrown = JSON.stringify(now?.query) === JSON.stringify(before?.query)
-    const wasAtEnd = (virtualizer.value.range?.endIndex ?? 0) >= (before?.order.length ?? 0) - 1
+    // The virtualizer learns of a scroll only a frame later.
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = feed.value ?? {}
+    const wasAtEnd = scrollHeight - scrollTop - clientHeight < rowHeight.value
     await nextTick()
     if (!hasGrown || (wasAtEnd && list.position < 0 && startsAtEnd())) scrollToStart()
   },

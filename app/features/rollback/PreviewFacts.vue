@@ -54,7 +54,7 @@ const authorOf = ({ sessionIds }: KeptChange) =>
     <FactList v-slot="{ item }" :title="t('notCovered')" :hint="t('notCoveredHint')" :list="preview.plan?.notCovered">
       <p class="path">
         <code>{{ item.path }}</code>
-        <span v-if="item.changed" class="badge tone-warn">{{ t('changed') }}</span>
+        <span v-if="item.changed" class="badge tone-warn">{{ t(item.isGone ? 'deletedForGood' : 'changed') }}</span>
         <span class="small-print">{{ t(item.reason) }}</span>
       </p>
     </FactList>

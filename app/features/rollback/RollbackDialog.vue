@@ -30,7 +30,10 @@ const title = computed(() => {
   if (piece) return t(piece.hunk ? 'hunkTitle' : 'fileTitle')
   return t(first !== undefined && first === last ? 'turnTitle' : 'revert-changesTitle')
 })
-const canApply = computed(() => !state.isBusy && !state.isBlocked && (state.withChat || state.ticked.length > 0))
+const hasSameFiles = computed(() => intent.kind === 'switch' && state.preview?.plan?.files.length === 0)
+const canApply = computed(
+  () => !state.isBusy && !state.isBlocked && (state.withChat || state.ticked.length > 0 || hasSameFiles.value),
+)
 const summary = computed(() => {
   if (!state.files.length) return ''
   const count = countOf(state.ticked)

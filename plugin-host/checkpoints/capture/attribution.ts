@@ -20,6 +20,8 @@ export interface OpenCall {
   directory: string
   /** Where the command's own paths start from. */
   workdir: string
+  /** As in a step. */
+  seen?: string[]
   /** Milliseconds since 1970. */
   startedAt: number
   endedAt?: number

@@ -1,5 +1,5 @@
 import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
-import { type Change, type Entry, isFile, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
+import { type Change, type Entry, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
 import type { StepChange } from '../storage/steps.ts'
 import { names } from './attribution.ts'
 import { withOriginals } from './copies.ts'
@@ -34,6 +34,7 @@ export class Interval {
   readonly #edited = new Map<string, { first: Entry | null; last: Entry | null; editedAt: number }>()
   #inventories: Inventory[] = []
   #ignoredFolders: string[] = []
+  readonly #named = new Set<string>()
   readonly #scripts = new Set<string>()
 
   constructor(started: number, places: Places) {
@@ -68,6 +69,12 @@ export class Interval {
       if (isFolder(entry)) folders.push(path)
     }
     this.#inventories.push(new Inventory(disk.workspace, folders, []))
+    const isOriginal = (path: string) => {
+      const entry = this.known.has(path) ? this.known.get(path) : this.places.find(path)
+      // A folder outside is most often one to work in, such as `/tmp`.
+      return isUncovered(entry) ? Boolean(entry.mark) || entry.reason === 'ignored' : entry && this.known.has(path)
+    }
+    for (const path of [...folders, ...paths.filter(isOriginal)]) this.#named.add(path)
   }
 
   takeStock(workspace: string, ignoredFolders: string[]) {
@@ -81,12 +88,10 @@ export class Interval {
     return [...outside.map(([path]) => path), ...this.#ignoredFolders.filter((path) => this.#isNamedByScript(path))]
   }
 
-  /** The uncovered files that the commands named and left in place, and so may have shown. */
+  /** The uncovered paths that the commands named and left as they were, and so may have shown. */
   shownUpTo(changes: Found[]) {
-    const changed = new Set(changes.map(({ path }) => path))
-    const isLeft = (entry: Entry | null) => (isUncovered(entry) ? Boolean(entry.mark) : isFile(entry))
-    const named = [...this.known].filter(([path, entry]) => isLeft(entry) && !changed.has(path))
-    return named.map(([path]) => path)
+    const touched = new Set(changes.flatMap(({ path }) => [path, ...ancestorsOf(path)]))
+    return [...this.#named].filter((path) => !touched.has(path))
   }
 
   #isNamedByScript(path: string) {

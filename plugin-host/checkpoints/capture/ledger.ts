@@ -27,8 +27,10 @@ interface OpenEdit {
   time: number
   places: string[]
   before: Map<string, Entry | null>
-  sources: string[]
+  seen: string[]
 }
+
+const REMEMBERED_SHOWN = 50
 
 const callOf = ({ directory, paths, read, workdir, ...call }: CallStart): Call => call
 
@@ -43,8 +45,8 @@ export class Ledger {
   readonly #git: GitWatch
   readonly #commands = new Map<string, OpenCall>()
   readonly #edits = new Map<string, OpenEdit>()
-  /** Uncovered files that commands may have shown to the model. */
-  readonly #shown = new Set<string>()
+  /** The latest uncovered paths that commands may have shown to the model. */
+  #shown: string[] = []
   /** The turns whose rows say that calls are open. */
   #noted = new Set<Turn>()
   #interval: Interval
@@ -91,7 +93,7 @@ export class Ledger {
     this.#lastScan = undefined
     const { directory, text } = start
     const workdir = resolve(directory, start.workdir ?? '')
-    const open = { call: callOf(start), turn, directory, workdir, startedAt: Date.now() }
+    const open = { call: callOf(start), turn, directory, workdir, seen: this.#seenBefore(start), startedAt: Date.now() }
     this.#commands.set(start.id, open)
     const place = this.#interval.places.placeFor(directory)
     if (this.refused.has(place)) this.#save(open, [{ path: place, from: uncovered('too-large'), to: null }])
@@ -133,7 +135,7 @@ export class Ledger {
       const { early, late } = this.#interval.changesUpTo(next, this.#view(false), this.#view(true))
       this.#share(open, early, this.#interval, git)
       this.#share(open, late, next)
-      for (const path of this.#interval.shownUpTo(early)) this.#shown.add(path)
+      this.#shown = [...new Set([...this.#interval.shownUpTo(early), ...this.#shown])].slice(0, REMEMBERED_SHOWN)
     }
 
     for (const { call } of ended) this.#commands.delete(call.id)
@@ -164,11 +166,7 @@ export class Ledger {
     const between = [...before].flatMap(([path, entry]) => this.#interval.beforeEdit(path, entry, disk) ?? [])
     const now = () => ({ started: this.#storage.db.advance('clock'), time: Date.now() })
     if (between.length > 0) this.#share([...this.#commands.values()], between, now())
-    const read = (start.read ?? []).map((path) => relativePath(this.workspace, realPath(path)))
-    const isOriginal = (path: string) =>
-      this.#interval.isUnscanned(path) && !isScratch(path) && !isRebuilt(path) && existsSync(disk.absolute(path))
-    const sources = [...this.#shown, ...read].filter(isOriginal)
-    this.#edits.set(start.id, { call: callOf(start), turn, places, before, sources, ...now() })
+    this.#edits.set(start.id, { call: callOf(start), turn, places, before, seen: this.#seenBefore(start), ...now() })
     this.#noteOpenCalls()
   }
 
@@ -189,6 +187,12 @@ export class Ledger {
     saveStep(this.#storage, turn, { ...step, changes, moves, git: [] })
     this.#edits.delete(id)
     this.#noteOpenCalls()
+  }
+
+  #seenBefore({ read = [] }: CallStart) {
+    const paths = new Set([...this.#shown, ...read.map((path) => relativePath(this.workspace, realPath(path)))])
+    const isOriginal = (path: string) => this.#interval.isUnscanned(path) && !isScratch(path) && !isRebuilt(path)
+    return [...paths].filter((path) => isOriginal(path) && existsSync(resolve(this.workspace, path)))
   }
 
   #view(smallFilesOnly: boolean) {
@@ -225,11 +229,23 @@ export class Ledger {
     }
   }
 
-  #save({ turn, call, endedAt }: OpenCall, changes: StepChange[], parts: Partial<Parameters<typeof saveStep>[2]> = {}) {
+  #save(
+    { turn, call, seen, endedAt }: OpenCall,
+    changes: StepChange[],
+    parts: Partial<Parameters<typeof saveStep>[2]> = {},
+  ) {
     const { started = this.#interval.started, time = this.#interval.time, moves = [], git = [] } = parts
     const [places, sources] = [this.#interval.places, this.#interval.sources()]
     for (const [phase, work] of inPhases({ changes, moves }, this.#storage.objects).entries()) {
-      const body = { call, ...work, git: phase === 0 ? git : [], places: places.others, sources, endTime: endedAt }
+      const body = {
+        call,
+        ...work,
+        git: phase === 0 ? git : [],
+        places: places.others,
+        sources,
+        seen,
+        endTime: endedAt,
+      }
       saveStep(this.#storage, turn, { started: started + phase, time, ...body })
     }
   }

@@ -2,7 +2,7 @@
 import { remember } from '../../remember.ts'
 import { hasWord } from '../capture/attribution.ts'
 import { isRebuilt, isScratch } from '../capture/unscanned.ts'
-import { ancestorsOf, isAtOrUnder } from '../paths.ts'
+import { ancestorsOf, isAtOrUnder, nameOf } from '../paths.ts'
 import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { TrackChange } from './layout.ts'
@@ -14,6 +14,7 @@ import type { WorkStep } from './work-step.ts'
 const MAX_TEXT_BYTES = 2 * 1024 * 1024
 /** Past this many, the losses of each step are judged as one, or a large step would take quadratic time. */
 const JUDGED_SINGLY = 100
+const NAMED_ORIGINALS = 3
 /** Tools make these from manifests and code, and they must go back with those. */
 const GENERATED =
   /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Pipfile|Gemfile|composer)\.lock)$|\.(snap|pyc)$/
@@ -63,11 +64,19 @@ function destroys({ path, from: after, to: before, step }: TrackChange) {
   return !isSame(after) && !(before.id && step.changes.some(({ from }) => isSame(from)))
 }
 
+/** One that is named like the row is the likeliest. Otherwise the first few stand for all. */
+function describe(originals: string[], { path }: Proposed) {
+  const stemOf = (each: string) => nameOf(each).split('.')[0]
+  const alike = originals.filter((each) => stemOf(each) === stemOf(path))
+  const named = alike.length > 0 ? alike : originals
+  return [...named.slice(0, NAMED_ORIGINALS), ...(named.length > NAMED_ORIGINALS ? ['…'] : [])].join(', ')
+}
+
 /** Unticks the row, unless it leaves the content on disk. Says whether it did. */
-function keep(row: Proposed, original: string) {
+function keep(row: Proposed, originals: string[]) {
   if (!isFile(row.from) || sameContent(row.from, row.to)) return false
   row.selected = false
-  row.doubt = { reason: 'last-copy', of: original }
+  row.doubt = { reason: 'last-copy', of: describe(originals, row) }
   return true
 }
 
@@ -165,10 +174,10 @@ export class LastCopies {
     return isFile(written) && this.#originals.isUnchangedElsewhere(written.hash)
   }
 
-  /** Whether an edit made a file after the model had seen what the work destroyed. It may have typed that out. */
+  /** Whether the file was made after the model had seen what the work destroyed. It may have typed that out. */
   #mayRetype({ step, to: before }: TrackChange, { path, step: destroyer }: Loss) {
     if (before || !destroyer || this.#made.has(path)) return false
-    return step.sources?.some((read) => isAtOrUnder(path, read)) === true
+    return step.seen?.some((seen) => isAtOrUnder(path, seen) || isAtOrUnder(seen, path)) === true
   }
 
   /** Whether what the change wrote may hold the lost content. */
@@ -184,7 +193,7 @@ export class LastCopies {
     const added = () => this.#linesOnlyIn(written, before)
     const isSpelledOut = () => this.#isSpelledOut(change)
     if (!loss.lines) {
-      if (!isCommand(step)) return this.#mayRetype(change, loss)
+      if (!isCommand(step) || isSpelledOut()) return this.#mayRetype(change, loss)
       // Outside, logs are rewritten and temporary files come and go.
       const isRoutine = isOutside && (!loss.isGone || this.#made.has(path))
       const mayBeCopy = !isOutside && isScratch(via) ? isMadeUnnamed(change) : !before && !isRoutine
@@ -200,8 +209,8 @@ export class LastCopies {
   /** Unticks what may hold lost content, and says whether there was any. Call it again after other rows are unticked. */
   untick() {
     this.#noteLosses()
-    let found = false
-    // A row names the first loss that it may hold, and the earliest is the likeliest.
+    const held = new Map<Proposed, Set<string>>()
+    // Of the losses that a row may hold, the earliest is the likeliest.
     const startOf = ({ step }: Loss) => step?.started ?? Number.MAX_SAFE_INTEGER
     const losses = pooled(this.#losses.splice(0)).sort((a, b) => startOf(a) - startOf(b))
     const packedBy = new Set<WorkStep>()
@@ -216,10 +225,20 @@ export class LastCopies {
           packedBy.add(later.step)
           losses.push({ path: lost.path, via: later.path, step: later.step, isGone: true })
         }
-        found = keep(row, lost.path) || found
+        remember(held, row, () => new Set()).add(lost.path)
       }
     }
-    return found || this.#untickCopiesOfOriginals()
+    const kept = [...held].filter(([row, originals]) => keep(row, [...originals]))
+    return kept.length > 0 || this.#untickCopiesOfOriginals()
+  }
+
+  #originalOf(change: TrackChange, hash: string) {
+    const { step, to: before } = change
+    const seen = before ? undefined : this.#originals.vanishedOf(step.seen)
+    if (seen && (!isCommand(step) || this.#isSpelledOut(change))) return seen
+    const original = isCommand(step) && this.#originals.heldBy(change)
+    if (!original || this.#isAccountedFor(change)) return undefined
+    return this.#originals.isFromGit(this.#objects.get(hash), step) ? undefined : original
   }
 
   #untickCopiesOfOriginals() {
@@ -230,10 +249,8 @@ export class LastCopies {
       for (const change of changes) {
         if (!row?.selected || !change.step.call || !isFile(change.from)) continue
         if (covered.has(change.from.hash)) continue
-        const original = this.#originals.heldBy(change)
-        if (!original || this.#isAccountedFor(change)) continue
-        if (!this.#originals.isFromGit(this.#objects.get(change.from.hash), change.step))
-          found = keep(row, original) || found
+        const original = this.#originalOf(change, change.from.hash)
+        if (original) found = keep(row, [original]) || found
       }
     }
     return found

@@ -117,6 +117,10 @@ export class MoveHistory {
     this.#steps = steps
   }
 
+  get hasTakenBack() {
+    return this.#takenBack.length > 0
+  }
+
   #endingsAt(path: string) {
     return (this.#endings ??= endingsByPath(this.#steps)).get(path) ?? []
   }

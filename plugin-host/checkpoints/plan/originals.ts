@@ -127,18 +127,24 @@ export class Originals {
     return remember(this.#removedNames, step, () => new Set(removed())).has(nameOf(path))
   }
 
-  /** The original whose lost content a change may hold. It runs backwards, so `from` is what was written. */
+  isGone(path: string) {
+    return !statsOrNothing(this.#disk.absolute(path))
+  }
+
+  /** The first that someone else has removed. What the steps removed is judged as a loss of theirs. */
+  vanishedOf(paths: string[] = []) {
+    return paths.find((path) => !this.#recorded.has(path) && this.isGone(path))
+  }
+
+  /** The original whose lost content a command's change may hold. It runs backwards, so `from` is what was written. */
   heldBy(change: TrackChange) {
     const { path, from: written, to: before, step, copyOf } = change
-    const isGone = (each: string) => !statsOrNothing(this.#disk.absolute(each))
-    // What the steps removed is judged as a loss of theirs.
-    const hasVanished = (each: string) => !this.#recorded.has(each) && isGone(each)
-    if (step.call?.kind === 'edit') return before ? undefined : step.sources?.find(hasVanished)
     if (this.#wasMoved(change)) return undefined
     if (copyOf && isFile(written) && !hasContent(this.#disk.absolute(copyOf), written)) return copyOf
     const hasCopyName = COPY_NAME.test(path)
     const isMade = !before || hasCopyName
-    const source = step.sources?.filter((each) => each.startsWith('../')).find(isMade ? isGone : hasVanished)
+    const outside = step.sources?.filter((each) => each.startsWith('../'))
+    const source = isMade ? outside?.find((each) => this.isGone(each)) : this.vanishedOf(outside)
     if (source) return source
     const writtenAt = Math.max(step.time - CLOCK_SLACK_MS, birthOf(written?.id ?? '') || 0)
     return this.#folders.find(({ path: folder, id = '' }) => {

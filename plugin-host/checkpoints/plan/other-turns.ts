@@ -1,6 +1,8 @@
 import { resolve } from 'node:path'
 import { remember } from '../../remember.ts'
 import { names } from '../capture/attribution.ts'
+import { MoveIndex } from '../move-index.ts'
+import { isWithin, relativePath } from '../paths.ts'
 import { takenOut } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Storage } from '../storage/storage.ts'
@@ -36,8 +38,14 @@ export class OtherTurns {
     if (!span) return
     const wasTakenOut = takenOut(storage, span.messageId)
     for (const step of stepsIn(storage, span)) {
+      const moves = new MoveIndex(step.moves)
       for (const { path, to, doubt } of step.changes) {
-        const claim = { sessionId, step, isOut: wasTakenOut(path, step.started, to ? 'to' : 'from') }
+        const side = to ? 'to' : 'from'
+        // What went back with its folder has no mark of its own.
+        const isOut = [path, moves.above(side, path)?.[side] ?? path].some((each) =>
+          wasTakenOut(each, step.started, side),
+        )
+        const claim = { sessionId, step, isOut }
         if (!doubt) remember(this.#claims, resolve(turn.workspace, path), () => []).push(claim)
       }
     }
@@ -46,6 +54,18 @@ export class OtherTurns {
   #sessions(path: string, matches: (claim: Claim) => boolean) {
     const claims = this.#claims.size > 0 ? (this.#claims.get(resolve(this.#workspace, path)) ?? []) : []
     return [...new Set(claims.filter(matches).map(({ sessionId }) => sessionId))]
+  }
+
+  /** Lets each change count also where its file is, now that some moves have been taken back. */
+  follow(placeAt: (clock: number) => (path: string) => string) {
+    const placesAfter = new Map<Step, (path: string) => string>()
+    for (const [absolute, claims] of [...this.#claims].filter(([path]) => isWithin(this.#workspace, path))) {
+      for (const claim of claims.filter(({ isOut }) => !isOut)) {
+        const placeOf = remember(placesAfter, claim.step, () => placeAt(claim.step.started + 1))
+        const place = resolve(this.#workspace, placeOf(relativePath(this.#workspace, absolute)))
+        if (place !== absolute) remember(this.#claims, place, () => []).push(claim)
+      }
+    }
   }
 
   authorsOf(path: string) {

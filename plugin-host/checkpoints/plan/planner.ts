@@ -12,7 +12,7 @@ import { clockOfRestore } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
 import { runningSessions } from '../storage/turns.ts'
-import type { Comparison, Plan, PlannedFile, Turns } from '../types.ts'
+import type { Comparison, NotCovered, Plan, PlannedFile, Turns } from '../types.ts'
 import { attemptDifferences, switchSteps } from './attempts.ts'
 import { groupDatabases, untickPartialDatabases } from './databases.ts'
 import { deletionsFirst, describer } from './differences.ts'
@@ -250,7 +250,11 @@ export class Planner {
     const rows = [...offers, ...files]
     const ofRows = new Set([...rows, ...implied].flatMap((file) => file.marks))
 
-    const gaps = [...proposal.notCovered, ...obstructed]
+    const gaps = [
+      ...proposal.notCovered.map((gap): NotCovered => (originals.isGone(gap.path) ? { ...gap, isGone: true } : gap)),
+      ...obstructed,
+    ]
+    if (moves.hasTakenBack) others.follow((clock) => moves.placeAt(clock))
     const describe = describer(objects)
     const runningSessionIds = runningSessions(this.#storage, workspace)
     return {

@@ -294,10 +294,30 @@ test.each([
   expect(unticked(await rig.plan(turn))).toEqual(['report.json last-copy'])
 })
 
+test.each([
+  ['cat data/*.csv', { 'seed.js': 'rows' }, 'rm -rf data'],
+  ['grep -r rows data', { 'seed.js': 'rows' }, 'rm data/a.csv'],
+  ['cat data/a.csv', 'cat > seed.js <<END\nrows\nEND', 'rm -rf data'],
+  ['cat data/a.csv', 'cat > seed.js <<END\nrows\nEND\nrm -rf data', 'true'],
+])('what the model typed out after `%s` stays: %j, `%s`', async (...calls) => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/a.csv': LARGE }, LIMITS)
+  expect(unticked(await rig.plan(await rig.steps({ earlier: '1' }, ...calls)))).toEqual(['seed.js last-copy'])
+})
+
+test('each copy names the original that it may hold', async () => {
+  const rig = setUp({ '.gitignore': 'data/', 'data/a.csv': '1', 'data/b.csv': '2' })
+  const { files } = await rig.plan(await rig.turn('gzip data/*.csv; mv data/*.gz .; cat *.gz > all'))
+  expect(files.map(({ path, doubt }) => `${path}: ${doubt.of}`).sort()).toEqual([
+    'a.csv.gz: data/a.csv',
+    'all: data/a.csv, data/b.csv',
+    'b.csv.gz: data/b.csv',
+  ])
+})
+
 test('what a removed folder held is named as lost, also inside an ignored folder', async () => {
   const rig = setUp({ '.gitignore': 'data/', 'data/raw/a': 'only' })
   const { notCovered } = await rig.plan(await rig.turn('rm -r data/raw'))
-  expect(notCovered.items).toContainEqual({ path: 'data/raw/a', reason: 'ignored', changed: true })
+  expect(notCovered.items).toContainEqual({ path: 'data/raw/a', reason: 'ignored', changed: true, isGone: true })
 })
 
 test('a short text is not taken for a part of the command that copied it', async () => {

@@ -125,3 +125,13 @@ test('to revert one file of a moved folder offers the folder, and says so', asyn
   const { files } = await revertPlan(rig, ids[0], { path: 'src/tax' })
   expect(files).toMatchObject([{ path: 'src → lib', selected: false, doubt: { reason: 'with-folder' } }])
 })
+
+test("after a folder's move is reverted, a preview still says who changed its files", async () => {
+  const { rig, ids } = await play(['echo first > notes', 'mv lib src', 'echo agent > src/new'])
+  rig.shell('echo mine >> src/price')
+  await revert(rig, ids[1])
+  expect((await revertPlan(rig, ids[0])).kept.items).toEqual([
+    { path: 'lib/new', sessionIds: ['main'] },
+    { path: 'lib/price', sessionIds: [] },
+  ])
+})

@@ -42,11 +42,10 @@ export interface StepBody {
   git: GitChange[]
   /** The folders scanned beside the workspace, such as a worktree. */
   places: string[]
-  /**
-   * What the call may have copied. For a command, what it or its scripts named outside the workspace, and the ignored
-   * folders that they named. For an edit, the uncovered files that the model may have seen.
-   */
+  /** What a command may have copied: what it or its scripts named outside, and the ignored folders that those named. */
   sources?: string[]
+  /** The uncovered files and folders whose text the model may have seen before, and so may have typed out. */
+  seen?: string[]
   /** When a command ended, in milliseconds since 1970. */
   endTime?: number
 }
