@@ -5,7 +5,6 @@ import { share } from '../../workers/engine/share/share.fixture.ts'
 import { makeRng } from '../support/corpus/random.ts'
 import { jsonl } from '../support/corpus/storage.ts'
 import { newSession } from '../support/corpus/writer.ts'
-import { faultsOf, judge } from '../support/judge/judge.ts'
 import { changedDsh } from '../support/rig/changed-dsh.ts'
 import { Dsh } from '../support/rig/dsh.ts'
 import { expect, test } from '../support/rig/fixtures.ts'
@@ -16,6 +15,7 @@ import { storedLog } from '../support/rig/stored-log.ts'
 import { bash, tool } from '../rollback/rollback.ts'
 import { addModels, callHost, Chat, IMAGE, lastConversation, namedSession } from './chat.ts'
 import { exportOf, filesOf, importBytes, nextSetup } from './importing.ts'
+import { expectSubagentAnswers } from './subagent.ts'
 
 const LOGO = { ...IMAGE, name: 'logo.png', data: readFileSync(join(ROOT, 'public/icon-192.png'), 'base64') }
 const NOTES = 'The notes of the meeting.\n'
@@ -85,15 +85,7 @@ test("another DSH's export brings its images, its file and its subagent, and so 
     expect(readFileSync(/\/[^"\s]+\/notes\.txt/.exec(request)[0], 'utf8')).toBe(NOTES)
 
     const [, childId] = /started subagent ([\w-]+)/.exec(request)
-    await dsh.prompt(id, 'Ask.', tool('send_message', { agent_id: childId, message: 'Count goats.' }))
-    const askedAgain = () =>
-      model.requests
-        .map(({ body }) => conversationOf(body.messages))
-        .find(([first, ...rest]) => first === 'user: Count sheep.' && rest.join().includes('Count goats.'))
-    await expect.poll(askedAgain).toContain('assistant: You said: Count sheep.')
-    await expect.poll(async () => JSON.stringify(await dsh.events(id))).toMatch(/You said: [^"]*Count goats/)
-    await dsh.waitForIdle(id)
-    expect(faultsOf(await judge(dsh.logPath(childId)))).toEqual([])
+    await expectSubagentAnswers(dsh, id, childId)
   })
 
   await test.step('DSH exports it again, and the tab shares all of it', async () => {

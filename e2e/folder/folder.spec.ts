@@ -8,9 +8,10 @@ import { atVersion } from '../support/corpus/log.ts'
 import { bytesOf, jsonl, rowsOf, zframe } from '../support/corpus/storage.ts'
 import { faultsOf, judge, readRows } from '../support/judge/judge.ts'
 import { expectHealthy } from '../support/rig/health.ts'
-import { conversationOf } from '../support/rig/model-request.ts'
 import { OLDEST_DSH } from '../support/rig/paths.ts'
 import { scratchFolder } from '../support/rig/scratch.ts'
+import { lastConversation } from '../dsh-tab/chat.ts'
+import { expectSubagentAnswers } from '../dsh-tab/subagent.ts'
 import { tool } from '../rollback/rollback.ts'
 import { forge } from '../share/planted.ts'
 import { offeredFolder, offerFolder, readTree, writeTree } from './picker.ts'
@@ -203,7 +204,6 @@ for (const [way, damage, ...damaged] of [
 ])
   test(`a parent reaches its subagent after ${way} mends ${damage} of: ${damaged.join(', ')}`, async ({
     dsh,
-    model,
     workbench,
     page,
   }) => {
@@ -222,13 +222,8 @@ for (const [way, damage, ...damaged] of [
     expect((await dsh.events(parent)).filter(({ type }) => type === 'subagent/catalog')).toMatchObject([
       { data: { childId: child, label: 'Counter' } },
     ])
-    await dsh.prompt(parent, 'Ask.', tool('send_message', { agent_id: child, message: 'Count goats.' }))
-    const askedAgain = () =>
-      model.requests
-        .map(({ body }) => conversationOf(body.messages))
-        .find(([first, ...rest]) => first === 'user: Count sheep.' && rest.join().includes('Count goats.'))
-    await expect.poll(askedAgain).toContain('assistant: You said: Count sheep.')
-    await expect.poll(async () => JSON.stringify(await dsh.events(parent))).toMatch(/You said: [^"]*Count goats/)
-    await dsh.waitForIdle(parent)
-    for (const id of [parent, child]) expect(faultsOf(await judge(dsh.logPath(id)))).toEqual([])
+    await expectSubagentAnswers(dsh, parent, child)
+    expect(faultsOf(await judge(dsh.logPath(parent)))).toEqual([])
+    await dsh.prompt(parent, 'Thanks.')
+    await expectHealthy(dsh, { [parent]: [...lastConversation(dsh), 'assistant: You said: Thanks.'] })
   })

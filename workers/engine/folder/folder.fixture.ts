@@ -1,5 +1,20 @@
+import { atVersion } from '../../../e2e/support/corpus/log.ts'
+import { makeRng } from '../../../e2e/support/corpus/random.ts'
+import { zframe } from '../../../e2e/support/corpus/storage.ts'
+import { newSession } from '../../../e2e/support/corpus/writer.ts'
 import { pathOf } from '../format/location.ts'
 import { folderOf, parentOf, pathIn } from './folder.ts'
+
+export const session = (seed: string, version = 0) =>
+  atVersion(
+    newSession(makeRng(seed))
+      .turn({ calls: [1] })
+      .turn()
+      .turn({ calls: [2] }),
+    version,
+  )
+
+export const framed = (frames) => Buffer.concat(frames.map((rows) => zframe(rows)))
 
 export const placeOf = ({ header }) => pathOf(header).join('/')
 

@@ -1,33 +1,14 @@
-import { describe, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { conversation } from '../../../e2e/app/conversation.ts'
 import { KINDS, makeCases } from '../../../e2e/support/corpus/cases.ts'
-import { allOf, renumber } from '../../../e2e/support/corpus/edits.ts'
-import { atVersion, countThroughTurn, grow } from '../../../e2e/support/corpus/log.ts'
-import { makeRng } from '../../../e2e/support/corpus/random.ts'
 import { bytesOf, framesOf, jsonl, rowsOf, zframe } from '../../../e2e/support/corpus/storage.ts'
-import { newSession } from '../../../e2e/support/corpus/writer.ts'
-import { judgeBytes, readEvents } from '../../../e2e/support/judge/judge.ts'
-import { repairLog } from '../index.ts'
-import { blobOf, judged, textOfLog, valueOf } from '../share/share.fixture.ts'
-import { relativesOf } from './relatives.ts'
+import { judgeBytes } from '../../../e2e/support/judge/judge.ts'
+import { judged, textOfLog } from '../share/share.fixture.ts'
 import { checkFolder } from './check.ts'
-import { memoryFolder, placeOf } from './folder.fixture.ts'
+import { framed, memoryFolder, placeOf, session } from './folder.fixture.ts'
 import { folderOf } from './folder.ts'
-import { repairFolder, repairRow } from './repair.ts'
+import { repairFolder } from './repair.ts'
 import { undoRepair } from './undo.ts'
-
-const session = (seed: string, version = 0) =>
-  atVersion(
-    newSession(makeRng(seed))
-      .turn({ calls: [1] })
-      .turn()
-      .turn({ calls: [2] }),
-    version,
-  )
-const framed = (frames) => Buffer.concat(frames.map((rows) => zframe(rows)))
-/** A lost system prompt is not brought back: DSH writes its own with the next request. */
-const contextOf = async (written) =>
-  (await judged(written)).context.flatMap(({ role, text }) => (role === 'system' ? [] : { role, text }))
 
 function brokenFolder() {
   const [healthy, oneFrame, headless, gap, flat, plain, moved, zeros] = 'abcdefgh'
@@ -122,79 +103,6 @@ test.each([2, 5, 9])('a repair whose disk fails from change %i on is still undon
   expect([...folder.files.keys()].sort()).toEqual(before)
 })
 
-describe('a subagent and its parent keep their ids', () => {
-  function family(version: number) {
-    const [parent, child] = [session('parent', version), session('child', version)]
-    Object.assign(child.header, { origin: 'subagent', parentSession: parent.header.id, delegationDepth: 1 })
-    const logs = [parent, child].map((log) => [placeOf(log), framed(framesOf(log).toSpliced(6, 1))])
-    return { folder: memoryFolder(Object.fromEntries(logs)), parent, child }
-  }
-  const undo = async (folder) => undoRepair(folder, (await checkFolder(folder)).undoable.record)
-
-  test.each([0, 4])('in the place of the originals, which an undo puts back: v%i', async (version) => {
-    const { folder, parent, child } = family(version)
-    const before = new Map(folder.files)
-    expect((await repairFolder(folder, await checkFolder(folder))).failures).toEqual([])
-    const { rows } = await checkFolder(folder)
-    expect(rows.map(({ health, header }) => [health, header.id, header.parentSession]).sort()).toEqual(
-      [parent, child].map(({ header }) => ['healthy', header.id, header.parentSession]).sort(),
-    )
-    for (const [path, file] of before) expect(folder.files.get(`${path}.bak`)).toBe(file)
-    expect(await undo(folder)).toEqual({ undone: 2, kept: [] })
-    expect(folder.files.size).toBe(2)
-    for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
-  })
-
-  test('a subagent that has lost its descriptor gets no shell that it lacked', async () => {
-    const { folder, parent, child } = family(4)
-    const { id: childId, createdAt: childCreatedAt } = child.header
-    const listed = { version: 0, childId, childCreatedAt, mode: 'continuable', label: 'Reader' }
-    const { seq, time } = parent.events.at(-1)
-    parent.events.push({ type: 'subagent/catalog', seq: seq + 1, time, data: listed })
-    const offer = ({ events }, names: string[]) => {
-      for (const { type, data } of events)
-        if (type === 'request/header') data.header.tools = names.map((name) => ({ ...data.header.tools[0], name }))
-    }
-    offer(parent, ['read', 'bash'])
-    offer(child, ['read'])
-    folder.files.set(placeOf(parent), new Blob([bytesOf(parent)]))
-    folder.files.set(placeOf(child), new Blob([framed(framesOf(child).toSpliced(6, 1))]))
-    await repairFolder(folder, await checkFolder(folder))
-    const { events } = readEvents(Buffer.from(await folder.files.get(placeOf(child)).arrayBuffer()))
-    expect(events.at(-1).data).toMatchObject({ mode: 'continuable', label: 'Reader', toolFilter: { deny: ['bash'] } })
-  })
-
-  test('also where only an older format is left', async () => {
-    const { folder, child } = family(0)
-    folder.files.set(placeOf(child).replace('session.jsonl', 'session.v4.jsonl'), new Blob([Buffer.alloc(100)]))
-    const before = new Map(folder.files)
-    expect((await repairFolder(folder, await checkFolder(folder))).failures).toEqual([])
-    expect((await checkFolder(folder)).rows.map(({ path }) => path)).toContain(placeOf(child))
-    expect((await undo(folder)).kept).toEqual([])
-    expect(folder.files.size).toBe(3)
-    for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
-  })
-
-  test('an undo keeps one that was continued, and its backup', async () => {
-    const { folder, child } = family(4)
-    await repairFolder(folder, await checkFolder(folder))
-    const continued = new Blob([folder.files.get(placeOf(child)), zframe('{}\n')])
-    folder.files.set(placeOf(child), continued)
-    expect((await undo(folder)).kept).toEqual([`${placeOf(child)}.bak`, placeOf(child)])
-    expect(folder.files.get(placeOf(child))).toBe(continued)
-  })
-
-  test('a write that fails gives the original its name back', async () => {
-    const { folder } = family(4)
-    const before = new Map(folder.files)
-    const write = (path, file) =>
-      path.includes('/') ? Promise.reject(new Error('Disk full')) : folder.write(path, file)
-    expect((await repairFolder({ ...folder, write }, await checkFolder(folder))).failures).toHaveLength(2)
-    for (const [path, file] of before) expect(folder.files.get(path)).toBe(file)
-    expect((await undo(folder)).kept).toEqual([])
-  })
-})
-
 test('a file that changed since the check is left alone, and a record cannot lead out of the folder', async () => {
   const { folder, headless } = brokenFolder()
   const report = await checkFolder(folder)
@@ -213,140 +121,6 @@ test('a lost header takes the working directory that the log names, if no siblin
     '\nYour working directory is /home/user/shop.'
   const { rows } = await checkFolder(memoryFolder({ [placeOf(log)]: framed(framesOf(log).slice(1)) }))
   expect(rows).toMatchObject([{ header: { id: log.header.id, cwd: '/home/user/shop' } }])
-})
-
-describe.each([
-  [0, 4],
-  [0, 2],
-  [2, 3],
-  [3, 4],
-  [0, 0],
-])('an intact v%i copy fills in a v%i log', (older, newer) => {
-  const scripts = { plain: (writer) => writer.turn(), 'compacted later': (writer) => writer.turn().compact().turn() }
-  const losses = {
-    'its first turns': (log) => [0, countThroughTurn(log.events, 2)],
-    'its start, into a turn': (log) => [0, log.events.findLast(({ type }) => type === 'tool/result').seq],
-    'a stretch in the middle': (log) => [
-      log.events.find(({ type }) => type === 'tool/call').seq,
-      countThroughTurn(log.events, 2) + 1,
-    ],
-  }
-  async function recovered(old, log, [from, to]) {
-    const folder = memoryFolder({
-      [placeOf(old) + (older === newer ? '.bak' : '')]: bytesOf(old),
-      [placeOf(log)]: bytesOf({ ...log, events: log.events.toSpliced(from, to - from) }),
-    })
-    const { rows } = await checkFolder(folder)
-    expect(rows).toMatchObject([{ path: placeOf(log), health: 'damaged', donor: { isParent: false } }])
-    const written = valueOf(await repairRow(folder, rows[0]))
-    expect(await contextOf(written)).toEqual(await contextOf(valueOf(await repairLog(blobOf(log)))))
-    const text = await textOfLog(written.file)
-    for (const marker of Object.keys(log.texts)) expect(text).toContain(marker)
-  }
-
-  test.each(Object.keys(losses).flatMap((loss) => Object.keys(scripts).map((script) => [loss, script])))(
-    'that lost %s (%s)',
-    async (loss, script) => {
-      const log = grow(session('refill', newer), makeRng('more'), scripts[script])
-      await recovered(session('refill', older), log, losses[loss](log))
-    },
-  )
-
-  test('that lost its end, which the file alone does not show', async () => {
-    const log = session('refill', newer)
-    await recovered(session('refill', older), log, [countThroughTurn(log.events, 1), Infinity])
-  })
-
-  test('that lost all which an early compaction hid', async () => {
-    const [old, log] = [older, newer].map((version) =>
-      grow(session('refill', version), makeRng('more'), (writer) => writer.compact().turn()),
-    )
-    await recovered(old, log, [0, countThroughTurn(log.events, 2)])
-  })
-})
-
-test('a healthy upgrade is healthy, and a destroyed one comes back from the generation before', async () => {
-  const [old, log] = [session('upgrade'), grow(session('upgrade', 4), makeRng('on'), (writer) => writer.turn())]
-  const folder = memoryFolder({ [placeOf(old)]: bytesOf(old), [placeOf(log)]: bytesOf(log) })
-  expect((await checkFolder(folder)).rows).toMatchObject([{ path: placeOf(log), health: 'healthy' }])
-  folder.files.set(placeOf(log), new Blob([Buffer.alloc(99)]))
-  const { rows } = await checkFolder(folder)
-  expect(await contextOf(valueOf(await repairRow(folder, rows[0])))).toEqual(
-    await contextOf(valueOf(await repairLog(blobOf(old)))),
-  )
-})
-
-test('a fork gets its start from its parent, and none of what the parent did later', async () => {
-  const parent = session('parent')
-  const fork = grow(parent, makeRng('fork'), (writer) => writer.turn(), 2)
-  Object.assign(fork.header, {
-    id: 'session-fork',
-    parentSession: parent.header.id,
-    seedLength: countThroughTurn(fork.events, 2),
-  })
-  const cut = { ...fork, events: fork.events.slice(countThroughTurn(fork.events, 1)) }
-  const folder = memoryFolder({ [placeOf(parent)]: bytesOf(parent), [placeOf(fork)]: bytesOf(cut) })
-  const { rows } = await checkFolder(folder)
-  expect(await contextOf(valueOf(await repairRow(folder, rows[0])))).toEqual(
-    await contextOf(valueOf(await repairLog(blobOf(fork)))),
-  )
-})
-
-describe('a fork that lost all it inherited', () => {
-  const exchanges = (...prompts: string[]) => prompts.map((prompt) => [prompt, { says: 'Yes' }])
-
-  /** It began with the parent's first turn, went on with two of its own, and has lost the first `lostTurns`. */
-  async function promptsAfterRepair(id: string, lostTurns: number) {
-    const parent = conversation('Jars', exchanges('One', 'Abandoned'))
-    const fork = conversation('Jars', exchanges('One', 'Retried', 'Three'))
-    const seedLength = countThroughTurn(fork.events, 1)
-    const createdAt = parent.events.at(-1).time + 1000
-    Object.assign(fork.header, { id, parentSession: parent.header.id, seedLength, createdAt })
-    const own = fork.events.slice(seedLength)
-    const header = { ...allOf(fork, 'request/header')[0] }
-    header.data = { ...header.data, reason: 'resume' }
-    own.splice(own.findIndex(({ type }) => type === 'user/message') + 1, 0, header)
-    for (const event of own) event.time = createdAt + 1
-    const whole = JSON.parse(JSON.stringify(renumber([...fork.events.slice(0, seedLength), ...own])))
-    const kept = whole.slice(countThroughTurn(whole, lostTurns))
-    for (const { data } of kept)
-      for (const message of [data, data.message, ...(data.inserted ?? [])]) if (message?.id) message.id += '-own'
-    const copies = [{ name: 'parent', file: blobOf(parent) }]
-    const context = await contextOf(valueOf(await repairLog(blobOf({ ...fork, events: kept }), { copies })))
-    return context.filter(({ role }) => role === 'user').map(({ text }) => text)
-  }
-
-  test('gets it from its parent', async () => {
-    expect(await promptsAfterRepair('session-fork', 1)).toEqual(['One', 'Retried', 'Three'])
-  })
-
-  test('does not get the abandoned attempt in place of a lost retry', async () => {
-    expect(await promptsAfterRepair('session-fork', 2)).toEqual(['Three'])
-  })
-
-  test('does not get back what the user may have edited out', async () => {
-    expect(await promptsAfterRepair('session-edited-1', 1)).toEqual(['Retried', 'Three'])
-  })
-
-  test('is still known as edited after a repair', async () => {
-    const log = conversation('Jars', exchanges('One'))
-    log.header.id = 'session-edited-1'
-    expect(valueOf(await repairLog(blobOf(log))).header.id).toMatch(/^session-edited-repaired-/)
-  })
-
-  test.for([
-    ['retry', 1],
-    ['edit', 0],
-  ])('with a recorded attempt of kind %s, has %i parent to draw on', async ([kind, count]) => {
-    const [parent, fork] = [conversation('Jars', exchanges('One')), conversation('Jars', exchanges('One'))]
-    Object.assign(fork.header, { id: 'session-fork', parentSession: parent.header.id })
-    const folder = memoryFolder({
-      [placeOf(parent)]: bytesOf(parent),
-      [placeOf(fork)]: bytesOf(fork),
-      '../message-forge/attempts/session-fork.json': JSON.stringify({ version: 1, kind, createdAt: 1 }),
-    })
-    expect(await relativesOf(folder, placeOf(fork))).toHaveLength(count)
-  })
 })
 
 test('a deleted image and a working directory of another system are repaired on request', async () => {
