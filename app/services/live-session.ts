@@ -29,13 +29,14 @@ export function followOpenLog() {
     for (let seen = -1; seen !== changes;) {
       await until(() => log.summary).toBeTruthy()
       seen = changes
-      await log.refresh().catch((error: unknown) => {
+      const readingMs = await log.refresh().catch((error: unknown) => {
         // DSH says so itself when it is out of reach.
         const isQuiet =
           error instanceof Cancelled || (error instanceof HostRefused && error.refusal.code === 'unreachable')
         if (!isQuiet) notifyFailure(error)
+        return 0
       })
-      await promiseTimeout(PAUSE_PER_READING * Math.max(0, log.lastReadingMs - QUICK_MS))
+      await promiseTimeout(PAUSE_PER_READING * Math.max(0, readingMs - QUICK_MS))
     }
     isReading = false
   }

@@ -35,9 +35,7 @@ export const useOpenLog = defineStore('open-log', () => {
   const progress = shallowRef<Progress>()
   const summary = shallowRef<LogSummary>()
   const failure = shallowRef<() => string>()
-  /** How long the worker took over the log's latest change. The wait for the Host is not counted. */
-  const lastReadingMs = shallowRef(0)
-  let refreshing: Promise<unknown> = Promise.resolve()
+  let refreshing = Promise.resolve(0)
   let worker: EngineWorker | undefined
   let shownFile: Blob | undefined
 
@@ -74,20 +72,23 @@ export const useOpenLog = defineStore('open-log', () => {
     setTimeout(warmWorker, DRAWING_MS)
   }
 
-  /** Takes in what DSH has added to the log. The old summary stands until the new one is ready. */
+  /**
+   * Takes in what DSH has added to the log. The old summary stands until the new one is ready. Gives the milliseconds
+   * that the worker took, without the wait for the Host.
+   */
   async function readNewBytes() {
     const [reader, log] = [worker, entry.value]
-    lastReadingMs.value = 0
-    if (!reader || !log?.place) return
+    if (!reader || !log?.place) return 0
     const file = await library.fileOf(log.id)
-    if (!file || file === shownFile) return
+    if (!file || file === shownFile) return 0
     const start = performance.now()
     const outcome = await diagnose(reader, log, file, () => undefined, hasGrownFrom(file, shownFile))
-    lastReadingMs.value = performance.now() - start
-    if (reader.ended || !outcome.ok) return
+    const readingMs = performance.now() - start
+    if (reader.ended || !outcome.ok) return readingMs
     shownFile = file
     summary.value = outcome.value
     await keepDiagnosis(reader, log.id, outcome.value)
+    return readingMs
   }
 
   /** One at a time, so that an older reading never replaces a newer one. */
@@ -121,5 +122,5 @@ export const useOpenLog = defineStore('open-log', () => {
     (isGone) => isGone && navigate({}, { replace: true }),
   )
 
-  return { entry, peeked, progress, summary, failure, lastReadingMs, call, write, open, refresh }
+  return { entry, peeked, progress, summary, failure, call, write, open, refresh }
 })

@@ -73,12 +73,13 @@ export async function run(args: string[]) {
   const inputs = await readInputs(path)
   if (!inputs.ok) return refuse(path, explainRefusal(inputs.refusal))
 
-  const linked = inputs.value.imported ? undefined : await linkedRowOnDisk(path)
   // A new id would part a subagent from its parent. In the sessions folder itself, the original still has the name.
-  const mayKeepId = !cwd && !values.import && resolve(out) !== sessionsFolderAbove(path)
-  const keepId = values['keep-id'] ?? (mayKeepId && linked !== undefined)
+  const mayKeepId = values['keep-id'] ?? (!cwd && !values.import && resolve(out) !== sessionsFolderAbove(path))
+  const linked = mayKeepId && !inputs.value.imported ? await linkedRowOnDisk(path) : undefined
+  const keepId = values['keep-id'] ?? linked !== undefined
   const options = {
-    ...(keepId && { lostOrigin: linked?.lostOrigin, lostEvents: linked?.lostEvents }),
+    lostOrigin: linked?.lostOrigin,
+    lostEvents: linked?.lostEvents,
     keepId,
     imported: values.import ?? (inputs.value.imported && !keepId ? true : undefined),
     keepAttachments: imagesAt(out, inputs.value.media),

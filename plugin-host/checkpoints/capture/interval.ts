@@ -70,7 +70,7 @@ export class Interval {
     }
     this.#inventories.push(new Inventory(disk.workspace, folders, []))
     const isOriginal = (path: string) => {
-      const entry = this.known.has(path) ? this.known.get(path) : this.places.find(path)
+      const entry = this.#atStart(path)
       // A folder outside is most often one to work in, such as `/tmp`.
       return isUncovered(entry) ? Boolean(entry.mark) || entry.reason === 'ignored' : entry && this.known.has(path)
     }

@@ -159,6 +159,11 @@ export class LastCopies {
       .every((line) => hasWord(text, Buffer.from(line, 'latin1').toString()))
   }
 
+  /** Whether the model wrote the text out itself. */
+  #isTyped(change: TrackChange) {
+    return !isCommand(change.step) || this.#isSpelledOut(change) === true
+  }
+
   /** A formatter or a substitution writes no word that the file or the command did not have, and so copies nothing. */
   #isReworded({ step, from: written, to: before }: TrackChange) {
     const [added, old] = [this.#linesOnlyIn(written, before), this.#linesOf(before)]
@@ -175,9 +180,11 @@ export class LastCopies {
   }
 
   /** Whether the file was made after the model had seen what the work destroyed. It may have typed that out. */
-  #mayRetype({ step, to: before }: TrackChange, { path, step: destroyer }: Loss) {
+  #mayRetype(change: TrackChange, { path, step: destroyer }: Loss) {
+    const { step, to: before } = change
     if (before || !destroyer || this.#made.has(path)) return false
-    return step.seen?.some((seen) => isAtOrUnder(path, seen) || isAtOrUnder(seen, path)) === true
+    const wasSeen = step.seen?.some((seen) => isAtOrUnder(path, seen) || isAtOrUnder(seen, path)) === true
+    return wasSeen && this.#isTyped(change)
   }
 
   /** Whether what the change wrote may hold the lost content. */
@@ -193,7 +200,7 @@ export class LastCopies {
     const added = () => this.#linesOnlyIn(written, before)
     const isSpelledOut = () => this.#isSpelledOut(change)
     if (!loss.lines) {
-      if (!isCommand(step) || isSpelledOut()) return this.#mayRetype(change, loss)
+      if (this.#mayRetype(change, loss)) return true
       // Outside, logs are rewritten and temporary files come and go.
       const isRoutine = isOutside && (!loss.isGone || this.#made.has(path))
       const mayBeCopy = !isOutside && isScratch(via) ? isMadeUnnamed(change) : !before && !isRoutine
@@ -235,7 +242,7 @@ export class LastCopies {
   #originalOf(change: TrackChange, hash: string) {
     const { step, to: before } = change
     const seen = before ? undefined : this.#originals.vanishedOf(step.seen)
-    if (seen && (!isCommand(step) || this.#isSpelledOut(change))) return seen
+    if (seen && this.#isTyped(change)) return seen
     const original = isCommand(step) && this.#originals.heldBy(change)
     if (!original || this.#isAccountedFor(change)) return undefined
     return this.#originals.isFromGit(this.#objects.get(hash), step) ? undefined : original

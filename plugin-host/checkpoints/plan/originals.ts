@@ -68,6 +68,7 @@ export class Originals {
   readonly #before: Meanwhile['before']
   readonly #present: Meanwhile['present']
   #unchangedHashes: Set<string> | undefined
+  readonly #gone = new Map<string, boolean>()
   readonly #times = new Map<string, Times>()
   readonly #removedNames = new Map<WorkStep, Set<string>>()
 
@@ -128,7 +129,7 @@ export class Originals {
   }
 
   isGone(path: string) {
-    return !statsOrNothing(this.#disk.absolute(path))
+    return remember(this.#gone, path, () => !statsOrNothing(this.#disk.absolute(path)))
   }
 
   /** The first that someone else has removed. What the steps removed is judged as a loss of theirs. */

@@ -2,10 +2,10 @@
 // The parent's catalog names the other, and repeats enough that either log can make up for what the other has lost.
 import type { SessionRow } from '../api/folder.ts'
 import type { Header } from '../api/types.ts'
-import type { Entry, Payloads } from '../format/events.ts'
+import type { Entry } from '../format/events.ts'
 import { isObject, type JsonObject } from '../json.ts'
 
-/** The first format in which a parent lists its subagents. */
+/** For an older parent, DSH lists the subagents that it finds when it upgrades the log. */
 const CATALOG_VERSION = 4
 /** The tools that are kept from a subagent to hold it in. DSH refuses a filter that names just any tool. */
 const GUARDED_TOOLS = ['bash', 'pwsh', 'write', 'edit', 'web_fetch', 'web_search']
@@ -14,19 +14,18 @@ const GUARDED_TOOLS = ['bash', 'pwsh', 'write', 'edit', 'web_fetch', 'web_search
 export class Links {
   readonly catalog = new Map<unknown, JsonObject>()
   descriptor?: JsonObject
-  /** The latest, which shows the model and the tools that a lost descriptor chose. */
-  request?: Payloads['request/header']['header']
+  /** Of the latest request, which shows what a lost descriptor chose. A check keeps this for every log of a folder. */
+  request?: { provider: string; model: string; guardedTools: string[] }
 
   add(entry: Entry) {
     const data = entry.data as JsonObject
     if (entry.inherited) return
     if (entry.type === 'subagent/catalog') this.catalog.set(data.childId, data)
     if (entry.type === 'subagent/descriptor') this.descriptor ??= data
-    if (entry.kind === 'request/header') this.request = entry.data.header
-  }
-
-  hasTool(name: string) {
-    return this.request?.tools?.some((tool) => isObject(tool) && tool.name === name) === true
+    if (entry.kind !== 'request/header') return
+    const { config, tools = [] } = entry.data.header
+    const guardedTools = GUARDED_TOOLS.filter((name) => tools.some((tool) => isObject(tool) && tool.name === name))
+    this.request = { provider: config.provider, model: config.model, guardedTools }
   }
 }
 
@@ -38,8 +37,8 @@ interface Linked {
 
 /** What DSH wakes a subagent with. */
 function setupOf(child: Links, parent: Links) {
-  const config = (child.request ?? parent.request)?.config
-  const deny = GUARDED_TOOLS.filter((name) => parent.hasTool(name) && !child.hasTool(name))
+  const config = child.request ?? parent.request
+  const deny = parent.request?.guardedTools.filter((name) => !child.request?.guardedTools.includes(name)) ?? []
   return {
     ...(config && { agentProvider: config.provider, agentModel: config.model }),
     ...(deny.length > 0 && { toolFilter: { deny } }),
