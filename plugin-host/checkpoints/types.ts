@@ -132,6 +132,8 @@ export type Doubt =
   | { reason: 'overlap'; sessionIds: string[] }
   /** Only a background job was running, or a long command that does not name the file. */
   | { reason: 'background' | 'long-command'; command: string }
+  /** It may hold something that the command removed where nothing watches. */
+  | { reason: 'unseen-removal'; command: string }
   /** It may hold the content of `of`, which does not come back. */
   | { reason: 'last-copy'; of: string }
   /** The path that it was moved from has been taken since. */

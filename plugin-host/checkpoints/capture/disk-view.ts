@@ -42,9 +42,11 @@ export class DiskView {
     const names = rest.split('/')
     if (isAbsolute(rest) || !names.every(isPlainName)) return uncovered('outside')
     if (names.some(isRepositoryName)) return uncovered('repository')
-    const absolute = this.absolute(path) + sep
-    const isExcluded = this.#excluded.some((folder) => absolute.startsWith(folder))
-    return isExcluded ? uncovered('excluded') : undefined
+    return this.isExcluded(this.absolute(path)) ? uncovered('excluded') : undefined
+  }
+
+  isExcluded(absolute: string) {
+    return this.#excluded.some((folder) => (absolute + sep).startsWith(folder))
   }
 
   /** Undefined if the folder cannot be read. */

@@ -1,14 +1,13 @@
-import { ancestorsOf, isAtOrUnder, parentOf } from '../paths.ts'
+import { ancestorsOf, isAtOrUnder, isWithin, parentOf, realPath } from '../paths.ts'
 import { type Change, type Entry, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
-import type { StepChange } from '../storage/steps.ts'
-import { names } from './attribution.ts'
-import { withOriginals } from './copies.ts'
 import type { DiskView } from './disk-view.ts'
+import { outsidePathsIn } from './outside-paths.ts'
 import type { Places } from './places.ts'
 import { leftOut } from './read-entry.ts'
-import { outsidePathsIn, scriptsRunBy } from './scripts.ts'
+import { homeFoldersChangedSince, saysItRemoves } from './removals.ts'
+import { scriptsRunBy } from './scripts.ts'
 import { statsOrNothing } from './stamps.ts'
-import { Inventory, pathsNamedBy } from './unscanned.ts'
+import { Inventory, isCommonGround, namesOutright, pathsNamedBy, resolveNamed } from './unscanned.ts'
 
 type Found = Change<Entry | null>
 
@@ -34,7 +33,9 @@ export class Interval {
   readonly #edited = new Map<string, { first: Entry | null; last: Entry | null; editedAt: number }>()
   #inventories: Inventory[] = []
   #ignoredFolders: string[] = []
+  /** The uncovered paths that the commands or their scripts name. */
   readonly #named = new Set<string>()
+  /** The commands, each with its scripts. */
   readonly #scripts = new Set<string>()
 
   constructor(started: number, places: Places) {
@@ -54,12 +55,9 @@ export class Interval {
   /** Notes what the command may destroy outside the snapshots. Small files that it names are kept whole. */
   watch(text: string, directory: string, disk: DiskView) {
     const { scripts, settings } = scriptsRunBy(text, directory)
-    if (scripts) this.#scripts.add(scripts)
-    const { paths, searched } = pathsNamedBy(
-      `${text} ${outsidePathsIn(`${scripts}\n${settings}`, directory)}`,
-      directory,
-      disk.workspace,
-    )
+    this.#scripts.add(`${text}\n${scripts}`)
+    const named = [...pathsNamedBy(text, directory), ...outsidePathsIn(`${text}\n${scripts}\n${settings}`, directory)]
+    const { paths, searched } = resolveNamed(named, disk.workspace)
     const folders = searched.filter((folder) => this.isUnscanned(folder))
     for (const path of paths) {
       if (this.known.has(path) || !this.isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository')
@@ -71,10 +69,13 @@ export class Interval {
     this.#inventories.push(new Inventory(disk.workspace, folders, []))
     const isOriginal = (path: string) => {
       const entry = this.#atStart(path)
-      // A folder outside is most often one to work in, such as `/tmp`.
-      return isUncovered(entry) ? Boolean(entry.mark) || entry.reason === 'ignored' : entry && this.known.has(path)
+      return isUncovered(entry)
+        ? entry.mark || ['ignored', 'outside'].includes(entry.reason)
+        : entry && this.known.has(path)
     }
-    for (const path of [...folders, ...paths.filter(isOriginal)]) this.#named.add(path)
+    for (const path of [...folders, ...paths.filter(isOriginal)]) {
+      if (!isCommonGround(disk.absolute(path), disk.workspace)) this.#named.add(path)
+    }
   }
 
   takeStock(workspace: string, ignoredFolders: string[]) {
@@ -84,8 +85,8 @@ export class Interval {
 
   /** What the commands may have copied, though their text alone does not show it or it may be gone later. */
   sources() {
-    const outside = [...this.known].filter(([, entry]) => isUncovered(entry) && entry.reason === 'outside')
-    return [...outside.map(([path]) => path), ...this.#ignoredFolders.filter((path) => this.#isNamedByScript(path))]
+    const scripts = [...this.#scripts].join('\n')
+    return [...new Set([...this.#named, ...this.#ignoredFolders.filter((path) => namesOutright(scripts, path))])]
   }
 
   /** The uncovered paths that the commands named and left as they were, and so may have shown. */
@@ -94,12 +95,12 @@ export class Interval {
     return [...this.#named].filter((path) => !touched.has(path))
   }
 
-  #isNamedByScript(path: string) {
-    return this.#scripts.values().some((script) => names(script, path))
-  }
-
-  withNaming(change: StepChange): StepChange {
-    return !change.from && this.#isNamedByScript(change.path) ? { ...change, isNamedByScript: true } : change
+  /** Whether the commands seem to have removed something that none of the changes shows. */
+  removesUnseen(changes: Found[], disk: DiskView) {
+    if (changes.every(({ to }) => to) && this.#scripts.values().some(saysItRemoves)) return true
+    const watched = [disk.workspace, ...[...this.known.keys(), ...this.#named].map((path) => disk.absolute(path))]
+    const isWatched = (folder: string) => disk.isExcluded(folder) || watched.some((path) => isWithin(folder, path))
+    return !homeFoldersChangedSince(this.time).map(realPath).every(isWatched)
   }
 
   /** Gives the change that others have made to the path since an earlier edit of it. */
@@ -167,7 +168,6 @@ export class Interval {
     const gone = new Map(
       this.#inventories.flatMap((each) => each.gone(isKnown)).map((change) => [change.path, change]),
     ).values()
-    const listed = () => this.#inventories.flatMap((inventory) => inventory.paths())
-    return { early: [...withOriginals(changes, listed, disk, this.time), ...gone], late: late.filter(differs) }
+    return { early: [...changes, ...gone], late: late.filter(differs) }
   }
 }

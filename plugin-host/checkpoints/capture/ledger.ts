@@ -14,7 +14,7 @@ import { movesAndRewritesIn } from './moves.ts'
 import { inPhases } from './phases.ts'
 import { Places } from './places.ts'
 import type { Scanner, Snapshot } from './scanner.ts'
-import { isRebuilt, isScratch } from './unscanned.ts'
+import { isOutput, isRebuilt } from './unscanned.ts'
 
 const UNSURE: Doubt = { reason: 'incomplete-turn' }
 /** A scan that began longer ago than this may have missed a save of the user's. */
@@ -132,8 +132,9 @@ export class Ledger {
     const repositories = gaps.filter(({ path }) => nameOf(path) === '.git').map(({ path }) => parentOf(path))
     if (open.length > 0) {
       const git = this.#git.look(repositories, this.#storage.objects)
-      const { early, late } = this.#interval.changesUpTo(next, this.#view(false), this.#view(true))
-      this.#share(open, early, this.#interval, git)
+      const disk = this.#view(false)
+      const { early, late } = this.#interval.changesUpTo(next, disk, this.#view(true))
+      this.#share(open, early, this.#interval, { git, removesUnseen: this.#interval.removesUnseen(early, disk) })
       this.#share(open, late, next)
       this.#shown = [...new Set([...this.#interval.shownUpTo(early), ...this.#shown])].slice(0, REMEMBERED_SHOWN)
     }
@@ -191,7 +192,7 @@ export class Ledger {
 
   #seenBefore({ read = [] }: CallStart) {
     const paths = new Set([...this.#shown, ...read.map((path) => relativePath(this.workspace, realPath(path)))])
-    const isOriginal = (path: string) => this.#interval.isUnscanned(path) && !isScratch(path) && !isRebuilt(path)
+    const isOriginal = (path: string) => this.#interval.isUnscanned(path) && !isOutput(path) && !isRebuilt(path)
     return [...paths].filter((path) => isOriginal(path) && existsSync(resolve(this.workspace, path)))
   }
 
@@ -212,20 +213,19 @@ export class Ledger {
     open: OpenCall[],
     changes: StepChange[],
     when: Pick<Interval, 'started' | 'time'>,
-    git?: ReturnType<GitWatch['look']>,
+    { git, removesUnseen }: { git?: ReturnType<GitWatch['look']>; removesUnseen?: boolean } = {},
   ) {
     const moves = movesAndRewritesIn(changes, this.#storage.objects)
-    // What git did while only a job ran may be the user's doing.
-    const gitUser = open.findLast(({ call }) => call.kind === 'command')
+    // What git did, or what went unseen, while only a job ran may be the user's doing.
+    const lastCommand = open.findLast(({ call }) => call.kind === 'command')
     for (const [author, own] of attribute(this.workspace, open, changes, moves, git?.checkedOut ?? new Set())) {
       const paths = new Set(own.map(({ path }) => path))
       const parts = {
         ...when,
         moves: moves.filter(({ to }) => paths.has(to)),
-        git: author === gitUser ? git?.changes : [],
+        ...(author === lastCommand && { git: git?.changes, removesUnseen }),
       }
-      const noted = own.map((change) => this.#interval.withNaming(change))
-      this.#save(author, this.#overdue ? noted.map((change) => ({ ...change, doubt: UNSURE })) : noted, parts)
+      this.#save(author, this.#overdue ? own.map((change) => ({ ...change, doubt: UNSURE })) : own, parts)
     }
   }
 
@@ -234,7 +234,7 @@ export class Ledger {
     changes: StepChange[],
     parts: Partial<Parameters<typeof saveStep>[2]> = {},
   ) {
-    const { started = this.#interval.started, time = this.#interval.time, moves = [], git = [] } = parts
+    const { started = this.#interval.started, time = this.#interval.time, moves = [], git = [], removesUnseen } = parts
     const [places, sources] = [this.#interval.places, this.#interval.sources()]
     for (const [phase, work] of inPhases({ changes, moves }, this.#storage.objects).entries()) {
       const body = {
@@ -245,6 +245,7 @@ export class Ledger {
         sources,
         seen,
         endTime: endedAt,
+        ...(removesUnseen && { removesUnseen }),
       }
       saveStep(this.#storage, turn, { started: started + phase, time, ...body })
     }

@@ -1,6 +1,6 @@
 // A session may work in a worktree or in an ignored folder. Such a place is scanned beside its workspace.
 import { resolve } from 'node:path'
-import { childPath, isWithin, realPath, relativePath } from '../paths.ts'
+import { childPath, isAtOrUnder, isWithin, realPath, relativePath } from '../paths.ts'
 import { type Change, type Entry, isFolder } from '../storage/entries.ts'
 import type { Trees } from '../storage/trees.ts'
 import { GitRepository } from './git-repository.ts'
@@ -23,7 +23,7 @@ export class Places {
 
   /** The innermost place that holds the path. */
   #placeOf(path: string) {
-    if (this.roots.size === 1 && this.roots.has('')) return path.startsWith('../') ? undefined : ''
+    if (this.roots.size === 1 && this.roots.has('')) return isAtOrUnder('..', path) ? undefined : ''
     const absolute = resolve(this.#workspace, path)
     const folders = [...this.roots.keys()].map((place) => ({ place, folder: resolve(this.#workspace, place) }))
     return folders

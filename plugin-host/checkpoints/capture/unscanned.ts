@@ -1,9 +1,11 @@
 // A light watch on what no snapshot covers, so that Undo knows when a command has destroyed something there.
-import { readdirSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { globSync, readdirSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
 import { dirname, resolve } from 'node:path'
-import { childPath, isRepositoryName, nameOf, realPath, relativePath } from '../paths.ts'
+import { childPath, isRepositoryName, isWithin, nameOf, realPath, relativePath } from '../paths.ts'
 import { type Change, type Entry, uncovered } from '../storage/entries.ts'
+import { names } from './attribution.ts'
+import { statsOrNothing } from './stamps.ts'
 
 const MOST_WORDS = 100
 const MOST_FOLDERS = 150
@@ -20,9 +22,20 @@ export const isInstalled = (path: string) => /(^|\/)(node_modules|\.?venv)(\/|$)
 /** Tools fill these, and fill them again. */
 export const isRebuilt = (path: string) => isCache(path) || isInstalled(path)
 
-/** Builds, logs and editors overwrite these all the time, so it takes a sign that a command made a copy of one. */
-export const isScratch = (path: string) =>
-  /(^|\/)(dist|build|out|target|coverage|logs?|\.idea|\.vscode)(\/|$)/.test(path)
+/** An open editor writes in these all the time. */
+export const isEditorSettings = (path: string) => /(^|\/)\.(idea|vscode)(\/|$)/.test(path)
+
+/** What builds and logs put out. */
+export const isOutput = (path: string) => /(^|\/)(dist|build|out|target|coverage|logs?)(\/|$)/.test(path)
+
+/** A folder to work in, or one of the system's. To name it is not to read what it holds. */
+export const isCommonGround = (absolute: string, workspace: string) =>
+  /^\/(dev|proc|sys|run)(\/|$)/.test(absolute) ||
+  [workspace, homedir(), tmpdir(), '/tmp'].some((folder) => isWithin(absolute, realPath(folder)))
+
+/** To run an installed program is not to name the packages. */
+export const namesOutright = (text: string, path: string) =>
+  names(text.replaceAll(/(node_modules|venv)\/(\.?bin|Scripts)\//g, ''), path)
 
 export const absoluteOf = (word: string, directory: string) =>
   resolve(directory, word.replace(/^(~|\$HOME)(?=\/)/, homedir()))
@@ -40,21 +53,36 @@ function meaningsOf(words: string[], directory: string) {
   return meanings
 }
 
-/** The paths that a command's words may mean, and the folders that its patterns search. No shell is needed for a guess. */
-export function pathsNamedBy(text: string, directory: string, workspace: string) {
+/** The paths that a command's words may mean. No shell is needed for a guess. */
+export function pathsNamedBy(text: string, directory: string) {
   const words = [...text.matchAll(/"([^"\n]+)"|'([^'\n]+)'|[^\s"'`;|&<>()=]+/g)].map(([all, a, b]) => a ?? b ?? all)
-  const [paths, searched] = [new Set<string>(), new Set<string>()]
-  for (const absolute of meaningsOf(words, directory)) {
-    const fixed = absolute.replace(/[*?[{].*/s, '')
-    // A link that is named is meant itself, but those above it are followed.
-    const parent = relativePath(workspace, realPath(dirname(fixed === absolute ? absolute : `${fixed}x`)))
-    if (fixed === absolute) paths.add(relativePath(workspace, resolve(workspace, parent, nameOf(absolute))))
-    else searched.add(parent)
-  }
-  return { paths: [...paths].filter((path) => path && !isRebuilt(path)), searched: [...searched] }
+  return meaningsOf(words, directory)
 }
 
-function list(workspace: string, folder: string) {
+/** Sorts absolute paths and patterns into the paths that they mean and the folders that they search, as seen from the workspace. */
+export function resolveNamed(named: Iterable<string>, workspace: string) {
+  const [paths, searched] = [new Set<string>(), new Set<string>()]
+  const queue = new Set(named)
+  for (const absolute of queue) {
+    const fixed = absolute.replace(/[*?[{].*/s, '')
+    const parent = realPath(dirname(fixed === absolute ? absolute : `${fixed}x`))
+    if (fixed === absolute) {
+      // A link is meant itself, and so is what it leads to.
+      paths.add(resolve(parent, nameOf(absolute)))
+      if (statsOrNothing(absolute)?.isSymbolicLink()) paths.add(realPath(absolute))
+      continue
+    }
+    searched.add(parent)
+    // Too much else changes in such a folder for it to stand for the matches. A comment may begin like `/*`.
+    const isListed = parent !== workspace && parent !== '/' && isCommonGround(parent, workspace)
+    if (isListed && !absolute.includes('**'))
+      for (const match of globSync(absolute).slice(0, MOST_WORDS)) queue.add(match)
+  }
+  const relative = (all: Set<string>) => [...all].map((path) => relativePath(workspace, path))
+  return { paths: relative(paths).filter((path) => path && !isRebuilt(path)), searched: relative(searched) }
+}
+
+export function list(workspace: string, folder: string) {
   try {
     return readdirSync(resolve(workspace, folder), { withFileTypes: true })
   } catch {
@@ -85,17 +113,13 @@ export class Inventory {
     }
   }
 
-  paths() {
-    return [...this.#names].flatMap(([folder, names]) => names.map((name) => childPath(folder, name)))
-  }
-
   /** The first of the paths that have gone since, other than those that `isKnown` accounts for. */
   gone(isKnown: (path: string) => boolean) {
     const changes: Change<Entry | null>[] = []
-    for (const [folder, names] of this.#names) {
+    for (const [folder, earlier] of this.#names) {
       if (changes.length >= MOST_REPORTED) break
       const now = new Set(list(this.#workspace, folder).map(({ name }) => name))
-      const paths = names.filter((name) => !now.has(name)).map((name) => childPath(folder, name))
+      const paths = earlier.filter((name) => !now.has(name)).map((name) => childPath(folder, name))
       const from = uncovered(folder.startsWith('..') ? 'outside' : 'ignored')
       changes.push(
         ...paths

@@ -1,7 +1,7 @@
 // Undo keeps what may be the last copy of something that it cannot bring back.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { setUp } from '../workspace.fixture.ts'
+import { numbered, setUp } from '../workspace.fixture.ts'
 import { LARGE, LIMITS, unticked } from './plan.fixture.ts'
 
 test.each([
@@ -50,8 +50,9 @@ test.each([
   [['cat o*/a > made; sh build'], ['made last-copy']],
   [['cp o*/a .', 'sh build'], ['a last-copy']],
   [['seq 3 > made', 'sleep 0.05; sh build'], []],
+  [['sed "s/a*/b/" save | sort 2>&1 > made', 'sleep 0.05; sh build'], []],
   [['sh save', 'sleep 0.05; sh build'], ['results last-copy']],
-])("a copy of a build's output takes a sign, and the folder is said to have changed: %j", async (calls, kept) => {
+])("what a program made may be a build's output, and the folder is said to have changed: %j", async (calls, kept) => {
   const rig = setUp({ '.gitignore': 'out/\nidle/', 'out/a': 'only', 'idle/a': '1', build: 'echo new > out/a' })
   rig.write({ save: 'grep on out/a > results; echo more >> results' })
   await sleep(60)
@@ -62,11 +63,11 @@ test.each([
 
 test.each([
   ['sh save', 'cp d*/a notes', 'echo new > d*/a', ['notes']],
-  ['sh save', 'cp d*/a notes', 'touch dist/a', []],
+  ['sh save', 'cp d*/a notes', 'touch dist/a', ['notes']],
   ['sh save', 'rev d*/a > ma"de"', 'echo new > d*/a', ['made']],
   ['sh save', 'rev d*/a > ma"de"', 'rm -r dist', ['made']],
   ['sh save', 'rev d*/a > ma"de"', 'true', []],
-  ['sh save', 'seq 3 > made', 'rm dist/a', []],
+  ['sh save', 'seq 3 > made', 'rm dist/a', ['made']],
   ['sh save', 'seq 3 > package-"lock".json', 'rm dist/a', []],
   ['sh save', 'cp package.json ma"de"', 'rm dist/a', []],
   ['sed -i "s/$/ ;/" notes; sed -i "s/one/ one/" notes; rm dist/a', '', 'true', []],
@@ -75,11 +76,15 @@ test.each([
   ['cp "../downloads/my report" notes', '', 'rm ../d*/*', ['notes']],
   ['sh save', 'rev ../d*/* > made', 'rm "../downloads/my report"', ['made']],
   ['sh save > made', 'rev dist/a', 'echo new > d*/a', ['made']],
-  ['sh save > made', 'seq 3', 'echo new > d*/a', []],
+  ['sh save > made', 'seq 3', 'echo new > d*/a', ['made']],
+  ['sh save >> notes', 'rev d*/a', 'echo new > d*/a', ['notes']],
+  ['sh save; sh build', 'sed -i s/sh/bash/ package.json; echo >> package.json', 'rm -f dist/a', []],
+  ['sed -i s/n/New/ notes; sh build', '', 'rm -f dist/a', []],
   ['/bin/sh -e save', 'rev dist/a >> notes', 'echo new > d*/a', ['notes']],
   ['npm run -s preview', 'rev dist/a >> notes', 'rm -r dist', ['notes']],
   ['cd tools && ./start', 'rev dist/a >> notes', 'echo new > d*/a', ['notes']],
-  ['sh save', 'seq 3 >> notes', 'echo new > d*/a', []],
+  ['sh save', 'rev d*/a >> types', 'echo new > d*/a', ['types']],
+  ['sh save', 'sed -i "2s/.*/$((6 * 7))/" types', 'echo new > d*/a', []],
   ['sh save', 'rev "../downloads/my report" > made; rm ../downloads/*', 'true', ['made']],
   ['sh save', 'rev "../downloads/my report" > made', 'rm -r ../downloads', ['made']],
   ['sh save', 'rev "../downloads/my report" > made', 'true', []],
@@ -92,7 +97,7 @@ test.each([
   ['node_modules/.bin/tool', '', 'echo new > node_modules/lib/a', []],
 ])('what a script makes stays once its source is gone: `%s` with `%s`, then `%s`', async (run, save, build, kept) => {
   const rig = setUp({
-    ...{ '.gitignore': 'dist/\nnode_modules/', 'dist/a': 'only\n', notes: 'one\n', save, build },
+    ...{ '.gitignore': 'dist/\nnode_modules/', 'dist/a': 'only\n', notes: 'one\n', types: numbered(9), save, build },
     ...{
       'node_modules/lib/a': 'patched\n',
       'node_modules/.bin/tool': 'seq 3 > made',

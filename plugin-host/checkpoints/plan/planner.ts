@@ -1,12 +1,13 @@
 import { resolve } from 'node:path'
 import { remember } from '../../remember.ts'
 import type { DiskView } from '../capture/disk-view.ts'
+import { GitRepository } from '../capture/git-repository.ts'
 import { Places } from '../capture/places.ts'
 import type { Scanner, Snapshot } from '../capture/scanner.ts'
 import { Refused } from '../refusal.ts'
 import { findPiece } from '../review/piece.ts'
 import type { Piece } from '../review/types.ts'
-import { type Change, type Entry, isFolder, sameEntry } from '../storage/entries.ts'
+import { type Change, contentHashes, type Entry, isFolder, sameEntry } from '../storage/entries.ts'
 import { findJournal } from '../storage/history.ts'
 import { clockOfRestore } from '../storage/marks.ts'
 import type { Step } from '../storage/steps.ts'
@@ -22,7 +23,7 @@ import { gitOffers } from './git-offers.ts'
 import { LastCopies } from './last-copy.ts'
 import { followedSince, followLaterMoves } from './later-moves.ts'
 import { MoveHistory } from './move-history.ts'
-import { Originals } from './originals.ts'
+import { Origins } from './origins.ts'
 import { OtherTurns } from './other-turns.ts'
 import { Present } from './present.ts'
 import type { HeldPlan, Previews } from './previews.ts'
@@ -30,6 +31,7 @@ import { type Proposal, propose, type Proposed } from './proposal.ts'
 import { stepBack } from './restore-work.ts'
 import { narrowTo, possibleRows, untickWaiting } from './selection.ts'
 import { requireTurns, type Span, spansOf } from './spans.ts'
+import { UncoveredPlaces } from './uncovered-places.ts'
 import type { WorkStep } from './work-step.ts'
 import { stepsIn, stepsToMake } from './work.ts'
 
@@ -222,9 +224,16 @@ export class Planner {
       const span = all.findLast(({ started }) => started <= step.started)
       return span && trees.find(span.before, path)
     }
-    const present = () => trees.changes(undefined, snapshot.root)
-    const originals = new Originals(disk, snapshot, { recorded, since: known, before, present })
-    return { originals, lastCopies: new LastCopies(objects, steps, tracks, known, originals) }
+    const uncovered = new UncoveredPlaces(disk, snapshot, { recorded, since: known, before })
+    let covered: Set<string> | undefined
+    const coveredHashes = () => {
+      const untouched = [...trees.changes(undefined, snapshot.root)].filter(({ path }) => !recorded.has(path))
+      const beforeWork = tracks.flatMap(({ changes }) => changes.at(-1) ?? [])
+      return new Set(contentHashes([...untouched, ...beforeWork].map(({ to }) => to)))
+    }
+    const isCovered = (hash: string) => (covered ??= coveredHashes()).has(hash)
+    const origins = new Origins(objects, GitRepository.around(disk.workspace), isCovered)
+    return { uncovered, lastCopies: new LastCopies(steps, tracks, known, origins, uncovered) }
   }
 
   *#plan(draft: Draft, scene: Scene, deadline: number): Sliced<Plan> {
@@ -244,14 +253,14 @@ export class Planner {
     for (const file of proposal.files) if (!offered.has(file)) file.selected = false
 
     // A row that is unticked leaves something lost, or in the way, and that can untick others.
-    const { originals, lastCopies } = this.#lastCopies(scene, steps, proposal, since, disk)
+    const { uncovered, lastCopies } = this.#lastCopies(scene, steps, proposal, since, disk)
     while (untickPartialDatabases(databases) || untickWaiting(files, implied, disk) || lastCopies.untick());
     const offers = only ? [] : gitOffers(objects, steps, disk)
     const rows = [...offers, ...files]
     const ofRows = new Set([...rows, ...implied].flatMap((file) => file.marks))
 
     const gaps = [
-      ...proposal.notCovered.map((gap): NotCovered => (originals.isGone(gap.path) ? { ...gap, isGone: true } : gap)),
+      ...proposal.notCovered.map((gap): NotCovered => (uncovered.isGone(gap.path) ? { ...gap, isGone: true } : gap)),
       ...obstructed,
     ]
     if (moves.hasTakenBack) others.follow((clock) => moves.placeAt(clock))
@@ -280,7 +289,7 @@ export class Planner {
       }),
       notCovered: only
         ? capped(gaps.filter(({ path }) => only.has(path)))
-        : listNotCovered(gaps, rows, snapshot, originals.changedSince(spans[0]?.time ?? Infinity)),
+        : listNotCovered(gaps, rows, snapshot, uncovered.changedSince(spans[0]?.time ?? Infinity)),
       warnings: only ? [] : warningsFor(workspace, spans, offers, runningSessionIds),
       runningSessionIds,
     }

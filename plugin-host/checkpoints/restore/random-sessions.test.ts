@@ -3,10 +3,23 @@ import fs from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { must, setUp } from '../workspace.fixture.ts'
+import { must, readTree, setUp } from '../workspace.fixture.ts'
 
 const MAX_FILE_BYTES = 3000
-const file = fc.constantFrom('a', 'b', 'lib/c', 'lib/big', 'pkg/c', 'big', '.env', 'data/d', 'a.gz', 'all.tgz')
+const file = fc.constantFrom(
+  'a',
+  'b',
+  'lib/c',
+  'lib/big',
+  'pkg/c',
+  'big',
+  '.env',
+  'data/d',
+  'a.gz',
+  'all.tgz',
+  '../near',
+  '../far/e',
+)
 const text = fc.constantFrom('a', 'b', 'lib/c', 'pkg/c', '.env', 'data/d')
 const folder = fc.constantFrom('lib', 'pkg', 'data', 'lib/sub')
 const place = fc.nat(8)
@@ -17,6 +30,9 @@ const command = fc.oneof(
   fc.tuple(file, file).map(([a, b]) => `cp ${a} ${b}`),
   fc.tuple(file, file).map(([a, b]) => `cp ${a} ${b} && rm ${a}`),
   fc.tuple(folder, folder).map(([a, b]) => `cp -r ${a} ${b} && rm -r ${a}`),
+  // Neither a pattern nor a variable spells the path out.
+  fc.tuple(file, file).map(([a, b]) => `gzip -c ${a.replace(/.$/, '?')} > ${b}`),
+  fc.tuple(file, file).map(([a, b]) => `from=${a}; cp $from ${b} && rm $from`),
   file.map((a) => `gzip -f ${a}`),
   file.map((a) => `gzip -kf ${a}`),
   fc.oneof(file, folder).map((a) => `tar czf all.tgz ${a} && rm -r ${a}`),
@@ -61,8 +77,17 @@ async function play(actions) {
   const withdrawn = new Set<string>()
   const mine = () => `user-${++count};\n`
   for (const path of ['a', 'b', 'lib/c', '.env', 'data/d']) rig.write({ [path]: `${mine()}one\ntwo\nthree\n${mine()}` })
-  for (const path of ['big', 'lib/big']) rig.write({ [path]: mine() + 'filler\n'.repeat(500) })
-  const onDisk = () => usersTexts(Buffer.from(Object.values(rig.tree()).join('\0'), 'latin1'))
+  for (const path of ['big', 'lib/big', '../near', '../far/e']) rig.write({ [path]: mine() + 'filler\n'.repeat(500) })
+  const outsideStore = () => Object.entries(readTree(rig.home)).filter(([path]) => !path.startsWith('store'))
+  const onDisk = () =>
+    usersTexts(
+      Buffer.from(
+        outsideStore()
+          .map(([, content]) => content)
+          .join('\0'),
+        'latin1',
+      ),
+    )
   const isWritable = (path) =>
     path.split('/').every((_, at, names) => {
       const stats = fs.statSync(rig.at(names.slice(0, at + 1).join('/')), { throwIfNoEntry: false })

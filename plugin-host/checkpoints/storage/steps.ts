@@ -9,10 +9,6 @@ import type { Turn } from './turns.ts'
 export interface StepChange extends Change<Entry | null> {
   /** Set if the call may not be its author. */
   doubt?: Doubt
-  /** An uncovered file that had the bytes which a command wrote here. */
-  copyOf?: string
-  /** The file is new, and a script that the command ran names it. */
-  isNamedByScript?: true
 }
 
 export interface GitState extends Head {
@@ -42,10 +38,12 @@ export interface StepBody {
   git: GitChange[]
   /** The folders scanned beside the workspace, such as a worktree. */
   places: string[]
-  /** What a command may have copied: what it or its scripts named outside, and the ignored folders that those named. */
+  /** What a command may have copied: the uncovered files and folders that it or its scripts named. */
   sources?: string[]
   /** The uncovered files and folders whose text the model may have seen before, and so may have typed out. */
   seen?: string[]
+  /** The command seems to have removed something that none of its changes shows. */
+  removesUnseen?: boolean
   /** When a command ended, in milliseconds since 1970. */
   endTime?: number
 }
@@ -73,7 +71,7 @@ export function saveOpenCalls({ db }: Storage, turn: Turn, open: OpenCalls | und
 }
 
 export function saveStep({ db, objects }: Storage, turn: Turn, { started, time, ...body }: Omit<Step, 'ended'>) {
-  if (body.changes.length + body.git.length === 0) return
+  if (body.changes.length + body.git.length === 0 && !body.removesUnseen) return
   db.run(
     'INSERT INTO steps (turn, started, ended, time, body) VALUES (?, ?, ?, ?, ?)',
     ...[turn.id, started, db.advance('clock'), time, objects.put(Buffer.from(JSON.stringify(body)), 'trees')],

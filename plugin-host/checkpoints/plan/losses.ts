@@ -1,0 +1,69 @@
+// What a restore does not bring back. A change runs backwards here: `to` is what was there before it.
+import { isRebuilt } from '../capture/unscanned.ts'
+import { type Change, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
+import type { TrackChange } from './layout.ts'
+import type { Origins } from './origins.ts'
+import type { WorkStep } from './work-step.ts'
+
+/** Past this many, the losses of each step are judged as one, or a large step would take quadratic time. */
+const JUDGED_SINGLY = 100
+
+export interface Loss {
+  /** Empty if the step removed something, and nothing shows what. */
+  path: string
+  /** The step that destroyed it. None if someone else did. */
+  step?: WorkStep
+  /** Undefined if no checkpoint holds it. */
+  lines?: Set<string>
+  /** Nothing is left at its path. */
+  isGone: boolean
+  /** The copy of it that this step destroyed, if not the path itself. */
+  via?: string
+  /** It stands for many paths, so any command may have named one. */
+  isMany?: boolean
+  /** Nothing is on record. It is a place whose times have yet to show that anything was lost. */
+  isUnrecorded?: boolean
+}
+
+export function pooled(losses: Loss[]) {
+  if (losses.length <= JUDGED_SINGLY) return losses
+  return [...Map.groupBy(losses, ({ step }) => step).values()].map((own): Loss => {
+    const lines = own.every((loss) => loss.lines) ? new Set(own.flatMap((loss) => [...(loss.lines ?? [])])) : undefined
+    const isGone = own.some((loss) => loss.isGone)
+    return { path: own[0]?.path ?? '', step: own[0]?.step, lines, isGone, isMany: true }
+  })
+}
+
+/** Whether the step destroyed something uncovered. */
+function destroys({ path, from: after, to: before, step }: TrackChange) {
+  if (!isUncovered(before) || isRebuilt(path) || ['special', 'excluded'].includes(before.reason)) return false
+  // An edit tool's failed or outside write, and a change of the ignore rules alone, leave the same thing in place.
+  const sizeOf = (entry: Entry) => (isUncovered(entry) ? entry.mark?.split('@')[0] : String(entry.size))
+  const isSame = (entry: Entry | null) =>
+    entry !== null &&
+    entry.id === before.id &&
+    (!before.mark || (isUncovered(entry) ? entry.mark === before.mark : sizeOf(entry) === sizeOf(before)))
+  return !isSame(after) && !(before.id && step.changes.some(({ from }) => isSame(from)))
+}
+
+/** What the change has destroyed, if it is not taken back. `now` is what its path holds. */
+export function lossesBy(change: TrackChange, now: Entry | null, origins: Origins): Loss[] {
+  const { path, from: after, to: before, step } = change
+  if (destroys(change)) return [{ path, step, isGone: !after }]
+  if (!isFile(before) || isRebuilt(path) || (!isUncovered(now) && sameContent(before, now))) return []
+  // Lines that the step kept were not lost by it.
+  const lines = origins.linesOnlyIn(before, now)?.difference(origins.linesOf(after) ?? new Set())
+  return lines?.size === 0 ? [] : [{ path, step, lines: lines ?? new Set([before.hash]), isGone: !after }]
+}
+
+/** The files that others have deleted, and not just moved. These changes run forwards. */
+export function lossesByOthers(changes: Change<Entry | null>[], origins: Origins) {
+  const elsewhere = new Set(changes.flatMap(({ to }) => [to?.id, isFile(to) && to.hash]))
+  return changes.flatMap(({ path, from, to }): Loss[] => {
+    if (to || !from || isRebuilt(path) || elsewhere.has(from.id ?? '')) return []
+    if (!isFile(from)) return isUncovered(from) && from.mark ? [{ path, isGone: true }] : []
+    return elsewhere.has(from.hash)
+      ? []
+      : [{ path, lines: origins.linesOf(from) ?? new Set([from.hash]), isGone: true }]
+  })
+}
