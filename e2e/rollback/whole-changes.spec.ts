@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import AxeBuilder from '@axe-core/playwright'
+import { callHost } from '../dsh-tab/chat.ts'
 import { expect, test } from '../support/rig/fixtures.ts'
 import { expectHealthy } from '../support/rig/health.ts'
 import {
@@ -162,6 +163,9 @@ test('the preview names each author and each doubt, and Roll back switches the b
   await expect(buttonOf(page, 'Undo rollback')).toBeVisible()
   expect(state()).toBe(`## main\n M notes.md\n?? export.csv.gz\n?? todo.txt\n${commits}`)
   expect([project.read('notes.md'), project.run('git log --format=%s')]).toEqual([lines({ 11: 'mine' }), 'two\none\n'])
+  await expect(page.getByText(/^Rolled back the chat and \d+ files\. Git was put back\.$/)).toBeVisible()
+  const [{ files }] = (await callHost(dsh, 'history.list', { limit: 1 })).items
+  expect(files.items.filter(({ path }) => path.startsWith('.git/'))).toEqual([])
   await page.close()
   await expectHealthy(dsh, { [(await childrenOf(dsh, project.sessionId))[0]]: [] })
 })

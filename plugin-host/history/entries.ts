@@ -60,12 +60,11 @@ export function itemsOf(entries: HistoryEntry[]) {
     if (!known || entry.state === 'reverted') return []
     const { kind, variant, title, subject, chat } = known
     const state = undone.has(id) ? 'undone' : entry.state
-    const listed = capped(entry.files)
+    const own = entry.files.filter(({ path }) => !path.split('/').slice(0, -1).includes('.git'))
+    const restored = { files: capped(own), ...(own.length < entry.files.length && { changesGit: true }) }
     // An interrupted restore never got as far as the chat.
     const shown = entry.state === 'interrupted' ? undefined : chat
-    return [
-      { id, time, workspace, sessionId, pruned, kind, variant, title, subject, chat: shown, files: listed, state },
-    ]
+    return [{ id, time, workspace, sessionId, pruned, kind, variant, title, subject, chat: shown, ...restored, state }]
   })
 }
 

@@ -94,7 +94,9 @@ export interface HistoryItem extends Pick<HistoryEntry, 'id' | 'time' | 'workspa
   title?: string
   subject?: string
   chat?: { from?: string; to?: string }
+  /** Without git's own, such as its index. */
   files: Capped<HistoryEntry['files'][number]>
+  changesGit?: boolean
   state: 'done' | 'undone' | 'pending' | 'interrupted'
 }
 

@@ -16,11 +16,18 @@ export function RollbackBanner({ dsh, sessionId }: SessionProps) {
   // In the original, the banner about another attempt's files speaks instead.
   if (item.chat?.from === sessionId) return null
 
+  const { chat, kind, files, changesGit } = item
+  const restored = kind === 'revert-changes' ? t.reverted : t.restored
+  const sentences = [
+    chat ? t.rolledBack(files.total) : files.total > 0 && restored(files.total),
+    changesGit && t.gitChanged,
+    !chat && t.chatStays,
+  ]
   const undo = () => rollBack(dsh, sessionId, { kind: 'revert', entryId: item.id })
   return (
     <div className="forge-row forge-editing forge-rolled-back" role="status">
       <Icon path={ICONS.undo} />
-      <span>{t.rolledBack(Boolean(item.chat), item.files.total)}</span>
+      <span>{sentences.filter(Boolean).join(t.space)}</span>
       <button type="button" className="forge-action" aria-disabled={busy} onClick={() => run(undo)}>
         {t.undoRollback}
       </button>

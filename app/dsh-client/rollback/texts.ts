@@ -5,10 +5,13 @@ export const TEXTS = {
     undo: 'Undo',
     undoRollback: 'Undo rollback',
     dismiss: 'Dismiss',
-    rolledBack: (chat: boolean, count: number): string => {
-      if (!count) return 'Rolled back the chat. No file was changed.'
-      return chat ? `Rolled back the chat and ${files(count)}.` : `Restored ${files(count)}. The chat stays.`
-    },
+    rolledBack: (count: number): string =>
+      count ? `Rolled back the chat and ${files(count)}.` : 'Rolled back the chat. No file was changed.',
+    restored: (count: number) => `Restored ${files(count)}.`,
+    reverted: (count: number) => `Took back changes to ${files(count)}.`,
+    gitChanged: 'Git was put back.',
+    chatStays: 'The chat stays.',
+    space: ' ',
     otherFiles: "The workspace holds another attempt's files.",
     switchFiles: 'Switch the files',
     useFiles: 'Use its files',
@@ -19,10 +22,12 @@ export const TEXTS = {
     undo: '撤销',
     undoRollback: '撤销回滚',
     dismiss: '知道了',
-    rolledBack: (chat: boolean, count: number) => {
-      if (!count) return '已回滚对话，文件保持不变。'
-      return chat ? `已回滚对话和 ${count} 个文件。` : `已恢复 ${count} 个文件，对话保持不变。`
-    },
+    rolledBack: (count: number) => (count ? `已回滚对话和 ${count} 个文件。` : '已回滚对话，文件保持不变。'),
+    restored: (count: number) => `已恢复 ${count} 个文件。`,
+    reverted: (count: number) => `已撤回对 ${count} 个文件的改动。`,
+    gitChanged: 'Git 状态已恢复。',
+    chatStays: '对话保持不变。',
+    space: '',
     otherFiles: '工作区中是另一次尝试的文件。',
     switchFiles: '切换文件',
     useFiles: '使用它的文件',

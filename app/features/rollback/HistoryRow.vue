@@ -21,8 +21,14 @@ const ICONS = {
 }
 
 const facts = computed(() => {
-  const { time, title, workspace, pruned } = props.item
-  return [formatTime(time), title, workspace.split(/[/\\]/).at(-1), pruned && t('pruned')]
+  const { time, title, workspace, pruned, changesGit } = props.item
+  return [
+    formatTime(time),
+    title,
+    workspace.split(/[/\\]/).at(-1),
+    changesGit && t('changesGit'),
+    pruned && t('pruned'),
+  ]
 })
 const canUndo = computed(() => ['done', 'interrupted'].includes(props.item.state))
 </script>
