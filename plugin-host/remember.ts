@@ -6,3 +6,11 @@ export function remember<Key, Value>(known: Known<Key, Value>, key: Key, workOut
   if (!known.has(key)) known.set(key, workOut())
   return known.get(key) as Value
 }
+
+/** Sets the key as the newest, and forgets the oldest past `most`. */
+export function keepLatest<Key, Value>(known: Map<Key, Value>, key: Key, value: Value, most: number): Value {
+  known.delete(key)
+  known.set(key, value)
+  for (const old of [...known.keys()].slice(0, -most)) known.delete(old)
+  return value
+}

@@ -153,10 +153,10 @@ export interface Move {
 /**
  * `switch` puts HEAD and the index back, and `index` the index alone. `commits` puts the branch `from` back at the
  * commit `to`. `stash` puts back the entries that were popped or dropped, which `to` names. `unstash` takes out again
- * those that a restore put back.
+ * those that a restore put back. `branches` makes the deleted ones again, which `to` names.
  */
 export interface GitOffer {
-  action: 'switch' | 'commits' | 'index' | 'stash' | 'unstash'
+  action: 'switch' | 'commits' | 'index' | 'stash' | 'unstash' | 'branches'
   from: string
   to: string
   /** The ref that will hold the commits left behind. */

@@ -4,6 +4,7 @@ import { addToHistory, type Details, stored } from '../history/entries.ts'
 import type { Host } from '../host.ts'
 import { HostRefusal } from '../protocol/endpoint.ts'
 import type { Applied, Decision, Intent, Preview } from '../protocol/rollback.ts'
+import { keepLatest } from '../remember.ts'
 import { reasonOf } from '../reason.ts'
 import { blockersIn, refuseIfBlocked } from '../turns/blockers.ts'
 import { capped, nameOf } from '../turns/excerpts.ts'
@@ -55,8 +56,7 @@ export class Rollbacks {
     const operation = await operationOf(this.#host, intent)
     const { plan, noFiles } = await planOf(operation)
     const id = crypto.randomUUID()
-    this.#previews.set(id, { operation, plan })
-    for (const old of [...this.#previews.keys()].slice(0, -HELD_PREVIEWS)) this.#previews.delete(old)
+    keepLatest(this.#previews, id, { operation, plan }, HELD_PREVIEWS)
 
     const titles: Preview['titles'] = {}
     for (const named of plan ? sessionsNamedIn(plan) : []) titles[named] = await nameOf(this.#host.dsh, named)

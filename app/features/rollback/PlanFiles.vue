@@ -54,7 +54,9 @@ const noteOf = (file: PlannedFile) => noteOn(file, props.plan.action, props.stat
       </template>
       <template #badge="{ file }">
         <span v-if="file.conflict" class="badge tone-warn">{{ t('conflict') }}</span>
-        <span v-else-if="!isTicked(file)" class="badge tone-quiet">{{ t(file.from ? 'stays' : 'staysAbsent') }}</span>
+        <span v-else-if="!isTicked(file)" class="badge tone-quiet">{{
+          t(file.from || file.git?.action === 'commits' ? 'stays' : 'staysAbsent')
+        }}</span>
         <span v-else-if="file.git" class="badge tone-quiet">Git</span>
         <span v-else-if="file.move" class="badge tone-quiet">{{ t('move') }}</span>
         <span v-else-if="file.merged && state.choiceOf(file) !== 'all'" class="badge tone-good">{{ t('merged') }}</span>

@@ -3,7 +3,7 @@ import { isAbsolute, resolve, sep } from 'node:path'
 import { remember } from '../../remember.ts'
 import { isAtOrUnder, isRepositoryName, isWithin, nameOf, parentOf } from '../paths.ts'
 import { carriedEntry, type Entry, isFolder, isUncovered, type Uncovered, uncovered } from '../storage/entries.ts'
-import { readEntry, type Reader } from './read-entry.ts'
+import { leftOut, readEntry, type Reader } from './read-entry.ts'
 import { idOf, statsOrNothing } from './stamps.ts'
 
 const isPlainName = (name: string) => !['', '.', '..'].includes(name) && !name.includes(sep) && !name.includes('\0')
@@ -62,6 +62,14 @@ export class DiskView {
 
   entry(path: string): Entry | null {
     return this.#entries.get(path) ?? this.bars(path) ?? this.#unbarred(path)
+  }
+
+  /** Also outside the workspace, where only a size and a time are noted. */
+  look(path: string) {
+    const entry = this.entry(path)
+    if (!isUncovered(entry) || entry.reason !== 'outside') return entry
+    const stats = statsOrNothing(this.absolute(path))
+    return stats ? leftOut('outside', stats) : null
   }
 
   /** What is at a path that a restore would rename, which may be a repository and is not read. */

@@ -4,9 +4,10 @@ import { dirname, join, resolve } from 'node:path'
 import { remember } from '../../remember.ts'
 import { parentOf } from '../paths.ts'
 import { indexEntries } from './git-index.ts'
-import { readPlainFile } from './read-entry.ts'
+import { list, readPlainFile } from './read-entry.ts'
 import { NO_STAMP, sameStamp, statsOrNothing, trustedStamp } from './stamps.ts'
 
+const MOST_LOOSE_BRANCHES = 500
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply']
 
 const text = (...path: string[]) => readPlainFile(join(...path)).toString()
@@ -103,6 +104,19 @@ export class GitRepository {
         .split('\n')
         .find((line) => line.endsWith(` ${ref}`))
     return commitIn(text(this.commonFolder, ref) || (packed() ?? ''))
+  }
+
+  /** The commit of each, by its ref. */
+  branches() {
+    const packed = text(this.commonFolder, 'packed-refs').matchAll(/^([\da-f]+) (refs\/heads\/(?!.*(?:\.\.|\\)).+)/gm)
+    const branches = new Map(packed.map(([, commit = '', ref = '']) => [ref, commit]))
+    const paths = ['refs/heads']
+    for (const path of paths.values().take(MOST_LOOSE_BRANCHES)) {
+      const commit = !path.endsWith('.lock') && commitIn(text(this.commonFolder, path))
+      if (commit) branches.set(path, commit)
+      else paths.push(...list(this.commonFolder, path).map(({ name }) => `${path}/${name}`))
+    }
+    return branches
   }
 
   head(): Head {

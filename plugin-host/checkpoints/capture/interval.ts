@@ -1,23 +1,15 @@
-import { ancestorsOf, isAtOrUnder, isWithin, parentOf, realPath } from '../paths.ts'
+import { ancestorsOf, isAtOrUnder, isWithin, parentOf, realPath, relativePath } from '../paths.ts'
 import { type Change, type Entry, isFolder, isUncovered, sameEntry } from '../storage/entries.ts'
 import type { DiskView } from './disk-view.ts'
 import { outsidePathsIn } from './outside-paths.ts'
 import type { Places } from './places.ts'
 import { leftOut } from './read-entry.ts'
 import { homeFoldersChangedSince, saysItRemoves } from './removals.ts'
-import { scriptsRunBy } from './scripts.ts'
+import { type Script, scriptsRunBy } from './scripts.ts'
 import { statsOrNothing } from './stamps.ts'
-import { Inventory, isCommonGround, namesOutright, pathsNamedBy, resolveNamed } from './unscanned.ts'
+import { Inventory, isCommonGround, leadsByPattern, namesOutright, pathsNamedBy, resolveNamed } from './unscanned.ts'
 
 type Found = Change<Entry | null>
-
-/** Also outside the workspace, where only a size and a time are noted. */
-function look(disk: DiskView, path: string) {
-  const entry = disk.entry(path)
-  if (!isUncovered(entry) || entry.reason !== 'outside') return entry
-  const stats = statsOrNothing(disk.absolute(path))
-  return stats ? leftOut('outside', stats) : null
-}
 
 /**
  * The time from one scan to the next. Edits wait for no scan, so they can fall anywhere in it, or into the scans
@@ -35,8 +27,8 @@ export class Interval {
   #ignoredFolders: string[] = []
   /** The uncovered paths that the commands or their scripts name. */
   readonly #named = new Set<string>()
-  /** The commands, each with its scripts. */
-  readonly #scripts = new Set<string>()
+  /** Each command's text: with the scripts that it runs, with all files that it reads, and with the covered of those. */
+  readonly #commands: { run: string; read: string; covered: string }[] = []
 
   constructor(started: number, places: Places) {
     this.started = started
@@ -54,15 +46,18 @@ export class Interval {
 
   /** Notes what the command may destroy outside the snapshots. Small files that it names are kept whole. */
   watch(text: string, directory: string, disk: DiskView) {
-    const { scripts, settings } = scriptsRunBy(text, directory)
-    this.#scripts.add(`${text}\n${scripts}`)
-    const named = [...pathsNamedBy(text, directory), ...outsidePathsIn(`${text}\n${scripts}\n${settings}`, directory)]
+    const { scripts, mentioned } = scriptsRunBy(text, directory)
+    const join = (files: Script[]) => [text, ...files.map((file) => file.text)].join('\n')
+    const isCovered = ({ file }: Script) => !this.isUnscanned(relativePath(disk.workspace, realPath(file)))
+    const all = [...scripts, ...mentioned]
+    this.#commands.push({ run: join(scripts), read: join(all), covered: join(all.filter(isCovered)) })
+    const named = [...pathsNamedBy(text, directory), ...outsidePathsIn(join(all), directory)]
     const { paths, searched } = resolveNamed(named, disk.workspace)
     const folders = searched.filter((folder) => this.isUnscanned(folder))
     for (const path of paths) {
       if (this.known.has(path) || !this.isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository')
         continue
-      const entry = look(disk, path)
+      const entry = disk.look(path)
       this.known.set(path, entry)
       if (isFolder(entry)) folders.push(path)
     }
@@ -85,8 +80,14 @@ export class Interval {
 
   /** What the commands may have copied, though their text alone does not show it or it may be gone later. */
   sources() {
-    const scripts = [...this.#scripts].join('\n')
-    return [...new Set([...this.#named, ...this.#ignoredFolders.filter((path) => namesOutright(scripts, path))])]
+    const isNamed = (path: string) =>
+      this.#commands.some(({ read }) => namesOutright(read, path) || leadsByPattern(read, path))
+    return [...new Set([...this.#named, ...this.#ignoredFolders.filter(isNamed)])]
+  }
+
+  /** The text of the commands, and of the covered files that they use. */
+  inputs() {
+    return this.#commands.map(({ covered }) => covered).join('\n')
   }
 
   /** The uncovered paths that the commands named and left as they were, and so may have shown. */
@@ -97,7 +98,7 @@ export class Interval {
 
   /** Whether the commands seem to have removed something that none of the changes shows. */
   removesUnseen(changes: Found[], disk: DiskView) {
-    if (changes.every(({ to }) => to) && this.#scripts.values().some(saysItRemoves)) return true
+    if (changes.every(({ to }) => to) && this.#commands.some(({ run }) => saysItRemoves(run))) return true
     const watched = [disk.workspace, ...[...this.known.keys(), ...this.#named].map((path) => disk.absolute(path))]
     const isWatched = (folder: string) => disk.isExcluded(folder) || watched.some((path) => isWithin(folder, path))
     return !homeFoldersChangedSince(this.time).map(realPath).every(isWatched)
@@ -140,7 +141,7 @@ export class Interval {
     const atEnd = (path: string, before: Entry | null) => {
       const scanned = next.places.find(path)
       return scanned === undefined || isUncovered(scanned)
-        ? look(isUncovered(before) ? smallDisk : disk, path)
+        ? (isUncovered(before) ? smallDisk : disk).look(path)
         : scanned
     }
     for (const [path, from] of this.known) {

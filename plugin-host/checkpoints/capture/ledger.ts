@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { ancestorsOf, isAtOrUnder, nameOf, parentOf, realPath, relativePath } from '../paths.ts'
 import { Refused } from '../refusal.ts'
@@ -8,13 +7,14 @@ import type { Sliced, Storage } from '../storage/storage.ts'
 import type { Turn } from '../storage/turns.ts'
 import type { Call, CallEnd, CallStart, Doubt, Outcome } from '../types.ts'
 import { attribute, type OpenCall } from './attribution.ts'
+import { withEvidence } from './evidence.ts'
 import { GitWatch } from './git-watch.ts'
 import { Interval } from './interval.ts'
 import { movesAndRewritesIn } from './moves.ts'
 import { inPhases } from './phases.ts'
 import { Places } from './places.ts'
 import type { Scanner, Snapshot } from './scanner.ts'
-import { isOutput, isRebuilt } from './unscanned.ts'
+import type { Seen } from './seen.ts'
 
 const UNSURE: Doubt = { reason: 'incomplete-turn' }
 /** A scan that began longer ago than this may have missed a save of the user's. */
@@ -30,8 +30,6 @@ interface OpenEdit {
   seen: string[]
 }
 
-const REMEMBERED_SHOWN = 50
-
 const callOf = ({ directory, paths, read, workdir, ...call }: CallStart): Call => call
 
 /**
@@ -45,8 +43,7 @@ export class Ledger {
   readonly #git: GitWatch
   readonly #commands = new Map<string, OpenCall>()
   readonly #edits = new Map<string, OpenEdit>()
-  /** The latest uncovered paths that commands may have shown to the model. */
-  #shown: string[] = []
+  readonly #seen: Seen
   /** The turns whose rows say that calls are open. */
   #noted = new Set<Turn>()
   #interval: Interval
@@ -57,11 +54,12 @@ export class Ledger {
   /** When the latest scan began and ended, by `performance.now()`, and what it left to do before a command. */
   #lastScan: { startedAt: number; endedAt: number; getReady: () => void } | undefined
 
-  constructor(storage: Storage, scanner: Scanner, workspace: string) {
+  constructor(storage: Storage, scanner: Scanner, workspace: string, seen: Seen) {
     this.workspace = workspace
     this.#storage = storage
     this.#scanner = scanner
     this.#git = new GitWatch(workspace)
+    this.#seen = seen
     this.#interval = new Interval(0, new Places(storage.trees, workspace))
   }
 
@@ -136,7 +134,7 @@ export class Ledger {
       const { early, late } = this.#interval.changesUpTo(next, disk, this.#view(true))
       this.#share(open, early, this.#interval, { git, removesUnseen: this.#interval.removesUnseen(early, disk) })
       this.#share(open, late, next)
-      this.#shown = [...new Set([...this.#interval.shownUpTo(early), ...this.#shown])].slice(0, REMEMBERED_SHOWN)
+      this.#seen.note(this.#interval.shownUpTo(early))
     }
 
     for (const { call } of ended) this.#commands.delete(call.id)
@@ -163,7 +161,7 @@ export class Ledger {
     const places = place && targets.some((path) => isAtOrUnder(place, path)) ? [place] : []
     const disk = this.#scanner.view(this.workspace, places)
     const missingFolders = targets.flatMap(ancestorsOf).filter((folder) => folder && disk.entry(folder) === null)
-    const before = new Map([...missingFolders, ...targets].map((path) => [path, disk.entry(path)]))
+    const before = new Map([...missingFolders, ...targets].map((path) => [path, disk.look(path)]))
     const between = [...before].flatMap(([path, entry]) => this.#interval.beforeEdit(path, entry, disk) ?? [])
     const now = () => ({ started: this.#storage.db.advance('clock'), time: Date.now() })
     if (between.length > 0) this.#share([...this.#commands.values()], between, now())
@@ -178,22 +176,23 @@ export class Ledger {
     const disk = this.#scanner.view(this.workspace, step.places)
     const changes: StepChange[] = []
     for (const [path, from] of before) {
-      const to = disk.entry(path)
+      const to = disk.look(path)
       this.#interval.afterEdit(path, to)
       // An edit that fails has most often met a change of someone else's.
       if (!sameEntry(from, to)) changes.push({ path, from, to, ...(failed && { doubt: UNSURE }) })
       else if (isUncovered(from) && !failed) changes.push({ path, from, to })
     }
-    const moves = movesAndRewritesIn(changes, this.#storage.objects)
-    saveStep(this.#storage, turn, { ...step, changes, moves, git: [] })
+    const { objects } = this.#storage
+    const moves = movesAndRewritesIn(changes, objects)
+    saveStep(this.#storage, turn, { ...step, changes: withEvidence(changes, objects, this.#seen), moves, git: [] })
     this.#edits.delete(id)
     this.#noteOpenCalls()
   }
 
   #seenBefore({ read = [] }: CallStart) {
-    const paths = new Set([...this.#shown, ...read.map((path) => relativePath(this.workspace, realPath(path)))])
-    const isOriginal = (path: string) => this.#interval.isUnscanned(path) && !isOutput(path) && !isRebuilt(path)
-    return [...paths].filter((path) => isOriginal(path) && existsSync(resolve(this.workspace, path)))
+    const paths = read.map((path) => relativePath(this.workspace, realPath(path)))
+    this.#seen.note(paths.filter((path) => this.#interval.isUnscanned(path)))
+    return this.#seen.originals()
   }
 
   #view(smallFilesOnly: boolean) {
@@ -225,7 +224,8 @@ export class Ledger {
         moves: moves.filter(({ to }) => paths.has(to)),
         ...(author === lastCommand && { git: git?.changes, removesUnseen }),
       }
-      this.#save(author, this.#overdue ? own.map((change) => ({ ...change, doubt: UNSURE })) : own, parts)
+      const noted = withEvidence(own, this.#storage.objects, this.#seen, this.#interval.inputs())
+      this.#save(author, this.#overdue ? noted.map((change) => ({ ...change, doubt: UNSURE })) : noted, parts)
     }
   }
 

@@ -1,8 +1,9 @@
 // The paths outside the workspace that a script can reach with the words that it has.
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, resolve } from 'node:path'
+import { list } from './read-entry.ts'
 import { statsOrNothing } from './stamps.ts'
-import { absoluteOf, list } from './unscanned.ts'
+import { absoluteOf } from './unscanned.ts'
 
 const MOST_PATHS = 100
 
@@ -31,7 +32,7 @@ export function outsidePathsIn(script: string, directory: string) {
   const pieces = new Set(joined.size > 0 ? script.match(PIECE) : [])
   for (const folder of joined) {
     if (folder === directory || joined.size > MOST_PATHS) continue
-    for (const { name } of list(folder, '')) if (pieces.has(name)) joined.add(resolve(folder, name))
+    for (const { name } of list(folder)) if (pieces.has(name)) joined.add(resolve(folder, name))
   }
   return [...whole.filter(exists), ...joined]
 }

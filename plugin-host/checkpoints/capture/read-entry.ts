@@ -1,4 +1,15 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+} from 'node:fs'
+import { resolve } from 'node:path'
 import { hasCode } from '../../reason.ts'
 import { type Entry, folderEntry, uncovered } from '../storage/entries.ts'
 import type { UncoveredReason } from '../types.ts'
@@ -73,5 +84,14 @@ export function readPlainFile(path: string) {
     return lstatIfThere(path)?.isFile() ? readFileSync(path) : Buffer.alloc(0)
   } catch {
     return Buffer.alloc(0)
+  }
+}
+
+/** A folder that is only consulted. It counts as empty unless it can be read. */
+export function list(start: string, folder = '') {
+  try {
+    return readdirSync(resolve(start, folder), { withFileTypes: true })
+  } catch {
+    return []
   }
 }

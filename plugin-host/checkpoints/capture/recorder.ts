@@ -1,3 +1,4 @@
+import { keepLatest } from '../../remember.ts'
 import { outcomeOf } from '../refusal.ts'
 import type { Sliced, Storage } from '../storage/storage.ts'
 import { finishTurn, saveCheckpoint, startTurn, type Turn, whyNoCheckpoint } from '../storage/turns.ts'
@@ -5,6 +6,7 @@ import type { CallEnd, CallStart, Outcome, Prompt } from '../types.ts'
 import { describeHead, GitRepository } from './git-repository.ts'
 import { Ledger } from './ledger.ts'
 import type { Scanner } from './scanner.ts'
+import { Seen } from './seen.ts'
 
 type Snapshot = Outcome<{ root: string }>
 
@@ -18,6 +20,8 @@ interface Session {
   isRunning: boolean
 }
 
+const REMEMBERED_SESSIONS = 10
+
 const withoutRoot = (snapshot: Snapshot): Outcome => (snapshot.ok ? { ok: true } : snapshot)
 
 /** Records turns and their calls. A failed snapshot is recorded as such: an older one never stands in for it. */
@@ -27,6 +31,8 @@ export class Recorder {
   readonly #inOrder: InOrder
   readonly #openEdits = new Set<string>()
   readonly #sessions = new Map<string, Session>()
+  /** By workspace and session. A model remembers what it saw in earlier turns, so this outlives their ledgers. */
+  readonly #seen = new Map<string, Seen>()
 
   constructor(storage: Storage, scanner: Scanner, inOrder: InOrder) {
     this.#storage = storage
@@ -46,6 +52,11 @@ export class Recorder {
     return withoutRoot(stored.ok ? stored.snapshot : stored)
   }
 
+  #seenIn({ workspace, sessionId }: Prompt) {
+    const key = `${workspace}\0${sessionId}`
+    return keepLatest(this.#seen, key, this.#seen.get(key) ?? new Seen(workspace), REMEMBERED_SESSIONS)
+  }
+
   begin(prompt: Prompt, deadline: number) {
     const { workspace, sessionId } = prompt
     const storage = this.#storage
@@ -53,7 +64,7 @@ export class Recorder {
     const isSamePlace = earlier?.ledger.workspace === workspace
     // A prompt that steers a running turn ends the part that belongs to the prompt before it.
     const steered = earlier?.isRunning ? earlier.turn : undefined
-    const ledger = isSamePlace ? earlier.ledger : new Ledger(storage, this.#scanner, workspace)
+    const ledger = isSamePlace ? earlier.ledger : new Ledger(storage, this.#scanner, workspace, this.#seenIn(prompt))
     const head = GitRepository.around(workspace)?.head()
     const started = storage.transaction(() => startTurn(storage, prompt, head ? describeHead(head) : null))
     started.catch(() => undefined)

@@ -1,8 +1,8 @@
 // A command can remove things where nothing watches: at a path that it works out as it runs, or on a server.
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
+import { list } from './read-entry.ts'
 import { statsOrNothing } from './stamps.ts'
-import { list } from './unscanned.ts'
 
 /** A plain `rm` of a path that is spelled out is not among them, since that path is watched. */
 const REMOVALS = {
@@ -20,7 +20,7 @@ export const saysItRemoves = (script: string) => Object.values(REMOVALS).some((p
 
 /** The folders in the user's home, such as `Downloads`, that have gained or lost a name since that time. */
 export function homeFoldersChangedSince(time: number) {
-  const folders = list(homedir(), '').filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+  const folders = list(homedir()).filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
   return folders
     .map(({ name }) => resolve(homedir(), name))
     .filter((path) => (statsOrNothing(path)?.mtimeMs ?? 0) > time)

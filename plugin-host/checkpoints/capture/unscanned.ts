@@ -1,10 +1,11 @@
 // A light watch on what no snapshot covers, so that Undo knows when a command has destroyed something there.
-import { globSync, readdirSync } from 'node:fs'
+import { globSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { dirname, resolve } from 'node:path'
+import { dirname, matchesGlob, resolve } from 'node:path'
 import { childPath, isRepositoryName, isWithin, nameOf, realPath, relativePath } from '../paths.ts'
 import { type Change, type Entry, uncovered } from '../storage/entries.ts'
 import { names } from './attribution.ts'
+import { list } from './read-entry.ts'
 import { statsOrNothing } from './stamps.ts'
 
 const MOST_WORDS = 100
@@ -25,8 +26,9 @@ export const isRebuilt = (path: string) => isCache(path) || isInstalled(path)
 /** An open editor writes in these all the time. */
 export const isEditorSettings = (path: string) => /(^|\/)\.(idea|vscode)(\/|$)/.test(path)
 
-/** What builds and logs put out. */
-export const isOutput = (path: string) => /(^|\/)(dist|build|out|target|coverage|logs?)(\/|$)/.test(path)
+/** What builds, logs and temporary work put out in the workspace. */
+export const isOutput = (path: string) =>
+  !path.startsWith('../') && /(^|\/)(dist|build|out|target|coverage|logs?|te?mp)(\/|$)/.test(path)
 
 /** A folder to work in, or one of the system's. To name it is not to read what it holds. */
 export const isCommonGround = (absolute: string, workspace: string) =>
@@ -36,6 +38,12 @@ export const isCommonGround = (absolute: string, workspace: string) =>
 /** To run an installed program is not to name the packages. */
 export const namesOutright = (text: string, path: string) =>
   names(text.replaceAll(/(node_modules|venv)\/(\.?bin|Scripts)\//g, ''), path)
+
+/** Whether a path in the text begins with a pattern that matches the folder, as `d*` does `dist`. */
+export function leadsByPattern(text: string, folder: string) {
+  const patterns = new Set(text.match(/(?<=^|[\s"'=]|\.\/)[\w.-]{0,50}[*?][\w.*?-]{0,50}(?=\/[\w*?])/g))
+  return patterns.values().some((pattern) => matchesGlob(nameOf(folder), pattern))
+}
 
 export const absoluteOf = (word: string, directory: string) =>
   resolve(directory, word.replace(/^(~|\$HOME)(?=\/)/, homedir()))
@@ -80,14 +88,6 @@ export function resolveNamed(named: Iterable<string>, workspace: string) {
   }
   const relative = (all: Set<string>) => [...all].map((path) => relativePath(workspace, path))
   return { paths: relative(paths).filter((path) => path && !isRebuilt(path)), searched: relative(searched) }
-}
-
-export function list(workspace: string, folder: string) {
-  try {
-    return readdirSync(resolve(workspace, folder), { withFileTypes: true })
-  } catch {
-    return []
-  }
 }
 
 /** The names in some folders, and in those below the `deep` ones, as far as a few milliseconds allow. */

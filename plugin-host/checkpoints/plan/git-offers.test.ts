@@ -181,3 +181,17 @@ test('a file that the user has staged again stays so, and the rest leaves the in
   expect(rig.shell('git status --porcelain; git fsck --no-dangling')).toBe('MM lib/cart\nA  lib/mine\n')
   expect(rig.shell('git show :lib/cart')).toBe(numbered(12, { 2: 'agent', 11: 'user' }))
 })
+
+test.each([
+  [['git checkout -q old -- b; git branch -qD old'], ['index true', 'branches true'], 'main\nold\n'],
+  [['git branch -qD old', 'git branch new; git branch -qD new'], ['branches true'], 'main\nold\n'],
+  [['git branch -m old renamed'], [], 'main\nrenamed\n'],
+])('a branch that the turn deleted comes back: %j', async (commands, offered, branches) => {
+  const { rig } = repository()
+  const commits = rig.shell('git rev-list --all')
+  const plan = await rig.plan(await rig.steps(...commands, 'echo 1 > new'))
+  expect(offers(plan)).toEqual(offered)
+  await rig.apply(plan)
+  expect(rig.shell('git branch --format="%(refname:short)"; git fsck --no-dangling')).toBe(branches)
+  expect(rig.shell('git rev-list --all')).toBe(commits)
+})

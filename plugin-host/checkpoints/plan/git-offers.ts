@@ -7,6 +7,7 @@ import { type Change, isFile, sameEntry, type State } from '../storage/entries.t
 import type { Objects } from '../storage/objects.ts'
 import type { GitState } from '../storage/steps.ts'
 import type { GitOffer } from '../types.ts'
+import { branchOffer } from './branch-offer.ts'
 import { gitRow, keeperOf, writerFor } from './git-writes.ts'
 import { mergeIndex, namesIn } from './merge-index.ts'
 import type { Proposed } from './proposal.ts'
@@ -94,7 +95,10 @@ export function gitOffers(objects: Objects, steps: WorkStep[], disk: DiskView) {
     ({ path }) => path,
   )
   return [
-    ...[...byRepository.values()].flatMap((own) => offersFor(objects, own, steps, disk)),
+    ...[...byRepository.values()].flatMap((own) => {
+      const offers = offersFor(objects, own, steps, disk)
+      return [...offers, ...branchOffer(objects, own, offers, disk)]
+    }),
     ...stashOffers(objects, steps, disk),
   ]
 }

@@ -11,6 +11,7 @@ import { type Loss, lossesBy, lossesByOthers, pooled } from './losses.ts'
 import type { Origins } from './origins.ts'
 import type { Proposal, Proposed } from './proposal.ts'
 import { isNamedBy, isPlain, touches } from './reads.ts'
+import { TemporaryPaths } from './temporary.ts'
 import type { UncoveredPlaces } from './uncovered-places.ts'
 import type { WorkStep } from './work-step.ts'
 
@@ -28,8 +29,8 @@ const ranBefore = (step: WorkStep, { step: destroyer }: Loss) =>
   step.started < (destroyer?.started ?? Infinity) || isSameCall(step, destroyer) === true
 
 /** A loss that is named like the row is the likeliest. Otherwise the first few stand for all. */
-function doubtAbout({ path }: Proposed, losses: Loss[]): Doubt {
-  const originals = [...new Set(losses.flatMap((loss) => loss.path || []))]
+function doubtAbout({ path }: Proposed, losses: Loss[], places: UncoveredPlaces): Doubt {
+  const originals = [...new Set(losses.flatMap((loss) => (loss.path ? places.shownPath(loss.path) : [])))]
   const remover = losses[0]?.step?.call
   if (originals.length === 0 && remover) return { reason: 'unseen-removal', command: shownText(remover) }
   const stemOf = (each: string) => nameOf(each).split('.')[0]
@@ -43,9 +44,9 @@ export class LastCopies {
   readonly #tracks: Track[]
   readonly #origins: Origins
   readonly #places: UncoveredPlaces
-  /** The paths that the work itself made, as it does a temporary file. */
-  readonly #made: Set<string>
+  readonly #temporary: TemporaryPaths
   readonly #counted = new Set<TrackChange>()
+  readonly #isPlain = new Map<WorkStep, boolean>()
   /** Those that no row has been held against yet. */
   readonly #losses: Loss[]
   readonly #unrecorded: Loss[]
@@ -61,46 +62,52 @@ export class LastCopies {
     this.#tracks = tracks
     this.#origins = origins
     this.#places = places
-    const madeBy = (step: WorkStep) => step.changes.filter(({ to }) => !to || !isCommand(step))
-    this.#made = new Set(steps.flatMap(madeBy).map(({ path }) => path))
+    this.#temporary = new TemporaryPaths(steps)
     const ownPaths = new Set(steps.flatMap(({ changes }) => changes.map(({ path }) => path)))
     const byOthers = since.filter(({ path }) => !ownPaths.has(path))
     this.#losses = lossesByOthers(byOthers, origins)
     for (const step of steps) if (step.removesUnseen) this.#losses.push({ path: '', step, isGone: true })
-    const read = steps.flatMap(({ sources = [], seen = [] }) => [...sources, ...seen])
-    this.#unrecorded = [...new Set([...places.ignoredFolders.keys(), ...read])].map((path) => ({
-      path,
-      isGone: places.isGone(path),
-      isUnrecorded: true,
-    }))
+    const read = steps.flatMap(({ sources = [], seen = [], changes }) => [
+      ...[...sources, ...seen],
+      ...changes.flatMap(({ quoted = [] }) => quoted),
+    ])
+    const start = steps.reduce((earliest, { time }) => Math.min(earliest, time), Infinity)
+    this.#unrecorded = [...new Set([...places.ignoredFolders.keys(), ...read])]
+      .filter((path) => !this.#temporary.has(path) && places.mayHaveChanged(path, start))
+      .map((path) => ({ path, isGone: places.isGone(path), isUnrecorded: true }))
   }
 
   /** Whether a program that does not name the lost place may have copied from it all the same. */
-  #isWithinReach(change: TrackChange, { path, via = path, isGone }: Loss) {
-    // Outside, logs are rewritten and temporary files come and go.
-    if (via.startsWith('../')) return isGone && !this.#made.has(path)
-    if (isInstalled(via)) return PATCH.test(change.path)
-    // A code generator revises its files before most builds.
-    return isOutput(via) ? !this.#origins.isRevision(change) : !isEditorSettings(via)
+  #isWithinReach({ path: file, from: written }: TrackChange, { path, via = path, isGone }: Loss) {
+    // Outside, logs and settings are rewritten all the time.
+    if (via.startsWith('../')) return isGone
+    if (isInstalled(via)) return PATCH.test(file)
+    // Most turns run a build, so only an archive or the like is taken for a copy of its output.
+    return isOutput(via) ? !this.#origins.linesOf(written) : !isEditorSettings(via)
   }
 
   /** Gives a test for the step's changes: whether one may hold the lost content. None if no change can. */
   #holdersOf(loss: Loss, step: WorkStep): ((change: TrackChange) => boolean) | undefined {
     const { path, via = path, lines, isUnrecorded } = loss
-    const isEarlierCommand = isCommand(step) && ranBefore(step, loss)
-    const isNamed = isEarlierCommand && (loss.isMany === true || (via !== '' && isNamedBy(step, via)))
+    const readers = this.#temporary.feeding(step).filter((each) => isCommand(each) && ranBefore(each, loss))
+    const isNamed = readers.some((each) => loss.isMany === true || (via !== '' && isNamedBy(each, via)))
     if (lines) return (change) => this.#holdsLines(change, loss, lines, isNamed)
-    const runsProgram = isEarlierCommand && !isPlain(step)
-    // The model can type out what it has seen.
-    const wasSeen = touches(step.seen, path) && !this.#made.has(path)
-    if (!isNamed && !runsProgram && !wasSeen) return undefined
+    // Whatever runs meanwhile can write into a temporary folder.
+    const runsProgram = readers.some((each) => each !== step || !remember(this.#isPlain, step, () => isPlain(step)))
+    const wasSeen = touches(step.seen, path)
+    if (!isNamed && !runsProgram && !wasSeen && !step.changes.some(({ quoted }) => quoted)) return undefined
     return (change) => {
       // A restore, or an attempt that comes back, overwrites nothing that was copied.
       if (isUnrecorded && !(step.call && change.marks.some(({ isOut }) => isOut))) return false
-      const mayRetype = wasSeen && !change.to && (!isUnrecorded || this.#places.hasVanished(path))
-      if (mayRetype && this.#origins.isTyped(change)) return true
+      // The model can type out what it has seen: word for word, or into a new file in any form.
+      const isRetyped = touches(change.quoted, path) || (wasSeen && !change.to && this.#origins.isTyped(change))
+      if (isRetyped && (!isUnrecorded || this.#places.hasVanished(path))) return true
       if (!isNamed && !(runsProgram && this.#isWithinReach(change, loss))) return false
-      return (!isUnrecorded || this.#places.hasChangedAfter(path, change)) && this.#origins.of(change) === 'program'
+      const hasChanged = () => readers.some((each) => this.#places.hasChangedAfter(path, { ...change, step: each }))
+      if (isUnrecorded && !hasChanged()) return false
+      const origin = this.#origins.of(change)
+      // A covered file that it was composed of may itself have been the copy.
+      return origin === 'program' || (origin === 'composed' && via !== path)
     }
   }
 
@@ -121,7 +128,7 @@ export class LastCopies {
       for (const change of changes) {
         if (this.#counted.has(change) || (row?.selected && !change.doubt)) continue
         this.#counted.add(change)
-        this.#losses.push(...lossesBy(change, now, this.#origins))
+        if (!this.#temporary.has(change.path, change.step)) this.#losses.push(...lossesBy(change, now, this.#origins))
       }
     }
     const startOf = ({ step }: Loss) => step?.started ?? Number.MAX_SAFE_INTEGER
@@ -155,7 +162,8 @@ export class LastCopies {
     }
     // A row that leaves the content on disk can stay ticked.
     const endangered = [...held].filter(([{ from, to }]) => isFile(from) && !sameContent(from, to))
-    for (const [row, own] of endangered) Object.assign(row, { selected: false, doubt: doubtAbout(row, own) })
+    for (const [row, own] of endangered)
+      Object.assign(row, { selected: false, doubt: doubtAbout(row, own, this.#places) })
     return endangered.length > 0
   }
 }

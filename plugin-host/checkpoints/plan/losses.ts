@@ -1,6 +1,6 @@
 // What a restore does not bring back. A change runs backwards here: `to` is what was there before it.
 import { isRebuilt } from '../capture/unscanned.ts'
-import { type Change, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
+import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
 import type { TrackChange } from './layout.ts'
 import type { Origins } from './origins.ts'
 import type { WorkStep } from './work-step.ts'
@@ -56,14 +56,15 @@ export function lossesBy(change: TrackChange, now: Entry | null, origins: Origin
   return lines?.size === 0 ? [] : [{ path, step, lines: lines ?? new Set([before.hash]), isGone: !after }]
 }
 
-/** The files that others have deleted, and not just moved. These changes run forwards. */
+/** The files that others have deleted, and not just moved, or have wholly replaced. These changes run forwards. */
 export function lossesByOthers(changes: Change<Entry | null>[], origins: Origins) {
-  const elsewhere = new Set(changes.flatMap(({ to }) => [to?.id, isFile(to) && to.hash]))
+  const elsewhere = new Set(contentHashes(changes.map(({ to }) => to)))
+  const arrived = new Set(changes.flatMap(({ from, to }) => (to?.id === from?.id ? [] : to?.id)))
   return changes.flatMap(({ path, from, to }): Loss[] => {
-    if (to || !from || isRebuilt(path) || elsewhere.has(from.id ?? '')) return []
-    if (!isFile(from)) return isUncovered(from) && from.mark ? [{ path, isGone: true }] : []
-    return elsewhere.has(from.hash)
-      ? []
-      : [{ path, lines: origins.linesOf(from) ?? new Set([from.hash]), isGone: true }]
+    if (!from || isRebuilt(path) || (from.id && arrived.has(from.id))) return []
+    if (!isFile(from)) return !to && isUncovered(from) && from.mark ? [{ path, isGone: true }] : []
+    if (elsewhere.has(from.hash) || (to && !isFile(to))) return []
+    const lines = origins.linesOf(from) ?? new Set([from.hash])
+    return lines.isDisjointFrom(origins.linesOf(to) ?? new Set()) ? [{ path, lines, isGone: !to }] : []
   })
 }

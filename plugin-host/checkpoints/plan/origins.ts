@@ -2,7 +2,7 @@
 import { remember } from '../../remember.ts'
 import { hasWord } from '../capture/attribution.ts'
 import { blobIdOf, type GitRepository } from '../capture/git-repository.ts'
-import { likeness } from '../capture/moves.ts'
+import { partsIn } from '../capture/wording.ts'
 import { nameOf } from '../paths.ts'
 import { type Entry, isFile } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
@@ -17,10 +17,11 @@ const GENERATED =
 /** A package manager writes versions into these. */
 const MANIFEST = /(^|\/)((package|composer)\.json|(Cargo|pyproject)\.toml|go\.mod)$/
 
-/** `known`: it is to be had elsewhere. Only a `program` can have read it from a place that no checkpoint covers. */
-type Origin = 'model' | 'known' | 'program'
-
-const wordsIn = (text: string) => new Set(text.match(/[\w\x80-\xff]+/g))
+/**
+ * `known`: it is to be had elsewhere. `composed`: it is made of the words of the covered files that its command used.
+ * Only a `program` can have read it from a place that no checkpoint covers.
+ */
+type Origin = 'model' | 'known' | 'composed' | 'program'
 
 export class Origins {
   readonly #objects: Objects
@@ -60,32 +61,19 @@ export class Origins {
     return this.linesOnlyIn(written, before)?.values().every(isSpelledOut) === true
   }
 
-  /** Whether the file has kept most of its lines, and was not just added to at its end. */
-  isRevision({ from: written, to: before }: TrackChange) {
-    const [old = new Set<string>(), next = new Set<string>()] = [this.linesOf(before), this.linesOf(written)]
-    const nextLines = [...next]
-    return likeness(old, next) > 0 && ![...old].every((line, at) => line === nextLines[at])
-  }
-
   /** A new file with the name of one that its command removed is a version of that one. */
   #earlierVersion({ path, step, to: before }: TrackChange) {
     const removed = () => new Map(step.changes.flatMap(({ path, from, to }) => (from ? [] : [[nameOf(path), to]])))
     return before ?? remember(this.#removedByName, step, removed).get(nameOf(path)) ?? null
   }
 
-  /** A formatter or a substitution copies nothing: its words are the file's and the command's, whole or joined. */
+  /** A formatter or a substitution writes no word that the file or the command did not have, and so copies nothing. */
   #isReworded(change: TrackChange) {
     const before = this.#earlierVersion(change)
     const [added, old] = [this.linesOnlyIn(change.from, before), this.linesOf(before)]
     if (!isFile(before) || !added || !old) return false
-    const oldText = [...old].join('\n')
-    const ofCommand = wordsIn(Buffer.from(change.step.call?.text ?? '').toString('latin1'))
-    const isJoined = (word: string) =>
-      ofCommand.values().some((put) => word.includes(put) && word.split(put).every((part) => oldText.includes(part)))
-    return wordsIn([...added].join('\n'))
-      .difference(wordsIn(oldText))
-      .values()
-      .every(isJoined)
+    const command = Buffer.from(change.step.call?.text ?? '').toString('latin1')
+    return partsIn([...added].join('\n')).isSubsetOf(partsIn([...old, command].join('\n')))
   }
 
   /** What git had before the step came from there, as in a checkout or from the stash, and git still has it. */
@@ -99,7 +87,8 @@ export class Origins {
       if (this.isTyped(change)) return 'model'
       if (GENERATED.test(path) || (before && MANIFEST.test(path))) return 'known'
       if (!isFile(written) || this.#isReworded(change)) return 'known'
-      return this.#isCovered(written.hash) || this.#isFromGit(written.hash, step.time) ? 'known' : 'program'
+      if (this.#isCovered(written.hash) || this.#isFromGit(written.hash, step.time)) return 'known'
+      return change.isComposed ? 'composed' : 'program'
     })
   }
 }

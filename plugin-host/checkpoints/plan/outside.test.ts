@@ -59,6 +59,12 @@ const READERS = [
       'bin/where.js': "module.exports = '../inbox/a.csv'",
     },
   ],
+  [
+    'python3 -B a.py',
+    { 'a.py': `import os,places\nsource = places.SOURCE\n${PYTHON_COPY}`, 'places.py': "SOURCE = '../inbox/a.csv'" },
+  ],
+  ['make -s', { Makefile: 'include paths.mk\nall:\n\trev $(FROM)/*.csv > made', 'paths.mk': 'FROM = ../inbox' }],
+  ['xargs -a list.txt rev > made', { 'list.txt': '../inbox/a.csv' }],
   ['rev $INBOX/a.csv > made', {}],
   ['for file in "$INBOX"/*; do rev "$file"; done > made', {}],
   ['rev ../in*/*.csv > made', {}],

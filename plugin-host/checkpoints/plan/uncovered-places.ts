@@ -82,8 +82,20 @@ export class UncoveredPlaces {
     return new Set(this.ignoredFolders.keys().filter((path) => !isInstalled(path) && hasChanged(path)))
   }
 
+  /** An outside path is easier to recognise from the root. */
+  shownPath(path: string) {
+    return path.startsWith('../') ? this.#disk.absolute(path) : path
+  }
+
   isGone(path: string) {
     return remember(this.#gone, path, () => !statsOrNothing(this.#disk.absolute(path)))
+  }
+
+  /** A quick look, which rules out most paths that a long session has named. An ignored folder stands for all in it. */
+  mayHaveChanged(path: string, time: number) {
+    if (this.ignoredFolders.has(path) || this.isGone(path)) return true
+    const stats = path.startsWith('../') && statsOrNothing(this.#disk.absolute(path))
+    return Boolean(stats && (stats.isDirectory() || stats.ctimeMs >= time - CLOCK_SLACK_MS))
   }
 
   /** Whether it has gone in a way that the steps do not answer for. They pass over installed packages. */

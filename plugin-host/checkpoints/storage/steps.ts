@@ -9,12 +9,18 @@ import type { Turn } from './turns.ts'
 export interface StepChange extends Change<Entry | null> {
   /** Set if the call may not be its author. */
   doubt?: Doubt
+  /** The uncovered files, seen by the model, whose wording the added text has. */
+  quoted?: string[]
+  /** The added text has no word but those of the command, its scripts and the covered files that they name. */
+  isComposed?: true
 }
 
 export interface GitState extends Head {
   index: State
   /** The lines of the stash's log that the other side of the change lacks. */
   stash?: string[]
+  /** The branches that the other side of the change lacks, each as its commit and its ref. */
+  branches?: string[]
   /** Its branch had been deleted, and a restore made it again. */
   isRemade?: true
 }
