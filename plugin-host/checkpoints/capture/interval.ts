@@ -52,8 +52,7 @@ export class Interval {
     const all = [...scripts, ...mentioned]
     this.#commands.push({ run: join(scripts), read: join(all), covered: join(all.filter(isCovered)) })
     const named = [...pathsNamedBy(text, directory), ...outsidePathsIn(join(all), directory)]
-    const { paths, searched } = resolveNamed(named, disk.workspace)
-    const folders = searched.filter((folder) => this.isUnscanned(folder))
+    const { paths, searched: folders, matches } = resolveNamed(named, disk.workspace, (path) => this.isUnscanned(path))
     for (const path of paths) {
       if (this.known.has(path) || !this.isUnscanned(parentOf(path)) || disk.bars(path)?.reason === 'repository')
         continue
@@ -68,7 +67,7 @@ export class Interval {
         ? entry.mark || ['ignored', 'outside'].includes(entry.reason)
         : entry && this.known.has(path)
     }
-    for (const path of [...folders, ...paths.filter(isOriginal)]) {
+    for (const path of [...folders, ...matches, ...paths.filter(isOriginal)]) {
       if (!isCommonGround(disk.absolute(path), disk.workspace)) this.#named.add(path)
     }
   }

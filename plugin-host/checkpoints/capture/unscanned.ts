@@ -67,27 +67,31 @@ export function pathsNamedBy(text: string, directory: string) {
   return meaningsOf(words, directory)
 }
 
-/** Sorts absolute paths and patterns into the paths that they mean and the folders that they search, as seen from the workspace. */
-export function resolveNamed(named: Iterable<string>, workspace: string) {
-  const [paths, searched] = [new Set<string>(), new Set<string>()]
-  const queue = new Set(named)
-  for (const absolute of queue) {
+/** The first matches of a pattern in that folder. A comment may begin like a pattern at the root. */
+const matchesOf = (pattern: string, folder: string) =>
+  folder === '/' || pattern.includes('**') ? [] : globSync(pattern).slice(0, MOST_WORDS)
+
+/**
+ * Sorts absolute paths and patterns into the paths that they mean, the unscanned folders that they search and what they
+ * match there, all as seen from the workspace.
+ */
+export function resolveNamed(named: string[], workspace: string, isUnscanned: (path: string) => boolean) {
+  const [paths, searched, matches] = [new Set<string>(), new Set<string>(), new Set<string>()]
+  for (const absolute of new Set(named)) {
     const fixed = absolute.replace(/[*?[{].*/s, '')
     const parent = realPath(dirname(fixed === absolute ? absolute : `${fixed}x`))
     if (fixed === absolute) {
       // A link is meant itself, and so is what it leads to.
       paths.add(resolve(parent, nameOf(absolute)))
       if (statsOrNothing(absolute)?.isSymbolicLink()) paths.add(realPath(absolute))
-      continue
+    } else if (isUnscanned(relativePath(workspace, parent))) {
+      searched.add(parent)
+      for (const match of matchesOf(absolute, parent)) matches.add(realPath(match))
     }
-    searched.add(parent)
-    // Too much else changes in such a folder for it to stand for the matches. A comment may begin like `/*`.
-    const isListed = parent !== workspace && parent !== '/' && isCommonGround(parent, workspace)
-    if (isListed && !absolute.includes('**'))
-      for (const match of globSync(absolute).slice(0, MOST_WORDS)) queue.add(match)
   }
-  const relative = (all: Set<string>) => [...all].map((path) => relativePath(workspace, path))
-  return { paths: relative(paths).filter((path) => path && !isRebuilt(path)), searched: relative(searched) }
+  const relative = (all: Set<string>) =>
+    [...all].map((path) => relativePath(workspace, path)).filter((path) => path && !isRebuilt(path))
+  return { paths: relative(paths), searched: relative(searched), matches: relative(matches) }
 }
 
 /** The names in some folders, and in those below the `deep` ones, as far as a few milliseconds allow. */

@@ -51,3 +51,9 @@ test('what a command put together from a copy stays once that copy and the origi
   const turn = await rig.steps('rev ../notes > a.txt', 'rm ../notes', 'tr -d . < a.txt > b.txt', 'rm a.txt')
   expect(unticked(await rig.plan(turn))).toEqual(['b.txt last-copy'])
 })
+
+test('a pattern shows the model the files that it matches', async () => {
+  const rig = setUp({ '.gitignore': 'build/', 'build/notes.md': NOTES })
+  const turn = await rig.steps('cat build/*.md', { release: NOTES, code: 'other' }, 'rm -r build')
+  expect(unticked(await rig.plan(turn))).toEqual(['release last-copy'])
+})
