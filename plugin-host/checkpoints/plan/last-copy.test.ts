@@ -245,3 +245,15 @@ test('small ignored files come back, also from an ignored folder if the command 
   await rig.undo(turn)
   expect(rig.tree()).toEqual(before)
 })
+
+test('an archive stays once a file in it has changed, and an image does not', async () => {
+  const rig = setUp({ a: numbered(9) })
+  const turn = await rig.steps(
+    'gzip -c a > packed',
+    'tar czf all.tgz ?',
+    'cat /dev/zero | env head -c 9 > image',
+    'cp a copy',
+  )
+  rig.write({ a: numbered(8) })
+  expect(unticked(await rig.plan(turn))).toEqual(['all.tgz last-copy', 'packed last-copy'])
+})

@@ -10,7 +10,7 @@ import type { TrackChange } from './layout.ts'
 import { type Loss, lossesBy, lossesByOthers, pooled } from './losses.ts'
 import type { Origins } from './origins.ts'
 import type { Proposal, Proposed } from './proposal.ts'
-import { isNamedBy, isPlain, touches } from './reads.ts'
+import { isMatchedBy, isNamedBy, isPlain, touches } from './reads.ts'
 import { TemporaryPaths } from './temporary.ts'
 import type { UncoveredPlaces } from './uncovered-places.ts'
 import type { WorkStep } from './work-step.ts'
@@ -91,9 +91,12 @@ export class LastCopies {
     const { path, via = path, lines, isUnrecorded } = loss
     const readers = this.#temporary.feeding(step).filter((each) => isCommand(each) && ranBefore(each, loss))
     const isNamed = readers.some((each) => loss.isMany === true || (via !== '' && isNamedBy(each, via)))
-    if (lines) return (change) => this.#holdsLines(change, loss, lines, isNamed)
     // Whatever runs meanwhile can write into a temporary folder.
     const runsProgram = readers.some((each) => each !== step || !remember(this.#isPlain, step, () => isPlain(step)))
+    if (lines) {
+      const mayPack = isNamed || (runsProgram && (lines.size > 0 || readers.some((each) => isMatchedBy(each, path))))
+      return (change) => this.#holdsLines(change, loss, lines, { isNamed, mayPack })
+    }
     const wasSeen = touches(step.seen, path)
     if (!isNamed && !runsProgram && !wasSeen && !step.changes.some(({ quoted }) => quoted)) return undefined
     return (change) => {
@@ -112,14 +115,18 @@ export class LastCopies {
   }
 
   /** A checkpoint has the lost text, so the change is searched for it. What is packed or binary cannot be. */
-  #holdsLines(change: TrackChange, loss: Loss, lost: Set<string>, isNamed: boolean) {
+  #holdsLines(
+    change: TrackChange,
+    loss: Loss,
+    lost: Set<string>,
+    { isNamed, mayPack }: Record<'isNamed' | 'mayPack', boolean>,
+  ) {
     const { step, from: written, to: before } = change
     const isDestroyer = isCommand(step) && isSameCall(step, loss.step) === true
     if (isFile(written) && lost.has(written.hash)) return true
     if (isDestroyer && isNamed && loss.isGone && !before && !this.#origins.isTyped(change)) return true
     const added = this.#origins.linesOnlyIn(written, before)
-    if (added) return !added.isDisjointFrom(lost)
-    return isDestroyer || isNamed || (!before && isCommand(step) && ranBefore(step, loss))
+    return added ? !added.isDisjointFrom(lost) : mayPack
   }
 
   /** What the changes that are not taken back have destroyed, earliest first, as that is the likeliest to be held. */

@@ -56,7 +56,7 @@ export function lossesBy(change: TrackChange, now: Entry | null, origins: Origin
   return lines?.size === 0 ? [] : [{ path, step, lines: lines ?? new Set([before.hash]), isGone: !after }]
 }
 
-/** The files that others have deleted, and not just moved, or have wholly replaced. These changes run forwards. */
+/** The files that others have deleted, and not just moved, or have changed. These changes run forwards. */
 export function lossesByOthers(changes: Change<Entry | null>[], origins: Origins) {
   const elsewhere = new Set(contentHashes(changes.map(({ to }) => to)))
   const arrived = new Set(changes.flatMap(({ from, to }) => (to?.id === from?.id ? [] : to?.id)))
@@ -65,6 +65,8 @@ export function lossesByOthers(changes: Change<Entry | null>[], origins: Origins
     if (!isFile(from)) return !to && isUncovered(from) && from.mark ? [{ path, isGone: true }] : []
     if (elsewhere.has(from.hash) || (to && !isFile(to))) return []
     const lines = origins.linesOf(from) ?? new Set([from.hash])
-    return lines.isDisjointFrom(origins.linesOf(to) ?? new Set()) ? [{ path, lines, isGone: !to }] : []
+    // Lines that were edited away are not wanted back. An archive of the file cannot be searched for the others.
+    const isEdited = !lines.isDisjointFrom(origins.linesOf(to) ?? new Set())
+    return [{ path, lines: isEdited ? new Set() : lines, isGone: !to }]
   })
 }

@@ -1,8 +1,10 @@
 // What a command may have read. A plain one reads what it names, and any other runs a program that may read anything.
+import { matchesGlob } from 'node:path'
 import { namesOutright } from '../capture/unscanned.ts'
 import { ancestorsOf, isAtOrUnder } from '../paths.ts'
 import type { WorkStep } from './work-step.ts'
 
+const MOST_WORDS = 100
 /** These open no file but those in their arguments. */
 const PLAIN_TOOLS = new Set(
   `base64 cat cd chmod cp curl cut date dd echo gunzip gzip head jq ln mkdir mv paste printf rev rm rmdir sed seq sleep
@@ -26,4 +28,10 @@ export const touches = (paths: string[] | undefined, path: string) =>
 export function isNamedBy({ call, sources }: WorkStep, path: string) {
   const above = path.startsWith('../') ? [] : ancestorsOf(path)
   return touches(sources, path) || [path, ...above].some((each) => namesOutright(call?.text ?? '', each))
+}
+
+/** Whether a pattern in the command matches the path, or a folder that holds it. */
+export function isMatchedBy({ call }: WorkStep, path: string) {
+  const patterns = call?.text.split(/\s/, MOST_WORDS).filter((word) => /^[\w./-]*([*?][\w./-]*){1,4}$/.test(word)) ?? []
+  return patterns.some((pattern) => [path, ...ancestorsOf(path)].some((each) => matchesGlob(each, pattern)))
 }
