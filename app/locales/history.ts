@@ -26,7 +26,7 @@ export const t = defineTexts({
     undone: 'Undone',
     pending: 'Under way',
     interrupted: 'Interrupted',
-    changesGit: 'git put back',
+    changesGit: 'git changed',
     pruned: 'rescue copy removed',
     storage: 'Checkpoint storage',
     storageHint:
@@ -60,7 +60,7 @@ export const t = defineTexts({
     undone: '已撤销',
     pending: '进行中',
     interrupted: '已中断',
-    changesGit: 'Git 状态已恢复',
+    changesGit: 'Git 已改动',
     pruned: '救援副本已清理',
     storage: '检查点存储',
     storageHint: '所有工作区共用一个配额。用满后清理最早的检查点。救援副本至少保留 30 天。',

@@ -9,6 +9,7 @@ import {
   bash,
   buttonOf,
   childrenOf,
+  defaults,
   dialogOf,
   edit,
   GIT,
@@ -163,7 +164,7 @@ test('the preview names each author and each doubt, and Roll back switches the b
   await expect(buttonOf(page, 'Undo rollback')).toBeVisible()
   expect(state()).toBe(`## main\n M notes.md\n?? export.csv.gz\n?? todo.txt\n${commits}`)
   expect([project.read('notes.md'), project.run('git log --format=%s')]).toEqual([lines({ 11: 'mine' }), 'two\none\n'])
-  await expect(page.getByText(/^Rolled back the chat and \d+ files\. Git was put back\.$/)).toBeVisible()
+  await expect(page.getByText(/^Rolled back the chat and \d+ files\. Git was changed\.$/)).toBeVisible()
   const [{ files }] = (await callHost(dsh, 'history.list', { limit: 1 })).items
   expect(files.items.filter(({ path }) => path.startsWith('.git/'))).toEqual([])
   await page.close()
@@ -202,4 +203,24 @@ test('a popped stash and the index come back, and the backup of an ignored folde
   expect([project.read('a.csv'), project.read('data/settings')]).toEqual(['rows\n', 'mine\n'])
   await page.close()
   await expectHealthy(dsh, { [(await childrenOf(dsh, project.sessionId))[0]]: [] })
+})
+
+test("a rollback that changes only git can be undone, and the model's quote of a deleted note stays", async ({
+  dsh,
+}) => {
+  const project = await projectIn(dsh, 'Stashed', { '.gitignore': 'private/\n', 'notes.md': lines() })
+  project.run(`git init -q -b main; git add .; ${GIT} commit -qm one; echo draft >> notes.md; ${GIT} stash -qm draft`)
+  await project.prompt('Tidy', bash('git stash drop -q'))
+  await project.undo('Tidy', { chat: false })
+  expect(project.run('git stash list')).toContain('draft')
+  const [{ id: entryId }] = (await callHost(dsh, 'history.list', { limit: 1 })).items
+  await callHost(dsh, 'rollback.apply', defaults(await callHost(dsh, 'rollback.preview', { kind: 'revert', entryId })))
+  expect(project.run('git stash list')).toBe('')
+
+  const note = 'The invoice is in the blue folder\n'
+  project.write({ 'private/note': note })
+  await project.prompt('Quote', tool('read', { file_path: 'private/note' }), ...edit('notes.md', 'line 2\n', note))
+  project.run('rm -r private')
+  expect(untickedIn(await project.undo('Quote', { chat: false }))).toEqual(['notes.md: last-copy'])
+  await expectHealthy(dsh, { [project.sessionId]: [] })
 })

@@ -152,11 +152,11 @@ export interface Move {
 
 /**
  * `switch` puts HEAD and the index back, and `index` the index alone. `commits` puts the branch `from` back at the
- * commit `to`. `stash` puts back the entries that were popped or dropped, which `to` names. `unstash` takes out again
- * those that a restore put back. `branches` makes the deleted ones again, which `to` names.
+ * commit `to`, and so does `reset` if a reset alone has moved it. `stash` puts back the entries that were popped or dropped, which `to` names. `unstash` takes out again
+ * those that a restore put back. `branches` makes deleted branches and tags again, which `to` names.
  */
 export interface GitOffer {
-  action: 'switch' | 'commits' | 'index' | 'stash' | 'unstash' | 'branches'
+  action: 'switch' | 'commits' | 'reset' | 'index' | 'stash' | 'unstash' | 'branches'
   from: string
   to: string
   /** The ref that will hold the commits left behind. */

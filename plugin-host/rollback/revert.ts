@@ -102,14 +102,14 @@ export async function revert(host: Host, entryId: string): Promise<Operation> {
   const find = () => findUndoable(host, entryId)
   const { entry, item } = await find()
   const { work, original } = detailsOf(entry) ?? {}
-  const { sessionId, workspace, title, subject, files, pruned } = item
+  const { sessionId, workspace, title, subject, pruned } = item
   const chat = await upToToday(host, item.chat)
   const later =
     chat?.from && chat.to
       ? await laterWork(host, chat.to, chat.from, work?.added ?? []).catch(() => undefined)
       : undefined
   const leaving = later?.messageIds.length ? later : undefined
-  const hasFiles = files.total > 0 || (pruned && work)
+  const hasFiles = entry.files.length > 0 || (pruned && work)
   const plan = hasFiles
     ? () => checkpoints.planUndoRestore(entryId, leaving)
     : leaving && (() => checkpoints.planUndo(leaving))

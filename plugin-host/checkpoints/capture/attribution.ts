@@ -22,6 +22,7 @@ export interface OpenCall {
   workdir: string
   /** As in a step. */
   seen?: string[]
+  refs?: string[]
   /** Milliseconds since 1970. */
   startedAt: number
   endedAt?: number

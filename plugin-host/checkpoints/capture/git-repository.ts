@@ -22,7 +22,13 @@ export interface Head {
 
 export const sameHead = (a: Head, b: Head) => a.ref === b.ref && a.commit === b.commit
 
-export const branchOf = ({ ref }: Head) => ref?.replace('refs/heads/', '') ?? ''
+export const branchOf = ({ ref }: Head) => ref?.replace(/^refs\/(heads\/|tags\/)?/, '') ?? ''
+
+/** Reads a line that gives a commit and then its ref. */
+export const refIn = (line: string) => ({
+  commit: line.slice(0, line.indexOf(' ')),
+  ref: line.slice(line.indexOf(' ') + 1),
+})
 
 /** The branch and its commit, such as `main 1a2b3c4d5e6f`. */
 export const describeHead = (head: Head) => `${branchOf(head)} ${head.commit?.slice(0, 12) ?? ''}`.trim()
@@ -106,11 +112,13 @@ export class GitRepository {
     return commitIn(text(this.commonFolder, ref) || (packed() ?? ''))
   }
 
-  /** The commit of each, by its ref. */
+  /** Tags too. The commit of each, by its ref. */
   branches() {
-    const packed = text(this.commonFolder, 'packed-refs').matchAll(/^([\da-f]+) (refs\/heads\/(?!.*(?:\.\.|\\)).+)/gm)
+    const packed = text(this.commonFolder, 'packed-refs').matchAll(
+      /^([\da-f]+) (refs\/(?:heads|tags)\/(?!.*(?:\.\.|\\)).+)/gm,
+    )
     const branches = new Map(packed.map(([, commit = '', ref = '']) => [ref, commit]))
-    const paths = ['refs/heads']
+    const paths = ['refs/heads', 'refs/tags']
     for (const path of paths.values().take(MOST_LOOSE_BRANCHES)) {
       const commit = !path.endsWith('.lock') && commitIn(text(this.commonFolder, path))
       if (commit) branches.set(path, commit)
@@ -124,6 +132,12 @@ export class GitRepository {
     // The model can write HEAD, so a name that leads out of `refs` is none.
     const ref = /^ref: (refs\/(?!.*(?:\.\.|\\)).+)/.exec(head)?.[1] ?? null
     return { ref, commit: ref ? this.commitOf(ref) : commitIn(head) }
+  }
+
+  /** Whether the last thing to happen to the branch was a reset from that commit. */
+  wasResetFrom(ref: string, commit: string) {
+    const last = text(this.commonFolder, 'logs', ref).trimEnd().split('\n').at(-1) ?? ''
+    return last.startsWith(commit) && last.includes('\treset: ')
   }
 
   /** The lines of its log, oldest first, each without the commit of the line before it. */

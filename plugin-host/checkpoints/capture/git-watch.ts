@@ -4,8 +4,9 @@ import { ancestorsOf, childPath } from '../paths.ts'
 import type { State } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { GitChange, GitState } from '../storage/steps.ts'
+import { hasWord } from './attribution.ts'
 import { differingPaths } from './git-index.ts'
-import { GitRepository, type Head, sameHead } from './git-repository.ts'
+import { branchOf, GitRepository, type Head, refIn, sameHead } from './git-repository.ts'
 import { modeOf, readPlainFile } from './read-entry.ts'
 import { NO_STAMP, sameStamp, type Stamp, statsOrNothing, trustedStamp } from './stamps.ts'
 
@@ -67,6 +68,15 @@ export class GitWatch {
     this.#seen = seen
     this.#lookedAt = Date.now()
     return { changes, checkedOut }
+  }
+
+  /** The branches and the stash's entries that a command's text names, as they were at the last look. */
+  refsNamedBy(text: string) {
+    const look = hasWord(text, 'git') && this.#seen.get('')
+    if (!look) return []
+    const branches = [...look.branches].filter(([ref, commit]) => hasWord(text, branchOf({ ref, commit })))
+    const stash = hasWord(text, 'stash') ? look.stash.map((line) => `${refIn(line).commit} refs/stash`) : []
+    return [...branches.map(([ref, commit]) => `${commit} ${ref}`), ...stash]
   }
 
   /** A switch to a branch that has not moved since the last look, and so holds nothing that was saved meanwhile. */

@@ -7,7 +7,7 @@ import { leftOut } from './read-entry.ts'
 import { homeFoldersChangedSince, saysItRemoves } from './removals.ts'
 import { type Script, scriptsRunBy } from './scripts.ts'
 import { statsOrNothing } from './stamps.ts'
-import { Inventory, isCommonGround, leadsByPattern, namesOutright, pathsNamedBy, resolveNamed } from './unscanned.ts'
+import { Inventory, isCommonGround, namesOutright, pathsNamedBy, resolveNamed, searches } from './unscanned.ts'
 
 type Found = Change<Entry | null>
 
@@ -80,7 +80,7 @@ export class Interval {
   /** What the commands may have copied, though their text alone does not show it or it may be gone later. */
   sources() {
     const isNamed = (path: string) =>
-      this.#commands.some(({ read }) => namesOutright(read, path) || leadsByPattern(read, path))
+      this.#commands.some(({ run, read }) => namesOutright(read, path) || searches(run, path))
     return [...new Set([...this.#named, ...this.#ignoredFolders.filter(isNamed)])]
   }
 

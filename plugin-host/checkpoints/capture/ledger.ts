@@ -91,7 +91,8 @@ export class Ledger {
     this.#lastScan = undefined
     const { directory, text } = start
     const workdir = resolve(directory, start.workdir ?? '')
-    const open = { call: callOf(start), turn, directory, workdir, seen: this.#seenBefore(start), startedAt: Date.now() }
+    const [seen, refs] = [this.#seenBefore(start), this.#git.refsNamedBy(text)]
+    const open = { call: callOf(start), turn, directory, workdir, seen, refs, startedAt: Date.now() }
     this.#commands.set(start.id, open)
     const place = this.#interval.places.placeFor(directory)
     if (this.refused.has(place)) this.#save(open, [{ path: place, from: uncovered('too-large'), to: null }])
@@ -230,7 +231,7 @@ export class Ledger {
   }
 
   #save(
-    { turn, call, seen, endedAt }: OpenCall,
+    { turn, call, seen, refs, endedAt }: OpenCall,
     changes: StepChange[],
     parts: Partial<Parameters<typeof saveStep>[2]> = {},
   ) {
@@ -245,6 +246,7 @@ export class Ledger {
         sources,
         seen,
         endTime: endedAt,
+        ...(refs?.length && { refs }),
         ...(removesUnseen && { removesUnseen }),
       }
       saveStep(this.#storage, turn, { started: started + phase, time, ...body })

@@ -10,7 +10,7 @@ const REMOVALS = {
   ofFound: /\b(xargs|find)\s[^;&|\n]*\s(rm|mv|-delete)\b|\bxargs (rm|mv)\b/,
   byOption: /\s--(remove|delete|move|purge)\b/,
   inProgram:
-    /\b(os\.(remove|rename|replace|Remove)|shutil\.move|rmtree|unlink|rm|rm_rf|File\.delete|renameSync)\w* ?\(/,
+    /\b(os\.(remove|rename|replace|Remove)|shutil\.move|rmtree|unlink|rm|rm_rf|File\.delete|renameSync)\w* ?\((?!['"][^'"]*['"][,)])/,
   inDatabase: /\b(drop (table|database|schema)|truncate table|delete from|dropdb|flushall|flushdb)\b/i,
   onServer: /\b(docker|podman|kubectl|ssh|aws|gsutil|gcloud|az|rclone|gh)\s[^;&|\n]*\b(rm|mv|move|delete|prune|down)\b/,
   byRequest: /(-X|--request) ?DELETE\b/,

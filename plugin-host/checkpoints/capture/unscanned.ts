@@ -39,8 +39,12 @@ export const isCommonGround = (absolute: string, workspace: string) =>
 export const namesOutright = (text: string, path: string) =>
   names(text.replaceAll(/(node_modules|venv)\/(\.?bin|Scripts)\//g, ''), path)
 
-/** Whether a path in the text begins with a pattern that matches the folder, as `d*` does `dist`. */
-export function leadsByPattern(text: string, folder: string) {
+const SEARCH_OF_ALL =
+  /\b(find|tar|zip|rsync)\s[^;&|\n]*?(?<=\s)\.\/?(?=\s|$)|\bgrep\s+(-\S+\s+)*-\w*[rR]|\b(os\.walk|rglob)\(/
+
+/** Whether the text searches every folder, or has a path that begins with a pattern for this one, as `d*` is for `dist`. */
+export function searches(text: string, folder: string) {
+  if (!isInstalled(folder) && SEARCH_OF_ALL.test(text)) return true
   const patterns = new Set(text.match(/(?<=^|[\s"'=]|\.\/)[\w.-]{0,50}[*?][\w.*?-]{0,50}(?=\/[\w*?])/g))
   return patterns.values().some((pattern) => matchesGlob(nameOf(folder), pattern))
 }

@@ -5,7 +5,7 @@ const PHRASE_LENGTH = 20
 /** Nor is one word of letters and digits, such as a key. */
 const KEY = /^(?=.*\d)(?=.*[a-z]).{8,}/i
 
-const wordsIn = (text: string) => text.match(/[\w\x80-\xff]+/g) ?? []
+export const wordsIn = (text: string) => text.match(/[\w\x80-\xff]+/g) ?? []
 
 /** Names fall into their parts, since a rename or a generator joins those anew. */
 export const partsIn = (text: string) =>

@@ -23,11 +23,13 @@ const PROJECT = {
 }
 
 test.each([
-  [['npm run -s gen', 'npm run -s build']],
-  [['npm run -s gen && npm run -s build']],
+  // On a busy machine npm takes long, and a long command must name what it writes.
+  [['npm run -s gen # types.js', 'npm run -s build']],
+  [['npm run -s gen && npm run -s build # types.js']],
   [['node gen.js', 'echo line | tee -a l*/app.log d*a/dev.db; rm -r tmp/*']],
   [['for name in b c; do echo "export const $name" > src/$name.js; done', 'rm -rf dist']],
-  [['mkdir pkg; cd pkg; npm init -y', 'rm -rf dist']],
+  [['mkdir pkg; cd pkg; npm init -y # pkg', 'rm -rf dist']],
+  [[`node -e "fs.rmSync('src/gen', { force: true }); fs.writeFileSync('src/gen', Date())"`]],
   [['make -s gen']],
   [['make -s']],
   [[{ '../change.sh': 'sed -i "s/let/const/; s/1/$((6 * 7))/" src/a.js' }, 'sh ../change.sh', 'rm ../change.sh']],

@@ -195,3 +195,36 @@ test.each([
   expect(rig.shell('git branch --format="%(refname:short)"; git fsck --no-dangling')).toBe(branches)
   expect(rig.shell('git rev-list --all')).toBe(commits)
 })
+
+test('a deleted tag comes back, and so does a new branch that had gained commits', async () => {
+  const { rig } = repository()
+  rig.shell('git tag -am one v1 old; git commit -qam dirty')
+  const commit = () => rig.shell('git commit -qm mine --allow-empty')
+  await rig.undo(
+    await rig.steps('git tag -d v1; git checkout -qb next', commit, 'git checkout -q main; git branch -qD next'),
+  )
+  expect(rig.shell('git log -1 --format=%s next; git tag')).toBe('mine\nv1\n')
+})
+
+test('a reset is taken back by default', async () => {
+  const { rig, status } = repository()
+  const before = status()
+  const plan = await rig.plan(await rig.turn('git reset -q --hard HEAD~1'))
+  expect(offers(plan)).toEqual(['reset true'])
+  await rig.apply(plan)
+  expect(status()).toBe(before)
+})
+
+test.each([
+  ['git stash -q', 'git stash apply -q', 'git stash drop -q', 'same: stash'],
+  ['true', 'git show old:b > b', 'git checkout -q --detach; git branch -qD old', 'b: old'],
+])('what came from a ref stays once the user has deleted that: %s, %s', async (prepare, command, drop, kept) => {
+  const { rig } = repository()
+  rig.shell(prepare)
+  const turn = await rig.turn(command)
+  const doubts = async () =>
+    (await rig.plan(turn)).files.flatMap(({ path, doubt }) => (doubt ? `${path}: ${doubt.of}` : []))
+  expect(await doubts()).toEqual([])
+  rig.shell(drop)
+  expect(await doubts()).toEqual([kept])
+})

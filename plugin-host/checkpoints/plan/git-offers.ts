@@ -84,7 +84,8 @@ function offersFor(objects: Objects, steps: GitSteps, work: WorkStep[], disk: Di
   const removals = unmade ? [remove(git.commonFolder, unmade)] : []
   const offers = switches ? offer({ action: 'switch', ...ends }, left, unmade ? now.commit : detached, removals) : []
   if (left === wanted || !wanted.ref || !wanted.commit || detached) return offers
-  const shown: GitOffer = { action: 'commits', from: nameOf(wanted), to: wanted.commit.slice(0, 12) }
+  const action = !switches && git.wasResetFrom(wanted.ref, wanted.commit) ? 'reset' : 'commits'
+  const shown: GitOffer = { action, from: nameOf(wanted), to: wanted.commit.slice(0, 12) }
   return [...offers, ...offer(shown, wanted, tip, [line(git.commonFolder, wanted.ref, wanted.commit)])]
 }
 

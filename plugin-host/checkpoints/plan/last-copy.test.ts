@@ -248,12 +248,37 @@ test('small ignored files come back, also from an ignored folder if the command 
 
 test('an archive stays once a file in it has changed, and an image does not', async () => {
   const rig = setUp({ a: numbered(9) })
-  const turn = await rig.steps(
-    'gzip -c a > packed',
-    'tar czf all.tgz ?',
-    'cat /dev/zero | env head -c 9 > image',
-    'cp a copy',
-  )
+  const turn = await rig.steps('gzip -c a > packed', 'tar czf all.tgz ?', 'cat /dev/zero | env head -c 9 > image')
   rig.write({ a: numbered(8) })
   expect(unticked(await rig.plan(turn))).toEqual(['all.tgz last-copy', 'packed last-copy'])
 })
+
+test.each([
+  ['cp a.csv b', 'echo id,name > a.csv', ['b']],
+  ["sed 's/,/;/' a.csv > b", 'rm a.csv', ['b']],
+  ['sh convert', 'rm a.csv', ['b']],
+  [{ b: '| id | name |\n| 1 | Ann Alvarez |\n| 2 | Okonkwo |' }, 'rm a.csv', ['b']],
+  [{ b: 'Chapter\nAll happy projects resemble one another closely.\n' }, 'sed -i 2d thesis', ['b']],
+  ['od -c store.db > b', 'printf "\\0" > store.db', ['b']],
+  [{ b: 'All happy users\n' }, 'sed -i s/happy/glad/ thesis', []],
+  [{ b: 'name: Ann\n' }, 'rm a.csv', []],
+])('a converted copy stays once the user has dropped the text: %j, `%s`', async (work, byUser, kept) => {
+  const rig = setUp({
+    ...{ 'a.csv': 'id,name\n1,Ann Alvarez\n2,Okonkwo\n', convert: 'tr , = < a.csv > b', 'store.db': '\0rows' },
+    thesis: 'Title\nAll happy projects resemble one another closely.\n',
+  })
+  const turn = await rig.steps(work)
+  rig.shell(byUser)
+  expect(unticked(await rig.plan(turn))).toEqual(kept.map((path) => `${path} last-copy`))
+})
+
+test.each([["find . -name '*.log' -exec cat {} + > found"], ['grep -rh only --exclude=found > found']])(
+  'a search of all folders reads the logs too: %s',
+  async (search) => {
+    const rig = setUp({ '.gitignore': 'logs/', 'logs/app.log': 'only copy\n' })
+    await sleep(60)
+    expect(unticked(await rig.plan(await rig.steps(search, "find . -name '*.log' -delete")))).toEqual([
+      'found last-copy',
+    ])
+  },
+)

@@ -6,6 +6,7 @@ import { isEditorSettings, isInstalled, isOutput } from '../capture/unscanned.ts
 import { nameOf } from '../paths.ts'
 import { type Change, type Entry, isFile, sameContent } from '../storage/entries.ts'
 import type { Doubt } from '../types.ts'
+import { droppedRefs } from './dropped-refs.ts'
 import type { TrackChange } from './layout.ts'
 import { type Loss, lossesBy, lossesByOthers, pooled } from './losses.ts'
 import type { Origins } from './origins.ts'
@@ -16,6 +17,9 @@ import type { UncoveredPlaces } from './uncovered-places.ts'
 import type { WorkStep } from './work-step.ts'
 
 const NAMED_ORIGINALS = 3
+/** Fewer words than this turn up together by chance. */
+const TELLING_WORDS = 6
+const CONVERTED_SHARE = 0.6
 const PATCH = /\.(patch|diff)$/
 
 type Track = Proposal['tracks'][number]
@@ -72,9 +76,10 @@ export class LastCopies {
       ...changes.flatMap(({ quoted = [] }) => quoted),
     ])
     const start = steps.reduce((earliest, { time }) => Math.min(earliest, time), Infinity)
-    this.#unrecorded = [...new Set([...places.ignoredFolders.keys(), ...read])]
+    const suspected = [...new Set([...places.ignoredFolders.keys(), ...read])]
       .filter((path) => !this.#temporary.has(path) && places.mayHaveChanged(path, start))
       .map((path) => ({ path, isGone: places.isGone(path), isUnrecorded: true }))
+    this.#unrecorded = [...droppedRefs(steps, origins.git), ...suspected]
   }
 
   /** Whether a program that does not name the lost place may have copied from it all the same. */
@@ -88,7 +93,8 @@ export class LastCopies {
 
   /** Gives a test for the step's changes: whether one may hold the lost content. None if no change can. */
   #holdersOf(loss: Loss, step: WorkStep): ((change: TrackChange) => boolean) | undefined {
-    const { path, via = path, lines, isUnrecorded } = loss
+    const { path, via = path, lines, isUnrecorded, drawnOnBy } = loss
+    if (drawnOnBy) return step === drawnOnBy ? (change) => !this.#origins.isTyped(change) : undefined
     const readers = this.#temporary.feeding(step).filter((each) => isCommand(each) && ranBefore(each, loss))
     const isNamed = readers.some((each) => loss.isMany === true || (via !== '' && isNamedBy(each, via)))
     // Whatever runs meanwhile can write into a temporary folder.
@@ -126,7 +132,18 @@ export class LastCopies {
     if (isFile(written) && lost.has(written.hash)) return true
     if (isDestroyer && isNamed && loss.isGone && !before && !this.#origins.isTyped(change)) return true
     const added = this.#origins.linesOnlyIn(written, before)
-    return added ? !added.isDisjointFrom(lost) : mayPack
+    if (!added) return mayPack
+    return !added.isDisjointFrom(lost) || this.#isConverted(change, loss, isNamed)
+  }
+
+  /** Whether the text is what someone else has lost, in another form. */
+  #isConverted(change: TrackChange, { step, words }: Loss, isNamed: boolean) {
+    if (step) return false
+    // A database or another binary file has no words to go by.
+    if (!words) return isNamed && this.#origins.of(change) === 'program'
+    if (words.size < (isNamed ? 1 : TELLING_WORDS)) return false
+    const [written, before] = [this.#origins.wordsOf(change.from), this.#origins.wordsOf(change.to)]
+    return [...words].filter((word) => written?.has(word) && !before?.has(word)).length >= CONVERTED_SHARE * words.size
   }
 
   /** What the changes that are not taken back have destroyed, earliest first, as that is the likeliest to be held. */

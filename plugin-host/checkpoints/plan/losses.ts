@@ -15,6 +15,10 @@ export interface Loss {
   step?: WorkStep
   /** Undefined if no checkpoint holds it. */
   lines?: Set<string>
+  /** Of a file that someone else changed, the words that it no longer has. A converted copy still has them. */
+  words?: Set<string>
+  /** It is a ref of git's, which this step named. */
+  drawnOnBy?: WorkStep
   /** Nothing is left at its path. */
   isGone: boolean
   /** The copy of it that this step destroyed, if not the path itself. */
@@ -65,8 +69,9 @@ export function lossesByOthers(changes: Change<Entry | null>[], origins: Origins
     if (!isFile(from)) return !to && isUncovered(from) && from.mark ? [{ path, isGone: true }] : []
     if (elsewhere.has(from.hash) || (to && !isFile(to))) return []
     const lines = origins.linesOf(from) ?? new Set([from.hash])
-    // Lines that were edited away are not wanted back. An archive of the file cannot be searched for the others.
+    // Other files often share a line with one that was merely edited, so only its words count.
     const isEdited = !lines.isDisjointFrom(origins.linesOf(to) ?? new Set())
-    return [{ path, lines: isEdited ? new Set() : lines, isGone: !to }]
+    const words = origins.wordsOf(from)?.difference(origins.wordsOf(to) ?? new Set())
+    return [{ path, lines: isEdited ? new Set() : lines, words, isGone: !to }]
   })
 }

@@ -2,7 +2,7 @@
 import { remember } from '../../remember.ts'
 import { hasWord } from '../capture/attribution.ts'
 import { blobIdOf, type GitRepository } from '../capture/git-repository.ts'
-import { partsIn } from '../capture/wording.ts'
+import { partsIn, wordsIn } from '../capture/wording.ts'
 import { nameOf } from '../paths.ts'
 import { type Entry, isFile } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
@@ -25,16 +25,17 @@ type Origin = 'model' | 'known' | 'composed' | 'program'
 
 export class Origins {
   readonly #objects: Objects
-  readonly #git: GitRepository | undefined
+  readonly git: GitRepository | undefined
   readonly #isCovered: (hash: string) => boolean
   readonly #lines = new Map<string, Set<string> | undefined>()
+  readonly #words = new WeakMap<Set<string>, Set<string>>()
   readonly #removedByName = new Map<WorkStep, Map<string, Entry | null>>()
   readonly #origins = new Map<TrackChange, Origin>()
 
   /** `isCovered` says whether a file that the work did not write has those bytes. */
   constructor(objects: Objects, git: GitRepository | undefined, isCovered: (hash: string) => boolean) {
     this.#objects = objects
-    this.#git = git
+    this.git = git
     this.#isCovered = isCovered
   }
 
@@ -51,6 +52,12 @@ export class Origins {
 
   linesOnlyIn(entry: Entry | null, other: Entry | null) {
     return this.linesOf(entry)?.difference(this.linesOf(other) ?? new Set())
+  }
+
+  /** Undefined unless it is text. */
+  wordsOf(entry: Entry | null) {
+    const lines = this.linesOf(entry)
+    return lines && remember(this.#words, lines, () => new Set(wordsIn([...lines].join('\n'))))
   }
 
   /** Whether the model wrote the text out itself: for an edit tool, or in a command, as a here-document does. */
@@ -78,7 +85,7 @@ export class Origins {
 
   /** What git had before the step came from there, as in a checkout or from the stash, and git still has it. */
   #isFromGit(hash: string, time: number) {
-    return this.#git?.has(blobIdOf(this.#objects.get(hash), this.#git.hashBytes()), time) === true
+    return this.git?.has(blobIdOf(this.#objects.get(hash), this.git.hashBytes()), time) === true
   }
 
   of(change: TrackChange) {

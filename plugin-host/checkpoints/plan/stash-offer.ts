@@ -1,6 +1,6 @@
 // Taking back a `git stash pop` takes the stashed work off the disk, so the stash must hold it again.
 import type { DiskView } from '../capture/disk-view.ts'
-import { GitRepository } from '../capture/git-repository.ts'
+import { GitRepository, refIn } from '../capture/git-repository.ts'
 import { sameEntry } from '../storage/entries.ts'
 import type { Objects } from '../storage/objects.ts'
 import type { StashChange } from '../storage/steps.ts'
@@ -8,7 +8,7 @@ import { gitRow, keeperOf, writerFor } from './git-writes.ts'
 import type { Proposed } from './proposal.ts'
 import type { WorkStep } from './work-step.ts'
 
-const commitOf = (entry = '') => entry.slice(0, entry.indexOf(' '))
+const commitOf = (entry = '') => refIn(entry).commit
 const timeOf = (entry: string) => Number(/> (\d+) /.exec(entry)?.[1] ?? 0)
 const titleOf = (entry: string) => entry.slice(entry.indexOf('\t') + 1)
 

@@ -48,6 +48,8 @@ export interface StepBody {
   sources?: string[]
   /** The uncovered files and folders whose text the model may have seen before, and so may have typed out. */
   seen?: string[]
+  /** The branches and entries of the stash that a command named, each as its commit and its ref. */
+  refs?: string[]
   /** The command seems to have removed something that none of its changes shows. */
   removesUnseen?: boolean
   /** When a command ended, in milliseconds since 1970. */
