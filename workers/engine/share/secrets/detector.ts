@@ -18,7 +18,7 @@ const MAX_SPARED_CHARS = 128
 /** Marks the stretch of a sure hit. */
 const SURE = 2
 /** Such as `urllib3`, or a few Chinese words. */
-const MAY_BE_NAME = /^[a-z_\u4e00-\u9fff-]+\d?$/i
+const MAY_BE_NAME = /^[a-z_. \u4e00-\u9fff-]+\d?$/i
 /** A name that code declares or calls. A comment or a string that repeats it holds no secret. */
 const CODE_NAME =
   /\b(?:func|function|def|class) (\w+) ?[({<]|\btype (\w+) (?:struct|=)|\.([A-Za-z]+\d*[A-Z]\w*)\((?!String\))/g

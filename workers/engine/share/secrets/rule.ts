@@ -30,6 +30,9 @@ export interface Rule {
   origin?: string
 }
 
+export const anyOf = (flags: string, ...patterns: RegExp[]) =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), flags)
+
 /** `pattern` is sticky. */
 export function matchAt(pattern: RegExp, text: string, at: number) {
   pattern.lastIndex = at

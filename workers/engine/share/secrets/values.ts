@@ -1,6 +1,6 @@
 // Tells a secret from what else may stand in its place: a placeholder, a variable, a type, a path, a caption.
 import { FOREIGN_PASSWORD } from './names.ts'
-import { isCommon, isSaid, isTechnical, isWord, piecesOf, randomnessOf } from './words.ts'
+import { isCommon, isSaid, isTechnical, isWord, piecesOf, randomnessOf, wordShareOf } from './words.ts'
 
 const NO_VALUE =
   /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|\$env:\w+|\$\d|%[a-z_]+\d?%|%[sdvq]|%\(\w+\)s|#?\{\{.*|#?\{[a-z_.]*\d?\}|<<.*|<[a-z]*|<%.*|[x*.•…_:-]+|\W\W?|(sk-)?(your(?=[_ -]|pass|key|api|token|secret)|xxx)[a-z_ -]*|true|false|null|none|nil|undefined|yes|no|on|off|n\/a|required|optional|include|omit|same-origin|bearer|basic|[[<]?redacted[\]>]?)$/i
@@ -35,18 +35,14 @@ const OTHER_THING =
 const SIGN = /[!@#$%^&*]/
 
 /** A variable that holds a part of a login is named for it. */
-const NAMES_LOGIN = /^(?:pass(?:w|phr|code|$)|pwd?$|secret|token|keys?$|auth|cred|user|login|(?:en|de|b)?crypt)/i
+const NAMES_LOGIN = /^(?:pass(?:w|phr|code|e?$)|pwd?$|secret|token|keys?$|auth|cred|user|login|(?:en|de|b)?crypt)/i
 
 const namesLogin = (name: string) =>
   !/^(?:my|super|top|very)/i.test(name) && piecesOf(name).some((piece) => NAMES_LOGIN.test(piece))
 
-/** What a form that demands a capital and a digit gets: `Pineapple7`. A name such as `newPassword2` is code. */
-export const isWordsAndDigit = (word: string) =>
-  /^(?=.{9})[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,}){0,2}\d$/.test(word) && /[A-Z]/.test(word) && !namesLogin(word)
-
 /** Sentences about keys and passwords name these. */
 export const ALGORITHM =
-  /^(?:[bs]crypt|argon2\w{0,2}|pbkdf2|md5|base64(?:url)?|sm[234]|ed25519|(?:(?:scram-)?sha|aes|rsa|[ehr]s)-?(?:1|128|192|256|384|512|1024|2048|4096)?(?:-[a-z]{3})?)$/i
+  /^(?:[bs]crypt|argon2\w{0,2}|pbkdf2|md5|base64(?:url)?|pkcs\d+|sm[234]|ed25519|(?:(?:scram-)?sha|aes|rsa|[ehr]s)-?(?:1|128|192|256|384|512|1024|2048|4096)?(?:-[a-z]{3})?)$/i
 
 /** Letters with digits or signs, as people make passwords, and unlike any name that code or a manual would have. */
 export function isPasswordLike(word: string) {
@@ -63,43 +59,43 @@ export function isPasswordLike(word: string) {
   return (
     /\d\d|[a-z]\d[a-z]|\d!$/i.test(own) ||
     (/\d/.test(own) && !isCommon(own)) ||
-    isWordsAndDigit(own) ||
     (own.length >= 8 && randomnessOf(own) > 8)
   )
 }
 
-/** A name in code, a sentence, or a word with the ending of a technical term. */
-const NAME_OR_PROSE =
-  /^[a-z]+(?:[_.][a-z]+)+$|^[A-Z\d_. -]+$|^[A-Z][a-z]{1,9}$|^[A-Z][a-z]+\.? +[a-z]|^_|\d-\d|\*\*|[.?]$|^(?:get|set|on|is|has|use|to|handle|create|validate|encode|decode|parse)[A-Z]|^(?:[a-z]{1,7}(?:.ed|ing|.ly|ity|ive|ous|[nti]al|i[sz]e|ate)|[a-z]+(?:[st]ions?|lity|[ai]ble|ments?|[ae]nce|[ai]tors?))(?: |$)|(?:^| )(?:the|an?|of|to|for|is|are|was|if|or|and|not|must|your|with|be|from|has|its?|but|in|that|this|always)(?: |$)/
-
-/** A rare word, or words run together. Names and sentences have such too, so its place must tell. */
-export function mayBeChosen(value: string) {
-  if (!/^[\w\u00c0-\u04ff][\w\u00c0-\u04ff !@#$%^&*?~+.-]{5,63}$/.test(value) || isWord(value)) return false
-  if (NAME_OR_PROSE.test(value) || OTHER_THING.test(value) || ALGORITHM.test(value) || namesLogin(value)) return false
-  const own = value.replace(STANDARD, '')
-  return (
-    !isCommon(own) ||
-    (own.length >= 10 && (!isTechnical(own) || /^[A-Z].*-.*-/.test(own)) && !/^[a-z]+(?: |-[a-z]+$)/.test(own))
-  )
-}
-
-/** What software comes with. */
-const STOCK = /^(?:admin|root|postgres|mysql|redis|oracle|ubuntu|test|demo)[\d!]*$/i
 /** A file, a constant, a version or a method. */
 const OTHER_NAME =
-  /\.(?:\w\w?|[jt]sx|txt|env|ini|cfg|log|pem|xml|sql|csv|php|com|org|net|dev|json|ya?ml|toml|conf|html)$|^[^a-z]+$(?<!^[A-Z]{6,})|^\W|^_|[A-Z]_[A-Z]|[a-z]-\d\d?$|^(?:[gs]et|on|is|use)[A-Z]/
+  /\.(?:\w\w?|[jt]sx|txt|env|ini|cfg|log|pem|xml|sql|csv|php|com|org|net|dev|json|ya?ml|toml|conf|html|test)$|^[^a-z]+$(?<!^[A-Z]{6,})|^\W|^_|^0x|[A-Z]_[A-Z]|[a-z][-@]\d\d?$|^(?:[gs]et|on|is|use)[A-Z]/
+/** A number that is no time in seconds or milliseconds, or Chinese without the characters of a caption or a question. */
+const NUMBER_OR_CHINESE =
+  /^(?!1[5-9]\d{8}(?:\d{3})?$)\d{4,16}$|^[^ -~的了吗呢么多少不否没无必须请需应输入加密明文空错正确位字符随机默认填个一同在见已未]+$/
+/** An installer puts any signs into the password that it makes. */
+const GENERATED = /^(?=.*[a-z])(?=.*[A-Z])(?=.*[^\w.,:;/-].)(?![*&!]\w|.*(?:["'` ]|:\/\/|\$\{|\(\)|[,;{]$))/
 
-/** For a place that says it holds a password: any word, but one that a sentence or code would have there anyway. */
+/** Anything but what a sentence or code about logins would hold anyway. */
 export function mayBePassword(value: string): boolean {
-  if (STOCK.test(value)) return true
-  if (CODE_WORD.test(value) || ALGORITHM.test(value) || OTHER_NAME.test(value) || /[^\w!@#$%&*. +-]/.test(value))
-    return false
-  if (value.includes(' ')) return value.split(' ').every((word) => /^[a-z]{3,}$/.test(word) && mayBePassword(word))
-  // The last word says what a compound is: `case-sensitive`, but `correct-horse`.
-  const last = piecesOf(value.replace(/\d+$/, '')).at(-1) ?? ''
-  const isInCode = /_|^[a-z]+[A-Z]/.test(value) && isTechnical(value)
-  const isTerm = [last, last.replace(/s$/, ''), value.toLowerCase().replace(/\W/g, '')].some(isTechnical)
-  return !(isSaid(last) || isTerm || isInCode || namesLogin(value))
+  if (!isValue(value) || CODE_WORD.test(value) || ALGORITHM.test(value)) return false
+  if (NUMBER_OR_CHINESE.test(value)) return true
+  if (GENERATED.test(value) && wordShareOf(value) <= 0.4 && randomnessOf(value.replace(/[\W_]/g, '')) > 0) return true
+  if (OTHER_NAME.test(value) || /[^\w!@#$%&*. +-]/.test(value)) return false
+  const words = value.split(' ')
+  // A longer term may be words run together, so its place decides.
+  if (words.length === 1) return !(/^[A-Z]?[a-z]{1,11}\d?$|^[A-Z]+$/.test(value) || isWord(value)) || !isTerm(value)
+  const isCaption =
+    words.some(namesLogin) ||
+    isTechnical(value) ||
+    (words.length === 2 && isSaid(words[0] ?? '') && isWord(words[0] ?? ''))
+  return !isCaption && words.some((word) => word.length > 2 && !isTerm(word))
+}
+
+/** A word of computing, or one that is said of passwords. The last says what a compound is: `case-sensitive`. */
+export function isTerm(value: string) {
+  if (/[^\w.$-]/.test(value) || isPasswordLike(value)) return false
+  const pieces = piecesOf(value.replace(/\d+$/, ''))
+  const last = pieces.at(-1) ?? ''
+  const isInCode = /[_.]|^[a-z]+[A-Z]/.test(value) && isTechnical(value)
+  const isOfComputing = [last, last.replace(/s$/i, ''), value.toLowerCase().replace(/\W/g, '')].some(isTechnical)
+  return (isSaid(last) && pieces.length < 3) || isOfComputing || isInCode || namesLogin(value)
 }
 
 /** The text of its line before and after a stretch, as far as a rule has reason to look. */
@@ -113,7 +109,7 @@ export function around(text: string, start: number, end: number, reach = 100) {
 
 const STRING = /"[^"]*"|'[^']*'|`[^`]*`/g
 const CODE_LINE =
-  /(?:(?<!^\s*\w+_password x);|[{(]|[\])}],|\.\w+,)\s*$|[\w\]][({]|:=|\s=\s(?!x \(\w+\)$).*[,)]|^(?!.* the )\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
+  /(?:(?<![Pp]ass\w* x ?|PASS\w* x);|[{(]|[\])}],|\.\w+,)\s*$|[\w\]][({]|:=|\s=\s(?!x \(\w+\)$).*[,)]|^(?!.* the )\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
 
 /** Whether a word stands on a line of code, outside its strings and comments. */
 export function isNameInCode(text: string, start: number, end: number) {

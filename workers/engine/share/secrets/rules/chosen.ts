@@ -1,11 +1,9 @@
 // Passwords that people chose, where no name introduces them.
-import { PASSWORD_WORDS } from '../names.ts'
-import { isPlaced, LOGIN_WORDS } from '../places.ts'
+import { EXCUSES } from '../excuses.ts'
+import { CUES, inPlainWords, NEAR_CUE, type Reasons, SLOTS } from '../neighbourhood.ts'
 import type { Rule, Scene } from '../rule.ts'
-import { around, isNameInCode, isPasswordLike, isWordsAndDigit, mayBeChosen, mayBePassword } from '../values.ts'
-import { isTechnical, looksRandom, randomnessOf, wordShareOf } from '../words.ts'
-
-const OTHER_CUES = `${PASSWORD_WORDS}|授权码|pragma key|mima|masterauth|key content|hash::|net use|argon2|sudo -S| su |pass|pw|secret|SecureS|log in|sign in| PIN| sa |"sa"|'sa'| -u | /u| /ru| /p `
+import { around, isNameInCode, isPasswordLike, mayBePassword } from '../values.ts'
+import { isWord, isWorkWord, looksRandom, piecesOf, randomnessOf, wordShareOf } from '../words.ts'
 
 /** A literal, an element's content, a few words that end a clause, or all that follows a label on its line. */
 const PHRASE =
@@ -13,53 +11,57 @@ const PHRASE =
 const TOKEN = /[\w!@#$%^&*?~+.-]{4,}/g
 const REACH = 120
 
-type Fits = (value: string, at: number) => boolean
-
-/** Such as `urllib3`. */
-const isNumberedName = (word: string) =>
-  /^[a-z]+\d$/i.test(word) && !isWordsAndDigit(word) && !mayBeChosen(word.slice(0, -1))
-
-/** Reports the words that `fit` and are no names in code, without a flag, a host or a full stop that touches them. */
-function reportWords(text: string, start: number, end: number, { report }: Scene, fits: Fits) {
-  for (const { 0: found, index } of text.slice(start, end).matchAll(TOKEN)) {
-    const value = found
+/** Each word with its place, without a flag, a host or a full stop that touches it. */
+function* wordsIn(text: string): Generator<[word: string, at: number]> {
+  for (const { 0: found, index } of text.matchAll(TOKEN)) {
+    const word = found
       .replace(/^-[a-zA-Z](?![a-z]*(?:-|$))/, '')
       .replace(/(?<=\d)@[a-z]+$|@(?:[a-z][\w-]*(?:\.[\w-]+)+|[\d.]{7,})$|[.?]+$/, '')
       .replace(/^\*\*(.*)\*\*$|^[a-z]+%(?=[a-z]{4})/, '$1')
-    const at = start + index + found.indexOf(value)
-    if (!fits(value, at)) continue
-    const { before, after } = around(text, at, at + value.length)
-    const isKey = /^["']?(?:\s*=|:(?!\w))/.test(after) && !/(?:pass|pw)\w* ?[!=]=+ ?["']$/i.test(before)
-    const isPart =
-      /^(?:\((?!String)|[[/\u00c0-\u024f]|<(?!\/)|\\[^nr]|@[a-z-]+\.[a-z]{2,4}\b(?![:/]))/.test(after) ||
-      /[\\[]$|[/.][\w.-]*\/$|::$|->$/.test(before) ||
-      (before.endsWith('/') && /^[a-z-]+#\d+$/.test(value))
-    // A variable that holds a password is named for it. Any other word there is an object's printed value.
-    const isPrinted = /\b(?:password=|pass: )$/.test(before) && /^[,) ]/.test(after) && mayBePassword(value)
-    if (isKey || isPart || (!isPrinted && isNameInCode(text, at, at + value.length))) continue
-    report({ kind: value.length >= 16 && looksRandom(value) ? 'random' : 'password', value, isSure: false }, at)
+    yield [word, index + found.indexOf(word)]
   }
+}
+
+/** Reports a word in `text`, which starts at `start`, if it is under suspicion and has no excuse. */
+function judge(text: string, start: number, [value, at]: [string, number], isSuspect: boolean, { report }: Scene) {
+  // A variable that holds a password is named for it. Any other word there is an object's printed value.
+  const isPrinted = /\b(?:password=|pass: )$/.test(text.slice(0, at)) && /^[,) ]/.test(text.charAt(at + value.length))
+  if (!isPrinted && isNameInCode(text, at, at + value.length)) return
+  const plain = inPlainWords(`${text.slice(0, at)}§${text.slice(at + value.length)}`)
+  const holds = (reasons: Reasons) => Object.values(reasons).some((pattern) => pattern.test(plain))
+  if (!isSuspect && !holds(SLOTS) && (isWorkWord(value) || !holds(NEAR_CUE))) return
+  if (EXCUSES.some(([covers, excuses]) => covers(value) && holds(excuses))) return
+  report({ kind: value.length >= 16 && looksRandom(value) ? 'random' : 'password', value, isSure: false }, start + at)
 }
 
 export const BESIDE_LOGIN: Rule = {
   name: 'beside-a-login',
-  cues: [...LOGIN_WORDS, ...OTHER_CUES.split('|')],
+  cues: CUES,
   // It starts a word, and not in a path. After a short line, or one that leads on, the next ones count too.
   pattern:
-    /(?:(?<![a-z])|(?![a-z])|(?=pass|assw|pwd?\b|crypt|admin|login))(?![\w+/]{64}|(?<=[/\\]p?)\w+[/\\](?!i\b)|[Aa]uthor(?!i)|[Pp]ass[aei]|[Pp][Ww][^dD\W_]|[Bb]ind[ei]|crypto)(?=((?:(?:.{0,24}|.{0,120}(?:[:：,([\\?？]|(?<=^.{0,40})))\s{0,40}\n){0,2}.{0,120}\S{0,64})).{0,120}/my,
+    /(?:(?<![a-z])|(?![a-z])|(?=pass|assw|pwd?\b|crypt|admin|login|unlock))(?![\w+/]{64}|(?<=[/\\]p?)\w+[/\\](?!i\b)|[Aa]uthor(?!i)|[Pp]ass[aei]|[Pp][Ww][^dD\W_]|[Bb]ind[ei]|crypto)(?=((?:(?:.{0,24}|.{0,120}(?:[:：,([\\?？]|(?<=^.{0,40})))\s{0,40}\n){0,2}(?:[ \t*-]{0,9}\S{4,24}\r?\n){0,20}.{0,120}\S{0,64})).{0,120}/my,
   read({ 1: rest = '', index, input }, scene) {
-    const start = index - around(input, index, index, REACH).before.replace(/^(?=.{120})\S*/, '').length
-    const end = index + rest.length
-    const isInPlace: Fits = (value, at) => isPlaced(input.slice(start, at), value, input.slice(at + value.length, end))
-    for (const { 0: value, index: at } of input.slice(start, end).matchAll(PHRASE))
-      if (isInPlace(value, start + at)) scene.report({ kind: 'password', value, isSure: false }, start + at)
-    const fits: Fits = (word, at) =>
-      (isPasswordLike(word) && (!isNumberedName(word) || /["'`]/.test(input.charAt(at + word.length)))) ||
-      isInPlace(word, at)
-    reportWords(input, start, end, scene, fits)
+    const before = around(input, index, index, REACH).before.replace(/^(?=.{120})\S*/, '')
+    const [text, start] = [before + rest, index - before.length]
+    const phrases = Array.from(text.matchAll(PHRASE), (phrase): [string, number] => [phrase[0], phrase.index])
+    for (const word of [...phrases, ...wordsIn(text)]) {
+      const looksThePart = isPasswordLike(word[0]) && !/^[a-z]+\d$/.test(word[0])
+      if (looksThePart || mayBePassword(word[0])) judge(text, start, word, looksThePart, scene)
+    }
   },
-  hits: ["connect(url, 'deploy', '«hunter22»')", 'val password by lazy { "«swordfish»" }', '用«4829»作为数据库密码'],
-  misses: ['The admin password is hashed with sha256, sent as newPassword2.', 'auth=("user", "password")'],
+  hits: [
+    "connect(url, 'deploy', '«hunter22»')",
+    'val password by lazy { "«swordfish»" }',
+    '用«4829»作为数据库密码',
+    'Recovery codes:\n«a45d1-8ceb7»\n«daf45-971b1»\n«77d0e-a13f9»\n«4f8a1-9c2be»',
+    ...Object.keys({ ...NEAR_CUE, ...SLOTS }),
+  ],
+  misses: [
+    'The admin password is hashed with sha256, sent as newPassword2.',
+    'auth=("user", "password")',
+    'Keep your recovery codes somewhere safe.',
+    ...EXCUSES.flatMap(([, excuses]) => Object.keys(excuses)),
+  ],
 }
 
 /** Words and a number or a sign. Nothing else is often written so. */
@@ -67,17 +69,23 @@ const MADE_UP_SHAPE =
   /^[a-z]{3,16}\d{4,11}$|^[a-z]{5,16}\d{3}$|^[A-Z][a-z]{3,}(?:[A-Z][a-z]+)?[_.]?\d{3,}$|^[A-Za-z]{2,}[!@#$%&*]{1,2}\d{3,}\W?$|^(?=.*[A-Z])(?=.*[a-z]).*\d[!@#$*]+$|^[A-Z][a-z]+\d+[A-Za-z]+\d*[!@#$]$/
 /** Names in code have these shapes too. */
 const MADE_UP_OR_NAME =
-  /^[A-Za-z][a-z]{6,}(?!16|32|64)\d\d$|^(?!\D+(?:32|64)[A-Za-z]*$)[A-Z][a-z]{2,}(?:[\d_.!@$&*-]{0,4}[A-Z][a-z]+)+[_.-]?\d*[!@#$]?$/
+  /^[A-Za-z][a-z]{6,}(?!16|32|64)\d\d$|^(?!\D+(?:32|64)[A-Za-z]*$)(?=.*[\d!@$&*])[A-Z][a-z]{2,}(?:[\d_.!@$&*-]{0,4}[A-Z][a-z]+)+[_.-]?\d*[!@#$]?$/
+/** A size, or the short hash of a commit. */
+const NOT_MADE_UP = /[a-z](?:128|192|224|256|360|384|512|768|1024|2048|4096|25519)$|^[\da-f]+$/
+
+/** A word that programmers do not use. */
+const isOfLife = (piece: string) => !isWorkWord(piece) && (piece.length > 5 || (piece.length > 2 && isWord(piece)))
 
 function looksMadeUp(word: string) {
-  if (word.length < 7 || /[a-z](?:128|192|224|256|360|384|512|768|1024|2048|4096|25519)$/.test(word)) return false
-  if (MADE_UP_OR_NAME.test(word) && /[\d!@$&*]/.test(word) && !isTechnical(word) && mayBeChosen(word)) return true
+  if (word.length < 7 || NOT_MADE_UP.test(word)) return false
+  if (MADE_UP_OR_NAME.test(word) && piecesOf(word).some(isOfLife)) return true
   const isMixed = [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#%&]+\w/].every((sort) => sort.test(word))
-  return (MADE_UP_SHAPE.test(word) || (isMixed && !/\.|\*\*|\^\d|\*\w+\*|@\d\d?$/.test(word))) && isPasswordLike(word)
+  const hasShape = MADE_UP_SHAPE.test(word) || (isMixed && !/\.|\*\*|\^\d|\*\w+\*|@\d\d?$/.test(word))
+  return hasShape && isPasswordLike(word)
 }
 
 const NO_JUMBLE =
-  /^[\w.~+-]*(?:%[\dA-F]{2}[\w.~+-]*)+$|%\d*[sd].*%\d*[sd]|\{[a-z_.,!]+\}|\.[a-z]{2,4}#|\w-\w.*\]|:\/\/|@[\w-]+\.[a-z]{2,}|&[a-z]{2,}=|^@[a-z-]+\/|&(?:amp|nbsp)|%[\da-f]{2}%[\da-f]{2}|%[23][\dA-F].*%[23][\dA-F]|&#x?\d|\$[a-z]{4}|\+sha\d|&&.*&&|,.*,.*,/
+  /^[\w.~+-]*(?:%[\dA-F]{2}[\w.~+-]*)+$|%\d*[sd].*%\d*[sd]|\{[a-z_.,!]+\}|\.[a-z]{2,4}#|\w-\w.*\]|:\/\/|@[\w-]+\.[a-z]{2,}|&[a-z]{2,}=|^@[a-z-]+\/|&(?:amp|nbsp)|%[\da-f]{2}%[\da-f]{2}|%[23][\dA-F].*%[23][\dA-F]|&#x?\d|\$[a-z]{4}|\+sha\d|&&.*&&|,.*,.*,|[a-z]{4}[([]|[a-z]{3}\.[A-Za-z]{3}|\w_\w+_|0x\w|\\x\w\w\\x/
 
 /** Generators mix in brackets and stops too, which would cut such a value into words. */
 function isJumbled(word: string) {
@@ -97,8 +105,14 @@ export const MADE_UP: Rule = {
     const run = head + tail.slice(1)
     const value = quote ? run : run.replace(/^[\w.-]+[:=](?!\/\/)/, '')
     const isWhole = quote ? input[end] === quote : /^[^,;{][\r\n]?$/.test(input.slice(end - 1, end + 1))
+    if (/\w\/[\w-]+#\d/.test(run)) return
     if (isWhole && isJumbled(value)) return scene.report({ kind: 'random', value, isSure: false }, end - value.length)
-    reportWords(input, end - run.length, end, scene, (word) => looksMadeUp(word) || isJumbled(word))
+    for (const [word, offset] of wordsIn(run)) {
+      if (!looksMadeUp(word) && !isJumbled(word)) continue
+      const at = end - run.length + offset
+      const { before, after } = around(input, at, at + word.length)
+      judge(before + word + after, at - before.length, [word, before.length], true, scene)
+    }
   },
   hits: ['try «Falconxyz@2024» instead', 'deploy «Prodabcd1234»', "define('NONCE', '«k8#L(w3;Vn7]Rt2!Yx,9Bc4M»');"],
   misses: ['npm i react@18 vue@3.4.0', 'mail bob1988@corp.test', 'Windows1252, app.ts#L120', '"^[a-z0-9]+@[A-Z]+$"'],

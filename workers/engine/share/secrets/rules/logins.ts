@@ -1,6 +1,7 @@
 // Passwords at their fixed place in a known command or in an address.
 import { firstGroup, groupIs, type Rule } from '../rule.ts'
-import { mayBeChosen } from '../values.ts'
+import { isTerm } from '../values.ts'
+import { isWord } from '../words.ts'
 
 const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60|;<>-][^\s"'\x60]{0,200}))`
 /** Other options, also on lines that a backslash continues, and the commas of a command that is written as a list. */
@@ -46,7 +47,8 @@ export const ADDRESS: Rule = {
     /:\/\/[^\s:/@"'<>]{0,200}(?:@[\w.-]{1,100})?:(?!\d{1,5}[/?#])(<[^\s<>]{1,100}>|[^\s"<>@]{1,300}(?:@[^\s"<>/@.:]{0,100}\/[^\s"'<>@=,]{1,100}|@[^\s"<>/@]{0,100}){0,4})@[\w[${]|:\/\/(?:(?<!(?:http|ws)s?:\/\/)[\w.-]{0,100}|(?!localhost)[\w-]{1,100}(?=:\d{1,5}[/?#][^\s/@]{1,200}@[a-z][\w-]{0,60}\.)):(\d{1,5}[/?#][^\s"'<>@=]{0,200})@(?!sha256:)\w|@tcp\((?<=\w:([^\s:"']{1,100})@tcp\()|(?:(?:jdbc:oracle:\w+:|(?:sqlplus|..pdp) )\w{1,60}\/|proxy=["']?[\w.-]{1,60}:(?!\/\/))([^\s"'@]{1,200})@|:(?:[56]432|\*):(?:[A-Za-z_*][\w.@-]{0,62}:){2}((?:\\[:\\]|[^\s:\\"']){3,200})(?![^\s"'\\])/diy,
   read(match, scene) {
     const [value, at] = firstGroup(match)
-    const isNoVariable = /^\$[a-z]{4,}$/.test(value) && !/pass|pw/.test(value) && mayBeChosen(value.slice(1))
+    const isNoVariable =
+      /^\$[a-z]{4,}$/.test(value) && !/pass|pw/.test(value) && !isWord(value.slice(1)) && !isTerm(value)
     if (isNoVariable) scene.report({ kind: 'password', value, isSure: false }, at)
     else groupIs('password')(match, scene)
   },

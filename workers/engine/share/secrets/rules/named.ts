@@ -1,20 +1,8 @@
 // A value after a name that says what it is: in settings, code, flags, queries, markup and sentences.
 import { isVariable, type Meaning, meaningOf, NAME_CUES } from '../names.ts'
-import { firstGroup, matchAt, type Rule, type Scene } from '../rule.ts'
-import {
-  ALGORITHM,
-  around,
-  CODE_WORD,
-  isFilePath,
-  isNameInCode,
-  isPasswordLike,
-  isValue,
-  mayBeChosen,
-} from '../values.ts'
+import { anyOf, firstGroup, matchAt, type Rule, type Scene } from '../rule.ts'
+import { ALGORITHM, around, CODE_WORD, isFilePath, isNameInCode, isPasswordLike, isValue } from '../values.ts'
 import { isCommon, isOrdinary } from '../words.ts'
-
-const anyOf = (flags: string, ...patterns: RegExp[]) =>
-  new RegExp(patterns.map(({ source }) => source).join('|'), flags)
 
 /** What leads from a name to its value. The group's name says how surely a value follows. */
 const LINK = anyOf(
@@ -30,7 +18,7 @@ const LINK = anyOf(
 )
 /** What may wrap a quoted value: brackets, a line's end, a string's type or letter. */
 const WRAPPING =
-  /(?:[([\\]?\s{0,80}(?:- )?(?:[brfuENL@]|(?:\[\]byte|(?:Secret)?Str(?:ing)?(?:::\w+)?|new String|Buffer\.from)\()?(?:""(?="[^"])|''(?='[^']))?)(?=["'`“「]|\[\[|\$\$|[%~][qs][{(])/y
+  /(?:[(\\]?\s{0,80}(?:- )?(?:[brfuENL@]|(?:\[\]byte|(?:Secret)?Str(?:ing)?(?:::\w+)?|new String|Buffer\.from)\()?(?:""(?="[^"])|''(?='[^']))?)(?=["'`“「]|\[\[|\$\$|[%~][qs][{(])/y
 const QUOTED =
   /"((?:[^"\\\n]|\\.){1,32768})"|'([^'\n]{1,32768})'|`([^`\n]{1,32768})`|[“「]([^”」\n]{1,200})[”」]|(?:\[\[|\$\$|[%~][qs][{(])([^\n"',[]{4,200}?)(?:\]\]|\$\$|[})])|(?<=[A-Z]=)"([^"]{1,32768})"(?=\r?$)/dmy
 /** Ends at a space, at an escaped line end, at a closing tag, at a quote that closes the text around it, or at Chinese. */
@@ -40,20 +28,17 @@ const MAX_BARE_CHARS = 512
 const EXPRESSION =
   /^[!&*@]{0,2}[a-z_$][\w$]*(?:(?:\??\.|->|::)[a-z_$][\w$]*)+[!?]?$|^[!&*]?[\w$.?:>-]*[([<]|^\*\w+$|^0x\w{1,8}U?L{0,2}$|^\w\w?&&.*,\w+:|^[{[(|>/]\W*$|^\{\w+\.|^\/\*/i
 const READS_VALUE = /^\w+(?:\.\w+)*[([]["'\w]|^\{\w+\.|^self\./
-/** The literal that code takes where a variable is not set. */
-const FALLBACK = /[^\n,;]{1,120}? (?:\|\||\?\?|\?:|or) (?=["'])/y
 /** In YAML these dots are a part of the value, unless it starts as code does. */
 const DOTTED_WORDS = /^(?!(?:this|self|config|settings|options|opts|args|req|process|env|var)\.)[a-z]+(?:\.[a-z]+)+$/
+/** What software comes with. */
+const STOCK = /^(?:admin|root|postgres|mysql|redis|oracle|ubuntu|test|demo)$/i
 const PATTERN_OR_ADDRESS = /\(\?[:=!P<]|\[(?:\^|a-[zf]|A-[ZF]|0-9)|^https?:/
-const LIST =
-  /\[(?:\s{0,80}(?:"[^"\n]{0,400}"|'[^'\n]{0,400}'),?){1,200}\s{0,80}\]|(?:\r?\n[ \t]{0,40}- \S{1,400}(?=\r?$)){1,200}/my
 /** Commands and settings files that put no sign between a name and its value. */
 const SETTER = /(?:\b(?:ENV|ARG|setx|setenv|set(?: -\w+)?|login \S+)) $/
-const AFTER_OPENER = /(?<=[,{(]\s{0,60})/y
 const CAPTION =
   /^(?=.* )(?:.*\b(?:must|should|cannot|required?|optional|least|characters|match|empty|invalid|field|value|user|(?:the|an?|your|for|to|of|with|no) (?:\w+ )?(?:pass\w*|secret|key|token))\b|^(?=.*pass).*\b(?:is|if|or|not|for|to|of)\b|(?:enter|forgot|confirm|reset|invalid|incorrect|wrong|change|update|repeat|new|old|current|show|hide|please|passwords?)\b.*(?<=pass.*))|^password\W*$|^(?=.*密[码碼])[^a-z]*$|^[a-z]+(?::[\d,]+)?(?:\|[a-z_]+(?::[\d,]+)?)+$|^[~^]?\d+\.\d+\.\d/i
 const NAMES_SECRET =
-  /^(?=.*(?:[_.-]|[a-z][A-Z]))(?=.*(?:[Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY|[Cc]red))[A-Za-z_.-]+$/
+  /^(?=.*(?:[_.-]|[a-z][A-Z]))(?=.*(?:[Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY|[Cc]red))[A-Za-z_.-]+$|^[\w.*]+\w(?:Private|Priv|Public)Key$/
 
 /** How much a place says: anything that stands there is the value, any word that is not common, or only what looks the part. */
 export type Trust = 'anything' | 'uncommon' | 'password-like'
@@ -75,95 +60,60 @@ export function reportNamed(meaning: Meaning, value: string, trust: Trust, at: n
   report({ kind: meaning.kind, value, isSure }, at)
 }
 
-/** A name, and what surrounds it. */
-interface Naming {
-  name: string
-  meaning: Meaning
-  link: RegExpExecArray
-  /** The text of its line before it. */
-  before: string
-}
-
-/** A value without quotes. Code and sentences put words after such a name too. */
-function readBare({ name, meaning, link, before }: Naming, scene: Scene): void {
-  const { input, index, groups: { field, sign = '', sentence } = {} } = link
+/** A value without quotes, and how much its place says. `before` is the text of the line before the name. */
+function bareValue(name: string, link: RegExpExecArray, before: string): [string, Trust] | undefined {
+  const { input, index, groups: { field, sentence, sign = '' } = {} } = link
   const at = index + link[0].length
   const whole = matchAt(BARE, input, at)?.[0] ?? ''
-  // What goes on for so long is left to the rule for random values.
-  if (whole.length >= MAX_BARE_CHARS) return
   const rest = around(input, at, at + whole.length).after.replace(/\s+(?:#|\/\/).*|\s+$/, '')
+  const word = whole.replace(/[&;,][\w .-]+=.*|(?<![&,;.:)\]}])[&,;.:)\]}]+$/, '')
   const startsLine = /^\s*(?:[-#*]+ ?|export )?\**$/.test(before)
-  const isInQuery = /[?&;]$/.test(before) || (sign === '=' && (!startsLine || /^;.|;$/.test(whole.slice(-1) + rest)))
-  const inQuery = isInQuery ? whole.replace(/[&;,](?:[\w .-]+=.*|$)/, '') : whole
-  const word = inQuery.replace(/(?<![,;.:)\]}])[,;.:)\]}]+$/, '')
-  const isOwnLine = startsLine && !rest && !/[,;]$/.test(whole)
-  const isInCode = (sign.includes(' = ') && /^\s/.test(before)) || matchAt(AFTER_OPENER, input, index - name.length)
-  const isSetting = isOwnLine && sign !== '' && !isInCode
-  // A shell, a query and a file of properties have no other use for a word here.
   const isQuery = /[?&;]$/.test(before) || /^[&;]\w+=/.test(whole.slice(word.length))
+  // A shell, a query and a file of properties have no other use for a word here.
   const isText = sign
     ? sign === '=' && (isVariable(name) || isQuery || (before === '' && /^(?!self|this)\w+\./.test(name)))
-    : SETTER.test(before) && (isVariable(name) || name === 'password')
-  const report = (value: string, trust: Trust = 'anything') => reportNamed(meaning, value, trust, at, scene)
-  const isPassword = meaning.kind === 'password'
-  if (isPassword && isSetting && sign.trim() === ':' && DOTTED_WORDS.test(whole)) return report(whole)
+    : SETTER.test(before)
+  const isInCode =
+    (sign.includes(' = ') && /^\s/.test(before)) ||
+    /[,{(]\s*$/.test(input.slice(Math.max(0, index - name.length - 60), index - name.length))
+  const isSetting = startsLine && sign !== '' && !rest && !/[,;]$/.test(whole) && !isInCode
   const isCode = isText
     ? READS_VALUE.test(word)
-    : EXPRESSION.test(word) || CODE_WORD.test(word) || (NAMES_SECRET.test(word) && !name.startsWith('--'))
-  if (isCode && !((isText || isSetting) && !/^\w*char/i.test(word) && isPasswordLike(word.replace(/[([]|^<|>$/g, ''))))
-    return
-  if (!isText && /[a-z\d](?:Key|Token|Secret|Password)$/.test(word) && isNameInCode(input, at, at + word.length)) return
-  if (word.toLowerCase() === name.toLowerCase() && !isText) return
-
-  const hasWords = isPassword && startsLine && /^( [\p{L}\d]+[!?.]?){1,23}$/u.test(rest)
-  const isPassphrase = (sign.startsWith(':') && /^[a-z]+( [a-z]+){2,}$/.test(whole + rest)) || mayBeChosen(whole + rest)
-  if (hasWords && (isText || (sign && isPassphrase && !CAPTION.test(whole + rest)))) return report(whole + rest)
-  // After Chinese, no Latin word is a part of the sentence.
-  if (field || (sentence && /[码碼令]$/.test(name) && /[是为成]/.test(sentence) && !ALGORITHM.test(word)))
-    return report(word)
+    : EXPRESSION.test(word) || CODE_WORD.test(word) || NAMES_SECRET.test(word)
+  const isChosen = (isText || isSetting) && isPasswordLike(word.replace(/^\w*char.*|[([]|^<|>$/gi, ''))
+  // What goes on for so long is left to the rule for random values.
+  if (
+    whole.length >= MAX_BARE_CHARS ||
+    (isCode && !isChosen && !(sign === ': ' && isSetting && DOTTED_WORDS.test(whole)))
+  )
+    return undefined
+  if (isText && startsLine && /^( [\p{L}\d]+[!?.]?){1,23}$/u.test(rest)) return [whole + rest, 'anything']
   // On a line of its own, a last full stop or bracket belongs to the value.
-  if (isText || (isSetting && (isPassword || /\d/.test(word))))
-    return report(isOwnLine && !/[?&;]$/.test(before) ? whole : word)
-
-  const isFlag = /^--?[a-zA-Z]/.test(name) && /(?:^|\S )$/.test(before) && !word.startsWith('-')
-  const endsClause = sentence !== undefined && (/^(?:$|\s*\||[^ -~])/.test(rest) || /[,;.]$/.test(whole))
-  const isLabelled = /^[:=：]\**\s?$/.test(sign) && !/[({]/.test(before) && !/[,;]$/.test(whole)
-  const isNoVariable =
-    sign !== '' && (/^\d+$/.test(word) || (isPassword && /^(?!.*(?:pass|pw|cred))[a-z]{8,}$/.test(word)))
-  const isTold = (isOwnLine && (isPassword || !sign)) || isFlag || endsClause || isLabelled || isNoVariable
-  report(word, isTold ? 'uncommon' : 'password-like')
+  const isStated = sentence !== undefined && /^(?: is |[是为])$/.test(sentence) && STOCK.test(word)
+  if (field || isText || isSetting || isStated) return [isSetting ? whole : word, 'anything']
+  const isTold =
+    name.startsWith('-') || (word === whole ? /^(?:$|\s*\||[^ -~])/.test(rest) : !sign || /^\d+$/.test(word))
+  return [word, isTold && !isNameInCode(input, at, at + word.length) ? 'uncommon' : 'password-like']
 }
 
-function readQuoted({ name, meaning, link, before }: Naming, quoted: RegExpExecArray, scene: Scene) {
-  const [value, at] = firstGroup(quoted)
+/** How much the place of a value in quotes says, unless it is a caption or the name of something. */
+function trustInQuoted(
+  name: string,
+  { kind, shape }: Meaning,
+  link: RegExpExecArray,
+  value: string,
+): Trust | undefined {
   const { argument, space } = link.groups ?? {}
-  const { after } = around(link.input, 0, quoted.index + quoted[0].length)
   const isName = NAMES_SECRET.test(value) && isCommon(value) && !/^[a-z]+(-[a-z]+)+$/.test(value)
-  const isNextName = after.startsWith(':') && link.input.slice(link.index, quoted.index).includes('\n')
   const isSentence =
-    value.includes(' ') &&
-    (meaning.shape !== undefined || /^pass$/i.test(name) || /^\p{Lu}\S* \p{Ll}.*[.:?]$/u.test(value))
+    value.includes(' ') && (shape !== undefined || /^pass$/i.test(name) || /^\p{Lu}\S* \p{Ll}.*[.:?]$/u.test(value))
   // A shell's variable holds no caption, and no name of another.
-  const isAssigned = link[0] === '=' && isVariable(name) && meaning.kind === 'password' && !meaning.shape
-  if (!isAssigned && (isName || isNextName || isSentence || CAPTION.test(value))) return
-  // A list of names looks like a call with a name and a value.
-  const isPair = /\(\s*["']#?$/.test(before) && /^\s*\)/.test(after)
-  const isSetter = argument?.endsWith('(') && !/^(?:get|is|find|read|load)/.test(name)
-  // After a space, a quote may as well close the text that holds the name.
-  const mayClose = !name.startsWith('-') && (meaning.kind !== 'password' || /^\W/.test(value)) && /\S/.test(before)
-  const isLoose = argument ? !(isPair || isSetter || name.startsWith('--')) : space !== undefined && mayClose
-  const isTelling = meaning.kind === 'password' || isVariable(name) || /\d|^\S{8,}$/.test(value)
-  const isPlain = argument ? isSetter && meaning.kind === 'password' : isTelling
-  reportNamed(meaning, value, isLoose ? 'password-like' : isPlain ? 'anything' : 'uncommon', at, scene)
-}
-
-function readList({ meaning, link }: Naming, scene: Scene) {
-  const start = link.index + link[0].length
-  const list = link.groups?.sign ? (matchAt(LIST, link.input, start)?.[0] ?? '') : ''
-  for (const { 0: member, index } of list.matchAll(/[^\s"',[\]]{4,}/g))
-    if (!/:\d*$/.test(member) && !NAMES_SECRET.test(member))
-      reportNamed(meaning, member, 'uncommon', start + index, scene)
-  return list !== ''
+  if (link[0] === '=' && isVariable(name) && kind === 'password') return 'anything'
+  if (isName || isSentence || CAPTION.test(value)) return undefined
+  // A list of names looks like a call. After a space, a quote may as well close the text that holds the name.
+  if (argument) return /^(?:get|is|find|read|load)/.test(name) || isVariable(value) ? 'password-like' : 'uncommon'
+  if (space && !name.startsWith('-') && (kind !== 'password' || /^\W/.test(value))) return 'password-like'
+  return kind === 'password' || isVariable(name) || /\d|^\S{8,}$/.test(value) ? 'anything' : 'uncommon'
 }
 
 export const NAMED: Rule = {
@@ -176,28 +126,30 @@ export const NAMED: Rule = {
     const link = matchAt(LINK, input, index + end.length)
     const meaning = link && meaningOf(/^ I[Dd] /.test(link[0]) ? `${name}_id` : name)
     // A test passes, and a compiler has passes.
-    if (!meaning || (name === 'PASS' && link[0] !== '=') || (/^pass$/i.test(name) && !link.groups?.sign)) return
-    const naming = { name, meaning, link, before: around(input, index - start.length, index).before }
-    if (readList(naming, scene)) return
+    if (
+      !meaning ||
+      input.endsWith('::', index - start.length) ||
+      (name === 'PASS' && link[0] !== '=') ||
+      (/^pass$/i.test(name) && !link.groups?.sign)
+    )
+      return
     const at = link.index + link[0].length
     const wrapping = matchAt(WRAPPING, input, at)?.[0]
     const quoted = wrapping === undefined ? undefined : matchAt(QUOTED, input, at + wrapping.length)
-    if (quoted) readQuoted(naming, quoted, scene)
-    else readBare(naming, scene)
-    const lead = !quoted && link.groups?.sign && matchAt(FALLBACK, input, at)?.[0]
-    const fallback = lead && matchAt(QUOTED, input, at + lead.length)
-    if (fallback) readQuoted(naming, fallback, scene)
+    const [literal, place] = quoted ? firstGroup(quoted) : ['', at]
+    const [value, trust] = quoted
+      ? [literal, trustInQuoted(name, meaning, link, literal)]
+      : (bareValue(name, link, around(input, index - start.length, index).before) ?? [''])
+    if (trust) reportNamed(meaning, value, trust, place, scene)
   },
   hits: [
     'DB_PASSWORD=«root»\nuser: root',
     'env:\n  - name: DB_PASSWORD\n    value: «swordfish»',
     'API_SECRET = (\n    "«plainlettersonly»"\n)',
-    '{"passwords": ["", "«swordfish»"]}',
     "login({ password: '«wrong»' }) // the wrong one",
     '数据库密码是«root»你连一下',
     "PGPASSWORD='«it is a long one»' psql",
     'ENV.fetch("SMTP_PASSWORD") { "«swordfish»" }',
-    'password: setting("db") || "«swordfish»",',
   ],
   misses: [
     'password = request.form["password"]',

@@ -52,7 +52,7 @@ function stretchesOf(run: string, isName: boolean): [value: string, offset: numb
   if (!isPath && run.includes('/') && looksRandom(run)) return [[run, 0]]
   return Array.from(run.matchAll(/[^/]{12,}/g)).flatMap(({ 0: name, index }): [string, number][] => {
     const hexes = hexesIn(name)
-    const rest = name.replace(HEX, '').replace(/^0x[\da-f]+$/i, '')
+    const rest = name.replace(HEX, '').replace(/^0x[\da-f]+U?L*$/i, '')
     if (/[\da-f]{32}/.test(rest) ? hexesIn(rest.replace(/[g-z]/gi, ' ')).length : looksRandom(rest, isName))
       return [[name, index]]
     // A provider's prefix goes with its key. A word says what the value is.

@@ -79,17 +79,3 @@ export const KEY_BYTES: Rule = {
   hits: ['APPKEY[16] = { «52, 126, 61, 213, 87, 236, 100, 127, 85, 156, 92, 7, 71, 229, 149, 69» };'],
   misses: ['keys = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]'],
 }
-
-export const RECOVERY_CODES: Rule = {
-  name: 'recovery-codes',
-  cues: ['recovery', 'backup', '恢复码', '备用码'],
-  pattern:
-    /(?:(?:recovery|backup)[ _-]?codes?|恢复码|备用码).{0,80}?((?:[\s,*"'-]{1,20}(?=[\w -]{0,10}\d)\w{4,5}[- ]?\w{4,5}(?!\w)){2,20})/diy,
-  read(match, { report }) {
-    const [list, at] = firstGroup(match)
-    for (const { 0: value, index } of list.matchAll(/\w{4,5}[- ]?\w{4,5}/g))
-      report({ kind: 'password', value, isSure: true }, at + index)
-  },
-  hits: ['Recovery codes:\n«a45d1-8ceb7»\n«daf45-971b1»'],
-  misses: ['Keep your recovery codes somewhere safe.'],
-}

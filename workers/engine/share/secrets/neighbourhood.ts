@@ -1,0 +1,64 @@
+// What makes a word a suspect. The ways to give a password are too many to list, so a word that is foreign to
+// programming needs only a cue on its line. excuses.ts lists what is harmless all the same.
+import { FOREIGN_PASSWORD } from './names.ts'
+import { anyOf } from './rule.ts'
+
+/** Other ways to say "password", and words for what takes one. */
+const PASSWORD = `asswor|passwd|passphrase|passcode|密码|密碼|口令|授权码|恢复码|备用码|recovery code|backup code|masterauth|securestring|key content|pragma key|wifi key|rocommunity|sudo -S|${FOREIGN_PASSWORD}`
+const LOGIN = `login|logon|log in|get in |logged in|logging in|signin|sign in|sign_in|creds|credential|authenticat|unlock|encrypt|decrypt|bcrypt|argon2|cryptsetup|hash::|secret|keystore|.pfx|kinit|sudo prompt|runas|net use|wifi|wi-fi|ssid|账号|帐号|登录|登陆|加密|解压`
+const USER = 'administrator|admin|root|postgres'
+
+/** The text around one of these is looked at. Beside the last ones, a word must look like a password or stand in a slot. */
+export const CUES =
+  `${PASSWORD}|${LOGIN}|${USER}|pass|pw|psk|mima| PIN| su |auth|ssh|ftp|rdp|vpn|smtp|imap|ldap|user|用户|account|账户| sa |"sa"|'sa'| -u | /u| /ru|snmp|bind|dsn|jwt|connect|mysql|crypt|apikey|api_key|LTAI|AKID|AKIA`.split(
+    '|',
+  )
+
+/** Each way to say a thing is read as one word, which keeps the patterns short. */
+const SYNONYMS = Object.entries({
+  ' is': /(?<=\w)'s\b/g,
+  '"': /(?<![\w\\])[bfnu]?['"]|(?<=\w)'(?![a-z])|[`“”「」]|\*\*/gi,
+  admin: new RegExp(String.raw`(?<![\w.:/])[\w.]+@[a-z][\w.]+|(?<![a-z/.-])(?:${USER}|sa|pi)(?![a-z])`, 'gi'),
+  password: anyOf(
+    'gim',
+    new RegExp(String.raw`p?assword|${PASSWORD}|(?<=\| ?)su |\bpin(?=\W*$)|(?<=\bu: ?\S+ +)p(?=:)`),
+    // `pwd` is a command too, and "pass" a verb.
+    /(?:(?<=[^\s"(]"?)pwd|pwd(?![;)"]| [&|]| to)|(?<=^|[^a-z]|admin|root|bind|user|db|new|set|[ -]\w\w?)(?:pw(?![.)])|psk|mima))(?![a-z])/,
+    /(?<!by|com|(?:first|second|tests?) )pass(?="? ?(?:[=|\]>]|:(?! \d\d?\b))|"|_\(|\s*$)|getpass\.|(?<=^|^the |\b(?:my|so the|and) )pass(?= (?:is|was|for)\b)/,
+    /(?<=^|[_.-]|key|store|db|require|(?:user|login|admin)\S* (?:\S+ )?)pass(?= §|(?<=-pass) \S+ §)|(?<=\()pass(?=,)/,
+  ),
+  login: new RegExp(
+    String.raw`${LOGIN.replace('.', '\\.')}|(?<![a-z]o|\bo)auth(?!or)|\b(?:ssh|s?ftp|rdp|vpn|ldap)`,
+    'gi',
+  ),
+})
+
+export const inPlainWords = (text: string) => SYNONYMS.reduce((plain, [word, ways]) => plain.replace(ways, word), text)
+
+/** Patterns for the plain words around a word, with `§` in its place. Each one's key is an example, which runs as a test. */
+export type Reasons = Record<string, RegExp>
+
+/** These are enough for a word that programmers do not use. */
+export const NEAR_CUE: Reasons = {
+  'Ann got past the login by guessing «orange», I hear': /(?:password|login).*§|§.*(?:password|login)/i,
+  'Write this password down:\n\n  «orange»':
+    /(?:password|login)[^]*\n(?:.*[">]|\W*(?:\w+\W*[:|] ?)*)§(?:[^\w,]*$|\\+[rn]|"|<\/)/im,
+  // A user's name says less, so the word must follow it closely.
+  'For admin it was «orange»':
+    /(?:(?<![\w-])admin"?,?|account \S+|connect as \S+|(?<!the )user(?:name)? (?:\w+ ){0,2}\w+|\w \/)(?: (?:it|is|was|with|using|uses|and|then))* "?>?§|§ for admin/i,
+}
+
+/** Where any word is a suspect, also one such as `cookie`. */
+export const SLOTS: Reasons = {
+  // What is said to be the password.
+  'The password for the demo is «cookie»':
+    /password(?:.{0,40}(?:\b(?:is|was|be|to)|[:=：是为成]))?[ "(]*§(?! (?!(?:and|for|if|on|now)\b)[a-z])|-\w*password §|§"? ?(?:(?:is|as) (?:\w+ ){1,3}|(?:作为|当|是).{0,6})password/i,
+  // The second of a pair.
+  'The preview takes admin / «cookie»':
+    /(?:\badmin|(?:\buser(?:name)?:? |用户名? ?| -[ua] |(?:btoa|base64\w*)\(|login(?:.{0,30} (?:is|are|as|with)|\S{0,2}[:=：])? ?)"?\b[\w.@-]+)"?(?: ?[/:%] ?|,(?! )| 和 )"?§|\w:§@/i,
+  // The last literal of a call about a login, or one that follows a user's name.
+  'ftp.open(host, name, "«cookie»")':
+    /(?:password|login).*[(,] ?"§"\)|(?:(?:login|smtp|imap|(?:create|add|new )_?user|userManager|account values|bind_|connect|jwt)[\w.]*(?: =)? ?[([{][^;]*|\buser(?:name)?|admin"|dsn,.*|"mysql", "\w+"),\s*(?:\w+\()?"§|admin"? ?[:=] ?"§/i,
+  // The flag for a password, in a command that names a user.
+  'dbtool -u ann -p «cookie»': /(?: [-/]r?[uln][ :]|login|user|crypt).* [-/]r?[pw][ :]"?§(?<!login -p §)/i,
+}
