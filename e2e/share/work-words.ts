@@ -19,6 +19,11 @@ const CHOSEN = new Set(
   snake spring star summer sunday super thomas welcome white winter world yellow`.split(/\s+/),
 )
 
+/** Products, and words of web apps, that libraries seldom name. */
+const KNOWN = `alpine amazon android apache azure cassandra checkbox dashboard debian django elastic elasticsearch flask frontend
+  gitlab grafana influxdb jenkins jest kafka keycloak kubectl kubernetes laravel mariadb minio modal mongo mongodb navbar
+  nextcloud nginx oracle postgresql prisma rabbitmq sqlite subagent tailwind toast ubuntu webhook wordpress xterm`.split(/\s+/)
+
 function wordsOf(paths: string[]) {
   const step = Math.ceil(paths.length / FILES_OF_PACKAGE)
   const sample = paths.filter(
@@ -31,7 +36,7 @@ function wordsOf(paths: string[]) {
   )
 }
 
-const counts = new Map<string, number>()
+const counts = new Map(KNOWN.map((word) => [word, LEAST_PACKAGES]))
 for (const folder of process.argv.slice(2)) {
   const paths = globSync('**/*.{md,rst,js,ts,py,go,h,rb,pm,pod}', { cwd: folder }).filter((path) => !IS_TEST.test(path))
   for (const own of Map.groupBy(paths.sort(), (path) => PACKAGE.exec(path)?.[0]).values())

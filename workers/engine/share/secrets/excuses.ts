@@ -31,7 +31,7 @@ const FOR_LETTERS: Reasons = {
     /(?:\w"? ?(?:=|: ?(?=\[?"))| --?[a-z-]+ |(?:require|import)\(|from )(?<!(?:password(?: (?:for|of) .*|[\w.]*)|login|admin|login\w*(?: =)? ?\{.*|key|value|default|with|unset|body|string|plain\w*|encrypt|new|\bp| -[abenkw]| --)"?[ :=]*)[ {[]{0,2}"?§/i,
   // What is looked up, listened for or logged, a name in a list of names, and a caption.
   'passwordInput.addEventListener("blur", check)':
-    /(?:\b(?:get|pop|query|find|read|has|is|on|add|to(?!Be|Eq))(?:[A-Z_]\w*)?|\.(?:log|error|press)|\bt|\b_)\("§|password"(?:, | \? | : )"§"(?:, "\w+"|\]| :)|"§", "password"|\w": \[(?:"\w+", )+"§(?<!(?:password|login)\w*": \[[^\]]*)|§<\/(?:th|a|button|label|h\d)>|[Pp]assword\w*": "(?=[^"]*password)[^"]*§/,
+    /(?:\b(?:get|pop|query|find|read|has|is|on|add|to(?!Be|Eq))(?:[A-Z_]\w*)?|\.(?:log|error|press)|\bt|\b_)\("§|password"(?:, | \? | : )"§"(?:, "\w+"|\]| :)|"§", "-*password"|\w": \[(?:"\w+", )+"§(?<!(?:password|login)\w*": \[[^\]]*)|§<\/(?:th|a|button|label|h\d)>|[Pp]assword\w*": "(?=[^"]*password)[^"]*§/,
   // A thing, a place or a tool that the sentence speaks of.
   'The password is kept in Bitwarden':
     /(?:\b(?:the|an?|my|your|its|our|their|this|each|every|something|in|on|at|from|by|via|through|into|against) |(?:[在入于见]|[使采调]用|[转存传]到) ?)(?<!输入 ?|login )"?§(?! (?:for|as) )|§ (?:for (?:the )?password (?!(?:for|and|if|on|of)\b)\w|加密|哈希|字段|管理|组件)/i,
@@ -41,7 +41,7 @@ const SMALL_WORD = `${OF_GRAMMAR.replace(/\s+/g, '|')}|[aio][nfst]|or|so|no|i|to
 
 const FOR_TERMS: Reasons = {
   // It is not handed to a command or a call.
-  'The password is checked by `authMiddleware`': /(?<! [-/][pw] |-password )§(?!""|"\))|(?<!, "|:")§"/i,
+  'The password is checked by `authMiddleware`': /(?<! [-/][pw] |-\w*password )§(?!""|"\))|(?<!, "|:")§"/i,
 }
 
 const FOR_ENGLISH: Reasons = {

@@ -48,17 +48,25 @@ export const NEAR_CUE: Reasons = {
     /(?:(?<![\w-])admin"?,?|account \S+|connect as \S+|(?<!the )user(?:name)? (?:\w+ ){0,2}\w+|\w \/)(?: (?:it|is|was|with|using|uses|and|then))* "?>?§|§ for admin/i,
 }
 
+/** The text says so in as many words. A rare word here is a sure hit. */
+export const STATED: Reasons = {
+  'The password is «swordfish».':
+    /(?:password"?(?:(?: (?:for|of) [^:,]{1,40}?)? (?:is|was) | ?[:=：|] ?|\S{0,3}[是为成] ?)|(?:^\s*|\w|-)password\s+)"?§(?:[",;.)]|$| ?[^ -~]| \w+=| [-|])/im,
+}
+
 /** Where any word is a suspect, also one such as `cookie`. */
 export const SLOTS: Reasons = {
-  // What is said to be the password.
-  'The password for the demo is «cookie»':
-    /password(?:.{0,40}(?:\b(?:is|was|be|to)|[:=：是为成]))?[ "(]*§(?! (?!(?:and|for|if|on|now)\b)[a-z])|-\w*password §|§"? ?(?:(?:is|as) (?:\w+ ){1,3}|(?:作为|当|是).{0,6})password/i,
+  ...STATED,
+  // It stands by itself in a line about a password: no other word of its phrase comes before or after it.
+  'The password for the demo was «cookie»':
+    /(?:password(?=.*§)(?:.*(?:\b(?:is|was|be|been|to|as|with|try|use|type|like|just|still|now)|[^\w\s.,*]))?|^(?=.*§.*password)(?:.*(?:\b(?:try|use|put|typed?|enter|echo)|[^\w\s.,*]))?) ?"?§(?:"|[,.;)]? ?(?:$|[^ -~]|[|(>-]|(?:and|but|for|if|on|now|is|as|when|last|\w+day|does\w*|did\w*)\b)|[,.] )/im,
   // The second of a pair.
   'The preview takes admin / «cookie»':
-    /(?:\badmin|(?:\buser(?:name)?:? |用户名? ?| -[ua] |(?:btoa|base64\w*)\(|login(?:.{0,30} (?:is|are|as|with)|\S{0,2}[:=：])? ?)"?\b[\w.@-]+)"?(?: ?[/:%] ?|,(?! )| 和 )"?§|\w:§@/i,
+    /(?:\badmin|(?:\buser(?:name)?:? |用户名? ?| -[ua] |(?:btoa|base64\w*)\(|login(?:.{0,30} (?:is|are|as|with)|\S{0,2}[:=：])? ?)"?\b[\w.@-]+)"?(?: ?[/:%] ?|,(?! )| 和 )"?§|\w:§@|login.* (?:with|using) "?§"?\W*$/i,
   // The last literal of a call about a login, or one that follows a user's name.
   'ftp.open(host, name, "«cookie»")':
-    /(?:password|login).*[(,] ?"§"\)|(?:(?:login|smtp|imap|(?:create|add|new )_?user|userManager|account values|bind_|connect|jwt)[\w.]*(?: =)? ?[([{][^;]*|\buser(?:name)?|admin"|dsn,.*|"mysql", "\w+"),\s*(?:\w+\()?"§|admin"? ?[:=] ?"§/i,
+    /(?:password|login).*[(,] ?"§"\)|password[^]*\n.*\b(?:send|write)\w*[ (]"§|(?:(?:login|smtp|imap|(?:create|add|new )_?user|userManager|account values|bind_|connect|jwt)[\w.]*(?: =)? ?[([{][^;]*|\buser(?:name)?|admin"|dsn,.*|"mysql", "\w+"),\s*(?:\w+\()?"§(?!", "\S*\d)|admin"? ?[:=] ?"§/i,
   // The flag for a password, in a command that names a user.
-  'dbtool -u ann -p «cookie»': /(?: [-/]r?[uln][ :]|login|user|crypt).* [-/]r?[pw][ :]"?§(?<!login -p §)/i,
+  'dbtool -u ann -p «cookie»':
+    /(?: [-/]r?[uln][ :]|login|user|crypt).* [-/]r?[pw][ :]"?§(?<!login -p §)|-\w*password §/i,
 }

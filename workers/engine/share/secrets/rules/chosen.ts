@@ -1,13 +1,13 @@
 // Passwords that people chose, where no name introduces them.
 import { EXCUSES } from '../excuses.ts'
-import { CUES, inPlainWords, NEAR_CUE, type Reasons, SLOTS } from '../neighbourhood.ts'
+import { CUES, inPlainWords, NEAR_CUE, type Reasons, SLOTS, STATED } from '../neighbourhood.ts'
 import type { Rule, Scene } from '../rule.ts'
 import { around, isNameInCode, isPasswordLike, mayBePassword } from '../values.ts'
-import { isWord, isWorkWord, looksRandom, piecesOf, randomnessOf, wordShareOf } from '../words.ts'
+import { isOrdinary, isWord, isWorkWord, looksRandom, piecesOf, randomnessOf, wordShareOf } from '../words.ts'
 
 /** A literal, an element's content, a few words that end a clause, or all that follows a label on its line. */
 const PHRASE =
-  /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)|(?<=(?: is| was| be| to|:) )[A-Za-z]{3,}(?: [A-Za-z]{3,}){1,7}(?=[,.]|\r?$)|(?<=^\s{0,20}|: |：| is )[^\s"'\u4e00-\u9fff]{8,64}(?=\r?$)|(?<=[码碼令](?:[:：] ?|就?[是为]))[\u4e00-\u9fff]{3,12}/gm
+  /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)|(?<=(?: is| was| be| to|:) )(?!the )[A-Za-z]{3,}(?: [A-Za-z]{3,}){1,7}(?=[,.]|\r?$)|(?<=^\s{0,20}|: |：| is )[^\s"'\u4e00-\u9fff]{8,64}(?<!\.)(?=\r?$)|(?<=[码碼令](?:[:：] ?|就?[是为]))[\u4e00-\u9fff]{3,12}/gm
 const TOKEN = /[\w!@#$%^&*?~+.-]{4,}/g
 const REACH = 120
 
@@ -31,7 +31,11 @@ function judge(text: string, start: number, [value, at]: [string, number], isSus
   const holds = (reasons: Reasons) => Object.values(reasons).some((pattern) => pattern.test(plain))
   if (!isSuspect && !holds(SLOTS) && (isWorkWord(value) || !holds(NEAR_CUE))) return
   if (EXCUSES.some(([covers, excuses]) => covers(value) && holds(excuses))) return
-  report({ kind: value.length >= 16 && looksRandom(value) ? 'random' : 'password', value, isSure: false }, start + at)
+  const isSure = !isOrdinary(value) && /^[ -~]+$/.test(value) && !isWorkWord(value) && holds(STATED)
+  report(
+    { kind: !isSure && value.length >= 16 && looksRandom(value) ? 'random' : 'password', value, isSure },
+    start + at,
+  )
 }
 
 export const BESIDE_LOGIN: Rule = {

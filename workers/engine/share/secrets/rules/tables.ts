@@ -2,6 +2,7 @@
 import { meaningOf, NAME_CUES } from '../names.ts'
 import { firstGroup, matchAt, type Rule, type Scene } from '../rule.ts'
 import { CODE_WORD } from '../values.ts'
+import { isCommon } from '../words.ts'
 import { reportNamed } from './named.ts'
 
 const HEADING = String.raw`[\w\u00c0-\u1fff\u3040-\u9fff .#"'\x60*|,;\t()/-]`
@@ -34,7 +35,7 @@ function reportRow(headings: string[], row: RegExpExecArray, divider: RegExp, sc
     const name = names[column] ?? ''
     const meaning = meaningOf(/^(?:value|值)$/i.test(name) ? (cells.find((cell) => cell.value)?.value ?? '') : name)
     if (meaning && !CODE_WORD.test(value) && !/^[A-Z\d]+_[A-Z\d_]+$|\(.*\)$|^\\N$/.test(value))
-      reportNamed(meaning, value, meaning.kind === 'password' ? 'anything' : 'uncommon', start + at, scene)
+      reportNamed(meaning, [value, start + at, meaning.kind === 'password' || !isCommon(value)], scene)
   }
   return true
 }
