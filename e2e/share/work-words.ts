@@ -12,11 +12,15 @@ const PIECE = /[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g
 const ENCODED = /\b(?:[\da-f]{7,}\b|[\w+/]{40,})/gi
 /** Tests are full of sample passwords. */
 const IS_TEST = /(?:^|[/_.])(?:tests?|testdata|spec|fixtures)[/_.]/
-/** Examples and lists of colours use these, and people choose them as passwords. */
+/** Examples, credits and lists of colours use these, and people choose them as passwords. */
 const CHOSEN = new Set(
-  `apple banana bear black blue cherry chocolate coffee computer daniel diamond dragon eggs family freedom friday friend gold golden green happy
-  hello hunter jack james john love magic master michael matrix monday money monkey orange peter pink purple rabbit rainbow shadow silver
-  snake spring star summer sunday super thomas welcome white winter world yellow`.split(/\s+/),
+  `aaaa abcde abcdef acorn adam alex andrew apple april banana bear berlin berry black blue boston brian bronze
+  bullet cherry chocolate cloud coffee computer dagger daniel dave david daylight diamond dollar dragon eggs
+  family february foobar forever freedom friday friend funny gold golden graham green happy hello hunter istanbul
+  jack james january john june kevin larry legend life love luke magenta magic martin master matrix michael
+  midnight mocha monday money monkey mouse nathan nature november orange paul perfect peter phantom pickle pink
+  power purple rabbit rainbow raymond richard roman ruby safari shadow silver simon snake spring star steve sugar
+  summer sunday super taiwan thomas water welcome white winter world yellow`.split(/\s+/),
 )
 
 /** Products, and words of web apps, that libraries seldom name. */

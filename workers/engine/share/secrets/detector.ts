@@ -10,6 +10,7 @@ import { Rules, type Scene } from './rule.ts'
 import { RULES } from './rules/index.ts'
 import { RANDOM } from './rules/random.ts'
 import { findWithSecretlint } from './secretlint.ts'
+import { isNameNearby } from './values.ts'
 import { isOrdinary, looksRandom } from './words.ts'
 
 const SHORTEST_TEXT = 4
@@ -43,9 +44,11 @@ export class Detector {
   readonly #spared = new Set<string>()
   readonly #ownIds = new Set<string>()
 
-  add(found: Found, rule: string) {
+  /** `isName`: code uses the value as a name too. */
+  add(found: Found, rule: string, isName = false) {
     const { kind, value, isSure } = found
-    const spreads = isPath(kind) || (!isOrdinary(value) && (isSure || !MAY_BE_NAME.test(value) || looksRandom(value)))
+    const mayBeName = isName || (MAY_BE_NAME.test(value) && !looksRandom(value))
+    const spreads = isPath(kind) || (!isOrdinary(value) && (isSure || !mayBeName))
     const known = this.#secrets.get(value)
     if (known) return isSure && !known.isSure ? Object.assign(known, { kind, rule, isSure, spreads }) : known
     // A slice of a text would keep all of that text in memory.
@@ -127,7 +130,8 @@ export class Detector {
         if (isKnown || found.value.includes('[masked-')) return
         ;(taken ??= new Uint8Array(text.length)).fill(found.isSure && !isPath(found.kind) ? SURE : 1, at, end)
         const isSure = (!isDecoded && this.#holdsSecret(found.value)) || found.isSure
-        spans.push({ start: placeOf(at), end: placeOf(end, true), secret: this.add({ ...found, isSure }, rule) })
+        const secret = this.add({ ...found, isSure }, rule, !isSure && isNameNearby(text, at, end))
+        spans.push({ start: placeOf(at), end: placeOf(end, true), secret })
       }
       const spare = (value: string) => {
         if (value.length <= MAX_SPARED_CHARS) this.#spared.add(structuredClone(value))

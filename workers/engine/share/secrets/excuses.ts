@@ -28,7 +28,7 @@ const FOR_LETTERS: Reasons = {
   ),
   // The value of a name or a flag that says something else.
   '<input type="password" class="orange">':
-    /(?:\w"? ?(?:=|: ?(?=\[?"))| --?[a-z-]+ |(?:require|import)\(|from )(?<!(?:password(?: (?:for|of) .*|[\w.]*)|login|admin|login\w*(?: =)? ?\{.*|key|value|default|with|unset|body|string|plain\w*|encrypt|new|\bp| -[abenkw]| --)"?[ :=]*)[ {[]{0,2}"?§/i,
+    /(?:\w"? ?(?:=|: ?(?=\[?"))| --?[a-z-]{2,} | -[cdfhilmnot] |(?:require|import)\(|from )(?<!(?:password(?: (?:for|of) .*|[\w.]*)|login|admin|root|login\w*(?: =)? ?\{.*|key|value|default|with|unset|body|string|plain\w*|encrypt|new|\bp|echo -n| --)"?[ :=]*)[ {[]{0,2}"?§/i,
   // What is looked up, listened for or logged, a name in a list of names, and a caption.
   'passwordInput.addEventListener("blur", check)':
     /(?:\b(?:get|pop|query|find|read|has|is|on|add|to(?!Be|Eq))(?:[A-Z_]\w*)?|\.(?:log|error|press)|\bt|\b_)\("§|password"(?:, | \? | : )"§"(?:, "\w+"|\]| :)|"§", "-*password"|\w": \[(?:"\w+", )+"§(?<!(?:password|login)\w*": \[[^\]]*)|§<\/(?:th|a|button|label|h\d)>|[Pp]assword\w*": "(?=[^"]*password)[^"]*§/,

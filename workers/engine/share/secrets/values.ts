@@ -31,11 +31,12 @@ const STANDARD =
   /(?:sha|md|base|b|utf|ucs|aes|des|rc|rsa|ecdsa|ed|curve|secp|nistp?|fips|pep|binary|[ehpr]s|argon|pbkdf|pkcs|x|oauth|auth|ipv|tlsv?|sslv?|http|socks|u?int|float|complex|win|amd|arm|aarch|python|iso|rfc|cp|windows|latin|crc|poly|chacha|blake|ripemd|log|cve|gb|ec|krb|ntlmv|ubuntu|centos|system|es|java|jdk|node|php|neo|i|k|s|h|v)[-_]?\d+/gi
 /** An address, a file, a version, a size, a date, a colour, an anchor or a format string. */
 const OTHER_THING =
-  /\.[a-z]{1,6}\d?$|\d\.\d|^\d+[a-z]{1,5}$|\d-\d\d-\d|^(?:0[xbo]|#)[\da-fA-F_]+$|^[a-z]+2[a-z]+$|^(?![a-f]+\d+$)[\da-f]{7,}$|#L\d|%[-\d.]*[sdxvf]|%[\dA-F]{2}|^[$@%&*#.-]|&&|\?\.|^![A-Za-z]+\d*[A-Z]?[a-z]*$|![rsa]$|\.[a-z]{2,4}#|\$\d$|&#|^U\+|^(?:gh|pr|bug|issue|rt|bpo)\W?\d+$|[Ii]ssue|\.(?:COM|ORG)$|&(?:amp|[gl]t|apos|quot)$|\$$(?<=\W.)|^[A-Z]{2,4}#|^[A-Z]+[-_]?\d+$|^(?:root|admin|ubuntu|git|user)@[a-z]|^[a-z-]+@\d\d?$|\w{8}\$[A-Za-z]+$|^return!|\.#/
+  /\.[a-z]{1,6}\d?$|\d\.\d|^\d+[a-z]{1,5}$|\d-\d\d-\d|^(?:0[xbo]|#)[\da-fA-F_]+$|^[a-z]+2[a-z]+$|^(?![a-f]+\d+$)[\da-f]{7,}$|#L\d|%[-\d.]*[sdxvf]|%[\dA-F]{2}|^[$@%&*#.-]|&&|\?\.|^![A-Za-z]+\d*[A-Z]?[a-z]*$|![rsa]$|\.[a-z]{2,4}#|\$\d$|&#|^U\+|^(?:gh|pr|bug|issue|rt|bpo)\W?\d+$|[Ii]ssue|\.(?:COM|ORG)$|&(?:amp|[gl]t|apos|quot)$|\$$(?<=\W.)|^[A-Z]{2,4}#|^[A-Z]+[-_]?\d+$|^(?:root|admin|ubuntu|git|user)@[a-z]|^[a-z-]+@\d\d?$|\w{8}\$[A-Za-z]+$|^return!|[a-zA-Z]%\d\d?$(?<=.{16})|&0x|\.#/
 const SIGN = /[!@#$%^&*]/
 
 /** A variable that holds a part of a login is named for it. */
-const NAMES_LOGIN = /^(?:pass(?:w|phr|code|e?$)|pwd?$|secret|token|keys?$|auth|cred|user|login|(?:en|de|b)?crypt)/i
+const NAMES_LOGIN =
+  /^(?:pass(?:w|phr|code|e?$)|requirepass|pwd?$|secret|token|keys?$|auth|cred|user|login|(?:en|de|b)?crypt)/i
 
 const namesLogin = (name: string) =>
   !/^(?:my|super|top|very)/i.test(name) && piecesOf(name).some((piece) => NAMES_LOGIN.test(piece))
@@ -109,7 +110,7 @@ export function around(text: string, start: number, end: number, reach = 100) {
 
 const STRING = /"[^"]*"|'[^']*'|`[^`]*`/g
 const CODE_LINE =
-  /(?:(?<![Pp]ass\w* x ?|PASS\w* x);|[{(]|[\])}],|\.\w+,)\s*$|[\w\]][({]|:=|\s=\s(?!x \(\w+\)$).*[,)]|^(?!.* the )\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
+  /(?:(?<![Pp]ass\w* x ?|PASS\w* x);|[{(]|[\])}],|(?:\.| \| )\w+,|: (?:true|false),|^\s+\w+(?:, \w+)+,)\s*$|[\w\]][({]|:=|\s=\s(?!x \(\w+\)$).*[,)]|^(?!.* the )\s*(?:import|from|def|class|func|return|const|let|var|type|case|package|#\s*(?:define|include|if\w*))\b/
 
 /** Whether a word stands on a line of code, outside its strings and comments. */
 export function isNameInCode(text: string, start: number, end: number) {
@@ -119,4 +120,13 @@ export function isNameInCode(text: string, start: number, end: number) {
     !isInString &&
     (CODE_LINE.test(`${before}x${after}`.replace(STRING, '""').replace(/\(String\)/g, '')) || /^\s*=[^=]/.test(after))
   )
+}
+
+const NEARBY_CHARS = 20_000
+
+/** Whether code uses the same word as a name, not far from here. */
+export function isNameNearby(text: string, start: number, end: number) {
+  const [word, near] = [text.slice(start, end), text.slice(Math.max(0, start - NEARBY_CHARS), end + NEARBY_CHARS)]
+  const uses = /^[A-Za-z]\w{3,31}$/.test(word) ? [...near.matchAll(new RegExp(word, 'g'))].slice(0, 20) : []
+  return uses.some(({ index }) => isNameInCode(near, index, index + word.length))
 }

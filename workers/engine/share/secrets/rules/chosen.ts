@@ -8,7 +8,7 @@ import { isOrdinary, isWord, isWorkWord, looksRandom, piecesOf, randomnessOf, wo
 /** A literal, an element's content, a few words that end a clause, or all that follows a label on its line. */
 const PHRASE =
   /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)|(?<=(?: is| was| be| to|:) )(?!the )[A-Za-z]{3,}(?: [A-Za-z]{3,}){1,7}(?=[,.]|\r?$)|(?<=^\s{0,20}|: |：| is )[^\s"'\u4e00-\u9fff]{8,64}(?<!\.)(?=\r?$)|(?<=[码碼令](?:[:：] ?|就?[是为]))[\u4e00-\u9fff]{3,12}/gm
-const TOKEN = /[\w!@#$%^&*?~+.-]{4,}/g
+const TOKEN = /(?<!\\(?=[nrt]))[\w!@#$%^&*?~+.-]{4,}/g
 const REACH = 120
 
 /** Each word with its place, without a flag, a host or a full stop that touches it. */
@@ -43,7 +43,7 @@ export const BESIDE_LOGIN: Rule = {
   cues: CUES,
   // It starts a word, and not in a path. After a short line, or one that leads on, the next ones count too.
   pattern:
-    /(?:(?<![a-z])|(?![a-z])|(?=pass|assw|pwd?\b|crypt|admin|login|unlock))(?![\w+/]{64}|(?<=[/\\]p?)\w+[/\\](?!i\b)|[Aa]uthor(?!i)|[Pp]ass[aei]|[Pp][Ww][^dD\W_]|[Bb]ind[ei]|crypto)(?=((?:(?:.{0,24}|.{0,120}(?:[:：,([\\?？]|(?<=^.{0,40})))\s{0,40}\n){0,2}(?:[ \t*-]{0,9}\S{4,24}\r?\n){0,20}.{0,120}\S{0,64})).{0,120}/my,
+    /(?:(?<![a-z])|(?![a-z])|(?=pass|assw|pwd?\b|crypt|admin|login|(?<!m)unlock))(?![\w+/]{64}|(?<=[A-Z]{2})(?!PASS|ASSW|PWD|USER)[A-Z]|(?<=[/\\]p?)\w+[/\\](?!i\b)|[Aa]uthor(?!i)|[Pp]ass[aei]|(?<=^\s{0,40})pass$|[Pp][Ww][^dD\W_]|[Bb]ind[ei]|crypto)(?=((?:(?:.{0,24}|.{0,120}(?:[:：,([\\?？]|(?<=^.{0,40})))\s{0,40}\n){0,2}(?:[ \t*-]{0,9}\S{4,24}\r?\n){0,20}.{0,120}\S{0,64})).{0,120}/my,
   read({ 1: rest = '', index, input }, scene) {
     const before = around(input, index, index, REACH).before.replace(/^(?=.{120})\S*/, '')
     const [text, start] = [before + rest, index - before.length]
@@ -75,7 +75,7 @@ const MADE_UP_SHAPE =
 const MADE_UP_OR_NAME =
   /^[A-Za-z][a-z]{6,}(?!16|32|64)\d\d$|^(?!\D+(?:32|64)[A-Za-z]*$)(?=.*[\d!@$&*])[A-Z][a-z]{2,}(?:[\d_.!@$&*-]{0,4}[A-Z][a-z]+)+[_.-]?\d*[!@#$]?$/
 /** A size, or the short hash of a commit. */
-const NOT_MADE_UP = /[a-z](?:128|192|224|256|360|384|512|768|1024|2048|4096|25519)$|^[\da-f]+$/
+const NOT_MADE_UP = /[a-z](?:128|192|224|256|360|384|512|768|1024|2048|4096|25519)$|^[\da-f]+$|%\d$/
 
 /** A word that programmers do not use. */
 const isOfLife = (piece: string) => !isWorkWord(piece) && (piece.length > 5 || (piece.length > 2 && isWord(piece)))
@@ -89,7 +89,7 @@ function looksMadeUp(word: string) {
 }
 
 const NO_JUMBLE =
-  /^[\w.~+-]*(?:%[\dA-F]{2}[\w.~+-]*)+$|%\d*[sd].*%\d*[sd]|\{[a-z_.,!]+\}|\.[a-z]{2,4}#|\w-\w.*\]|:\/\/|@[\w-]+\.[a-z]{2,}|&[a-z]{2,}=|^@[a-z-]+\/|&(?:amp|nbsp)|%[\da-f]{2}%[\da-f]{2}|%[23][\dA-F].*%[23][\dA-F]|&#x?\d|\$[a-z]{4}|\+sha\d|&&.*&&|,.*,.*,|[a-z]{4}[([]|[a-z]{3}\.[A-Za-z]{3}|\w_\w+_|0x\w|\\x\w\w\\x/
+  /^[\w.~+-]*(?:%[\dA-F]{2}[\w.~+-]*)+$|%\d*[sd].*%\d*[sd]|\{[a-z_.,!]+\}|\.[a-z]{2,4}#|#[a-z_]{5}|\w-\w.*\]|:\/\/|@[\w-]+\.[a-z]{2,}|&[a-z]{2,}=|^@[a-z-]+\/|&(?:amp|nbsp)|%[\da-f]{2}%[\da-f]{2}|%[23][\dA-F].*%[23][\dA-F]|&#x?\d|\$[a-z]{4}|\+sha\d|&&.*&&|,.*,.*,|[a-z]{4}[([]|[a-z]{3}\.[A-Za-z]{3}|\w_\w+_|0x\w|\\x\w\w\\x/
 
 /** Generators mix in brackets and stops too, which would cut such a value into words. */
 function isJumbled(word: string) {

@@ -29,11 +29,11 @@ const HARMLESS_LEAD =
 function isHarmless(value: string, text: string, at: number, end: number, { origin }: Scene) {
   const { before, after } = around(text, at, end)
   const isHex = /^[\da-f-]+$/i.test(value)
+  // A name that a bundler made, or the short hash of a type's schema.
+  if (isHex && value.length === 16 && /\$$|"(?:[A-Z]\w*::){2}[A-Z]\w*": "$/.test(before)) return true
   if (SPEAKS_OF_SECRET.test(before.slice(-30))) return false
   if (NAMES_HASH.test(before) || BUNDLED_FILE.test(after)) return true
   if (!isHex) return false
-  // A name that a bundler made, or the short hash of a type's schema.
-  if (value.length === 16 && /\$$|"(?:[A-Z]\w*::){2}[A-Z]\w*": "$/.test(before)) return true
   if (NAMES_COMMIT_OR_RECORD.test(before)) return true
   const isListed = AFTER_HASH.test(after) || (value.length === 40 && /^ \S/.test(after))
   return /^[\s*|^+-]*$/.test(before) && (isListed || (PRINTS_HASHES.test(origin) && !SPEAKS_OF_SECRET.test(origin)))
@@ -77,7 +77,7 @@ export const RANDOM: Rule = {
     const end = index + word.length + more.length
     if (HARMLESS_START.test(run) || HARMLESS_LEAD.test(input.slice(Math.max(0, start - 60), start))) return end
     const isName = /^[A-Za-z_]\w*$/.test(run) && isNameInCode(input, start, end)
-    if (isName && (input[start - 1] === '.' || input[end] === '(')) return end
+    if (isName && (run.length < 16 || input[start - 1] === '.' || input[end] === '(')) return end
     const isWhole = more !== '' || (run.endsWith('=') && run.length % 4 === 0 && looksRandom(run))
     for (const [value, offset] of isWhole ? [[run + more, 0] as const] : stretchesOf(run, isName)) {
       const at = start + offset

@@ -51,7 +51,7 @@ export const TABLE: Rule = {
     const heading = start + end
     const divider = DIVIDERS.find((sign) => sign.test(heading.trim()))
     const above = input.slice(Math.max(0, index - start.length - 40), index - start.length)
-    if (!divider || HEADED.test(above) || /^(?:\t| {4})|\d\d|\w\(|\.\w|;$|,$/.test(heading)) return
+    if (!divider || HEADED.test(above) || /^(?:\t| {4}|#define)|\d\d|\w\(|\.\w|;$|,$/.test(heading)) return
     const names = cellsOf(heading, divider).map(({ value }) => value.replace(/ \(.*\)$/, ''))
     if (divider === DIVIDERS.at(-1) && !/^(?:[A-Z]|[a-z]+ {2,}[a-z]+ {2})/.test(heading)) return
     if (!names.some((name) => /^(?:value|值)$/i.test(name) || (meaningOf(name) && name.split(' ').length <= 3))) return
