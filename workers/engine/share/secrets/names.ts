@@ -3,8 +3,6 @@ import type { SecretKind } from '../../api/share.ts'
 import { remembered } from './words.ts'
 
 export const FOREIGN_PASSWORD = 'passwort|kennwort|contraseña|senha|mot de passe|пароль|パスワード|비밀번호'
-/** A script that waits for a prompt leaves off the first letter. */
-export const PASSWORD_WORDS = `asswor|passwd|passphrase|passcode|pwd|psk|密码|密碼|口令|${FOREIGN_PASSWORD}`
 
 /** Every telling name holds one of these. */
 export const NAME_CUES =

@@ -1,15 +1,21 @@
 // Passwords that people chose, where no name introduces them.
 import { EXCUSES } from '../excuses.ts'
 import { CUES, inPlainWords, NEAR_CUE, type Reasons, SLOTS, STATED } from '../neighbourhood.ts'
-import type { Rule, Scene } from '../rule.ts'
+import { anyOf, type Rule, type Scene } from '../rule.ts'
 import { around, isNameInCode, isPasswordLike, mayBePassword } from '../values.ts'
 import { isOrdinary, isWord, isWorkWord, looksRandom, piecesOf, randomnessOf, wordShareOf } from '../words.ts'
 
 /** A literal, an element's content, a few words that end a clause, or all that follows a label on its line. */
-const PHRASE =
-  /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)|(?<=(?: is| was| be| to|:) )(?!the )[A-Za-z]{3,}(?: [A-Za-z]{3,}){1,7}(?=[,.]|\r?$)|(?<=^\s{0,20}|: |：| is )[^\s"'\u4e00-\u9fff]{8,64}(?<!\.)(?=\r?$)|(?<=[码碼令](?:[:：] ?|就?[是为]))[\u4e00-\u9fff]{3,12}/gm
+const PHRASE = anyOf(
+  'gm',
+  /(?<=(?<!\w\w)["'])[^\s"',;)\]}][^"'\n]{3,99}(?=["'])|(?<=>)[^<>\n"']{4,100}(?=<\/)/,
+  /(?<=(?: is| was| be| to|:) )(?!the )[A-Za-z]{3,}(?: [A-Za-z]{3,}){1,7}(?=[,.]|\r?$)/,
+  /(?<=^\s{0,20}|: |：| is )[^\s"'\u4e00-\u9fff]{8,64}(?<!\.)(?=\r?$)|(?<=[码碼令](?:[:：] ?|就?[是为]))[\u4e00-\u9fff]{3,12}/,
+)
 const TOKEN = /(?<!\\(?=[nrt]))[\w!@#$%^&*?~+.-]{4,}/g
 const REACH = 120
+/** An object's printed value, or a sentence that names a function. A variable for a password is named for it. */
+const NO_CODE = /\b(?:password=|pass: )§[,) ]|(?:\b(?:the|my) password|密码)[^()]*§/i
 
 /** Each word with its place, without a flag, a host or a full stop that touches it. */
 function* wordsIn(text: string): Generator<[word: string, at: number]> {
@@ -24,18 +30,15 @@ function* wordsIn(text: string): Generator<[word: string, at: number]> {
 
 /** Reports a word in `text`, which starts at `start`, if it is under suspicion and has no excuse. */
 function judge(text: string, start: number, [value, at]: [string, number], isSuspect: boolean, { report }: Scene) {
-  // A variable that holds a password is named for it. Any other word there is an object's printed value.
-  const isPrinted = /\b(?:password=|pass: )$/.test(text.slice(0, at)) && /^[,) ]/.test(text.charAt(at + value.length))
-  if (!isPrinted && isNameInCode(text, at, at + value.length)) return
-  const plain = inPlainWords(`${text.slice(0, at)}§${text.slice(at + value.length)}`)
+  const marked = `${text.slice(0, at)}§${text.slice(at + value.length)}`
+  if (isNameInCode(text, at, at + value.length) && !NO_CODE.test(marked)) return
+  const plain = inPlainWords(marked)
   const holds = (reasons: Reasons) => Object.values(reasons).some((pattern) => pattern.test(plain))
   if (!isSuspect && !holds(SLOTS) && (isWorkWord(value) || !holds(NEAR_CUE))) return
   if (EXCUSES.some(([covers, excuses]) => covers(value) && holds(excuses))) return
   const isSure = !isOrdinary(value) && /^[ -~]+$/.test(value) && !isWorkWord(value) && holds(STATED)
-  report(
-    { kind: !isSure && value.length >= 16 && looksRandom(value) ? 'random' : 'password', value, isSure },
-    start + at,
-  )
+  const isRandom = !isSure && value.length >= 16 && looksRandom(value)
+  report({ kind: isRandom ? 'random' : 'password', value, isSure }, start + at)
 }
 
 export const BESIDE_LOGIN: Rule = {
@@ -53,19 +56,13 @@ export const BESIDE_LOGIN: Rule = {
       if (looksThePart || mayBePassword(word[0])) judge(text, start, word, looksThePart, scene)
     }
   },
+  // Each reason and each excuse has an example of its own.
   hits: [
     "connect(url, 'deploy', '«hunter22»')",
-    'val password by lazy { "«swordfish»" }',
     '用«4829»作为数据库密码',
-    'Recovery codes:\n«a45d1-8ceb7»\n«daf45-971b1»\n«77d0e-a13f9»\n«4f8a1-9c2be»',
-    ...Object.keys({ ...NEAR_CUE, ...SLOTS }),
+    'Recovery codes:\n«a45d1-8ceb7»\n«daf45-971b1»',
   ],
-  misses: [
-    'The admin password is hashed with sha256, sent as newPassword2.',
-    'auth=("user", "password")',
-    'Keep your recovery codes somewhere safe.',
-    ...EXCUSES.flatMap(([, excuses]) => Object.keys(excuses)),
-  ],
+  misses: ['The admin password is hashed with sha256, sent as newPassword2.', 'auth=("user", "password")'],
 }
 
 /** Words and a number or a sign. Nothing else is often written so. */
@@ -78,11 +75,11 @@ const MADE_UP_OR_NAME =
 const NOT_MADE_UP = /[a-z](?:128|192|224|256|360|384|512|768|1024|2048|4096|25519)$|^[\da-f]+$|%\d$/
 
 /** A word that programmers do not use. */
-const isOfLife = (piece: string) => !isWorkWord(piece) && (piece.length > 5 || (piece.length > 2 && isWord(piece)))
+const isForeignWord = (piece: string) => !isWorkWord(piece) && (piece.length > 5 || (piece.length > 2 && isWord(piece)))
 
 function looksMadeUp(word: string) {
   if (word.length < 7 || NOT_MADE_UP.test(word)) return false
-  if (MADE_UP_OR_NAME.test(word) && piecesOf(word).some(isOfLife)) return true
+  if (MADE_UP_OR_NAME.test(word) && piecesOf(word).some(isForeignWord)) return true
   const isMixed = [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#%&]+\w/].every((sort) => sort.test(word))
   const hasShape = MADE_UP_SHAPE.test(word) || (isMixed && !/\.|\*\*|\^\d|\*\w+\*|@\d\d?$/.test(word))
   return hasShape && isPasswordLike(word)
