@@ -24,9 +24,12 @@ const CHOSEN = new Set(
 )
 
 /** Products, and words of web apps, that libraries seldom name. */
-const KNOWN = `alpine amazon android apache azure cassandra checkbox dashboard debian django elastic elasticsearch flask frontend
+const KNOWN =
+  `alpine amazon android apache azure cassandra checkbox dashboard debian django elastic elasticsearch flask frontend
   gitlab grafana influxdb jenkins jest kafka keycloak kubectl kubernetes laravel mariadb minio modal mongo mongodb navbar
-  nextcloud nginx oracle postgresql prisma rabbitmq sqlite subagent tailwind toast ubuntu webhook wordpress xterm`.split(/\s+/)
+  nextcloud nginx oracle postgresql prisma rabbitmq sqlite subagent tailwind toast ubuntu webhook wordpress xterm`.split(
+    /\s+/,
+  )
 
 function wordsOf(paths: string[]) {
   const step = Math.ceil(paths.length / FILES_OF_PACKAGE)

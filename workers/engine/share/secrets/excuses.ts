@@ -14,7 +14,7 @@ const FOR_ANYTHING: Reasons = {
 /** The start of a line that has none of the marks of a sentence or of code. */
 const COMMAND = String.raw`^(?!.*(?: (?:the|an?(?! -)|is|are|was|of|not|your|that|this) |, |\w[.:]$|\w\(|[{}])|\s*(?:#|//|\*|- ))`
 /** A name or a flag that may lead to a password. Any other says that its value is something else. */
-const OPEN_NAME = String.raw`password(?: (?:for|of) .*|[\w.]*)|login(?:\w*(?: =)? ?\{.*)?|admin|root|key|value|default|with|unset|body|string|plain\w*|encrypt|new|\bp|echo -n| --`
+const OPEN_NAME = String.raw`password(?: (?:for|of) .*|[\w.]*(?:: [^=,(:]+(?= =))?)|(?:password|login)\w*\W{0,4}\{[^}]*|login|admin|root|key|value|default|with|unset|body|string|plain\w*|encrypt|new|\bp|echo -n| --`
 const NAME = String.raw`\w"? ?(?:=|: ?(?=\[?"))| --?[a-z-]{2,} | -[cdfhilmnot] |(?:require|import)\(|from `
 
 const FOR_LETTERS: Reasons = {
@@ -40,8 +40,7 @@ const FOR_LETTERS: Reasons = {
   'The password is kept in «Bitwarden»':
     /\b(?:the|an?|my|your|its|our|their|this|each|every|something|in|on|at|from|by|via|through|into|against) "?§(?! (?:for|as) )/i,
   'Use «zxcvbn» for password strength': /§ for (?:the )?password (?!(?:for|and|if|on|of)\b)\w/i,
-  '密码存在 «Bitwarden» 里':
-    /(?:[在于见]|(?<!输)入|[使采调]用|[转存传]到) ?"?§|§ (?:login|哈希|字段|管理|组件)(?<=[^ -~] § .*)/,
+  '密码存在 «Bitwarden» 里': /(?:[在于见]|(?<!输)入|[使采调]用|[转存传]到) ?"?§|§ (?:哈希|字段|管理|组件)/,
 }
 
 /** It is not handed to a command or a call. */
@@ -49,7 +48,7 @@ const FOR_TERMS: Reasons = {
   'The password goes to `«bcryptWrapper»`': /(?<! [-/][pw] |-\w*password )§(?!""|"\))|(?<!, "|:")§"/i,
 }
 
-const SMALL_WORD = `${OF_GRAMMAR.replace(/\s+/g, '|')}|[aio][nfst]|or|so|no|i|to|be|btw|does\\w*|did\\w*|won|works|\\w*day`
+const SMALL_WORD = `${OF_GRAMMAR.replace(/\s+/g, '|')}|[aio][nfst]|or|so|no|i|to|be|btw|does\\w*|did\\w*|won|works|\\w+ed|\\w*day`
 const GIVEN = String.raw`password[^\w.]*| -\w |user\S* \S+ |(?:[^ -~]|\b(?:is|was|be|been|with|use|try)) `
 const NEXT_WORD = String.raw`(?:the|an?|your)\b|(?!(?:${SMALL_WORD})\b)[a-z]\w+\b(?![.=]\w)`
 

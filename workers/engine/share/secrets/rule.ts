@@ -91,35 +91,35 @@ export class Rules {
   readonly #rules: Rule[]
   /** Where in `#cues` each slot's are. Most slots have none, at 0. */
   readonly #slots = new Uint16Array(SLOTS)
-  readonly #cues: { cue: string; rule: number }[][] = [[]]
+  readonly #cues: { cue: string; rule: Rule }[][] = [[]]
 
   constructor(rules: Rule[]) {
     this.#rules = rules
-    for (const [rule, { cues = [] }] of rules.entries())
-      for (const cue of cues)
+    for (const rule of rules)
+      for (const cue of rule.cues ?? [])
         for (const slot of slotsOf(cue))
           this.#cues[(this.#slots[slot] ||= this.#cues.push([]) - 1)]?.push({ cue, rule })
   }
 
   run(text: string, origin: string, onMatch: (rule: Rule, match: RegExpExecArray) => unknown) {
     const places = this.#placesIn(text)
-    this.#rules.forEach((rule, number) => {
-      const { cues, pattern, applies, skip } = rule
-      if ((cues && !places[number]) || applies?.(text, origin) === false) return
-      let end = 0
-      function tryAt(at: number) {
-        const match = matchAt(pattern, text, at)
-        if (match) end = Math.max(match.index + match[0].length, Number(onMatch(rule, match)) || 0)
-        return match
-      }
-      if (!cues) while (tryAt(skip?.(text, end) ?? end));
-      else for (const at of places[number] ?? []) if (at >= end) tryAt(at)
-    })
+    let end = 0
+    function tryAt(rule: Rule, at: number) {
+      const match = matchAt(rule.pattern, text, at)
+      if (match) end = Math.max(match.index + match[0].length, Number(onMatch(rule, match)) || 0)
+      return match
+    }
+    for (const rule of this.#rules) {
+      const cued = places.get(rule)
+      if ((rule.cues && !cued) || rule.applies?.(text, origin) === false) continue
+      end = 0
+      if (!cued) while (tryAt(rule, rule.skip?.(text, end) ?? end));
+      else for (const at of cued) if (at >= end) tryAt(rule, at)
+    }
   }
 
-  /** For each rule, with holes. */
   #placesIn(text: string) {
-    const places: number[][] = []
+    const places = new Map<Rule, number[]>()
     const slots = this.#slots
     for (let at = 0, slot = 0, { length } = text; at < length; at++) {
       slot = ((slot << CHAR_BITS) | (text.charCodeAt(at) & CHAR_MASK)) & (SLOTS - 1)
@@ -127,7 +127,7 @@ export class Rules {
       if (!used) continue
       for (const { cue, rule } of this.#cues[used] ?? []) {
         const start = at - (cue.length > 2 ? 2 : 1)
-        if (standsAt(text, cue, start)) (places[rule] ??= []).push(start)
+        if (standsAt(text, cue, start)) (places.get(rule) ?? places.set(rule, []).get(rule))?.push(start)
       }
     }
     return places

@@ -100,7 +100,7 @@ export const MADE_UP: Rule = {
   name: 'password-like',
   // From a sign or a number, all around it up to a space or a quote.
   pattern:
-    /(?:[!@#$%^&*](?<=\S.)|\d(?<=[A-Z][a-z]{1,20}[_.-]?\d|[a-z]{3}\d(?=\d))(?![\w+/]{64}))(?<=(["']?)([^\s"']{1,128}))[^\s"']{0,128}/g,
+    /(?:[!@#$%^&*](?<=\S.)|\d(?<=[a-z][_.-]?\d)(?<=[A-Z][a-z]{1,20}[_.-]?\d|[a-z]{3}\d(?=\d))(?![\w+/]{64}))(?<=(["']?)([^\s"']{1,128}))[^\s"']{0,128}/g,
   read({ 0: tail, 1: quote, 2: head = '', index, input }, scene): void {
     const end = index + tail.length
     const run = head + tail.slice(1)
