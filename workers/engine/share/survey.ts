@@ -38,7 +38,7 @@ function withoutRepeats(segment: Entry[]) {
   for (const entry of segment) {
     if (entry.kind === 'tool/call' && entry.data.name === 'read') reads.add(entry.data.callId)
     // Left unread, the list is never parsed.
-    if (entry.kind === 'tool/result' && reads.has(messageOf(entry)?.source?.callId)) delete entry.data.meta
+    if (entry.kind === 'tool/result' && reads.has(messageOf(entry)?.source.callId)) delete entry.data.meta
     if (entry.kind === 'tool/result' && isObject(entry.data.meta)) delete entry.data.meta.lines
     if (entry.kind !== 'assistant/message') continue
     for (const chunk of entry.sources ?? []) repeats.add(chunk)

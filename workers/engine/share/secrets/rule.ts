@@ -103,7 +103,7 @@ export class Rules {
 
   run(text: string, origin: string, onMatch: (rule: Rule, match: RegExpExecArray) => unknown) {
     const places = this.#placesIn(text)
-    let end = 0
+    let end: number
     function tryAt(rule: Rule, at: number) {
       const match = matchAt(rule.pattern, text, at)
       if (match) end = Math.max(match.index + match[0].length, Number(onMatch(rule, match)) || 0)
