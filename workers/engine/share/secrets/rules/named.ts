@@ -103,8 +103,9 @@ function quotedValue(
   if (isName || CAPTION.test(value) || (value.includes(' ') && (shape || /^pass$/i.test(name)))) return undefined
   const isAssigned = Boolean(link.groups?.field ?? link.groups?.sign)
   const isPlain = kind === 'password' || isVariable(name) || /\d|^\S{8,}$/.test(value)
-  // A list of names looks like a call with a name and a value.
-  return [value, at, isAssigned ? isPlain : /^\w\S{5}/.test(value) && !isCommon(value) && !isVariable(value)]
+  // A list of names looks like a call, and a sentence quotes the name of a key more often than the key.
+  const isGiven = link[0] !== ' ' || kind === 'password' || name.startsWith('-')
+  return [value, at, isAssigned ? isPlain : isGiven && /^\w\S{5}/.test(value) && !isCommon(value) && !isVariable(value)]
 }
 
 export const NAMED: Rule = {
@@ -116,8 +117,9 @@ export const NAMED: Rule = {
     const name = start + end
     const link = matchAt(LINK, input, index + end.length)
     const meaning = link && meaningOf(/^ I[Dd] /.test(link[0]) ? `${name}_id` : name)
-    // A test passes, and a path of types names no value.
-    if (!meaning || (name === 'PASS' && link[0] !== '=') || input.endsWith('::', index - start.length)) return
+    // "Pass" is a verb too, and a path of types names no value.
+    const isVerb = name === 'PASS' ? link?.[0] !== '=' : /^pass$/i.test(name) && !link?.groups?.sign
+    if (!meaning || isVerb || input.endsWith('::', index - start.length)) return
     const at = link.index + link[0].length
     const wrapping = matchAt(WRAPPING, input, at)?.[0]
     const quoted = wrapping !== undefined && matchAt(QUOTED, input, at + wrapping.length)
