@@ -4,10 +4,8 @@ import { delimiter, join } from 'node:path'
 import { Detector } from '../../workers/engine/share/secrets/detector.ts'
 import { Finder } from '../../workers/engine/share/secrets/finder.ts'
 import { Masker } from '../../workers/engine/share/secrets/masker.ts'
-import { makeRng } from '../support/corpus/random.ts'
-import { printTable, SEED } from './measure.ts'
+import { printTable } from './measure.ts'
 
-const FILES = 1000
 const MAX_BYTES = 200_000
 /** They hold keys and test vectors, which are rightly masked. */
 const IS_TEST = /[/_.](?:tests?|testdata|spec|fixtures)[/_.]/
@@ -19,14 +17,20 @@ function touchedLines(text: string) {
   return masked.match(/^.*\[masked-/gm)?.length ?? 0
 }
 
-function rowOf(name: string, paths: string[], target?: { under: number }) {
-  const rng = makeRng(`masking/${SEED}`)
-  const sample = Array.from({ length: FILES }, () => rng.pick(paths))
-  const texts = sample
-    .filter((path) => statSync(path).isFile() && statSync(path).size < MAX_BYTES)
-    .map((path) => readFileSync(path, 'utf8'))
-  const lines = texts.reduce((sum, text) => sum + text.split('\n').length, 0)
-  const touched = texts.reduce((sum, text) => sum + touchedLines(text), 0)
+/** Every file counts: a few tables hold most of the hits, so a sample's share swings widely. */
+function countsIn(folder: string) {
+  return globSync('**/*.{js,mjs,ts,py,go,h,java}', { cwd: folder }).flatMap((name) => {
+    const path = join(folder, name)
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats?.isFile() || stats.size >= MAX_BYTES) return []
+    const text = readFileSync(path, 'utf8')
+    return { isTest: IS_TEST.test(`/${name}`), lines: text.split('\n').length, touched: touchedLines(text) }
+  })
+}
+
+function rowOf(name: string, files: ReturnType<typeof countsIn>, target?: { under: number }) {
+  const lines = files.reduce((sum, file) => sum + file.lines, 0)
+  const touched = files.reduce((sum, file) => sum + file.touched, 0)
   return { name: `${name}, ${lines} lines`, ours: [(100 * touched) / lines], unit: '%', target }
 }
 
@@ -35,10 +39,10 @@ const folders = [
   ...(process.env.FORGE_SOURCES?.split(delimiter) ?? []),
 ]
 printTable(
-  `Lines that masking touches, seed ${SEED}`,
+  'Lines that masking touches',
   folders.flatMap((folder) => {
-    const paths = globSync('**/*.{js,mjs,ts,py,go,h,java}', { cwd: folder }).map((path) => join(folder, path))
-    const sources = paths.filter((path) => !IS_TEST.test(path.slice(folder.length)))
-    return [rowOf(folder, sources, { under: 0.1 }), rowOf('With its tests', paths)]
+    const files = countsIn(folder)
+    const sources = files.filter(({ isTest }) => !isTest)
+    return [rowOf(folder, sources, { under: 0.1 }), rowOf('With its tests', files)]
   }),
 )

@@ -80,7 +80,7 @@ export const SLOTS: Reasons = {
   'checkPassword(hash, "«cookie»")': /(?:password|login).*[(,] ?"§"\)/i,
   'db.connect(host, name, "«cookie»", 5)':
     /(?:login|smtp|imap|(?:create|add|new )_?user|userManager|account values|bind_|connect|jwt)[\w.]*(?: =)? ?[([{][^;]*,\s*(?:\w+\()?"§(?!", "\S*\d)/i,
-  'open(url, "root", "«cookie»")': /(?:\buser(?:name)?|admin"|root"|dsn,.*|"(?:mysql|smtp|imap)[^;]*"\w+"),\s*"§/i,
+  'open(url, "root", "«cookie»")': /(?:\buser(?:name)?|admin"|root"|dsn,.*|"(?:mysql|smtp|imap)\b.*"\w+"),\s*"§/i,
   'dbtool -u ann -p «cookie»': /(?: [-/]r?[uln][ :]|login|user|crypt).* [-/]r?[pw][ :]"?§(?<!login -p §)/i,
   'dbtool --password «cookie» start': /-\w*password §| -uroot -p§/i,
 }

@@ -86,7 +86,7 @@ function looksMadeUp(word: string) {
 }
 
 const NO_JUMBLE =
-  /^[\w.~+-]*(?:%[\dA-F]{2}[\w.~+-]*)+$|%\d*[sd].*%\d*[sd]|\{[a-z_.,!]+\}|\.[a-z]{2,4}#|#[a-z_]{5}|\w-\w.*\]|:\/\/|@[\w-]+\.[a-z]{2,}|&[a-z]{2,}=|^@[a-z-]+\/|&(?:amp|nbsp)|%[\da-f]{2}%[\da-f]{2}|%[23][\dA-F].*%[23][\dA-F]|&#x?\d|\$[a-z]{4}|\+sha\d|&&.*&&|,.*,.*,|[a-z]{4}[([]|[a-z]{3}\.[A-Za-z]{3}|\w_\w+_|0x\w|\\x\w\w\\x/
+  /^[\w.~+-]*(?:%[\dA-F]{2}[\w.~+-]*)+$|%\d*[sd].*%\d*[sd]|\{[a-z_.,!]+\}|\.[a-z]{2,4}#|#[a-z_]{5}|\w-\w.*\]|:\/\/|@[\w-]+\.[a-z]{2,}|&[a-z]{2,}=|^@[a-z-]+\/|&(?:amp|nbsp)|%[\da-f]{2}%[\da-f]{2}|%[23][\dA-F].*%[23][\dA-F]|&#x?\d|\$[a-z]{4}|\+sha\d|&&.*&&|\*\*\d|,.*,.*,|[a-z]{4}[([]|[a-z]{3}\.[A-Za-z]{3}|\w_\w+_|0x\w|\\x\w\w\\x/
 
 /** Generators mix in brackets and stops too, which would cut such a value into words. */
 function isJumbled(word: string) {
