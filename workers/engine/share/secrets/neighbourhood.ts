@@ -16,7 +16,7 @@ const LOGIN = listOf(`login|logon|log in|logged in|logging in|get in |signin|sig
 /** These have other uses too. Beside one, a word must look like a password, or a pattern below must ask for it. */
 const HINTS =
   listOf(`pass|pw|psk|mima| PIN| su |auth|ssh|ftp|rdp|vpn|ldap|smtp|imap|snmp|bind|dsn|jwt|connect|mysql|crypt|
-  user|用户|account|账户|admin|root|postgres| sa |"sa"|'sa'| -u | -uroot| /u| /ru|apikey|api_key|LTAI|AKID|AKIA`)
+  user|用户|account|账户|admin|root|postgres| sa |"sa"|'sa'| -u | -uroot| /u| /ru|apikeys|api_keys|LTAI|AKID|AKIA`)
 export const CUES = [...PASSWORD, ...LOGIN, ...HINTS]
 
 /** Each way to say a thing is read as one word, which keeps the patterns short. */
