@@ -45,3 +45,12 @@ test('the command lists what it masked without naming a value, and unmasks by pl
   await expect(share('none.md', '--unmask', 'masked-key-7')).rejects.toThrow('Entry 1 of --unmask')
   expect(readdirSync(scratch.path).sort()).toEqual(['all.md', 'log.jsonl.zstd', 'some.md'])
 })
+
+test('unmasking the workspace and the home folder leaves the whole path', async () => {
+  using scratch = scratchFolder('share')
+  const [log, out] = ['log.jsonl.zstd', 'out.md'].map((name) => join(scratch.path, name))
+  const made = conversation('Paths', [['Look in /home/user/shop/src', { says: 'Yes' }]])
+  writeFileSync(log, bytesOf(made))
+  await forge('share', log, '--out', out, '--unmask', 'home', '--unmask', 'workspace')
+  expect(readFileSync(out, 'utf8')).toContain('Look in /home/user/shop/src')
+})

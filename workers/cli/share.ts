@@ -79,6 +79,9 @@ export async function run(args: string[]) {
   if (sharer.ok && values.unmask) {
     const { hits } = await sharer.value.review(options).finally(line.clear)
     options.unmasked = valuesToUnmask(values.unmask, hits)
+    // That can uncover a hit within another, such as the home folder in the workspace's path.
+    const within = await sharer.value.review(options).finally(line.clear)
+    options.unmasked = [...new Set(valuesToUnmask(values.unmask, [...hits, ...within.hits]))]
   }
   const shared = sharer.ok ? await sharer.value.export(options, onProgress) : sharer
   line.clear()

@@ -11,15 +11,13 @@ import { RULES } from './rules/index.ts'
 import { RANDOM } from './rules/random.ts'
 import { findWithSecretlint } from './secretlint.ts'
 import { isNameNearby } from './values.ts'
-import { isOrdinary, looksRandom } from './words.ts'
+import { isOrdinary, mayBeName } from './words.ts'
 
 const SHORTEST_TEXT = 4
 export const MAX_FIELD_CHARS = 400
 const MAX_SPARED_CHARS = 128
 /** Marks the stretch of a sure hit. */
 const SURE = 2
-/** Such as `urllib3`, or a few Chinese words. */
-const MAY_BE_NAME = /^[a-z_. \u4e00-\u9fff-]+\d?$/i
 /** A name that code declares or calls. A comment or a string that repeats it holds no secret. */
 const CODE_NAME =
   /\b(?:func|function|def|class) (\w+) ?[({<]|\btype (\w+) (?:struct|=)|\.([A-Za-z]+\d*[A-Z]\w*)\((?!String\))/g
@@ -47,8 +45,7 @@ export class Detector {
   /** `isName`: code uses the value as a name too. */
   add(found: Found, rule: string, isName = false) {
     const { kind, value, isSure } = found
-    const mayBeName = isName || (MAY_BE_NAME.test(value) && !looksRandom(value))
-    const spreads = isPath(kind) || (!isOrdinary(value) && (isSure || !mayBeName))
+    const spreads = isPath(kind) || (!isOrdinary(value) && (isSure || !(isName || mayBeName(value))))
     const known = this.#secrets.get(value)
     if (known) return isSure && !known.isSure ? Object.assign(known, { kind, rule, isSure, spreads }) : known
     // A slice of a text would keep all of that text in memory.

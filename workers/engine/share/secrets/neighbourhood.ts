@@ -12,7 +12,7 @@ const PASSWORD = listOf(`assword|passwd|passphrase|passcode|recovery code|backup
 /** What takes a password. */
 const LOGIN = listOf(`login|logon|log in|logged in|logging in|get in |signin|sign in|sign_in|creds|credential|secret|
   authenticat|authorization(|unlock|encrypt|decrypt|bcrypt|argon2|cryptsetup|hash::|keystore|.pfx|.p12| p12 |kinit|runas|
-  sudo prompt|net use|wifi|wi-fi|ssid|账号|帐号|登录|登陆|加密|解密|解压`)
+  sudo prompt|sudo ask|net use|wifi|wi-fi|ssid|账号|帐号|账密|登录|登陆|加密|解密|解压`)
 /** These have other uses too. Beside one, a word must look like a password, or a pattern below must ask for it. */
 const HINTS =
   listOf(`pass|pw|psk|mima| PIN| su |auth|ssh|ftp|rdp|vpn|ldap|smtp|imap|snmp|bind|dsn|jwt|connect|mysql|crypt|
@@ -34,7 +34,7 @@ const SYNONYMS = Object.entries({
     /(?:(?<=[^\s"(]"?)pwd|pwd(?![;)"]| [&|]| to))(?![a-z])/,
     /(?<!by|com|(?:first|second|tests?) )pass(?="? ?(?:[=|\]>]|:(?! \d\d?\b))|"(?!, "\w+")|_\()/,
     /(?<=[,|_./\t-]|\S {2,})pass(?=\s*$)|(?<=printf\(|cpy\()pass(?=,)|(?<=-)pass(?= \S+ §)/,
-    /(?<=^|[_.-]|key|store|db|(?:user|login|admin|root)\S* (?:\S+ )?)pass(?= §)/,
+    /(?<=^|[_.-]|[:>] |key|store|db|(?:user|login|admin|root)\S* (?:\S+ )?)pass(?= §)/,
     /(?<=^|^the |\b(?:my|so the|and) )pass(?= (?:is|was|for)\b)/,
   ),
   login: anyOf('gi', oneOf(LOGIN), /(?<![a-z]o|\bo)auth(?!or)|\b(?:ssh|s?ftp|rdp|vpn|ldap)/),

@@ -37,3 +37,12 @@ test.for([
   expect(masker.hits).toMatchObject([{ isSure: false }])
   expect(masker.mask(other)).toBe(other)
 })
+
+test.for([
+  ['requirepass §', 'charlie7'],
+  ['unzip it with the password §, please', 'opensesame'],
+  ['Use this app password for SMTP: §', 'khfo qicr heil tufp'],
+])('a made-up value in %j is masked where it is repeated', ([form, value]) => {
+  const repeated = `We saw ${value} there.`
+  expect(maskerFor([form.replace('§', value), repeated]).mask(repeated)).not.toContain(value)
+})

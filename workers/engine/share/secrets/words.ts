@@ -188,3 +188,10 @@ export function isOrdinary(value: string) {
   const isPassphrase = pieces.length >= 3 && value.length >= 16 && /^[^_A-Z]+$/.test(value.slice(1))
   return !isPassphrase && pieces.every((piece) => piece.length <= 4 || isWord(piece))
 }
+
+/** Such as `urllib3`, a short name or a few words. Words run together, or a rare one with a digit, are made up. */
+export function mayBeName(value: string) {
+  if (!/^[a-z_. \u4e00-\u9fff-]+\d?$/i.test(value) || looksRandom(value)) return false
+  const isMadeUp = /^[a-z]+\d$|^[a-z]{10,}$|^(?:[a-z]{4} ){3}[a-z]{4}$/.test(value)
+  return !isMadeUp || isWorkWord(value) || piecesOf(value).every(isWord)
+}

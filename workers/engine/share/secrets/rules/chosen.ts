@@ -67,7 +67,7 @@ export const BESIDE_LOGIN: Rule = {
 
 /** Words and a number or a sign. Nothing else is often written so. */
 const MADE_UP_SHAPE =
-  /^[a-z]{3,16}\d{4,11}$|^[a-z]{5,16}\d{3}$|^[A-Z][a-z]{3,}(?:[A-Z][a-z]+)?[_.]?\d{3,}$|^[A-Za-z]{2,}[!@#$%&*]{1,2}\d{3,}\W?$|^(?=.*[A-Z])(?=.*[a-z]).*\d[!@#$*]+$|^[A-Z][a-z]+\d+[A-Za-z]+\d*[!@#$]$/
+  /^[a-z]{3,16}\d{4,11}$|^[a-z]{5,16}\d{3}$|^[A-Z][a-z]{3,}(?:[A-Z][a-z]+)?[_.]?\d{3,}[a-z]?$|^[A-Za-z]{2,}[!@#$%&*]{1,2}\d{3,}\W?$|^(?=.*[A-Z])(?=.*[a-z]).*\d[!@#$*]+$|^[A-Z][a-z]+\d+[A-Za-z]+\d*[!@#$]$/
 /** Names in code have these shapes too. */
 const MADE_UP_OR_NAME =
   /^[A-Za-z][a-z]{6,}(?!16|32|64)\d\d$|^(?!\D+(?:32|64)[A-Za-z]*$)(?=.*[\d!@$&*])[A-Z][a-z]{2,}(?:[\d_.!@$&*-]{0,4}[A-Z][a-z]+)+[_.-]?\d*[!@#$]?$/
@@ -115,6 +115,11 @@ export const MADE_UP: Rule = {
       judge(before + word + after, at - before.length, [word, before.length], true, scene)
     }
   },
-  hits: ['try «Falconxyz@2024» instead', 'deploy «Prodabcd1234»', "define('NONCE', '«k8#L(w3;Vn7]Rt2!Yx,9Bc4M»');"],
+  hits: [
+    'now «Maple_345x» it is',
+    'try «Falconxyz@2024» instead',
+    'deploy «Prodabcd1234»',
+    "define('NONCE', '«k8#L(w3;Vn7]Rt2!Yx,9Bc4M»');",
+  ],
   misses: ['npm i react@18 vue@3.4.0', 'mail bob1988@corp.test', 'Windows1252, app.ts#L120', '"^[a-z0-9]+@[A-Z]+$"'],
 }
