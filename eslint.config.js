@@ -90,7 +90,7 @@ export default defineConfig(
       message: 'Features use services and ui, never each other.',
     }),
   ),
-  layer(['app/dsh-client/**'], NODE, VUE, ENGINE_CODE, HOST_CODE, folders(['features'], 'The tab frames the app.')),
+  layer(['app/dsh-client/**'], NODE, VUE, ENGINE_CODE, HOST_CODE, folders(['features'], 'The tab embeds the app.')),
   layer(['workers/**'], NODE, DSH, VUE, APP, HOST_CODE),
   layer(['workers/cli/**'], DSH, VUE, APP, HOST_CODE),
   inOrder('workers/engine', ENGINE_ORDER, () => [NODE, DSH, VUE, APP, HOST_CODE]),

@@ -1,4 +1,4 @@
-// What the workbench has to say of a session that it opens, since its own frame is gone by then.
+// What the workbench has to say of a session that it opens, since its own iframe is gone by then.
 import { ActionButton, Icon } from './ActionButton.tsx'
 import type { SessionProps } from './adapter.ts'
 import { ICONS as FIX_ICONS } from './fix/texts.ts'

@@ -1,6 +1,6 @@
 import { Icon } from './ActionButton.tsx'
 import type { SidebarProps } from './adapter.ts'
-import { openWorkbench } from './frame.ts'
+import { openWorkbench } from './iframe.ts'
 import { useTexts } from './hooks.ts'
 
 const IMPORT_ICON = 'M12 3v12M7.5 10.5L12 15l4.5-4.5M3 15v3a3 3 0 0 0 3 3h12a3 3 0 0 0 3-3v-3'

@@ -1,28 +1,28 @@
-// Starting the app and reading a log take longer than a user should wait. So the frame for the next tab is started
+// Starting the app and reading a log take longer than a user should wait. So the iframe for the next tab is started
 // ahead, out of sight, and is told which session the user is looking at.
 import { useEffect, useLayoutEffect, useRef } from 'react'
-import type { BridgedFrame } from '../services/bridge.ts'
+import type { BridgedIframe } from '../services/bridge.ts'
 import type { ClientAdapter, SessionProps, TabProps } from './adapter.ts'
-import { createFrame, PAUSE_MS } from './frame.ts'
+import { createIframe, PAUSE_MS } from './iframe.ts'
 import { arrival } from './turns/arrival.ts'
 
-/** `box` also holds the note that stands in for a frame which cannot load. */
-function startFrame(dsh: ClientAdapter) {
+/** `box` also holds the note that stands in for an iframe which cannot load. */
+function startIframe(dsh: ClientAdapter) {
   const { promise, resolve: show } = Promise.withResolvers<string>()
   const box = document.body.appendChild(document.createElement('div'))
   box.className = 'forge-tab-box'
-  const frame: BridgedFrame = box.appendChild(createFrame(dsh, promise))
-  return { box, frame, show }
+  const iframe: BridgedIframe = box.appendChild(createIframe(dsh, promise))
+  return { box, iframe, show }
 }
 
-let next: ReturnType<typeof startFrame> | undefined
+let next: ReturnType<typeof startIframe> | undefined
 let timer: number | undefined
 
 function prepareFor(dsh: ClientAdapter, sessionId: string) {
   clearTimeout(timer)
   timer = window.setTimeout(() => {
     if (document.querySelector('.forge-tab')) return
-    const { messageForge: bridge } = (next ??= startFrame(dsh)).frame
+    const { messageForge: bridge } = (next ??= startIframe(dsh)).iframe
     if (!bridge) return
     bridge.upcoming.sessionId = sessionId
     bridge.upcoming.onChange?.()
@@ -42,9 +42,9 @@ export function Tab({ dsh, sessionId, showChat }: TabProps) {
     if (arrival.get()?.sessionId === sessionId) showChat()
   }, [sessionId])
   useLayoutEffect(() => {
-    const { box, show } = next ?? startFrame(dsh)
+    const { box, show } = next ?? startIframe(dsh)
     next = undefined
-    // Only `moveBefore` keeps a frame loaded. Safari lacks it, and loads the frame again.
+    // Only `moveBefore` keeps an iframe loaded. Safari lacks it, and loads the iframe again.
     holder.current?.['moveBefore' in box ? 'moveBefore' : 'insertBefore'](box, null)
     show(sessionId)
     return () => {

@@ -1,4 +1,4 @@
-// Gives the app in a frame the colours and fonts that DSH's page has, also those of a theme or a font of the user's.
+// Gives the app in an iframe the colours and fonts that DSH's page has, also those of a theme or a font of the user's.
 
 /** The app's tokens, each with DSH's. */
 const TOKENS = {

@@ -1,4 +1,4 @@
-// What shows in place of a frame if DSH's shell does not load the app into it.
+// What shows in place of an iframe if DSH's shell does not load the app into it.
 import type { ClientAdapter } from './adapter.ts'
 
 const TEXTS = {
@@ -14,7 +14,7 @@ const UNREACHABLE = {
   zh: ['DSH 没有响应', '未做任何更改。如果 DSH 已停止，请先启动，然后刷新页面。'],
 } as const
 
-async function explain(dsh: ClientAdapter, frame: HTMLIFrameElement) {
+async function explain(dsh: ClientAdapter, iframe: HTMLIFrameElement) {
   const status = await dsh.call('status.get', {})
   const isDown = !status.ok && status.refusal.code === 'unreachable'
   const [title, advice] = (isDown ? UNREACHABLE : TEXTS)[dsh.language.get()]
@@ -24,16 +24,16 @@ async function explain(dsh: ClientAdapter, frame: HTMLIFrameElement) {
   note.append(element('h3', title), element('p', advice), isDown ? '' : element('pre', command))
   // Inside a dialog, a click that reaches the dialog closes it.
   note.onclick = (event) => event.stopPropagation()
-  frame.style.display = 'none'
-  frame.after(note)
+  iframe.style.display = 'none'
+  iframe.after(note)
 }
 
-export const hasFailed = (frame: HTMLIFrameElement) => frame.style.display === 'none'
+export const hasFailed = (iframe: HTMLIFrameElement) => iframe.style.display === 'none'
 
-export function explainIfEmpty(dsh: ClientAdapter, frame: HTMLIFrameElement) {
-  frame.addEventListener(
+export function explainIfEmpty(dsh: ClientAdapter, iframe: HTMLIFrameElement) {
+  iframe.addEventListener(
     'load',
-    () => frame.contentDocument?.title.includes('Message Forge') || void explain(dsh, frame),
+    () => iframe.contentDocument?.title.includes('Message Forge') || void explain(dsh, iframe),
     { once: true },
   )
 }

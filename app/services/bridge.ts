@@ -1,4 +1,4 @@
-// What DSH's page gives the app in its frame. Both have one origin, so it is a plain object on the frame's element.
+// What DSH's page gives the app in its iframe. Both have one origin, so it is a plain object on the iframe's element.
 import type { Answer } from '../../plugin-host/protocol/endpoint.ts'
 import type { CallHost, HostReply, HostRequest } from '../../plugin-host/protocol/index.ts'
 import type { Language } from '../../workers/engine/api/language.ts'
@@ -13,9 +13,9 @@ export interface Surroundings {
 
 export interface Bridge {
   call: CallHost
-  /** A frame may be loaded before it is opened. Until then it has no session or `params`, and must show nothing. */
+  /** An iframe may be loaded before it is opened. Until then it has no session or `params`, and must show nothing. */
   whenShown: Promise<void>
-  /** The session that such a frame will probably be shown for. The page sets it, and the app sets `onChange`. */
+  /** The session that such an iframe will probably be shown for. The page sets it, and the app sets `onChange`. */
   upcoming: { sessionId?: string; onChange?: () => void }
   /** Edit prompt and Undo need it, and the Host cannot tell. */
   hasComposer: boolean
@@ -24,7 +24,7 @@ export interface Bridge {
   watch(listener: () => void): () => void
   /** Sets DSH's colours and fonts on the element, and keeps them current. Returns the way to stop. */
   lendLook(root: HTMLElement): () => void
-  /** Shows the session in DSH, which ends a tab's frame. The notice stands above its composer. */
+  /** Shows the session in DSH, which ends a tab's iframe. The notice stands above its composer. */
   openSession(sessionId: string, notice?: string): Promise<void>
   /** What the user has typed and not sent, if DSH shows this session. */
   readPrompt(sessionId?: string): string
@@ -41,9 +41,9 @@ export interface Bridge {
    * what it closes with.
    */
   openDialog<Result>(screen: string | undefined, params: unknown): Promise<Result | undefined>
-  /** Present if the frame is a dialog. */
+  /** Present if the iframe is a dialog. */
   dialog?: {
-    /** Without one, the dialog holds the whole app. Until the frame is shown, it is only the likely one. */
+    /** Without one, the dialog holds the whole app. Until the iframe is shown, it is only the likely one. */
     screen?: string
     params: unknown
     /** The Client's `openDialog` resolves with `result`. */
@@ -53,4 +53,4 @@ export interface Bridge {
   }
 }
 
-export type BridgedFrame = HTMLIFrameElement & { messageForge?: Bridge }
+export type BridgedIframe = HTMLIFrameElement & { messageForge?: Bridge }

@@ -4,10 +4,10 @@ import { shallowRef } from 'vue'
 import type { Answer, Refusal } from '../../plugin-host/protocol/endpoint.ts'
 import type { EndpointName, HostReply, HostRequest } from '../../plugin-host/protocol/index.ts'
 import { inLanguage } from '../locales/i18n.ts'
-import type { BridgedFrame } from './bridge.ts'
+import type { BridgedIframe } from './bridge.ts'
 import { imposed } from './preferences.ts'
 
-export const bridge = (window.frameElement as BridgedFrame | null)?.messageForge
+export const bridge = (window.frameElement as BridgedIframe | null)?.messageForge
 
 /** The session whose tab or dialog this is, and whether it is running. */
 export const surroundings = shallowRef(bridge?.surroundings())

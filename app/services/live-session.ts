@@ -54,7 +54,7 @@ function open(entry?: LogEntry) {
   navigate({ log: entry?.id }, { replace: true })
 }
 
-/** While the frame waits out of sight, it diagnoses the session that the user is looking at, if that costs little. */
+/** While the iframe waits out of sight, it diagnoses the session that the user is looking at, if that costs little. */
 export function readAhead({ upcoming, whenShown }: Bridge) {
   // Once the store exists, it opens whatever log the route names.
   useOpenLog()

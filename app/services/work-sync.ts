@@ -52,7 +52,7 @@ function sync(scopes: string[]) {
   return syncDue()
 }
 
-/** Await it before the frame ends. It also takes along the work from before the Host kept any. */
+/** Await it before the iframe ends. It also takes along the work from before the Host kept any. */
 export async function syncAllWork() {
   // Where the browser has no storage, the library says so.
   if (bridge) await sync(await heldScopes().catch(() => []))

@@ -7,7 +7,7 @@ export const SCREENS = Object.values(byFeature)
   .flat()
   .sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
 
-/** Screens whose code has arrived. They are drawn in the same frame that asks for them. */
+/** Screens whose code has arrived. They are drawn in the same paint that asks for them. */
 export const loadedScreens = shallowReactive(new Map<string, Component>())
 
 export async function loadScreen({ id, load }: Screen) {

@@ -1,4 +1,4 @@
-// While a tab's frame waits out of sight, it draws its log once. The click then finds the cards fetched, and the code
+// While a tab's iframe waits out of sight, it draws its log once. The click then finds the cards fetched, and the code
 // loaded and compiled.
 import { promiseTimeout, until } from '@vueuse/core'
 import type { Pinia } from 'pinia'
@@ -10,7 +10,7 @@ import { loadViewer } from './screens.ts'
 /** Long enough for the cards and the features' additions to arrive. */
 const DRAWN_MS = 200
 
-/** Ends at once when the frame is shown. */
+/** Ends at once when the iframe is shown. */
 export async function warmUpViewer(pinia: Pinia, whenShown: Promise<void>) {
   const log = useOpenLog(pinia)
   const isReady = Promise.all([loadViewer(), until(() => log.summary).toBeTruthy()]).then(

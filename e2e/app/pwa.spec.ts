@@ -109,16 +109,16 @@ test.describe(() => {
   })
 })
 
-test("in a frame it takes its host's theme and language, and has no service worker", async ({ page }) => {
+test("in an iframe it takes its host's theme and language, and has no service worker", async ({ page }) => {
   await using host = await serveCopy('/plugins/forge/')
   writeFileSync(
     join(host.folder, 'host.html'),
     '<iframe src="./?theme=dark&lang=zh" width="1000" height="640"></iframe>',
   )
   await page.goto(`${host.url}host.html`)
-  const frame = page.frameLocator('iframe')
-  await frame.getByRole('button', { name: '试试损坏的示例' }).click()
-  await expect(frame.getByRole('link', { name: '查看并修复' })).toBeVisible()
-  await expect(frame.locator('body')).toHaveCSS('background-color', 'rgb(21, 21, 23)')
+  const iframe = page.frameLocator('iframe')
+  await iframe.getByRole('button', { name: '试试损坏的示例' }).click()
+  await expect(iframe.getByRole('link', { name: '查看并修复' })).toBeVisible()
+  await expect(iframe.locator('body')).toHaveCSS('background-color', 'rgb(21, 21, 23)')
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([])
 })

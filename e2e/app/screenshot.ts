@@ -65,8 +65,8 @@ try {
   await chat.enter(dsh)
   await chat.open(TITLE)
   await chat.openTab()
-  await new Editing(chat.frame).cards.filter({ hasText: /edit refund/ }).click()
-  await chat.frame.locator('ins .keyword').first().waitFor()
+  await new Editing(chat.iframe).cards.filter({ hasText: /edit refund/ }).click()
+  await chat.iframe.locator('ins .keyword').first().waitFor()
   await chat.page.mouse.move(700, 5)
   await chat.page.screenshot({ path: join(ROOT, 'docs/screenshot.png'), animations: 'disabled' })
 } finally {

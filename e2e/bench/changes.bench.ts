@@ -1,5 +1,5 @@
 // Opening Changes in real DSH, from the click until the first diff is in the page, beside `git diff` of the same files.
-// FORGE_TURNS is the length of the long session. A click follows a pause, in which the page starts the dialog's frame.
+// FORGE_TURNS is the length of the long session. A click follows a pause, in which the page starts the dialog's iframe.
 import assert from 'node:assert'
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
@@ -25,23 +25,23 @@ const source = (file: number) =>
 
 /** In the page: clicks the last Changes button, and gives the time until a diff is shown, and how many files it lists. */
 async function openChanges(wholeSession: boolean) {
-  const frame = () => document.querySelector<HTMLIFrameElement>('.forge-dialog iframe')?.contentDocument
+  const iframe = () => document.querySelector<HTMLIFrameElement>('.forge-dialog iframe')?.contentDocument
   async function until(isDone: () => unknown) {
     do await new Promise(requestAnimationFrame)
     while (!isDone())
   }
   let start = performance.now()
   ;[...document.querySelectorAll<HTMLElement>('button[aria-label="Changes"]')].at(-1).click()
-  await until(() => frame()?.querySelector('.diff-view'))
+  await until(() => iframe()?.querySelector('.diff-view'))
   if (wholeSession) {
-    const [choice, count] = [frame().querySelector('select'), frame().querySelector('h2').textContent]
+    const [choice, count] = [iframe().querySelector('select'), iframe().querySelector('h2').textContent]
     start = performance.now()
     choice.value = ''
     choice.dispatchEvent(new Event('change'))
-    await until(() => frame().querySelector('h2').textContent !== count)
+    await until(() => iframe().querySelector('h2').textContent !== count)
   }
   const taken = performance.now() - start
-  const listed = parseInt(frame().querySelector('h2').textContent.replaceAll(',', ''))
+  const listed = parseInt(iframe().querySelector('h2').textContent.replaceAll(',', ''))
   document.querySelector<HTMLDialogElement>('.forge-dialog').close()
   return { taken, listed }
 }
@@ -72,7 +72,7 @@ try {
     const samples = await interleave({
       async ours() {
         await sleep(PAUSE_MS)
-        // This uses up the frame that was started ahead.
+        // This uses up the iframe that was started ahead.
         if (isCold) await chat.page.evaluate(openChanges, false)
         await chat.page.locator('button[aria-label="Changes"][aria-disabled="true"]').waitFor({ state: 'detached' })
         const { taken, listed } = await chat.page.evaluate(openChanges, wholeSession)
@@ -87,7 +87,7 @@ try {
 
   await dsh.prompt(sessionId, 'Ten', bash(TEN))
   await row('Short', 'A turn of 10 files', { files: 10, under: 200 })
-  await row('Short', 'The same, with no frame started ahead', { files: 10, isCold: true })
+  await row('Short', 'The same, with no iframe started ahead', { files: 10, isCold: true })
   await dsh.prompt(sessionId, 'All', bash(ALL))
   await row('Short', `A turn of ${FILES} files`, { files: FILES, under: 1000 })
   await row('Long', `The last turn of ${TURNS}`, { files: 1, under: 200 })

@@ -14,7 +14,7 @@ export async function inNewBrowser<Result>(url: string, job: (page: Page) => Pro
   return await job(page)
 }
 
-/** Milliseconds on the page's clock, from the `trigger` event to the frame after each selector first matches. */
+/** Milliseconds on the page's clock, from the `trigger` event to the paint after each selector first matches. */
 export async function timeInPage(page: Page, trigger: string, selectors: string[], act: () => Promise<unknown>) {
   await page.evaluate(
     ([trigger, selectors]) => {

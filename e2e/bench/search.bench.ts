@@ -79,19 +79,19 @@ cpSync(folder, dsh.sessionsFolder, { recursive: true })
 
 async function openAllSessions() {
   await chat.button('Import or repair').click()
-  await chat.frame.getByText(/sessions, \d+ damaged/).waitFor()
-  return (await page.locator('.forge-frame').elementHandle()).contentFrame()
+  await chat.iframe.getByText(/sessions, \d+ damaged/).waitFor()
+  return (await page.locator('.forge-iframe').elementHandle()).contentFrame()
 }
 
-async function timeSearch(frame, text: string) {
-  const box = frame.getByRole('searchbox', { name: 'Search all sessions' })
+async function timeSearch(iframe, text: string) {
+  const box = iframe.getByRole('searchbox', { name: 'Search all sessions' })
   await box.fill('')
-  return (await timeInPage(frame, 'input', ['[aria-busy=false] mark'], () => box.fill(text)))[0]
+  return (await timeInPage(iframe, 'input', ['[aria-busy=false] mark'], () => box.fill(text)))[0]
 }
 
-const frame = await openAllSessions()
-const rows: Row[] = [{ name: 'The first search, which makes the index', ours: [await timeSearch(frame, 'zebrafish')] }]
-const searches = Object.entries(WORDS).map(([name, text]) => [name, () => timeSearch(frame, text)])
+const iframe = await openAllSessions()
+const rows: Row[] = [{ name: 'The first search, which makes the index', ours: [await timeSearch(iframe, 'zebrafish')] }]
+const searches = Object.entries(WORDS).map(([name, text]) => [name, () => timeSearch(iframe, text)])
 for (const [name, ours] of Object.entries(await interleave(Object.fromEntries(searches))))
   rows.push({ name: `Warm, ${name}`, ours, target: { under: 200 } })
 await page.reload()

@@ -30,7 +30,7 @@ function writeSession(mb: number) {
   return { sessionId: header.id, title: `${mb} MiB` }
 }
 
-/** Starts to wait for the frame that shows `text` in a match of `selector`, in DSH's page or in our tab. */
+/** Starts to wait for the paint that shows `text` in a match of `selector`, in DSH's page or in our tab. */
 const watchFor = (page: Page, selector: string, text = '') =>
   page.evaluate(
     ([selector, text]) => {
@@ -63,7 +63,7 @@ async function timeOpening(chat: Chat, title: string, tab: string, selector: str
   return ms
 }
 
-/** From the time that DSH gives the reply in its log, to the frame that shows its card. */
+/** From the time that DSH gives the reply in its log, to the paint that shows its card. */
 async function timeFollowing({ page }: Chat, sessionId: string) {
   const text = `Reply ${crypto.randomUUID().slice(0, 8)}`
   await watchFor(page, 'article[aria-label^=Assistant]', text)
@@ -96,7 +96,7 @@ try {
   for (const { sessionId, title } of sessions.slice(OPENED_MB.length)) {
     await chat.open(title)
     await chat.openTab()
-    await chat.frame.locator(OUR_CARD).first().waitFor()
+    await chat.iframe.locator(OUR_CARD).first().waitFor()
     // The first turn also wakes the session in DSH, which takes seconds for a large one.
     await timeFollowing(chat, sessionId)
     const { ours } = await interleave({ ours: () => timeFollowing(chat, sessionId) }, 3)

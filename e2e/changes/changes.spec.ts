@@ -102,7 +102,7 @@ test('a middle turn, a file and a hunk are reverted under later changes', async 
 
   await test.step("the whole session, the user's edit apart, and its patch", async () => {
     await chat.openTab()
-    const tab = chat.frame
+    const tab = chat.iframe
     await tab.getByRole('link', { name: 'Changes' }).click()
     await expect(tab.getByRole('heading', { name: '3 files' })).toBeVisible()
     await chat.shoot('tab')
@@ -271,8 +271,8 @@ test('attempts with the same files switch, and the one in view is told when a re
   expect(['a.txt', 'b.txt'].map(project.read)).toEqual(['old\n', 'new\n'])
 
   await chat.openTab()
-  await chat.frame.getByRole('link', { name: 'History' }).click()
-  await chat.frame
+  await chat.iframe.getByRole('link', { name: 'History' }).click()
+  await chat.iframe
     .getByRole('listitem')
     .filter({ hasText: 'Reverted changes' })
     .getByRole('button', { name: 'Undo' })

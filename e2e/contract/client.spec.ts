@@ -30,13 +30,13 @@ test("DSH's page keeps the contract", { tag: '@oldest' }, async ({ stoppedDsh: d
   await expect(chat.composer, 'what was typed comes along').toHaveDraft('Typed ahead.')
 
   await chat.openTab()
-  await expect(chat.frame.getByRole('article').filter({ hasText: 'You said' })).toHaveCount(1)
+  await expect(chat.iframe.getByRole('article').filter({ hasText: 'You said' })).toHaveCount(1)
   await dsh.prompt(edited, 'More.')
-  await expect(chat.frame.getByRole('article').filter({ hasText: 'You said: More.' }), 'the tab follows').toBeVisible()
+  await expect(chat.iframe.getByRole('article').filter({ hasText: 'You said: More.' }), 'the tab follows').toBeVisible()
 
-  await chat.frame.getByRole('link', { name: 'All sessions' }).click()
-  await chat.frame.getByRole('link', { name: 'Status' }).click()
-  await chat.frame.getByRole('button', { name: 'Copy for a bug report' }).click()
+  await chat.iframe.getByRole('link', { name: 'All sessions' }).click()
+  await chat.iframe.getByRole('link', { name: 'Status' }).click()
+  await chat.iframe.getByRole('button', { name: 'Copy for a bug report' }).click()
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
     .toMatch(/^Message Forge \d.*\nDSH .*format v\d[^]*\nretry: on\n/)

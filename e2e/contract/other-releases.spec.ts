@@ -121,7 +121,7 @@ test('a DSH between 0.1.0 and 0.2 is told to update', async ({ stoppedDsh: dsh, 
   await chat.enter(dsh)
   await chat.open('Old')
   await chat.openTab()
-  await expect(chat.frame.getByText(advice)).toBeVisible()
+  await expect(chat.iframe.getByText(advice)).toBeVisible()
   await chat.shoot('outdated')
   await dsh.stop()
 })

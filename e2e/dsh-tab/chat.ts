@@ -74,7 +74,7 @@ export class Chat {
     this.composer = page.locator('[data-composer-card]').getByRole('textbox')
     this.flow = page.locator('[data-chat-flow]').first()
     this.pager = page.getByRole('group', { name: 'Attempts' })
-    this.frame = page.frameLocator('.forge-frame')
+    this.iframe = page.frameLocator('.forge-iframe')
   }
 
   async enter(dsh: Dsh) {

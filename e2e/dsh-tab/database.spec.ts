@@ -23,8 +23,8 @@ test('where DSH keeps its sessions in a database, the tab and the command say so
   await chat.enter(dsh)
   await chat.open('Stored')
   await chat.openTab()
-  await expect(chat.frame.getByRole('alert')).toContainText('keeps its sessions in a database')
-  await expect(chat.frame.getByRole('article')).toHaveCount(0)
+  await expect(chat.iframe.getByRole('alert')).toContainText('keeps its sessions in a database')
+  await expect(chat.iframe.getByRole('article')).toHaveCount(0)
   await chat.shoot('database')
   await dsh.stop()
 

@@ -39,9 +39,9 @@ const TURNS = {
 
 test("the tab has DSH's density, font and colours, and shows calls as what they are", async ({ dsh, page }) => {
   const chat = new Chat(page)
-  const { frame } = chat
-  const editing = new Editing(frame)
-  const inspector = frame.getByRole('complementary')
+  const { iframe } = chat
+  const editing = new Editing(iframe)
+  const inspector = iframe.getByRole('complementary')
   filesOf(dsh).write({ 'pkg/__init__.py': MATH })
   const sessionId = await namedSession(dsh, 'Multiply')
   for (const [prompt, steps] of Object.entries(TURNS)) {
@@ -54,16 +54,16 @@ test("the tab has DSH's density, font and colours, and shows calls as what they 
   await expect(page.getByText('Only the import of').last()).toBeVisible()
   await chat.shoot('trajectory')
   await chat.openTab()
-  await expect(frame.getByText('No problems found')).toBeVisible()
+  await expect(iframe.getByText('No problems found')).toBeVisible()
   await expect(editing.cards.last()).toContainText('Only the import of')
-  await expect(frame.getByRole('banner').getByRole('button', { name: /^Free up/ })).toBeVisible()
+  await expect(iframe.getByRole('banner').getByRole('button', { name: /^Free up/ })).toBeVisible()
   await chat.shoot('cards')
 
   await test.step('one toolbar, no title, and about twenty rows', async () => {
-    expect((await frame.getByRole('banner').boundingBox()).height).toBeLessThan(40)
-    expect((await frame.getByRole('searchbox').boundingBox()).width).toBeGreaterThan(140)
-    await expect(frame.getByText('Multiply')).toHaveCount(0)
-    const [feed, row] = [await frame.getByRole('feed').boundingBox(), await editing.cards.last().boundingBox()]
+    expect((await iframe.getByRole('banner').boundingBox()).height).toBeLessThan(40)
+    expect((await iframe.getByRole('searchbox').boundingBox()).width).toBeGreaterThan(140)
+    await expect(iframe.getByText('Multiply')).toHaveCount(0)
+    const [feed, row] = [await iframe.getByRole('feed').boundingBox(), await editing.cards.last().boundingBox()]
     expect(feed.height / row.height).toBeGreaterThanOrEqual(19)
   })
 
@@ -90,11 +90,11 @@ test("the tab has DSH's density, font and colours, and shows calls as what they 
     await expect(editing.card('Turn 3')).toBeVisible()
     await expect(editing.card(/^(Event|Step|Queue|Turn end):/)).toHaveCount(0)
     await chat.shoot('full-log')
-    await frame.getByRole('searchbox').fill('"What is in"')
+    await iframe.getByRole('searchbox').fill('"What is in"')
     await expect(editing.cards).toHaveText([/^User.*What is in pkg.*Turn 1/])
-    await frame.getByLabel(/^Show \d+ bookkeeping/).check()
+    await iframe.getByLabel(/^Show \d+ bookkeeping/).check()
     await expect(editing.card('Queue: What is in')).toBeVisible()
-    await frame.getByRole('searchbox').fill('')
+    await iframe.getByRole('searchbox').fill('')
     await editing.button('What the model sees').click()
   })
 
@@ -105,7 +105,7 @@ test("the tab has DSH's density, font and colours, and shows calls as what they 
         return { fontFamily, backgroundColor, color }
       })
     await page.emulateMedia({ colorScheme: 'dark' })
-    await expect(frame.locator('html')).toHaveAttribute('data-theme', 'dark')
+    await expect(iframe.locator('html')).toHaveAttribute('data-theme', 'dark')
     await editing.cards.filter({ hasText: /write test_mul/ }).click()
     await editing.card('Assistant: `mul` is there').click({ modifiers: ['Shift'] })
     await editing.button('Exclude').click()
@@ -113,7 +113,7 @@ test("the tab has DSH's density, font and colours, and shows calls as what they 
     await editing.cards.filter({ hasText: /edit pkg/ }).click()
     await chat.shoot('dark')
     const { violations } = await new AxeBuilder({ page })
-      .include(['.forge-frame', 'body'])
+      .include(['.forge-iframe', 'body'])
       .withRules('color-contrast')
       .analyze()
     expect(violations.flatMap(({ nodes }) => nodes.map(({ html }) => html))).toEqual([])
@@ -121,7 +121,7 @@ test("the tab has DSH's density, font and colours, and shows calls as what they 
       document.body.style.setProperty('--dsh-font-family-text', 'serif')
       document.body.style.setProperty('--dsw-alias-bg-base', '#102030')
     })
-    await expect.poll(() => lookOf(frame.locator('body'))).toEqual(await lookOf(page.locator('body')))
-    await expect(frame.locator('body')).toHaveCSS('font-family', /^serif/)
+    await expect.poll(() => lookOf(iframe.locator('body'))).toEqual(await lookOf(page.locator('body')))
+    await expect(iframe.locator('body')).toHaveCSS('font-family', /^serif/)
   })
 })

@@ -220,10 +220,12 @@ test('an excluded call stops what it started, and a reminder that an undone turn
   await chat.open('Errands')
   await chat.openTab()
   for (const text of ['Call the clinic', 'until [']) {
-    await chat.frame.getByRole('article').filter({ hasText: text }).first().click()
-    await chat.frame.getByRole('button', { name: 'Exclude', exact: true }).click()
+    await chat.iframe.getByRole('article').filter({ hasText: text }).first().click()
+    await chat.iframe.getByRole('button', { name: 'Exclude', exact: true }).click()
   }
-  const branch = await newSessionFrom(dsh, () => chat.frame.getByRole('button', { name: 'Apply', exact: true }).click())
+  const branch = await newSessionFrom(dsh, () =>
+    chat.iframe.getByRole('button', { name: 'Apply', exact: true }).click(),
+  )
   await expect(page.getByRole('status').filter({ hasText: 'Stopped what' })).toContainText(/Call the clinic.*job/)
   expect(await reminders(dsh)).toEqual([`Buy "rye" ${branch}`])
 

@@ -42,7 +42,7 @@ test("another DSH's export brings its images, its file and its subagent, and so 
   page,
 }) => {
   const chat = new Chat(page)
-  const { frame } = chat
+  const { iframe } = chat
   const WHOLE = ['files', 'media', 'media', 'session.v4.jsonl', 'subagents']
 
   const sent = await test.step('the sender exports', async () => {
@@ -68,12 +68,12 @@ test("another DSH's export brings its images, its file and its subagent, and so 
   await dsh.start()
   await chat.enter(dsh)
   await chat.button('Import or repair').click()
-  await frame.getByRole('link', { name: 'Library' }).click()
-  await frame
+  await iframe.getByRole('link', { name: 'Library' }).click()
+  await iframe
     .locator('input[type=file]')
     .setInputFiles({ name: 'export.zip', mimeType: 'application/zip', buffer: sent.buffer })
-  await frame.getByRole('link', { name: 'Continue in DSH' }).click()
-  await frame.getByRole('button', { name: 'Open as a new session' }).click()
+  await iframe.getByRole('link', { name: 'Continue in DSH' }).click()
+  await iframe.getByRole('button', { name: 'Open as a new session' }).click()
   await expect(chat.flow.getByRole('img', { name: 'logo.png' })).toHaveJSProperty('naturalWidth', 192)
   const { sessionId: id } = (await dsh.sessions()).find(({ sessionId }) => sessionId.startsWith('session-repaired-'))
   await chat.shoot('imported')
@@ -91,12 +91,12 @@ test("another DSH's export brings its images, its file and its subagent, and so 
   await test.step('DSH exports it again, and the tab shares all of it', async () => {
     expect(kindsOf((await exportOf(dsh, id)).files)).toEqual(WHOLE)
     await chat.openTab()
-    await frame.getByRole('link', { name: 'Share' }).click()
-    await frame.getByRole('button', { name: 'Zip' }).click()
-    await frame.getByRole('checkbox', { name: /^Images/ }).check()
+    await iframe.getByRole('link', { name: 'Share' }).click()
+    await iframe.getByRole('button', { name: 'Zip' }).click()
+    await iframe.getByRole('checkbox', { name: /^Images/ }).check()
     const [download] = await Promise.all([
       page.waitForEvent('download'),
-      frame.getByRole('button', { name: 'Download' }).click(),
+      iframe.getByRole('button', { name: 'Download' }).click(),
     ])
     const shared = filesOf(readFileSync(await download.path()))
     expect(kindsOf(shared)).toEqual(WHOLE)

@@ -117,8 +117,8 @@ test('one row keeps its title, pin and place through Undo, Retry and Edit prompt
 
   await test.step('the tree reaches each attempt, and splits one off', async () => {
     await chat.openTab()
-    await chat.frame.getByRole('link', { name: 'Attempts' }).click()
-    const nodes = chat.frame.getByRole('list', { name: 'Attempts' }).getByRole('listitem')
+    await chat.iframe.getByRole('link', { name: 'Attempts' }).click()
+    const nodes = chat.iframe.getByRole('list', { name: 'Attempts' }).getByRole('listitem')
     await expect(nodes).toHaveText([
       /1 · original.*One.*2 turns/,
       /2 · after an undo.*Two again.*From attempt 1, at turn 2/,
@@ -129,12 +129,12 @@ test('one row keeps its title, pin and place through Undo, Retry and Edit prompt
       /7 · retried\s*Current/,
     ])
     await chat.shoot('tree')
-    expect((await new AxeBuilder({ page }).include(['.forge-frame', 'main']).analyze()).violations).toEqual([])
+    expect((await new AxeBuilder({ page }).include(['.forge-iframe', 'main']).analyze()).violations).toEqual([])
     await buttonOf(nodes.first(), 'Show in chat').click()
     await expect(chat.flow).toContainText('You said: Two')
     await expectRow(ids.Middle, 'Renamed')
     await chat.openTab()
-    await chat.frame.getByRole('link', { name: 'Attempts' }).click()
+    await chat.iframe.getByRole('link', { name: 'Attempts' }).click()
     await buttonOf(nodes.nth(4), 'Open as its own session').click()
     await expect(chat.flow).toContainText('You said: Two, briefly')
     await expect(chat.pager).toHaveCount(0)
@@ -247,9 +247,9 @@ test('one button brings all attempts back, and they stay', { tag: '@oldest' }, a
   await expect.poll(() => archived(dsh)).toEqual([original, emptied].sort())
 
   await chat.button('Import or repair').click()
-  await chat.frame.getByRole('link', { name: 'Status' }).click()
-  await buttonOf(chat.frame, 'Bring back all attempts').click()
-  await expect(chat.frame.getByText('2 attempts are back in the sidebar.')).toBeVisible()
+  await chat.iframe.getByRole('link', { name: 'Status' }).click()
+  await buttonOf(chat.iframe, 'Bring back all attempts').click()
+  await expect(chat.iframe.getByText('2 attempts are back in the sidebar.')).toBeVisible()
   await chat.shoot('brought-back')
   await page.close()
   await callHost(dsh, 'attempts.shown', { sessionId: original })

@@ -89,10 +89,10 @@ test('Retry, the pager, Edit prompt and Continue', async ({ stoppedDsh: dsh, pag
 
   await test.step('two attempts are compared, and one is kept', async () => {
     await chat.button('Compare attempts').click()
-    const [left, right] = ['Left attempt', 'Right attempt'].map((name) => chat.frame.getByRole('region', { name }))
+    const [left, right] = ['Left attempt', 'Right attempt'].map((name) => chat.iframe.getByRole('region', { name }))
     await expect(left).toContainText('A red dot.')
     await expect(right).toContainText('A tiny red square.')
-    await chat.frame.getByLabel('Mark differences').check()
+    await chat.iframe.getByLabel('Mark differences').check()
     await expect(left.locator('mark')).toHaveText(['dot'])
     await chat.shoot('compare')
     await left.getByRole('button', { name: 'Keep this attempt' }).click()

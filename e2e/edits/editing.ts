@@ -1,4 +1,4 @@
-// The editing controls, in the app's own page or in its frame inside DSH.
+// The editing controls, in the app's own page or in its iframe inside DSH.
 import type { FrameLocator, Page } from '@playwright/test'
 import { contentOf, fingerprintOf } from '../../workers/engine/edits/content.ts'
 

@@ -89,7 +89,7 @@ test('removed text is in no event of a branch, and DSH does not get to upload it
     const imported = await importBytes(dsh, log)
     await dsh.call('session.rename', { sessionId: imported, title: 'Imported' })
     const chat = new Chat(page)
-    const editing = new Editing(chat.frame)
+    const editing = new Editing(chat.iframe)
     await chat.enter(dsh)
     await chat.open('Imported')
     await chat.openTab()

@@ -193,15 +193,15 @@ test('a card flags a secret, and one dialog erases it, also from the browser', a
   await chat.open('Leaky')
   await chat.composer.fill(`Unsent ${KEY}`)
   await chat.openTab()
-  const cards = chat.frame.getByRole('article')
-  await expect(cards.filter({ has: chat.frame.getByText('Secret', { exact: true }) })).toHaveText([
+  const cards = chat.iframe.getByRole('article')
+  await expect(cards.filter({ has: chat.iframe.getByText('Secret', { exact: true }) })).toHaveText([
     /My key/,
     /You said: My key/,
   ])
   await cards.filter({ hasText: 'My key' }).first().click()
-  await expect(buttonOf(chat.frame, 'Remove for good')).toBeVisible()
+  await expect(buttonOf(chat.iframe, 'Remove for good')).toBeVisible()
   await chat.shoot('secret-flag')
-  await buttonOf(chat.frame, 'Remove for good').click()
+  await buttonOf(chat.iframe, 'Remove for good').click()
   await expect(dialog.getByRole('list', { name: /^To erase/ })).toContainText(
     /This session\s*Leaky.*Checkpoints.*Library/s,
   )
@@ -220,7 +220,7 @@ test('a card flags a secret, and one dialog erases it, also from the browser', a
 
   await test.step('a value that the user names', async () => {
     await chat.openTab()
-    await buttonOf(chat.frame, 'Remove a secret for good').click()
+    await buttonOf(chat.iframe, 'Remove a secret for good').click()
     await dialog.getByRole('textbox').fill('Hello')
     await dialog.getByRole('textbox').press('Enter')
     await expect(dialog.getByRole('alert')).toContainText('too short or too common')

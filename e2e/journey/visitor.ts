@@ -88,8 +88,8 @@ export class Visitor {
     await this.page.mouse.move(700, 5)
     await this.chat.shoot(`${this.locale}-${String(++this.#screens).padStart(2, '0')}-${screen}`)
     let ours = '.forge-row, .forge-edited'
-    for (const frame of ['.forge-tab iframe', '.forge-dialog iframe'])
-      if (await this.page.locator(frame).count()) ours = frame
+    for (const iframe of ['.forge-tab iframe', '.forge-dialog iframe'])
+      if (await this.page.locator(iframe).count()) ours = iframe
     const axe = new AxeBuilder({ page: this.page }).options({ preload: false, resultTypes: ['violations'] })
     const { violations, passes } = await axe.include(ours).analyze()
     expect(

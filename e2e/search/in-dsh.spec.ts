@@ -32,11 +32,11 @@ test('All sessions and the command search every session, and follow the folder',
   const [, , blogFolder] = [checkout, damaged, blog].map(put)
   put({ header: { ...checkout.header, version: 0 }, bytes: checkout.older })
 
-  const { frame } = chat
-  const box = frame.getByRole('searchbox', { name: 'Search all sessions' })
-  const results = frame.getByRole('region', { name: 'Search results' })
+  const { iframe } = chat
+  const box = iframe.getByRole('searchbox', { name: 'Search all sessions' })
+  const results = iframe.getByRole('region', { name: 'Search results' })
   const titles = results.locator('.name')
-  const toSessions = () => frame.getByRole('link', { name: 'All sessions' }).click()
+  const toSessions = () => iframe.getByRole('link', { name: 'All sessions' }).click()
   const indexedText = () =>
     page.evaluate(async () => {
       const answer = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)))
@@ -53,9 +53,9 @@ test('All sessions and the command search every session, and follow the folder',
     await chat.shoot('search')
     await box.fill('albatross')
     await expect(titles).toHaveText(['Torn notes'])
-    await frame.getByRole('button', { name: 'Archived', exact: true }).click()
+    await iframe.getByRole('button', { name: 'Archived', exact: true }).click()
     await expect(titles).toHaveText([])
-    await frame.getByRole('button', { name: 'All', exact: true }).click()
+    await iframe.getByRole('button', { name: 'All', exact: true }).click()
   })
 
   await test.step('attempts are one conversation', async () => {
@@ -71,7 +71,7 @@ test('All sessions and the command search every session, and follow the folder',
     expect(JSON.parse(String(stdout))).toMatchObject([{ title: 'Retried', sessionId: second, hits: ids }])
 
     await results.getByRole('link', { name: hits[2] }).click()
-    await expect(frame.locator('article[aria-current=true]')).toContainText('A second marmoset, at first.')
+    await expect(iframe.locator('article[aria-current=true]')).toContainText('A second marmoset, at first.')
   })
 
   await test.step('a log that grows, and one that goes', async () => {

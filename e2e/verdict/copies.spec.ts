@@ -78,9 +78,9 @@ test('every way of repairing brings lost turns back from the older file and the 
   const chat = new Chat(page)
   await chat.enter(dsh)
   const row = (title: string) =>
-    chat.frame
+    chat.iframe
       .getByRole('listitem')
-      .filter({ hasText: `${title} here`, has: chat.frame.getByRole('button', { name: 'Repair and open' }) })
+      .filter({ hasText: `${title} here`, has: chat.iframe.getByRole('button', { name: 'Repair and open' }) })
   async function repairAndOpen(title: string) {
     await chat.button('Import or repair').click()
     await row(title).getByRole('button', { name: 'Repair and open' }).click()
@@ -105,8 +105,8 @@ test('every way of repairing brings lost turns back from the older file and the 
   await test.step('a download from the tab', async () => {
     await chat.button('Import or repair').click()
     await row('Forked').getByRole('link').click()
-    await chat.frame.getByRole('button', { name: 'Download repaired log' }).click()
-    await expect(chat.frame.getByText(/messages came back from/)).toBeVisible()
+    await chat.iframe.getByRole('button', { name: 'Download repaired log' }).click()
+    await expect(chat.iframe.getByText(/messages came back from/)).toBeVisible()
     await chat.shoot('repair-download')
   })
 

@@ -98,12 +98,12 @@ test.describe('after an update of DSH that adds an event type', () => {
     }
 
     const chat = new Chat(page)
-    const { frame } = chat
-    const row = (text: string) => frame.getByRole('listitem').filter({ hasText: text })
+    const { iframe } = chat
+    const row = (text: string) => iframe.getByRole('listitem').filter({ hasText: text })
     async function openAllSessions() {
       await chat.open('Plain')
       await chat.openTab()
-      await frame.getByRole('link', { name: 'All sessions' }).click()
+      await iframe.getByRole('link', { name: 'All sessions' }).click()
     }
     await dsh.start()
     await chat.enter(dsh)
@@ -117,10 +117,10 @@ test.describe('after an update of DSH that adds an event type', () => {
     await expect(row('Marked')).toContainText('No problems found')
     await chat.open('Marked')
     await chat.openTab()
-    await expect(frame.getByText('No problems found')).toBeVisible()
+    await expect(iframe.getByText('No problems found')).toBeVisible()
 
     // The tab's worker makes the repair, and the Host checks it.
-    await frame.getByRole('link', { name: 'All sessions' }).click()
+    await iframe.getByRole('link', { name: 'All sessions' }).click()
     const repaired = await newSessionFrom(dsh, () =>
       row('Broken').getByRole('button', { name: 'Repair and open' }).click(),
     )

@@ -86,7 +86,7 @@ test('the chat says why turns fail and fixes it, and the list shows what is stuc
 
   await test.step('the list', async () => {
     await chat.button('Import or repair').click()
-    const rows = chat.frame.getByRole('list', { name: 'All sessions' }).getByRole('listitem')
+    const rows = chat.iframe.getByRole('list', { name: 'All sessions' }).getByRole('listitem')
     await expect(rows.filter({ hasText: 'Filtered' })).toContainText(/Content Exists Risk.*Stuck/)
     await chat.shoot('stuck-list')
     for (const [filter, titles] of Object.entries({
@@ -94,10 +94,10 @@ test('the chat says why turns fail and fixes it, and the list shows what is stuc
       Failed: [/Busy/],
       Killed: [/Killed/],
     })) {
-      await chat.frame.getByRole('button', { name: filter, exact: true }).click()
+      await chat.iframe.getByRole('button', { name: filter, exact: true }).click()
       await expect(rows).toHaveText(titles)
     }
-    await chat.frame.getByRole('button', { name: 'Close' }).click()
+    await chat.iframe.getByRole('button', { name: 'Close' }).click()
   })
 
   const answered = await test.step('Fix and retry', async () => {

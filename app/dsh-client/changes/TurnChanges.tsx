@@ -4,7 +4,7 @@ import type { TurnChanges as Changes } from '../../../plugin-host/protocol/chang
 import { ActionButton } from '../ActionButton.tsx'
 import type { ClientAdapter, FileProps, TurnProps } from '../adapter.ts'
 import { Failure } from '../Failure.tsx'
-import { openDialog, prepareDialog } from '../frame.ts'
+import { openDialog, prepareDialog } from '../iframe.ts'
 import { useAction, useIsRunning, useObserved, useTexts } from '../hooks.ts'
 import { rollBack } from '../rollback/actions.ts'
 import { restores } from '../rollback/restores.ts'

@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'react'
 import { Icon } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
-import { openDialog } from '../frame.ts'
+import { openDialog } from '../iframe.ts'
 import { useIsRunning, useTexts } from '../hooks.ts'
 
 /** The events that end a turn or apply an edit come in a burst. */

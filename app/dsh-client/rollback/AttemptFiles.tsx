@@ -1,6 +1,6 @@
 import { ActionButton } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
-import { openDialog } from '../frame.ts'
+import { openDialog } from '../iframe.ts'
 import { type useAction, useTexts } from '../hooks.ts'
 import { rollBack, useAnswer } from './actions.ts'
 import { ICONS, TEXTS } from './texts.ts'

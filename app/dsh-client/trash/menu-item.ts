@@ -1,5 +1,5 @@
 import type { ClientAdapter, SessionMenuItem } from '../adapter.ts'
-import { openDialog } from '../frame.ts'
+import { openDialog } from '../iframe.ts'
 
 export const deleteItem = (dsh: ClientAdapter): SessionMenuItem => ({
   id: 'message-forge-delete',

@@ -3,7 +3,7 @@ import type { Attempt, AttemptGroup, TurnFacts } from '../../../plugin-host/prot
 import { ActionButton } from '../ActionButton.tsx'
 import type { SessionProps } from '../adapter.ts'
 import { Failure } from '../Failure.tsx'
-import { openDialog } from '../frame.ts'
+import { openDialog } from '../iframe.ts'
 import { ask, useAction, useIsRunning, useTexts } from '../hooks.ts'
 import { noticeFor } from '../NoticeBanner.tsx'
 import { offerOwnFiles } from '../rollback/actions.ts'

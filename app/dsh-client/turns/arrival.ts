@@ -22,8 +22,8 @@ export function arrive(sessionId: string, pager?: PagerPlace) {
     addEventListener(type, end, { capture: true, signal: listening.signal })
 }
 
-/** Rows above the pager get their height over the first frames. */
-const SETTLING_FRAMES = 20
+/** Rows above the pager get their height over the first paints. */
+const SETTLING_PAINTS = 20
 
 export const placeOf = (pager: Element, turn: number): PagerPlace => ({
   turn,
@@ -34,18 +34,18 @@ export const placeOf = (pager: Element, turn: number): PagerPlace => ({
 /** Puts a pager where the one that led here was, so that the same click or key goes on to the next attempt. */
 export function takePlace(pager: HTMLElement, place: PagerPlace) {
   const scroller = pager.closest('[data-chat-flow]')?.closest('[data-conversation-scroll]')
-  let frames = 0
+  let paints = 0
   function hold() {
     if (arrival.get()?.pager !== place || !pager.isConnected) return
     const lowest =
       (scroller?.querySelector('[data-composer-seat]')?.getBoundingClientRect().top ?? Infinity) - pager.offsetHeight
     scroller?.scrollBy(0, pager.getBoundingClientRect().top - Math.min(place.top, lowest))
     // By now DSH has given the focus to the composer.
-    if (frames === 0)
+    if (paints === 0)
       [...pager.querySelectorAll('button')]
         .find(({ ariaLabel }) => ariaLabel === place.focused)
         ?.focus({ preventScroll: true })
-    if (++frames < SETTLING_FRAMES) requestAnimationFrame(hold)
+    if (++paints < SETTLING_PAINTS) requestAnimationFrame(hold)
   }
   requestAnimationFrame(hold)
 }

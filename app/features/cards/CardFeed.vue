@@ -63,7 +63,7 @@ watch(
   async (now, before) => {
     // When the session grows, only a list that was at its end follows.
     const hasGrown = JSON.stringify(now?.query) === JSON.stringify(before?.query)
-    // The virtualizer learns of a scroll only a frame later.
+    // The virtualizer learns of a scroll only at the next paint.
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = feed.value ?? {}
     const wasAtEnd = scrollHeight - scrollTop - clientHeight < rowHeight.value
     await nextTick()

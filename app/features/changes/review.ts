@@ -8,7 +8,7 @@ import { download } from '../../services/download.ts'
 import { bridge, callHost, surroundings } from '../../services/host.ts'
 import { explainFailure, notify } from '../../services/notices.ts'
 
-/** DSH's page gives the focus back to this frame's element at most, and not to the button in it. */
+/** DSH's page gives the focus back to this iframe's element at most, and not to the button in it. */
 export async function openOver(screen: string | undefined, params: unknown) {
   const opener = document.activeElement as HTMLElement | null
   const result = await bridge?.openDialog(screen, params)

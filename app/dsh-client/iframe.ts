@@ -1,5 +1,5 @@
-// Frames around the app: the tab, and dialogs that a button opens.
-import type { Bridge, BridgedFrame } from '../services/bridge.ts'
+// Iframes around the app: the tab, and dialogs that a button opens.
+import type { Bridge, BridgedIframe } from '../services/bridge.ts'
 import { copyStaged, ownerOfSession } from '../services/staged-storage.ts'
 import type { ClientAdapter } from './adapter.ts'
 import { lendLook } from './look.ts'
@@ -12,12 +12,12 @@ import { TEXTS } from './turns/texts.ts'
 import { noticeFor } from './NoticeBanner.tsx'
 
 /** The app loads at once, and shows nothing until `session` says which session it is for, if any. */
-export function createFrame(dsh: ClientAdapter, session: Promise<string | undefined>, dialog?: Bridge['dialog']) {
+export function createIframe(dsh: ClientAdapter, session: Promise<string | undefined>, dialog?: Bridge['dialog']) {
   let sessionId: string | undefined
-  const frame: BridgedFrame = document.createElement('iframe')
-  frame.title = 'Message Forge'
-  frame.src = `${dsh.appUrl}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
-  explainIfEmpty(dsh, frame)
+  const iframe: BridgedIframe = document.createElement('iframe')
+  iframe.title = 'Message Forge'
+  iframe.src = `${dsh.appUrl}?theme=${dsh.theme.get()}&lang=${dsh.language.get()}`
+  explainIfEmpty(dsh, iframe)
   /** The branch that Apply has made. The app opens it when it has handed over what is still staged. */
   let applied: { from: string; to: string } | undefined
   async function openSession(id: string, notice?: string) {
@@ -26,12 +26,12 @@ export function createFrame(dsh: ClientAdapter, session: Promise<string | undefi
     await (from ? moveToBranch(dsh, from, id) : moveTo(dsh, id))
     if (dialog && !dialog.screen) dialog.close()
   }
-  frame.messageForge = {
+  iframe.messageForge = {
     dialog,
     upcoming: {},
     whenShown: session.then((id) => {
       sessionId = id
-      frame.className = 'forge-frame'
+      iframe.className = 'forge-iframe'
     }),
     call: dsh.call,
     hasComposer: dsh.hasComposer,
@@ -75,13 +75,13 @@ export function createFrame(dsh: ClientAdapter, session: Promise<string | undefi
       return answer
     },
   }
-  return frame
+  return iframe
 }
 
-/** DSH's page is left alone for this long before a frame is started ahead. */
+/** DSH's page is left alone for this long before an iframe is started ahead. */
 export const PAUSE_MS = 500
 
-/** A closed dialog whose frame is loading. `screen` is the one to fetch ahead, and any other can take its place. */
+/** A closed dialog whose iframe is loading. `screen` is the one to fetch ahead, and any other can take its place. */
 function startDialog(dsh: ClientAdapter, screen?: string) {
   const element = Object.assign(document.createElement('dialog'), { ariaLabel: 'Message Forge' })
   const session = Promise.withResolvers<string | undefined>()
@@ -99,7 +99,7 @@ function startDialog(dsh: ClientAdapter, screen?: string) {
   element.onclose = () => dialog.close()
   // The second click of a double click lands on the backdrop.
   element.onclick = ({ detail }) => detail < 2 && dialog.close()
-  const frame = element.appendChild(createFrame(dsh, session.promise, dialog))
+  const iframe = element.appendChild(createIframe(dsh, session.promise, dialog))
   document.body.append(element)
 
   function show(sessionId: string | undefined, screen: string | undefined, params: unknown) {
@@ -110,7 +110,7 @@ function startDialog(dsh: ClientAdapter, screen?: string) {
     element.showModal()
     return result.promise
   }
-  return { element, frame, show }
+  return { element, iframe, show }
 }
 
 let spare: ReturnType<typeof startDialog> | undefined
@@ -127,7 +127,7 @@ function takeSpare(dsh: ClientAdapter) {
   spare = undefined
   if (!taken) return undefined
   prepareDialog(dsh)
-  if (!hasFailed(taken.frame)) return taken
+  if (!hasFailed(taken.iframe)) return taken
   // DSH was out of reach then, and may be back.
   taken.element.remove()
   return undefined
