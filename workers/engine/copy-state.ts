@@ -7,13 +7,17 @@
  */
 export function copyState<State>(state: State, swaps: [unknown, unknown][] = []): State {
   const copies = new Map(swaps)
-  const noted = <Copy>(original: object, made: Copy) => (copies.set(original, made), made)
+  const noted = <Copy>(original: unknown, made: Copy) => (copies.set(original, made), made)
+
+  /** Whether a copy may hold the value itself. */
+  const isShared = (value: unknown) =>
+    typeof value === 'object' ? value instanceof Uint8Array || Object.isFrozen(value) : typeof value !== 'function'
 
   function copy(value: unknown): unknown {
+    if (isShared(value)) return value
     if (typeof value === 'function') throw new Error(`A saved pass cannot hold the function ${value.name}.`)
-    if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return value
-    if (Object.isFrozen(value)) return value
     if (copies.has(value)) return copies.get(value)
+    if (value instanceof Uint32Array) return noted(value, value.slice())
     if (value instanceof Map) {
       const map = noted(value, new Map())
       value.forEach((member, key) => map.set(copy(key), copy(member)))
@@ -26,15 +30,13 @@ export function copyState<State>(state: State, swaps: [unknown, unknown][] = [])
     }
     if (Array.isArray(value)) {
       const list = noted(value, value.slice() as unknown[])
-      list.forEach((member, at) => (list[at] = copy(member)))
+      for (let at = 0; at < list.length; at++) if (!isShared(list[at])) list[at] = copy(list[at])
       return list
     }
     const object = noted(value, { ...(value as Record<string, unknown>) })
-    for (const key in object) if (!isPlain(object[key])) object[key] = copy(object[key])
+    for (const key in object) if (!isShared(object[key])) object[key] = copy(object[key])
     const prototype = Object.getPrototypeOf(value) as object
     return prototype === Object.prototype ? object : Object.setPrototypeOf(object, prototype)
   }
   return copy(state) as State
 }
-
-const isPlain = (value: unknown) => typeof value !== 'object' && typeof value !== 'function'

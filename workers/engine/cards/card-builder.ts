@@ -13,7 +13,7 @@ import { isClaim, isReplayed, PromptQueue } from '../session/queue.ts'
 import { hasFailed } from '../session/failure.ts'
 import { hiddenBy } from '../session/surface.ts'
 import { type CardDetails, type CardSource, DetailsWriter } from './card-details.ts'
-import type { CardHead } from './card-heads.ts'
+import { headAt, HeadList } from './card-heads.ts'
 import { previewOf, previewOfArguments, previewOfBlocks, previewOfTool, previewOfTools } from './card-text.ts'
 
 interface OpenCall {
@@ -24,7 +24,7 @@ interface OpenCall {
   source: CardSource | { arguments: string }
 }
 
-type Shown = Omit<CardDetails, 'time' | 'repair' | 'sources'> & { call?: CardSource }
+type Shown = Omit<CardDetails, 'time' | 'repair' | 'sources'> & { call?: CardSource; callTokens?: number }
 
 const PLAIN_KINDS: Partial<Record<Entry['kind'], CardKind>> = {
   'turn/start': 'turn-start',
@@ -42,11 +42,11 @@ const sourceOfCall = (callId: string, { name, source }: OpenCall) =>
     : source
 
 export class CardBuilder implements Sink {
-  readonly cards: (CardHead & { line: number })[] = []
+  readonly heads = new HeadList()
+  /** The line of the log that each card comes from. */
+  readonly lines: number[] = []
   readonly details = new DetailsWriter()
   readonly turns: Turn[] = []
-  /** The first card of each message, by seq. A reply's reasoning and text cards are neighbours. */
-  readonly cardOfSeq = new Map<number, number>()
   readonly attachments = new Set<string>()
   readonly facts: {
     title?: string
@@ -57,8 +57,9 @@ export class CardBuilder implements Sink {
     lastTime: number
   }
   private readonly dialect: Dialect
+  /** Each is frozen, so that a saved pass need not copy it. */
   private readonly calls = new Map<string, OpenCall>()
-  private readonly queue = new PromptQueue<{ card: CardHead; isPrompt: boolean }>()
+  private readonly queue = new PromptQueue<{ card: number; isPrompt: boolean }>()
   /** The latest turn has neither a prompt nor a step so far. */
   private isTurnEmpty = false
 
@@ -70,11 +71,7 @@ export class CardBuilder implements Sink {
   add(segment: Entry[]) {
     for (const entry of segment) {
       if (entry.kind === 'chunk' || entry.kind === 'step/end') continue
-      const message = messageOf(entry)
-      if (message) {
-        this.cardOfSeq.set(entry.seq, this.cards.length)
-        for (const { attachmentId } of attachmentsOf(message.content)) this.attachments.add(attachmentId)
-      }
+      for (const { attachmentId } of attachmentsOf(messageOf(entry)?.content ?? [])) this.attachments.add(attachmentId)
       this.addEntry(entry)
       if (isReplacement(entry)) this.hide(entry)
     }
@@ -86,11 +83,11 @@ export class CardBuilder implements Sink {
         return this.addUserMessage(entry)
       case 'system/message':
       case 'developer/message':
-        return void this.addMessage(entry, 'system', entry.data.message.content, { label: entry.data.message.role })
+        return this.addMessage(entry, 'system', entry.data.message.content, { label: entry.data.message.role })
       case 'assistant/message':
         return this.addReply(entry)
       case 'tool/call':
-        return void Object.assign(this.calls.get(entry.data.callId) ?? {}, { source: this.sourceOf(entry) })
+        return this.addCall(entry)
       case 'tool/result':
         return this.addResult(entry)
       case 'request/header':
@@ -109,7 +106,8 @@ export class CardBuilder implements Sink {
       : { offset: row.offset, length: row.length }
   }
 
-  private addCard(entry: Entry, kind: CardKind, shown: Shown, tokens = 0) {
+  /** Returns the card's index. */
+  private addCard(entry: Entry, kind: CardKind, shown: Shown, cardState: CardState = 'record', tokens = 0) {
     const { seq, time, state, row } = entry
     const { label, preview, messageId, callId, isError, call } = shown
     const source = this.sourceOf(entry)
@@ -125,30 +123,19 @@ export class CardBuilder implements Sink {
       sources: call ? [call, source] : [source],
     })
     this.facts.lastTime = time
-    const index = this.cards.length
-    const card = {
-      index,
-      kind,
-      state: 'record' as CardState,
-      turn: this.turns.length,
-      seq,
-      tokens,
-      hiddenBy: 0,
-      line: row.line,
-    }
-    this.cards.push(card)
-    return card
+    const index = this.lines.push(row.line) - 1
+    this.heads.add({ index, kind, state: cardState, turn: this.turns.length, seq, tokens, hiddenBy: 0 })
+    return index
   }
 
   private addMessage(entry: Entry, kind: CardKind, blocks: Block[], shown: Omit<Shown, 'preview'> & Partial<Shown>) {
     const message = messageOf(entry)
     // DSH leaves an empty message out of the request, unless it is in the user's role.
     const isSent = blocks.length > 0 || message?.role === 'user' || kind === 'tool'
-    const tokens = isSent ? tokensOf(blocks) + (kind === 'reasoning' ? 0 : OVERHEAD_TOKENS) : 0
-    const { label, preview = previewOfBlocks(blocks), callId, isError, call } = shown
-    const card = this.addCard(entry, kind, { label, preview, messageId: message?.id, callId, isError, call }, tokens)
-    if (isSent) card.state = 'live'
-    return card
+    const { label, preview = previewOfBlocks(blocks), callId, isError, call, callTokens = 0 } = shown
+    const tokens = isSent ? tokensOf(blocks) + (kind === 'reasoning' ? 0 : OVERHEAD_TOKENS) + callTokens : 0
+    const all = { label, preview, messageId: message?.id, callId, isError, call }
+    this.addCard(entry, kind, all, isSent ? 'live' : 'record', tokens)
   }
 
   private addUserMessage(entry: EntryOf<'user/message'>) {
@@ -174,51 +161,50 @@ export class CardBuilder implements Sink {
     if (said.length || message.content.length === 0) this.addMessage(entry, 'assistant', said, shown)
     for (const block of message.content.filter(isCall)) {
       const { id, name, arguments: args } = block
-      const source = { arguments: args }
-      this.calls.set(id, { name, preview: previewOfArguments(args, name), tokens: tokensOfBlock(block), source })
+      const [preview, source] = [previewOfArguments(args, name), { arguments: args }]
+      this.calls.set(id, Object.freeze({ name, preview, tokens: tokensOfBlock(block), source }))
     }
     if (usage)
       this.facts.lastInputTokens = usage.inputTokens + (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0)
+  }
+
+  private addCall(entry: EntryOf<'tool/call'>) {
+    const call = this.calls.get(entry.data.callId)
+    if (call) this.calls.set(entry.data.callId, Object.freeze({ ...call, source: this.sourceOf(entry) }))
   }
 
   private addResult(entry: EntryOf<'tool/result'>) {
     const { toolCallId, content, isError } = this.dialect.outputOf(entry.data.message)
     const call = this.calls.get(toolCallId)
     const output = previewOfBlocks(content)
-    const card = this.addMessage(entry, 'tool', content, {
+    this.addMessage(entry, 'tool', content, {
       label: call?.name ?? '',
       preview: call ? previewOfTool(call.preview, output) : output,
       callId: toolCallId,
       isError: hasFailed({ isError, content }) || undefined,
       call: call && sourceOfCall(toolCallId, call),
+      callTokens: call && call.tokens + OVERHEAD_TOKENS,
     })
-    if (call) card.tokens += call.tokens + OVERHEAD_TOKENS
   }
 
   private addRequest(entry: EntryOf<'request/header'>) {
     const { config, system, tools } = entry.data.header
     const tokens = (system ? tokensOfText(system) : 0) + (tools ? tokensOfText(JSON.stringify(tools)) : 0)
-    const previous = this.cards[this.facts.request ?? -1]
-    if (previous) Object.assign(previous, { state: 'replaced', hiddenBy: this.cards.length })
-    const card = this.addCard(
-      entry,
-      'request',
-      { label: system ? 'system' : 'tools', preview: system ? previewOf(system) : previewOfTools(tools) },
-      tokens,
-    )
-    card.state = 'live'
-    Object.assign(this.facts, { request: card.index, model: config.model })
+    const shown = { label: system ? 'system' : 'tools', preview: system ? previewOf(system) : previewOfTools(tools) }
+    const card = this.addCard(entry, 'request', shown, 'live', tokens)
+    if (this.facts.request !== undefined) this.heads.change(this.facts.request, { state: 'replaced', hiddenBy: card })
+    Object.assign(this.facts, { request: card, model: config.model })
   }
 
   private addSplice(entry: EntryOf<'agent/inbox/spliced'>) {
     const { target, inserted } = entry.data
-    const card =
-      inserted[0] && this.addCard(entry, 'queue', { label: target, preview: previewOfBlocks(inserted[0].content) })
-    if (!isReplayed(entry, this.dialect)) return
-    if (card) card.state = 'queued'
-    const items = card && inserted.map(({ source }) => ({ card, isPrompt: source.kind === 'user' }))
+    const [card, isQueued] = [this.heads.length, isReplayed(entry, this.dialect)]
+    const shown = inserted[0] && { label: target, preview: previewOfBlocks(inserted[0].content) }
+    if (shown) this.addCard(entry, 'queue', shown, isQueued ? 'queued' : 'record')
+    if (!isQueued) return
+    const items = inserted.map(({ source }) => ({ card, isPrompt: source.kind === 'user' }))
     for (const removed of this.queue.splice(entry.data, items)) {
-      removed.card.state = isClaim(entry.data) ? 'record' : 'withdrawn'
+      this.heads.change(removed.card, { state: isClaim(entry.data) ? 'record' : 'withdrawn' })
       if (removed.isPrompt && isClaim(entry.data) && target === 'next-turn') this.isTurnEmpty = false
     }
   }
@@ -234,7 +220,7 @@ export class CardBuilder implements Sink {
         time,
         preview,
         reason: '',
-        firstCard: this.cards.length,
+        firstCard: this.heads.length,
         tokens: 0,
         inherited,
         damaged: false,
@@ -258,10 +244,10 @@ export class CardBuilder implements Sink {
 
   /** The chat neither shows nor counts a turn that only carried an edit. Its records go with the turn before it. */
   private endEmptyTurn(end: Entry) {
-    const { cards, turns } = this
-    for (const card of cards.slice(turns.pop()?.firstCard ?? cards.length)) {
-      card.turn = Math.min(card.turn, turns.length)
-      if (card.kind === 'turn-start') card.kind = 'event'
+    const { heads, turns } = this
+    for (let index = turns.pop()?.firstCard ?? heads.length; index < heads.length; index++) {
+      const { turn, kind } = headAt(heads, index)
+      heads.change(index, { turn: Math.min(turn, turns.length), kind: kind === 'turn-start' ? 'event' : kind })
     }
     this.isTurnEmpty = false
     this.addCard(end, 'event', { label: end.type, preview: '' })
@@ -270,17 +256,13 @@ export class CardBuilder implements Sink {
   private hide(replacement: Entry & { op: Range }) {
     const { id, source } = messageOf(replacement) ?? {}
     const state = isGapNote(id) || (source && this.dialect.isCheckpoint(source)) ? 'compacted' : 'replaced'
-    const hidden = { state, hiddenBy: this.cardOfSeq.get(replacement.seq) ?? 0 }
+    const { heads } = this
+    const hidden = { state, hiddenBy: heads.firstFrom(replacement.seq) } as const
     for (const seq of hiddenBy(replacement))
-      for (const card of this.cardsOf(seq)) if (card.state === 'live') Object.assign(card, hidden)
+      for (const card of heads.ofSeq(seq)) if (card.state === 'live') heads.change(card.index, hidden)
     // A new version of one message belongs to that message's turn, whenever it was written.
     const { start, end } = replacement.op
-    const [earlier] = state === 'replaced' && start === end ? this.cardsOf(start) : []
-    for (const card of earlier ? this.cardsOf(replacement.seq) : []) card.turn = earlier?.turn ?? card.turn
-  }
-
-  cardsOf(seq: number) {
-    const first = this.cardOfSeq.get(seq)
-    return first === undefined ? [] : this.cards.slice(first, first + 2).filter((card) => card.seq === seq)
+    const [earlier] = state === 'replaced' && start === end ? heads.ofSeq(start) : []
+    if (earlier) for (const { index } of heads.ofSeq(replacement.seq)) heads.change(index, { turn: earlier.turn })
   }
 }

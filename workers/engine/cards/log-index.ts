@@ -8,7 +8,7 @@ import { outcomeOf } from '../refused.ts'
 import { firstIndexWhere } from '../sorted.ts'
 import { verdictOf } from '../verdict/verdict.ts'
 import { CardBuilder } from './card-builder.ts'
-import { type CardHead, type PackedHeads, packHeads } from './card-heads.ts'
+import { type CardHead, headAt, type PackedHeads } from './card-heads.ts'
 
 /** Raise it whenever the same file would give another index, so that cached ones are made again. */
 const INDEX_VERSION = 10
@@ -38,8 +38,8 @@ const GROUP_OF_KIND: Partial<Record<CardKind, TokenGroup>> = { request: 'system'
 export const groupOf = (kind: CardKind) => GROUP_OF_KIND[kind] ?? (kind as TokenGroup)
 export const noTokens = () => ({ system: 0, user: 0, injected: 0, assistant: 0, reasoning: 0, tool: 0 })
 
-function linkToCards(findings: Finding[], { cards, turns }: CardBuilder) {
-  const byLine = findings.length ? cards.toSorted((a, b) => a.line - b.line) : []
+function linkToCards(findings: Finding[], { heads, lines, turns }: CardBuilder) {
+  const byLine = findings.length ? lines.map((line, index) => ({ line, index })).sort((a, b) => a.line - b.line) : []
   for (const finding of findings) {
     const { line } = finding
     if (!line) continue
@@ -47,14 +47,14 @@ function linkToCards(findings: Finding[], { cards, turns }: CardBuilder) {
     // What the repair makes shares a line with its neighbour. The last of them is the message, if there is one.
     const card = byLine[firstIndexWhere(byLine, (other) => other.line > nearest) - 1]
     finding.card = card?.index
-    const turn = turns[(card?.turn ?? 0) - 1]
+    const turn = card && turns[headAt(heads, card.index).turn - 1]
     if (turn && finding.impact !== 'none') turn.damaged = true
   }
 }
 
 async function summarise(read: ReadLog<CardBuilder>, context: CardHead[]): Promise<LogSummary> {
   const { header, events, file, pieces, sink } = read
-  const { cards, turns, attachments } = sink
+  const { heads, turns, attachments } = sink
   const { request, ...facts } = sink.facts
   const verdict = await verdictOf(read)
   linkToCards(verdict.findings, sink)
@@ -68,7 +68,7 @@ async function summarise(read: ReadLog<CardBuilder>, context: CardHead[]): Promi
     ...{ header, events, turns, tokens, ...facts, ...verdict },
     fileBytes: file.size,
     decodedBytes: pieces.reduce((sum, { length }) => sum + length, 0),
-    cards: cards.length,
+    cards: heads.length,
     attachments: [...attachments],
   }
 }
@@ -78,16 +78,16 @@ export function indexLog(input: Blob, options: IndexOptions = {}): Promise<Outco
     const onProgress = (fraction: number) => options.onProgress?.({ phase: 'reading', fraction })
     const read = await readLog(input, (header) => new CardBuilder(header), { ...options, skims: true }, onProgress)
     const { sink, surface, pieces, file } = read
-    const request = sink.cards[sink.facts.request ?? -1]
-    const context = [...(request ? [request] : []), ...surface.flatMap((seq) => sink.cardsOf(seq))].filter(
-      ({ tokens }) => tokens,
-    )
+    const { heads, facts } = sink
+    const sent = facts.request === undefined ? [] : [headAt(heads, facts.request)]
+    for (const seq of surface) sent.push(...heads.ofSeq(seq))
+    const context = sent.filter(({ tokens }) => tokens)
     return {
       stamp: indexStamp(),
       summary: await summarise(read, context),
-      heads: packHeads(sink.cards),
+      heads: heads.packed(),
       details: sink.details.finish(),
-      context: Uint32Array.from(context, ({ index }) => index),
+      context: new Uint32Array(context.map(({ index }) => index)),
       pieces,
       unwrapped: file === input ? undefined : file,
     }

@@ -37,7 +37,7 @@ const resultOf = (bytes, skims, rewrite) =>
     const { sink, report } = await readLog(file, (header) => new CardBuilder(header), { skims })
     const written = await rewriteLog(file, rewrite, { skims })
     const { events } = readEvents(Buffer.from(await written.file.arrayBuffer()))
-    return { cards: [sink.cards, sink.details.finish()], counts: report.counts, events }
+    return { cards: [sink.heads.packed(), sink.lines, sink.details.finish()], counts: report.counts, events }
   })
 
 async function expectAlike(bytes, rewrite = {}, check?) {
