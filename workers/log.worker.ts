@@ -106,6 +106,7 @@ const api = {
   /** Diagnoses the log and opens it. `live` is for one that DSH writes to. It has grown if it continues the open one. */
   async diagnose(logId: string, file: Blob, hints: Api.Hints, onProgress: OnProgress, live?: { hasGrown: boolean }) {
     await started
+    const start = performance.now()
     const from = live?.hasGrown ? savedEnd : undefined
     savedEnd = undefined
     points = live ? undefined : new ResumePoints(file)
@@ -114,7 +115,7 @@ const api = {
     if (!outcome.ok) return outcome
     view = new LogView(file, outcome.value)
     opened = { logId, index: outcome.value }
-    return { ok: true as const, value: outcome.value.summary }
+    return { ok: true as const, value: outcome.value.summary, readingMs: performance.now() - start }
   },
 
   /** Caches the index, and reads bodies from the stored copy from now on. */
@@ -124,13 +125,14 @@ const api = {
     await cacheIndex(opened.logId, opened.index)
   },
 
-  /** Gives nothing if a later query overtakes this one. */
-  async query(query: Api.CardQuery, onProgress: OnProgress) {
+  /** `page` is the slice of the list whose cards come along. Gives nothing if a later query overtakes this one. */
+  async query(query: Api.CardQuery, page: [start: number, end?: number], onProgress: OnProgress) {
     runningQuery.abort()
     const { signal } = (runningQuery = new AbortController())
     try {
-      const index = opened?.index as LogIndex
-      return foldRecords(index, await openView().query(query, { signal, onProgress: throttled(onProgress) }), query)
+      const { view, index } = openLog()
+      const found = foldRecords(index, await view.query(query, { signal, onProgress: throttled(onProgress) }), query)
+      return { ...found, cards: view.cards(found.order.slice(...page)) }
     } catch (error) {
       if (signal.aborted) return undefined
       throw error

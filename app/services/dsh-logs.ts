@@ -29,44 +29,38 @@ export async function entryOfSession(sessionId: string) {
   return file && entryOfLog(file)
 }
 
-export async function readDshLog(place: Place, from = 0) {
-  const pieces: Blob[] = []
-  for (let offset = from, size = Infinity; offset < size;) {
-    const { data, bytes } = await callHost('logs.read', { place, offset })
-    const piece = new Blob([fromBase64(data)])
-    pieces.push(piece)
-    offset += piece.size
+/** What is known of a file that came from the Host. Asking the Blob itself would wait for a busy page. */
+interface Origin {
+  /** Its last bytes. */
+  tail: Uint8Array
+  /** The same for a grown log as for the log that it grew from. */
+  token: symbol
+}
+const origins = new WeakMap<Blob, Origin>()
+
+/** Whether `file` is `earlier` with more bytes at its end. */
+export const hasGrownFrom = (file: Blob, earlier = new Blob()) =>
+  file.size > earlier.size && origins.has(file) && origins.get(file)?.token === origins.get(earlier)?.token
+
+/** With `known`, an earlier reading of the same file, only new bytes are fetched. Without any, it gives `known` itself. */
+export async function readDshLog(place: Place, known?: Blob): Promise<Blob> {
+  const origin = known && origins.get(known)
+  let [file, tail] = known && origin ? [known, origin.tail] : [new Blob(), new Uint8Array()]
+  for (let size = Infinity; file.size < size;) {
+    const { data, bytes } = await callHost('logs.read', { place, offset: file.size - tail.length })
+    const piece = fromBase64(data)
+    if (tail.some((byte, at) => byte !== piece[at])) return readDshLog(place)
+    if (piece.length > tail.length) file = new Blob([file, piece.subarray(tail.length)])
+    tail = piece.slice(-OVERLAP_BYTES)
     size = bytes
   }
-  return new Blob(pieces)
+  origins.set(file, { tail, token: origin?.token ?? Symbol() })
+  return file
 }
 
 export async function readDshCopies(place: Place): Promise<NamedFile[]> {
   const places = await callHost('logs.copies', { place })
   return Promise.all(places.map(async (other) => ({ name: other.slice(1).join('/'), file: await readDshLog(other) })))
-}
-
-const startsWith = async (file: Blob, start: Blob) =>
-  new Uint8Array(await file.slice(0, start.size).arrayBuffer()).join() ===
-  new Uint8Array(await start.arrayBuffer()).join()
-
-/** A grown log has the same token as the log that it grew from. */
-const tokens = new WeakMap<Blob, symbol>()
-
-/** Whether `file` is `earlier` with more bytes at its end. */
-export const hasGrownFrom = (file: Blob, earlier = new Blob()) =>
-  file.size > earlier.size && tokens.has(file) && tokens.get(file) === tokens.get(earlier)
-
-/** Gives `known` itself if the file has not changed. */
-export async function readGrownLog(place: Place, known: Blob) {
-  const from = Math.max(0, known.size - OVERLAP_BYTES)
-  const tail = await readDshLog(place, from)
-  if (!(await startsWith(tail, known.slice(from)))) return readDshLog(place)
-  if (from + tail.size === known.size) return known
-  const grown = new Blob([known, tail.slice(known.size - from)])
-  const token = tokens.get(known) ?? Symbol()
-  tokens.set(known, token).set(grown, token)
-  return grown
 }
 
 /** A share takes none that is larger. */

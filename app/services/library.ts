@@ -5,7 +5,7 @@ import { isExportedSubagent } from '../../workers/engine/api/bundle.ts'
 import { randomId } from '../../workers/engine/api/random-id.ts'
 import type { Bundle, Hints } from '../../workers/engine/api/types.ts'
 import { t } from '../locales/shell.ts'
-import { entryOfSession, mediaOfSession, readDshLog, readGrownLog } from './dsh-logs.ts'
+import { entryOfSession, mediaOfSession, readDshLog } from './dsh-logs.ts'
 import * as storage from './log-storage.ts'
 import type { LogEntry, NewLog } from './log-storage.ts'
 import { explainFailure, notify } from './notices.ts'
@@ -123,7 +123,7 @@ export const useLibrary = defineStore('library', () => {
     const place = linked.get(id)?.place
     if (!place) return pickedFileOf(id) ?? (await storage.readFile(id))
     // The place hardly ever changes, so the file is read while the Host is asked.
-    const reading = linkedFile?.id === id ? readGrownLog(place, linkedFile.file) : readDshLog(place)
+    const reading = readDshLog(place, linkedFile?.id === id ? linkedFile.file : undefined)
     const [now = place] = await Promise.all([currentPlaceOf(id), reading.catch(() => undefined)])
     const file = await (now === place ? reading : readDshLog(now))
     linkedFile = { id, file }
@@ -140,7 +140,7 @@ export const useLibrary = defineStore('library', () => {
 
   async function storedFileOf(id: string) {
     await writes.get(id)
-    return inMemory.has(id) ? undefined : storage.readFile(id)
+    return inMemory.has(id) || linked.has(id) ? undefined : storage.readFile(id)
   }
 
   const subagentsOf = (id: string) =>

@@ -3,11 +3,10 @@ import { promiseTimeout, until, useWindowFocus } from '@vueuse/core'
 import { watch } from 'vue'
 import type { Bridge } from './bridge.ts'
 import { entryOfSession } from './dsh-logs.ts'
-import { Cancelled } from './engine.ts'
 import { HostRefused, noteSessionChange, onSessionChange } from './host.ts'
 import { useLibrary } from './library.ts'
 import type { LogEntry } from './log-storage.ts'
-import { notifyFailure } from './notices.ts'
+import { oneAtATime } from './one-at-a-time.ts'
 import { useOpenLog } from './open-log.ts'
 import { navigate, route } from './route.ts'
 
@@ -21,30 +20,20 @@ const PAUSE_PER_READING = 4
 /** Keeps the open log up to date. DSH tells only of the tab's session, so any other is looked at as the user moves. */
 export function followOpenLog() {
   const log = useOpenLog()
-  let changes = 0
-  let isReading = false
-
-  async function catchUp() {
-    isReading = true
-    for (let seen = -1; seen !== changes;) {
-      await until(() => log.summary).toBeTruthy()
-      seen = changes
-      const readingMs = await log.refresh().catch((error: unknown) => {
-        // DSH says so itself when it is out of reach.
-        const isQuiet =
-          error instanceof Cancelled || (error instanceof HostRefused && error.refusal.code === 'unreachable')
-        if (!isQuiet) notifyFailure(error)
-        return 0
-      })
-      await promiseTimeout(PAUSE_PER_READING * Math.max(0, readingMs - QUICK_MS))
-    }
-    isReading = false
-  }
-
-  function onChange() {
-    changes++
-    if (!isReading) void catchUp()
-  }
+  const read = oneAtATime(async () => {
+    const readingMs = await log.readNewBytes()
+    if (readingMs > QUICK_MS) await promiseTimeout(PAUSE_PER_READING * (readingMs - QUICK_MS))
+  })
+  // The next bytes are fetched while the worker reads these.
+  const fetch = oneAtATime(async () => {
+    await until(() => log.summary).toBeTruthy()
+    await log.fetchNewBytes().catch((error: unknown) => {
+      // DSH says so itself when it is out of reach.
+      if (!(error instanceof HostRefused && error.refusal.code === 'unreachable')) throw error
+    })
+    void read()
+  })
+  const onChange = () => void fetch()
   onSessionChange(onChange)
   watch([() => route.value.screen, useWindowFocus()], onChange)
 }

@@ -1,5 +1,5 @@
 // The log that the route names, and the worker that holds it open.
-import { promiseTimeout } from '@vueuse/core'
+import { promiseTimeout, refAutoReset } from '@vueuse/core'
 import { proxy, type Remote } from 'comlink'
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
@@ -21,6 +21,9 @@ const DRAWING_MS = 300
 /** A hidden tab paints nothing. */
 const LONGEST_PAINT_MS = 50
 
+/** DSH writes the events of a step in a burst, which is over after this much quiet. */
+const BURST_MS = 400
+
 const painted = () =>
   Promise.race([
     new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
@@ -35,9 +38,13 @@ export const useOpenLog = defineStore('open-log', () => {
   const progress = shallowRef<Progress>()
   const summary = shallowRef<LogSummary>()
   const failure = shallowRef<() => string>()
-  let refreshing = Promise.resolve(0)
+  /** A live log is being written to. Work on its whole context can wait, so that the new cards come first. */
+  const isGrowing = refAutoReset(false, BURST_MS)
   let worker: EngineWorker | undefined
+  /** The file that the summary is of, and the latest that the Host has sent. */
   let shownFile: Blob | undefined
+  let latestFile: Blob | undefined
+  let [fetching, reading] = [Promise.resolve(), Promise.resolve(0)]
 
   async function read(reader: EngineWorker, log: LogEntry) {
     // No waiting for a picked file: the worker then reads its tail while the page draws the viewer.
@@ -61,7 +68,7 @@ export const useOpenLog = defineStore('open-log', () => {
 
   async function open() {
     worker?.end()
-    worker = summary.value = progress.value = failure.value = undefined
+    worker = latestFile = summary.value = progress.value = failure.value = undefined
     peeked.value = []
     try {
       if (entry.value) await read((worker = takeWorker()), entry.value)
@@ -72,27 +79,32 @@ export const useOpenLog = defineStore('open-log', () => {
     setTimeout(warmWorker, DRAWING_MS)
   }
 
-  /**
-   * Takes in what DSH has added to the log. The old summary stands until the new one is ready. Gives the milliseconds
-   * that the worker took, without the wait for the Host.
-   */
-  async function readNewBytes() {
+  async function fetchLatest() {
     const [reader, log] = [worker, entry.value]
-    if (!reader || !log?.place) return 0
+    if (!reader || !log?.place) return
+    isGrowing.value = true
     const file = await library.fileOf(log.id)
-    if (!file || file === shownFile) return 0
-    const start = performance.now()
-    const outcome = await diagnose(reader, log, file, () => undefined, hasGrownFrom(file, shownFile))
-    const readingMs = performance.now() - start
-    if (reader.ended || !outcome.ok) return readingMs
-    shownFile = file
-    summary.value = outcome.value
-    await keepDiagnosis(reader, log.id, outcome.value)
-    return readingMs
+    if (!reader.ended) latestFile = file
   }
 
-  /** One at a time, so that an older reading never replaces a newer one. */
-  const refresh = () => (refreshing = refreshing.then(readNewBytes, readNewBytes))
+  async function readLatest() {
+    const [reader, log, file] = [worker, entry.value, latestFile]
+    if (!reader || !log || !file || file === shownFile) return 0
+    const outcome = await diagnose(reader, log, file, () => undefined, hasGrownFrom(file, shownFile))
+    if (reader.ended || !outcome.ok) return 0
+    shownFile = file
+    isGrowing.value = true
+    summary.value = outcome.value
+    await keepDiagnosis(reader, log.id, outcome.value)
+    return outcome.readingMs
+  }
+
+  // Each runs one at a time, so that an older file never replaces a newer one.
+  const fetchNewBytes = () => (fetching = fetching.then(fetchLatest, fetchLatest))
+  /** Gives the milliseconds that the worker took. The old summary stands until the new one is ready. */
+  const readNewBytes = () => (reading = reading.then(readLatest, readLatest))
+  /** Takes in what DSH has added to the log. */
+  const refresh = () => fetchNewBytes().then(readNewBytes)
 
   const call: EngineWorker['call'] = (job) => worker?.call(job) ?? Promise.reject(new Cancelled())
 
@@ -122,5 +134,5 @@ export const useOpenLog = defineStore('open-log', () => {
     (isGone) => isGone && navigate({}, { replace: true }),
   )
 
-  return { entry, peeked, progress, summary, failure, call, write, open, refresh }
+  return { entry, peeked, progress, summary, failure, isGrowing, call, write, open, fetchNewBytes, readNewBytes, refresh }
 })

@@ -48,9 +48,7 @@ export const useCardList = defineStore('card-list', () => {
   /** A conversation opens on its newest cards; results open on their first. */
   const startsAtEnd = ({ search, sort }: CardQuery) => !search && sort === 'order'
 
-  async function fetchCards(indexes: Uint32Array) {
-    if (indexes.every((index) => known.has(index))) return
-    const cards = await log.call((api) => api.cards(indexes))
+  function remember(cards: Card[]) {
     for (const card of cards) {
       known.delete(card.index)
       known.set(card.index, card)
@@ -59,6 +57,10 @@ export const useCardList = defineStore('card-list', () => {
       if (known.size <= KEPT_CARDS) break
       known.delete(index)
     }
+  }
+
+  async function fetchCards(indexes: Uint32Array) {
+    if (!indexes.every((index) => known.has(index))) remember(await log.call((api) => api.cards(indexes)))
   }
 
   /** Loads the cards at and around these places in the list. */
@@ -112,10 +114,12 @@ export const useCardList = defineStore('card-list', () => {
         if (!run.signal.aborted) searching.value = progress
       })
       try {
-        const found = await log.call((api) => api.query(query, onProgress))
+        const found = await log.call((api) =>
+          api.query(query, startsAtEnd(query) ? [-PAGE_CARDS] : [0, PAGE_CARDS], onProgress),
+        )
         if (!found) return
-        await fetchCards(startsAtEnd(query) ? found.order.slice(-PAGE_CARDS) : found.order.slice(0, PAGE_CARDS))
-        if (!run.signal.aborted) listed.value = { ...found, query }
+        remember(found.cards)
+        if (!run.signal.aborted) listed.value = { order: found.order, records: found.records, query }
       } finally {
         if (!run.signal.aborted) searching.value = undefined
         // Progress travels on a channel of its own, and may come after the result.

@@ -1,6 +1,8 @@
 <script setup lang="ts">
 // How the context has grown, and the compactions that have cut it back.
 import { computedAsync } from '@vueuse/core'
+import { computed } from 'vue'
+import type { LogSummary } from '../../../workers/engine/api/types.ts'
 import { t } from '../../locales/context.ts'
 import { formatEstimate } from '../../locales/formats.ts'
 import { notifyFailure } from '../../services/notices.ts'
@@ -11,7 +13,8 @@ import RestoreButton from './RestoreButton.vue'
 defineProps<{ hasLegend?: boolean }>()
 
 const log = useOpenLog()
-const timeline = computedAsync(async () => log.summary && log.call((api) => api.contextTimeline()), undefined, {
+const charted = computed<LogSummary | undefined>((before) => (log.summary && log.isGrowing && before) || log.summary)
+const timeline = computedAsync(async () => charted.value && log.call((api) => api.contextTimeline()), undefined, {
   onError: notifyFailure,
 })
 </script>

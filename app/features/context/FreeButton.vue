@@ -12,7 +12,9 @@ import { totalOf, useProposal } from './proposal.ts'
 const MOST_TOKENS_READ_UNASKED = 2_000_000
 
 const [log, staging] = [useOpenLog(), useStaging()]
-const proposal = useProposal(() => totalOf(log.summary?.tokens) <= MOST_TOKENS_READ_UNASKED)
+const proposal = useProposal(
+  (hasOne) => totalOf(log.summary?.tokens) <= MOST_TOKENS_READ_UNASKED && !(hasOne && log.isGrowing),
+)
 const saving = computed(() => proposal.effect.savedTokens && formatEstimate(proposal.effect.savedTokens))
 </script>
 

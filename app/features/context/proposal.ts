@@ -54,9 +54,10 @@ const useStore = defineStore('proposal', () => {
   return { cuts, stagedKeys, ticked, effect, isTicked, tick, refresh, forget }
 })
 
-/** Keeps the proposal up to date while the calling component lives and `isWanted` holds. */
-export function useProposal(isWanted: () => boolean = () => true) {
+/** Keeps the proposal up to date while the calling component lives and `wants` holds. */
+export function useProposal(wants: (hasOne: boolean) => boolean = () => true) {
   const [proposal, log, staging, applier] = [useStore(), useOpenLog(), useStaging(), useApply()]
+  const isWanted = () => wants(proposal.cuts !== undefined)
   watch(
     [() => log.summary, () => proposal.stagedKeys, () => staging.isReady, () => applier.isRunning, isWanted],
     () => {
