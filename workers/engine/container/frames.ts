@@ -40,10 +40,14 @@ export function isOrdinaryFrame(bytes: Bytes, start: number) {
 }
 
 export function frameAt(bytes: Bytes, start: number, maxBlockBytes = MAX_BLOCK_BYTES): FrameLayout {
-  const blocks: Block[] = []
-  if (!hasAt(bytes, MAGIC, start)) return { state: 'invalid', end: start, blocks }
+  if (!hasAt(bytes, MAGIC, start)) return { state: 'invalid', end: start, blocks: [] }
   const descriptor = bytes[start + MAGIC.length] ?? 0
-  let at = start + headerLength(descriptor)
+  return blocksAt(bytes, start + headerLength(descriptor), descriptor, maxBlockBytes)
+}
+
+/** The rest of a frame that has this descriptor, from the start of one of its blocks. */
+export function blocksAt(bytes: Bytes, at: number, descriptor: number, maxBlockBytes = MAX_BLOCK_BYTES): FrameLayout {
+  const blocks: Block[] = []
   for (let last = 0; !last;) {
     if (at + BLOCK_HEADER_BYTES > bytes.length) return { state: 'cut', end: at, blocks }
     const header = (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16)
@@ -57,6 +61,15 @@ export function frameAt(bytes: Bytes, start: number, maxBlockBytes = MAX_BLOCK_B
   }
   const end = at + (descriptor & CHECKSUM_FLAG)
   return { state: end > bytes.length ? 'cut' : 'whole', end, blocks }
+}
+
+/** The most that one byte can give as a frame's size. */
+export const MAX_RAW_BYTES = 255
+
+/** The parts of a frame that holds `text` uncompressed, in one last block. */
+export function rawFrame(text: Bytes) {
+  const block = (text.length << 3) | 1
+  return [[...MAGIC, SINGLE_SEGMENT_FLAG, text.length, block & 0xff, block >> 8, 0], text]
 }
 
 /** The length of the metadata frame that `bytes` begins with, or 0. */

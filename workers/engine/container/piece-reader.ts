@@ -1,8 +1,7 @@
 import { MIB } from '../limits.ts'
 import { firstIndexWhere } from '../sorted.ts'
 import { type Bytes, concat, readRange } from './bytes.ts'
-import { frameAt } from './frames.ts'
-import { type Parts, partsOf } from './large-frame.ts'
+import { layoutAt, type Parts, partsOf } from './large-frame.ts'
 import type { Piece } from './scan.ts'
 import { decodeFrames } from './zstd.ts'
 
@@ -23,13 +22,17 @@ let latest: { file: Blob; start: number; end: number; parts: Promise<Parts> } | 
 async function decodePart(file: Blob, frame: { start: number; end: number }, end: number) {
   if (latest?.file !== file || latest.start !== frame.start || latest.end >= end) {
     latest?.parts.then((parts) => parts.return(undefined)).catch(() => undefined)
-    const parts = readRange(file, frame.start, frame.end).then((bytes) => partsOf(bytes, frameAt(bytes, 0)))
+    const parts = layoutAt(file, frame.start).then((layout) => partsOf(file, frame.start, layout))
     latest = { file, start: frame.start, end, parts }
   }
+  let text: Bytes | undefined
   latest.end = end
-  // Callers wake in the order in which they came, so each finds its part still ahead.
-  const parts = await latest.parts
-  for (let part; (part = parts.next().value);) if (frame.start + part.end === end) return part.text
+  // Callers take turns in the order in which they came, so each finds its part still ahead.
+  await (latest.parts = latest.parts.then(async (parts) => {
+    for (let part; !text && (part = (await parts.next()).value);) if (frame.start + part.end === end) text = part.text
+    return parts
+  }))
+  return text
 }
 
 export async function decodePiece(

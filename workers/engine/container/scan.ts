@@ -4,7 +4,7 @@ import { Refused } from '../refused.ts'
 import { KIB, MAX_DECODED_BYTES, MAX_FRAME_BYTES, MIB } from '../limits.ts'
 import { type Bytes, encodeText, find, hasAt, readRange } from './bytes.ts'
 import { frameAt, type FrameLayout, isOrdinaryFrame, MAGIC, MAX_BLOCK_BYTES, skippableLength } from './frames.ts'
-import { LARGE_FRAME_BLOCKS, partsOf } from './large-frame.ts'
+import { LARGE_FRAME_BLOCKS, layoutAt, partsOf } from './large-frame.ts'
 import { Salvager } from './salvage.ts'
 import { withoutBadBytes } from './utf8.ts'
 import { decodeFrames } from './zstd.ts'
@@ -88,14 +88,13 @@ class Scanner {
   async *pieces() {
     while (this.#at < this.#file.size) {
       await this.#readAhead(TEXT_BYTES + MAGIC.length)
-      while (this.#frameAt(0).state === 'cut' && (await this.#readAhead(2 * this.#ahead.length)));
-      const frame = this.#frameAt(0)
-      if (!this.#comesInParts(frame) || isBomb(frame, 0)) {
+      const frame = await this.#largeFrame()
+      if (!frame) {
         yield this.#take(this.#wholeFrames() ?? this.#anythingElse())
         continue
       }
       const partOf = { start: this.#at, end: this.#at + frame.end }
-      for (const { end, text } of await partsOf(this.#ahead, frame)) {
+      for await (const { end, text } of partsOf(this.#file, this.#at, frame)) {
         const size = partOf.start + end - this.#at
         yield this.#take({
           kind: 'frames',
@@ -107,6 +106,20 @@ class Scanner {
         })
       }
     }
+  }
+
+  /** The frame ahead, if it is to come in parts. Any other is read whole. */
+  async #largeFrame() {
+    const ifLarge = (frame: FrameLayout) => (this.#comesInParts(frame) && !isBomb(frame, 0) ? frame : undefined)
+    for (let isWalked = !this.#options.inParts; this.#frameAt(0).state === 'cut';) {
+      if (!isWalked && this.#ahead.length >= READ_BYTES) {
+        isWalked = true
+        const large = ifLarge(await layoutAt(this.#file, this.#at))
+        if (large) return large
+      }
+      if (!(await this.#readAhead(2 * this.#ahead.length))) break
+    }
+    return ifLarge(this.#frameAt(0))
   }
 
   #comesInParts({ state, blocks }: FrameLayout) {
