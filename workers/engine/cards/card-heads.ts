@@ -53,7 +53,9 @@ export class HeadList implements PackedHeads {
   }
 
   private write({ index, kind, state, turn, seq, tokens, hiddenBy }: CardHead) {
-    this.fields.set([this.placeOf(kind), this.placeOf(state), turn, seq, tokens, hiddenBy], FIELDS * index)
+    let at = FIELDS * index
+    for (const field of [this.placeOf(kind), this.placeOf(state), turn, seq, tokens, hiddenBy])
+      this.fields[at++] = field
   }
 
   private placeOf(word: string) {

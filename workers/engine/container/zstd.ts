@@ -3,7 +3,7 @@ import xxhash, { type XXHashAPI } from 'xxhash-wasm'
 import { Refused } from '../refused.ts'
 import { MAX_FRAME_BYTES, MIB } from '../limits.ts'
 import { type Bytes, concat } from './bytes.ts'
-import { CHECKSUM_BYTES, CHECKSUM_FLAG, MAGIC, MAX_BLOCK_BYTES } from './frames.ts'
+import { CHECKSUM_BYTES, CHECKSUM_FLAG, MAGIC, MAX_BLOCK_BYTES, MAX_RAW_BYTES, rawFrame } from './frames.ts'
 
 /** The library allocates whatever size the first frame claims. This one claims none, so our limit applies. */
 const SIZELESS_FRAME = [...MAGIC, 0, 0, 1, 0, 0]
@@ -47,9 +47,10 @@ export function checksumOf(text: Bytes): Bytes {
   return checksum
 }
 
-/** One frame with a checksum, which the library cannot write itself. */
+/** One frame with a checksum, which the library cannot write itself. A short text is not worth compressing. */
 export function encodeFrame(text: Bytes): Bytes {
-  const frame = concat([compress(text, COMPRESSION_LEVEL), checksumOf(text)])
+  const parts = text.length <= MAX_RAW_BYTES ? rawFrame(text) : [compress(text, COMPRESSION_LEVEL)]
+  const frame = concat([...parts, checksumOf(text)])
   frame[MAGIC.length] = (frame[MAGIC.length] ?? 0) | CHECKSUM_FLAG
   return frame
 }

@@ -1,6 +1,7 @@
 // The one renumbering: gives entries dense seqs, and makes every reference follow.
 import { type Entry, type EntryOf, isPrompt, markRenumbered } from '../format/events.ts'
 import { isOwnMarker, mapReferences, translationOf } from '../format/references.ts'
+import { isCount } from '../json.ts'
 import type { Context } from './context.ts'
 import { Offloads } from './offloads.ts'
 import { Replacements } from './replacements.ts'
@@ -17,7 +18,9 @@ export class Numbering {
   private readonly replacements: Replacements
   private readonly offloads: Offloads
   private readonly additions: ToolAdditions
-  /** Chunks are left out: only their reply may cite them. */
+  /** So many events at the start have kept their seqs. In a sound log that is all, and a saved pass has no map to copy. */
+  private unmoved = 0
+  /** Of the other events. Chunks are left out: only their reply may cite them. */
   private readonly seqOfOrigin = new Map<number, number>()
   private readonly promptOrigins = new Set<number>()
   private readonly commandSeqs = new Set<number>()
@@ -56,8 +59,13 @@ export class Numbering {
     })
   }
 
+  private seqOf(origin: number) {
+    return this.seqOfOrigin.get(origin) ?? (isCount(origin) && origin < this.unmoved ? origin : undefined)
+  }
+
   private remember(entry: Entry) {
-    if (entry.origin >= 0) this.seqOfOrigin.set(entry.origin, entry.seq)
+    if (entry.origin === this.unmoved && entry.seq === this.unmoved && this.seqOfOrigin.size === 0) this.unmoved++
+    else if (entry.origin >= 0) this.seqOfOrigin.set(entry.origin, entry.seq)
     if (entry.origin >= 0 && isPrompt(entry)) this.promptOrigins.add(entry.origin)
     if (entry.kind === 'command/run' || entry.kind === 'command/done') this.commandSeqs.add(entry.seq)
     if (entry.kind === 'session/end-seed' && entry.data.inherited) this.children.clear()
@@ -73,7 +81,7 @@ export class Numbering {
       if (!this.citePrompts(entry)) return false
     }
     const translation = translationOf(entry)
-    if (translation && !this.seqOfOrigin.has(translation.requestSeq)) {
+    if (translation && this.seqOf(translation.requestSeq) === undefined) {
       context.report('wrong-references', entry, {}, entry.data)
       return false
     }
@@ -82,7 +90,7 @@ export class Numbering {
     // A marker may count through a chunk, or through events that are gone.
     const orElse = (origin: number) =>
       isMarker ? Math.min(origin + entry.seq - entry.origin, entry.seq - 1) : undefined
-    mapReferences(entry, (origin) => this.seqOfOrigin.get(origin) ?? orElse(origin), context.dialect.version)
+    mapReferences(entry, (origin) => this.seqOf(origin) ?? orElse(origin), context.dialect.version)
 
     if (entry.cites && entry.kind !== 'assistant/message') {
       const cites = [...new Set(entry.cites)]

@@ -1,5 +1,6 @@
 // The places from which a repair or an Apply can start. Each is the end of a step, up to which the log is sound and
 // would be written as it is. The diagnosis saves its state there, so the rest is all that is read, written and verified.
+import { decodeText } from '../container/bytes.ts'
 import type { Patch } from '../container/copy-frames.ts'
 import { inLargePieces } from '../container/piece-reader.ts'
 import { keep } from '../container/store.ts'
@@ -19,7 +20,7 @@ export class ResumePoints implements PassSaver {
   readonly #fileBytes: number
   readonly #saved: SavedPass[] = []
   /** The rows that name a session, which are all that a new id changes. */
-  readonly #namingRows: Pick<Row, 'offset' | 'length' | 'value'>[] = []
+  readonly #namingRows: (Pick<Row, 'offset' | 'length' | 'value'> & { line?: string })[] = []
   /** Where each message's first copy lies in the log's text. */
   readonly #offsetOfMessage = new Map<string, number>()
   #sharesPassed = 0
@@ -52,21 +53,24 @@ export class ResumePoints implements PassSaver {
   /** The frames between the header and that place, for a session with the given id. */
   copyUpTo(file: Blob, { pieces, next, pass }: SavedPass, id: string) {
     const oldId = pass.context.header.id
-    const patches = this.#namingRows.flatMap(({ offset, length, value }): Patch[] => {
+    const copied = inLargePieces(pieces.slice(1))
+    // The place lies in the last piece, whose rest is left out. That rest may be damaged, and repeat a line.
+    const [lastOffset, rest] = [copied.at(-1)?.offset ?? 0, { offset: next.offset, length: Infinity, text: '' }]
+    const patches = this.#namingRows.flatMap(({ offset, length, value, line }): Patch[] => {
       const data = value.data as { sessionId: unknown }
       if (id === oldId || data.sessionId !== oldId || offset >= next.offset) return []
-      return [{ offset, length, text: JSON.stringify({ ...value, data: { ...data, sessionId: id } }) }]
+      const text = JSON.stringify({ ...value, data: { ...data, sessionId: id } })
+      return [{ offset, length, text, line: offset < lastOffset ? line : undefined }]
     })
-    // The place lies in the last piece, whose rest is left out.
-    const rest = { offset: next.offset, length: Infinity, text: '' }
-    return copyOnAnyCores(file, inLargePieces(pieces.slice(1)), [...patches, rest]).map(keep)
+    return copyOnAnyCores(file, copied, [...patches, rest]).map(keep)
   }
 
   #see(entry: Entry) {
-    const { offset, length, value } = entry.row
+    const { offset, length, value, stored } = entry.row
     this.#isSound &&= entry.state === 'stored' && offset === (this.#nextOffset ?? offset)
     this.#nextOffset = offset + length + 1
-    if (sessionNamedBy(entry) !== undefined) this.#namingRows.push({ offset, length, value })
+    if (sessionNamedBy(entry) !== undefined)
+      this.#namingRows.push({ offset, length, value, line: stored && decodeText(stored) })
     const message = messageOf(entry)
     // A new version of a user's message may have a new id, and then nothing says where its first version lies.
     if (message && entry.kind === 'user/message' && isReplacement(entry)) this.#offsetOfMessage.set(message.id, 0)
