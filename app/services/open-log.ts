@@ -134,5 +134,18 @@ export const useOpenLog = defineStore('open-log', () => {
     (isGone) => isGone && navigate({}, { replace: true }),
   )
 
-  return { entry, peeked, progress, summary, failure, isGrowing, call, write, open, fetchNewBytes, readNewBytes, refresh }
+  return {
+    entry,
+    peeked,
+    progress,
+    summary,
+    failure,
+    isGrowing,
+    call,
+    write,
+    open,
+    fetchNewBytes,
+    readNewBytes,
+    refresh,
+  }
 })

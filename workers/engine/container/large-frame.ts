@@ -11,7 +11,7 @@ const READ_BYTES = 2 * MIB
 const NEWLINE = 10
 
 /** `end` is how much of the frame has been read. There is no `text` once the frame has turned out to be damaged. */
-export type Parts = AsyncGenerator<{ end: number; text?: Bytes }, undefined>
+export type Parts = AsyncGenerator<{ end: number; text?: Bytes }, undefined, undefined>
 
 /** The frame at `start` in the file. Its places are counted from there. */
 export async function layoutAt(file: Blob, start: number) {
@@ -51,9 +51,10 @@ export async function* partsOf(file: Blob, start: number, { blocks, end: frameEn
   function nextText() {
     const answered = end
     try {
-      const { done, value } = output.next()
+      const next = output.next()
+      if (next.done) return undefined
       // The library does not report an error: it answers the same block with nothing, for ever.
-      return done ? undefined : value.length === 0 && end === answered ? null : value
+      return next.value.length === 0 && end === answered ? null : next.value
     } catch {
       return null
     }
@@ -65,7 +66,8 @@ export async function* partsOf(file: Blob, start: number, { blocks, end: frameEn
       if (ahead.length < Math.min(2 * MAX_BLOCK_BYTES, frameEnd - end))
         ahead = await readRange(file, start + end, start + Math.min(end + READ_BYTES, frameEnd))
       const text = nextText()
-      if (!text) return void (yield text === null ? { end: frameEnd } : { end, text: concat(texts) })
+      if (text === null) return yield { end: frameEnd }
+      if (!text) return yield { end, text: concat(texts) }
       // A part ends with a line, unless that line is very long.
       const cut = (size += text.length) > 8 * PART_BYTES ? text.length : text.lastIndexOf(NEWLINE) + 1
       texts.push(text)
