@@ -40,6 +40,8 @@ test('Review lists later turns, a refusal ends with its cause, and edits follow 
   await expect(editing.card('Assistant: Injected.')).toBeVisible()
   await newSessionFrom(dsh, () => editing.button('Revert').click())
   await expect(editing.button('Revert')).toBeHidden()
+  // The button goes before DSH has moved to the branch, which opens on its chat.
+  await expect(page.getByRole('tab', { name: 'Chat', selected: true })).toBeVisible({ timeout: 60_000 })
   await chat.openTab()
   await expect(editing.tray).toContainText('6 changes')
   const applied = await newSessionFrom(dsh, () => editing.button('Apply').click())
