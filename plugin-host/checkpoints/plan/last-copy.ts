@@ -18,7 +18,7 @@ import type { WorkStep } from './work-step.ts'
 
 const NAMED_ORIGINALS = 3
 /** Fewer words than this turn up together by chance. */
-const TELLING_WORDS = 6
+const TELLING_WORDS = 4
 const CONVERTED_SHARE = 0.6
 const PATCH = /\.(patch|diff)$/
 
@@ -141,9 +141,9 @@ export class LastCopies {
     if (step) return false
     // A database or another binary file has no words to go by.
     if (!words) return isNamed && this.#origins.of(change) === 'program'
-    if (words.size < (isNamed ? 1 : TELLING_WORDS)) return false
     const [written, before] = [this.#origins.wordsOf(change.from), this.#origins.wordsOf(change.to)]
-    return [...words].filter((word) => written?.has(word) && !before?.has(word)).length >= CONVERTED_SHARE * words.size
+    const found = [...words].filter((word) => written?.has(word) && !before?.has(word))
+    return found.length >= Math.max(isNamed ? 1 : TELLING_WORDS, CONVERTED_SHARE * words.size)
   }
 
   /** What the changes that are not taken back have destroyed, earliest first, as that is the likeliest to be held. */
