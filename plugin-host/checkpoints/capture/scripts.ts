@@ -7,7 +7,9 @@ import { statsOrNothing } from './stamps.ts'
 import { absoluteOf } from './unscanned.ts'
 
 const MOST_FILES = 12
-const MOST_BYTES = 512 * 1024
+/** The command waits while these are searched, for about a millisecond per 40 kB. */
+const MOST_SCRIPT_BYTES = 256 * 1024
+const MOST_OTHER_BYTES = 96 * 1024
 const MOST_PATHS = 50
 
 const INTERPRETER =
@@ -18,6 +20,8 @@ const PYTHON_MODULES = /(?:\bpython[\d.]* +-m|\bimport|\bfrom) +\.?(\w[\w., ]{0,
 const JAVASCRIPT_MODULE = /\b(?:from|import|require)[ (]*["'](\.[\w./-]+)["']/g
 /** With a dot or a slash, as a file's name nearly always has. */
 const FILE_NAME = /(?<![\w./-])[\w-]{0,100}[./][\w./-]{1,200}/g
+
+const SETTINGS_FILE = /\.(json|ya?ml|toml|ini|conf|cfg|mk|env)$/
 
 export interface Script {
   file: string
@@ -59,7 +63,7 @@ function pythonFiles(modules: string) {
 }
 
 /** The files that the text may run or import. Most of them do not exist. */
-function filesRunBy(text: string) {
+function filesRunBy({ text }: Script) {
   const firstOf = (pattern: RegExp) => [...text.matchAll(pattern).take(MOST_PATHS)].map(([, found = '']) => found)
   return [
     ...firstOf(RUN_FILE),
@@ -71,12 +75,12 @@ function filesRunBy(text: string) {
 }
 
 /** Reads text files, up to a number and a size for all together. */
-function budgetedReader() {
+function budgetedReader(mostBytes: number) {
   const texts = new Map<string, string>()
   const used = { files: 0, bytes: 0 }
   function read(file: string) {
     const stats = used.files < MOST_FILES && statsOrNothing(file)
-    const bytes = stats && stats.isFile() && used.bytes + stats.size <= MOST_BYTES && readPlainFile(file)
+    const bytes = stats && stats.isFile() && used.bytes + stats.size <= mostBytes && readPlainFile(file)
     if (!bytes || bytes.includes(0)) return ''
     used.files++
     used.bytes += bytes.length
@@ -92,13 +96,13 @@ function partAskedFor(file: string, text: string, by: string) {
 }
 
 /** Follows the texts to the files that they lead to, and those to others. */
-function follow(texts: Script[], folders: string[], pathsIn: (text: string) => string[]) {
-  const read = budgetedReader()
+function follow(texts: Script[], folders: string[], pathsIn: (script: Script) => string[], mostBytes: number) {
+  const read = budgetedReader(mostBytes)
   const found = new Map(texts.map((script) => [script.text, script]))
-  for (const { file: own, text: by } of found.values()) {
-    const [starts, paths] = [new Set([...folders, dirname(own)]), new Set(pathsIn(by))]
+  for (const by of found.values()) {
+    const [starts, paths] = [new Set([...folders, dirname(by.file)]), new Set(pathsIn(by))]
     for (const file of [...starts].flatMap((start) => [...paths].map((path) => absoluteOf(path, start)))) {
-      const text = read(file) && partAskedFor(file, read(file), by)
+      const text = read(file) && partAskedFor(file, read(file), by.text)
       if (text && !found.has(text) && found.size < 3 * MOST_FILES) found.set(text, { file, text })
     }
   }
@@ -113,7 +117,12 @@ export function scriptsRunBy(command: string, directory: string) {
   const entered = /\bcd +["']?([^\s"';&|)]+)/.exec(command)?.[1]
   const folders = entered ? [directory, absoluteOf(entered, directory)] : [directory]
   const start = { file: resolve(directory, 'command'), text: command }
-  const scripts = follow([start], folders, filesRunBy)
-  const namesIn = (text: string) => [...new Set(text.match(FILE_NAME))].slice(0, 4 * MOST_PATHS)
-  return { scripts, mentioned: follow([start, ...scripts], folders, namesIn) }
+  const scripts = follow([start], folders, filesRunBy, MOST_SCRIPT_BYTES)
+  const run = [start, ...scripts]
+  // What prose or other code names is not read by the command.
+  const namesIn = (by: Script) =>
+    run.includes(by) || SETTINGS_FILE.test(by.file)
+      ? [...new Set(by.text.match(FILE_NAME))].slice(0, 4 * MOST_PATHS)
+      : []
+  return { scripts, mentioned: follow(run, folders, namesIn, MOST_OTHER_BYTES) }
 }
