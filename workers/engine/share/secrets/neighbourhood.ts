@@ -34,7 +34,7 @@ const SYNONYMS = Object.entries({
     /(?:(?<=[^\s"(]"?)pwd|pwd(?![;)"]| [&|]| to))(?![a-z])/,
     /(?<!by|com|(?:first|second|tests?) )pass(?="? ?(?:[=|\]>]|:(?! \d\d?\b))|"(?!, "\w+")|_\()/,
     /(?<=[,|_./\t-]|\S {2,})pass(?=\s*$)|(?<=printf\(|cpy\()pass(?=,)|(?<=-)pass(?= \S+ §)/,
-    /(?<=^|[_.-]|[:>] |key|store|db|(?:user|login|admin|root)\S* (?:\S+ )?)pass(?= §)/,
+    /(?<=^|[_.-]|[:>] |key|store|db|(?:user|login|admin|root)\S* (?:\S+ )?)pass(?= "?§)/,
     /(?<=^|^the |\b(?:my|so the|and) )pass(?= (?:is|was|for)\b)/,
   ),
   login: anyOf('gi', oneOf(LOGIN), /(?<![a-z]o|\bo)auth(?!or)|\b(?:ssh|s?ftp|rdp|vpn|ldap)/),
@@ -82,5 +82,13 @@ export const SLOTS: Reasons = {
     /(?:login|smtp|imap|(?:create|add|new )_?user|userManager|account values|bind_|connect|jwt)[\w.]*(?: =)? ?[([{][^;]*,\s*(?:\w+\()?"§(?!", "\S*\d)/i,
   'open(url, "root", "«cookie»")': /(?:\buser(?:name)?|admin"|root"|dsn,.*|"(?:mysql|smtp|imap)\b.*"\w+"),\s*"§/i,
   'dbtool -u ann -p «cookie»': /(?: [-/]r?[uln][ :]|login|user|crypt).* [-/]r?[pw][ :]"?§(?<!login -p §)/i,
-  'dbtool --password «cookie» start': /-\w*password §| -uroot -p§/i,
+  'dbtool --password «cookie» start': /[-/]\w*password[ =:]"?§| -uroot -p§/i,
+  'dbtool set-password ann «cookie»':
+    /^(?:sudo )?[a-z][\w-]+ (?!(?:.* )?-[\w-]*password |.*\|)(?=.*password|(?:.* )?user )(?:[^\s,]+ ){1,5}§(?: [#/-]|$)/m,
+  'htpasswd -b users ann «cookie»': /^\w+password\w* (?:\S+ ){1,4}§$/m,
+  '127.0.0.1:6379> AUTH «cookie»': /> login §$|^user(?:name)? \S+ login §$/m,
+  // The first argument, and what answers a prompt.
+  'bcrypt.hash("«cookie»", 10)': /(?:password\w* |login\.(?:hash|compare)\w*\()"§"/i,
+  'Password:\n«cookie»': /password\w*[:：]\s*\n[ -]*§$|password.*\n.*\bsend\w*\W+§/im,
+  'Sign in with ann and «cookie»': /login\w*.{0,30}(?:with|using|are|is|:) [\w.@-]+(?: and|,) "?§\W*$/im,
 }

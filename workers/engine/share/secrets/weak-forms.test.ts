@@ -46,3 +46,8 @@ test.for([
   const repeated = `We saw ${value} there.`
   expect(maskerFor([form.replace('§', value), repeated]).mask(repeated)).not.toContain(value)
 })
+
+describe('a word that programmers use, in the place of a password', () => {
+  const forms = ['wget --user=ann --password=§ URL', '#define WIFI_PASS "§"', 'rabbitmqctl change_password guest §']
+  onlyTheValueGoes(forms.map((form) => [form, 'cookie']))
+})
