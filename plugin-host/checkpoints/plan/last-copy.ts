@@ -8,29 +8,19 @@ import { type Change, type Entry, isFile, sameContent } from '../storage/entries
 import type { Doubt } from '../types.ts'
 import { droppedRefs } from './dropped-refs.ts'
 import type { TrackChange } from './layout.ts'
-import { type Loss, lossesBy, lossesByOthers, pooled } from './losses.ts'
+import { holdsLostText } from './lost-text.ts'
+import { type Loss, lossesBy, lossesByOthers, pooled, ranBefore } from './losses.ts'
 import type { Origins } from './origins.ts'
 import type { Proposal, Proposed } from './proposal.ts'
 import { isMatchedBy, isNamedBy, isPlain, touches } from './reads.ts'
 import { TemporaryPaths } from './temporary.ts'
 import type { UncoveredPlaces } from './uncovered-places.ts'
-import type { WorkStep } from './work-step.ts'
+import { isCommand, type WorkStep } from './work-step.ts'
 
 const NAMED_ORIGINALS = 3
-/** Fewer words than this turn up together by chance. */
-const TELLING_WORDS = 4
-const CONVERTED_SHARE = 0.6
 const PATCH = /\.(patch|diff)$/
 
 type Track = Proposal['tracks'][number]
-
-const isCommand = ({ call }: WorkStep) => call?.kind !== 'edit'
-
-const isSameCall = (step: WorkStep, other?: WorkStep) =>
-  step === other || (step.call && step.call.id === other?.call?.id)
-
-const ranBefore = (step: WorkStep, { step: destroyer }: Loss) =>
-  step.started < (destroyer?.started ?? Infinity) || isSameCall(step, destroyer) === true
 
 /** A loss that is named like the row is the likeliest. Otherwise the first few stand for all. */
 function doubtAbout({ path }: Proposed, losses: Loss[], places: UncoveredPlaces): Doubt {
@@ -101,7 +91,7 @@ export class LastCopies {
     const runsProgram = readers.some((each) => each !== step || !remember(this.#isPlain, step, () => isPlain(step)))
     if (lines) {
       const mayPack = isNamed || (runsProgram && (lines.size > 0 || readers.some((each) => isMatchedBy(each, path))))
-      return (change) => this.#holdsLines(change, loss, lines, { isNamed, mayPack })
+      return (change) => holdsLostText(this.#origins, change, loss, { isNamed, mayPack })
     }
     const wasSeen = touches(step.seen, path)
     if (!isNamed && !runsProgram && !wasSeen && !step.changes.some(({ quoted }) => quoted)) return undefined
@@ -118,32 +108,6 @@ export class LastCopies {
       // A covered file that it was composed of may itself have been the copy.
       return origin === 'program' || (origin === 'composed' && via !== path)
     }
-  }
-
-  /** A checkpoint has the lost text, so the change is searched for it. What is packed or binary cannot be. */
-  #holdsLines(
-    change: TrackChange,
-    loss: Loss,
-    lost: Set<string>,
-    { isNamed, mayPack }: Record<'isNamed' | 'mayPack', boolean>,
-  ) {
-    const { step, from: written, to: before } = change
-    const isDestroyer = isCommand(step) && isSameCall(step, loss.step) === true
-    if (isFile(written) && lost.has(written.hash)) return true
-    if (isDestroyer && isNamed && loss.isGone && !before && !this.#origins.isTyped(change)) return true
-    const added = this.#origins.linesOnlyIn(written, before)
-    if (!added) return mayPack
-    return !added.isDisjointFrom(lost) || this.#isConverted(change, loss, isNamed)
-  }
-
-  /** Whether the text is what someone else has lost, in another form. */
-  #isConverted(change: TrackChange, { step, words }: Loss, isNamed: boolean) {
-    if (step) return false
-    // A database or another binary file has no words to go by.
-    if (!words) return isNamed && this.#origins.of(change) === 'program'
-    const [written, before] = [this.#origins.wordsOf(change.from), this.#origins.wordsOf(change.to)]
-    const found = [...words].filter((word) => written?.has(word) && !before?.has(word))
-    return found.length >= Math.max(isNamed ? 1 : TELLING_WORDS, CONVERTED_SHARE * words.size)
   }
 
   /** What the changes that are not taken back have destroyed, earliest first, as that is the likeliest to be held. */

@@ -3,7 +3,7 @@ import { isRebuilt } from '../capture/unscanned.ts'
 import { type Change, contentHashes, type Entry, isFile, isUncovered, sameContent } from '../storage/entries.ts'
 import type { TrackChange } from './layout.ts'
 import type { Origins } from './origins.ts'
-import type { WorkStep } from './work-step.ts'
+import { isSameCall, type WorkStep } from './work-step.ts'
 
 /** Past this many, the losses of each step are judged as one, or a large step would take quadratic time. */
 const JUDGED_SINGLY = 100
@@ -28,6 +28,10 @@ export interface Loss {
   /** Nothing is on record. It is a place whose times have yet to show that anything was lost. */
   isUnrecorded?: boolean
 }
+
+/** Whether the step could still read what was lost. */
+export const ranBefore = (step: WorkStep, { step: destroyer }: Loss) =>
+  step.started < (destroyer?.started ?? Infinity) || isSameCall(step, destroyer)
 
 export function pooled(losses: Loss[]) {
   if (losses.length <= JUDGED_SINGLY) return losses

@@ -51,3 +51,9 @@ export function placed<Placed extends { changes: WorkChange[]; moves: Move[] }>(
   const moves = step.moves.map(({ from, to }) => ({ from: placeOf.from(from), to: placeOf.to(to) }))
   return { ...step, changes, moves: moves.filter(({ from, to }) => from !== to) }
 }
+
+export const isCommand = ({ call }: WorkStep) => call?.kind !== 'edit'
+
+/** A call can be recorded as two steps. */
+export const isSameCall = (step: WorkStep, other?: WorkStep) =>
+  step === other || (step.call !== undefined && step.call.id === other?.call?.id)
